@@ -1,0 +1,54 @@
+-- Small operations on Lua lists.
+
+local list = {}
+
+---@param items any a list or a column with no missing value
+---@param transform fun(item: any, index: integer): any
+---@return any[]
+function list.map(items, transform)
+  local result = {}
+  for i = 1, #items do result[i] = transform(items[i], i) end
+  return result
+end
+
+---@param items any[]
+---@param keep fun(item: any): any
+---@return any[]
+function list.filter(items, keep)
+  local result = {}
+  for _, item in ipairs(items) do
+    if keep(item) then result[#result + 1] = item end
+  end
+  return result
+end
+
+---@param ... any[]
+---@return any[] joined a new list
+function list.join(...)
+  local result = {}
+  for _, items in ipairs { ... } do table.move(items, 1, #items, #result + 1, result) end
+  return result
+end
+
+---@param items any a list or a column with no missing value
+---@return table<any, integer> positions where each item first stands
+function list.positions(items)
+  local positions = {}
+  for i = #items, 1, -1 do positions[items[i]] = i end
+  return positions
+end
+
+---The order of `pairs` differs from run to run; this one does not.
+---@param map table
+---@return any[] keys sorted
+function list.keys(map)
+  local keys = {}
+  for key in pairs(map) do keys[#keys + 1] = key end
+  table.sort(keys, function(a, b)
+    if type(a) == "number" and type(b) == "number" then return a < b end
+    return tostring(a) < tostring(b)
+  end)
+  return keys
+end
+
+return list

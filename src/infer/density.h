@@ -1,0 +1,18 @@
+/* All that inference knows of a model: a log density on unbounded coordinates. */
+#pragma once
+
+#include <stddef.h>
+
+struct density {
+    size_t dimension;
+    const void *source; /* shared by all threads and never written */
+
+    /* A workspace serves one caller at a time, and may split each evaluation over `threads`
+     * threads without changing a bit of the result. NULL when memory runs out. */
+    void *(*workspace_new)(const void *source, size_t threads);
+    void (*workspace_free)(void *workspace);
+
+    /* ln p at `position`, and its gradient unless that is NULL. Allocates nothing.
+     * Minus infinity rejects the point; NaN is a fault in the model. */
+    double (*evaluate)(void *workspace, const double *position, double *gradient);
+};
