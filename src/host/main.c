@@ -1,56 +1,55 @@
-/* The vela command. */
-#include "bind/bind.h"
+/* The vela command: makes a Lua state and hands over to lua/vela/host/main.lua. */
+#include "host/interrupt.h"
 #include "host/modules.h"
+#include "host/streams.h"
+#include "host/system.h"
 
 #include <cblas.h>
 #include <gsl/gsl_errno.h>
+#include <lauxlib.h>
 #include <lualib.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-static atomic_bool interrupted;
+/* Takes argc and argv; returns the exit status. */
+static int protected_main(lua_State *L) {
+    int argc = (int)lua_tointeger(L, 1);
+    char **argv = lua_touserdata(L, 2);
+    luaL_openlibs(L);
+    preload_modules(L);
+    interrupt_install(L);
+    streams_guard(L);
 
-LUA_MODULE(host, settings) {
-    char *root = realpath("/proc/self/exe", NULL);
-    lua_newtable(L);
-    lua_pushstring(L, root);
-    lua_setfield(L, -2, "executable");
-    *strrchr(root, '/') = 0;
-    *strrchr(root, '/') = 0;
-    lua_pushstring(L, root);
-    lua_setfield(L, -2, "root");
-    free(root);
-    lua_pushstring(L, "0.1.0");
-    lua_setfield(L, -2, "version");
-    lua_pushinteger(L, 1);
-    lua_setfield(L, -2, "seed");
-    lua_pushinteger(L, sysconf(_SC_NPROCESSORS_ONLN));
-    lua_setfield(L, -2, "threads");
-    lua_pushstring(L, ".");
-    lua_setfield(L, -2, "out");
+    const char *root = system_push_root(L);
+    if (luaL_loadfile(L, lua_pushfstring(L, "%s/lua/vela/host/main.lua", root)) != LUA_OK)
+        return lua_error(L);
+    lua_createtable(L, argc, 1);
+    for (int i = 0; i < argc; i++) {
+        lua_pushstring(L, argv[i]);
+        lua_rawseti(L, -2, i);
+    }
+    lua_call(L, 1, 1);
     return 1;
 }
 
 int main(int argc, char **argv) {
-    openblas_set_num_threads(1);
+    openblas_set_num_threads(1); /* the threads are vela's, and results may not depend on them */
     gsl_set_error_handler_off();
     lua_State *L = luaL_newstate();
-    *(atomic_bool **)lua_getextraspace(L) = &interrupted;
-    luaL_openlibs(L);
-    preload_modules(L);
-    luaL_loadstring(
-        L,
-        "local s = require 'vela.host.settings'; arg = { ... }\n"
-        "package.path = s.root .. '/lua/?.lua;' .. s.root .. '/lua/?/init.lua;' .. package.path\n"
-        "while arg[1]:match '^%-%-' do s[table.remove(arg, 1):sub(3)] = true end\n"
-        "vela = require 'vela'; arg[0] = table.remove(arg, 1)\n"
-        "assert(arg[0] == '-e' and load(arg[1]) or assert(loadfile(arg[0])))(table.unpack(arg))");
-    for (int i = 1; i < argc; i++)
-        lua_pushstring(L, argv[i]);
-    int failed = lua_pcall(L, argc - 1, 0, 0) != LUA_OK;
-    if (failed)
+    if (!L) {
+        fputs("vela: not enough memory\n", stderr);
+        return EXIT_FAILURE;
+    }
+    lua_pushcfunction(L, protected_main);
+    lua_pushinteger(L, argc);
+    lua_pushlightuserdata(L, argv);
+    int status = EXIT_FAILURE;
+    if (lua_pcall(L, 2, 1, 0) == LUA_OK)
+        status = (int)lua_tointeger(L, -1);
+    else
         fprintf(stderr, "vela: %s\n", luaL_tolstring(L, -1, NULL));
+    interrupt_remove();
     lua_close(L);
-    return failed;
+    if (status == INTERRUPTED_STATUS)
+        interrupt_exit();
+    return status;
 }
