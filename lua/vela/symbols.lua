@@ -1,0 +1,76 @@
+-- How the known parameters and columns are written in a figure and in LaTeX.
+
+local symbols = {}
+
+local GREEK = { alpha = "α", beta = "β", gamma = "γ", delta = "δ", mu = "μ", nu = "ν", sigma = "σ", tau = "τ",
+  chi = "χ", Delta = "Δ", Omega = "Ω" }
+
+-- A letter, then its subscript, which may have one of its own.
+local KNOWN = {
+  H0 = "H 0", M_B = "M B", X1 = "X 1", c_int = "c int", R_B = "R B", R_V = "R V",
+  sigma_M_B = "sigma M B", sigma_X1 = "sigma X 1", sigma_c_int = "sigma c int", sigma_R_B = "sigma R B",
+  w = "w", w0 = "w 0", wa = "w a", q0 = "q 0", j0 = "j 0", r = "r",
+  mB = "m B", x0 = "x 0", x1 = "x 1", c = "c", z = "z", z_hel = "z hel", zHD = "z HD", zHEL = "z hel", zCMB = "z CMB",
+}
+
+---@class vela.Notation
+---@field letter fun(word: string): string
+---@field upright fun(word: string): string
+---@field owned string the pattern for a symbol and its population
+
+---@type vela.Notation
+local GNUPLOT = {
+  letter = function(word) return GREEK[word] or "{/:Italic " .. word .. "}" end,
+  upright = function(word) return (word:gsub("_", "\\_")) end,
+  owned = "%s (%s)",
+}
+
+---@type vela.Notation
+local LATEX = {
+  letter = function(word) return GREEK[word] and "\\" .. word or word end,
+  upright = function(word)
+    return "\\mathrm{" .. word:gsub("_", "\\_"):gsub(" ", "\\ "):gsub("%-", "\\mbox{-}") .. "}"
+  end,
+  owned = "%s^{%s}",
+}
+
+-- Only these characters are let into markup; any other name is written as plain text by the caller.
+local WORD = "%w[%w_ %-]*"
+
+---@param name string
+---@return string? letter
+---@return string? subscript
+---@return string? inner the subscript's subscript
+local function parts(name)
+  if KNOWN[name] then return KNOWN[name]:match "^(%S+) ?(%S*) ?(%S*)$" end
+  if GREEK[name] then return name, "", "" end
+  local host = name:match("^mu%.(" .. WORD .. ")$")
+  if host then return "mu", host, "" end
+  local letter, subscript = name:match "^(%a+)_(%w+)$"
+  if GREEK[letter] or letter == "f" or letter == "R" then return letter, subscript, "" end
+end
+
+---@param name string
+---@param notation vela.Notation
+---@return string?
+local function write(name, notation)
+  local letter, subscript, inner = parts(name)
+  if not letter then
+    local population, slot = name:match("^(" .. WORD .. ")%.([%w_]+)$")
+    local symbol = slot and write(slot, notation)
+    return symbol and notation.owned:format(symbol, notation.upright(population))
+  end
+  if not subscript or subscript == "" then return notation.letter(letter) end
+  local below = inner and inner ~= "" and ("%s_{%s}"):format(notation.letter(subscript), notation.upright(inner))
+  return ("%s_{%s}"):format(notation.letter(letter), below or notation.upright(subscript))
+end
+
+---@param name string such as "H0", "old.sigma_R_B" or "mu.N4536"
+---@return string? markup gnuplot's enhanced text; nil for a name with no symbol
+function symbols.gnuplot(name) return write(name, GNUPLOT) end
+
+---@param name string
+---@return string? markup for LaTeX's math mode, without the dollars; nil for a name with no symbol
+function symbols.latex(name) return write(name, LATEX) end
+
+return symbols
