@@ -8,8 +8,10 @@
 
 #define LIBRARY_KEY "vela.library" /* in the registry: how the library's chunk names begin */
 
-/* A further Ctrl-C this long after one that is still unanswered overrides `defer`. */
-enum { PATIENCE_MS = 2000 };
+enum {
+    DOUBLE_PRESS_MS = 1000, /* presses this close mean one thing */
+    PATIENCE_MS = 2000,     /* a press this long after one still unanswered overrides `defer` */
+};
 
 /* `pcall` must not swallow Ctrl-C, yet cleaning up must work. So the error is raised once;
  * `__close` handlers run while it unwinds; and once caught, it is raised again at the first
@@ -19,6 +21,7 @@ enum stage { FRESH, UNWINDING, CAUGHT };
 static atomic_bool pending;
 static atomic_bool overdue;
 static atomic_bool survives; /* whether an overdue Ctrl-C spares the process */
+static atomic_bool absorbed; /* at the prompt, a fit has answered a Ctrl-C during this input */
 static atomic_int stage;
 static atomic_llong pressed_ms;
 static _Atomic(lua_State *) running; /* hooks belong to one coroutine each */
@@ -78,6 +81,8 @@ static void on_signal(int number) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     long long now_ms = now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+    if (absorbed && now_ms - pressed_ms < DOUBLE_PRESS_MS)
+        return;
     if (!pending) {
         pressed_ms = now_ms;
         stage = FRESH;
@@ -93,10 +98,13 @@ static void on_signal(int number) {
     arm();
 }
 
+/* Only one Ctrl-C an input can be absorbed, or there would be no way out of a loop of fits. */
 static int clear(lua_State *L) {
     (void)L;
-    pending = false;
-    overdue = false;
+    if (pending && !absorbed) {
+        absorbed = survives && allowed;
+        pending = overdue = false;
+    }
     return 0;
 }
 
@@ -132,7 +140,7 @@ static int attempt(lua_State *L) {
     int status = lua_pcall(L, 0, 0, 1);
     bool interrupted = pending;
     allowed = was_allowed;
-    clear(L);
+    pending = overdue = absorbed = false;
     if (status == LUA_OK && !interrupted)
         return 0;
     lua_pushboolean(L, interrupted);

@@ -14,6 +14,7 @@ local settings = {
   quiet = false,
   simulated = false,
   interactive = false, -- true while the prompt evaluates
+  failed = false, -- set when something has gone wrong, even if the script goes on: it then exits with status 1
 }
 
 return settings

@@ -15,6 +15,7 @@ function interrupt.defer(action, ...) end
 function interrupt.pending() end
 
 ---Resets the flag: the interruption has been dealt with.
+---At the prompt this works once an input, so that a further Ctrl-C leaves a loop of fits.
 function interrupt.clear() end
 
 ---Runs the user's code: only in here does Ctrl-C raise its error. Resets the flag.

@@ -1,0 +1,70 @@
+-- Lines such as `  :without { ... }` or `  + b`, which arrive after the statement above them has run.
+
+local lexer = require "vela.host.lexer"
+local statements = require "vela.host.prompt.statements"
+
+local continuation = {}
+
+local BINDING = {} -- how tightly each operator binds, as in Lua's manual
+for strength, operators in ipairs { ",", "or", "and", "< > <= >= ~= ==", "|", "~", "&", "<< >>", "..", "+ -",
+  "* / // %", "not #", "^" } do
+  for operator in pairs(lexer.set(operators)) do BINDING[operator] = strength end
+end
+
+---@param statement vela.host.Statement
+---@return vela.host.Token[] targets what stands between `local` and `=`
+---@return vela.host.Token[] value
+local function sides(statement)
+  local tokens, equals = statement.tokens, statement.equals or 0
+  return table.move(tokens, tokens[1].text == "local" and 2 or 1, equals - 1, 1, {}),
+    table.move(tokens, equals + 1, #tokens, 1, {})
+end
+
+---Whether `(value) operator ...` means the same without its brackets.
+---@param value vela.host.Token[]
+---@param operator string or the start of a call or an index
+local function binds_last(value, operator)
+  local strength = BINDING[operator] or math.huge
+  for _, token in ipairs(value) do
+    local other = token.depth == 0 and BINDING[token.text]
+    if other and (other < strength or operator == "^") then return false end
+  end
+  return operator ~= ","
+end
+
+---@param statement vela.host.Statement
+---@return string? code the statement with its value replaced by the variable or field that now holds it
+local function resumed(statement)
+  if statements.is_expression(statement) then return "_" end
+  if not statement.equals then return nil end
+  local head = statement.text:sub(1, statement.tokens[statement.equals].to - statement.from + 1)
+  local target = head:gsub("^local%s", ""):gsub("<%s*const%s*>", ""):match "^%s*([%w_.]+)%s*=$"
+  return target and head .. " " .. target
+end
+
+---@param targets vela.host.Token[]
+---@param value vela.host.Token[]
+local function feeds_on_itself(targets, value)
+  local written = { _ = #targets == 0 }
+  for index, token in ipairs(targets) do written[token.text] = lexer.is_variable(targets, index) end
+  for index, token in ipairs(value) do
+    if written[token.text] and lexer.is_variable(value, index) then return true end
+  end
+  return false
+end
+
+---What to put before the line, so that the outcome is that of the whole statement.
+---@param statement vela.host.Statement
+---@param succeeded boolean whether it ran to its end
+---@param token vela.host.Token the line's first
+---@return string? code nil when the statement has overwritten what it needs
+---@return boolean? repeats whether `code` does the statement's work again
+function continuation.prefix(statement, succeeded, token)
+  local targets, value = sides(statement)
+  local code = succeeded and binds_last(value, token.text) and resumed(statement)
+  if code then return code, false end
+  if succeeded and feeds_on_itself(targets, value) then return nil end
+  return statement.text, true
+end
+
+return continuation

@@ -1,0 +1,94 @@
+-- Takes the prompt's input line by line, and runs it as soon as it is complete.
+
+local continuation = require "vela.host.prompt.continuation"
+local errors = require "vela.host.errors"
+local format = require "vela.host.prompt.format"
+local globals = require "vela.host.globals"
+local lexer = require "vela.host.lexer"
+local note = require "vela.note"
+local script = require "vela.host.script"
+local settings = require "vela.host.settings"
+local statements = require "vela.host.prompt.statements"
+
+local SOURCE = "=prompt"
+local PAST_CONTINUING = "this line continues the statement above, which has already overwritten a value that it reads"
+
+---@class vela.host.Session
+---@field scope vela.host.Scope
+---@field pending string? lines that wait for the rest of their statement
+---@field last vela.host.Statement? the one that a line may continue
+---@field succeeded boolean? whether it ran to its end
+local Session = {}
+Session.__index = Session
+
+---@param scope vela.host.Scope
+---@return vela.host.Session
+function Session.new(scope) return setmetatable({ scope = scope }, Session) end
+
+---Prints an expression's values, and keeps the first as `_`.
+---@param ... any
+function Session:show(...)
+  self.scope:declare("_", (...))
+  if select("#", ...) == 0 then return end
+  if ... ~= nil and rawequal(..., require("vela").help) then return (...)() end
+  print(format.values(...))
+end
+
+---@class vela.host.Input
+---@field code string what is to run
+---@field whole string the text with the statement that it continues, if any
+---@field remark string?
+
+---@param text string
+---@return vela.host.Input? input nil if it continues a statement that is past continuing
+function Session:compose(text)
+  local first, last = lexer.tokens(text)[1], self.last
+  if not (first and last and statements.continues(first, last)) then return { code = text, whole = text } end
+  local prefix, repeats = continuation.prefix(last, self.succeeded, first)
+  local could_stand_alone = load("return " .. text)
+  return prefix and {
+    code = prefix .. " " .. text:gsub("^%s+", ""),
+    whole = (" "):rep(last.tokens[1].indent or 0) .. last.text .. "\n" .. text,
+    remark = repeats and "this line continues the statement above, which runs again with it"
+      or could_stand_alone and "this line is indented, so it continues the statement above" or nil,
+  }
+end
+
+---@param chunk function
+---@param input vela.host.Input
+---@return boolean succeeded
+function Session:run(chunk, input)
+  local found = statements.split(input.whole)
+  if #found == 0 then return true end
+  if input.remark then note(input.remark) end
+  globals.watch(SOURCE, input.code)
+  self.last = found[#found]
+  self.succeeded = not errors.guard(function()
+    local results = table.pack(chunk())
+    if results.n > 0 then self:show(table.unpack(results, 1, results.n)) end
+  end)
+  return self.succeeded
+end
+
+---@param line string? one line or a paste of several; nil to give up waiting for the rest of a statement
+---@param record? fun(entry: string) is given the complete input before it runs
+---@return boolean succeeded false if an error was reported
+function Session:feed(line, record)
+  local text = self.pending and self.pending .. (line and "\n" .. line or "") or script.without_preamble(line or "")
+  local input, chunk, problem = self:compose(text), nil, PAST_CONTINUING --[[@as string?]]
+  if input then chunk, problem = self.scope:compile_input(input.code, SOURCE, function(...) self:show(...) end) end
+  self.pending = line and problem and problem:find "<eof>$" and text or nil
+  if self.pending then return true end
+  if record then record(text) end
+  settings.interactive = true
+  local succeeded = input ~= nil and chunk ~= nil and self:run(chunk, input)
+  if problem then
+    errors.report(problem)
+    self.last = nil
+  end
+  settings.interactive = false
+  io.stdout:flush()
+  return succeeded
+end
+
+return Session
