@@ -37,7 +37,7 @@ static void leave(void) {
         if ((rank == 0) != (other == 0))
             MPI_Send(NULL, 0, MPI_BYTE, other, 0, MPI_COMM_WORLD);
     while (still_here > 0) {
-        int source, bytes = probe(&source);
+        int source = 0, bytes = probe(&source);
         if (bytes < 0) {
             usleep(2000);
             continue;
@@ -85,7 +85,7 @@ static int send_text(lua_State *L) {
 }
 
 static int receive_text(lua_State *L) {
-    int source, bytes = probe(&source);
+    int source = 0, bytes = probe(&source);
     if (bytes < 0)
         return 0;
     luaL_Buffer buffer;

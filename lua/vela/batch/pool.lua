@@ -1,0 +1,101 @@
+-- Runs items on this machine. Each gets a fresh copy of the process, so none sees what another did, wherever it ran.
+
+local codec = require "vela.store.codec"
+local digest = require "vela.core.digest"
+local fail = require "vela.fail"
+local settings = require "vela.host.settings"
+local worker = require "vela.host.worker"
+
+---@class vela.batch.Outcome
+---@field value string? what the item returned, encoded
+---@field failure string?
+---@field out string what it printed
+---@field err string
+
+---@class vela.batch.Job
+---@field item fun(i: integer): any
+---@field seed integer
+---@field workers integer
+---@field threads integer for each worker
+---@field prepare fun() called first in each worker
+
+---@class vela.batch.Pool
+---@field job vela.batch.Job
+---@field workers vela.host.Worker[]
+---@field tasks { item: integer, result: file*, out: file*, err: file* }[] one a worker
+local Pool = {}
+Pool.__index = Pool
+
+local PRIME = (1 << 31) - 1
+
+---Steps through 1 … 2^31 - 1 from a start and by a stride that the seed picks, so no two items get one seed.
+---@param seed integer
+---@param item integer
+---@return integer
+local function seed_of(seed, item)
+  local hex = digest.sha256(("batch %d"):format(seed))
+  local start, stride = tonumber(hex:sub(1, 8), 16), 1 + tonumber(hex:sub(9, 16), 16) % (PRIME - 1)
+  return 1 + (start + item * stride) % PRIME
+end
+
+---@param job vela.batch.Job
+---@param item integer
+---@param result file*
+local function work(job, item, result)
+  job.prepare()
+  settings.seed, settings.threads, settings.interactive = seed_of(job.seed, item), job.threads, false
+  math.randomseed(settings.seed)
+  -- A real exit would run the parent's finalisers.
+  rawset(os, "exit", function() fail "an item may not call os.exit" end)
+  local succeeded, value = pcall(function()
+    local returned = table.pack(job.item(item))
+    if returned.n > 1 and returned[2] ~= nil then
+      fail("an item returns one value, not %d; put them in a table", returned.n)
+    end
+    return codec.encode(returned[1])
+  end)
+  assert(result:write(codec.encode(succeeded and { value = value } or { failure = tostring(value) })))
+end
+
+---@param job vela.batch.Job
+---@return vela.batch.Pool
+function Pool.new(job) return setmetatable({ job = job, workers = {}, tasks = {} }, Pool) end
+
+---@return boolean
+function Pool:has_room() return #self.workers < self.job.workers end
+
+---@param item integer
+function Pool:start(item)
+  local function must(made, cause) return made or fail("cannot start item %d of the batch: %s", item, cause) end
+  local task = { item = item, result = must(io.tmpfile()), out = must(io.tmpfile()), err = must(io.tmpfile()) }
+  self.tasks[#self.workers + 1] = task
+  table.insert(self.workers, must(worker.start(function() work(self.job, item, task.result) end, task.out, task.err)))
+end
+
+---@param file file*
+---@return string
+local function drain(file)
+  local closing <close> = file
+  assert(closing:seek "set")
+  return assert(closing:read "a")
+end
+
+---@param milliseconds integer how long to wait
+---@return integer? item one that has ended
+---@return vela.batch.Outcome outcome
+function Pool:collect(milliseconds)
+  local position, crash = worker.wait(self.workers, milliseconds)
+  if not position then return nil, {} end
+  table.remove(self.workers, position)
+  local task = table.remove(self.tasks, position)
+  local result = drain(task.result)
+  local outcome = crash and { failure = "its process ended with " .. crash } or codec.decode(result)
+  outcome.out, outcome.err = drain(task.out), drain(task.err)
+  return task.item, outcome
+end
+
+function Pool:__close()
+  for _, running in ipairs(self.workers) do worker.stop(running) end
+end
+
+return Pool

@@ -1,0 +1,141 @@
+-- Batches across MPI ranks. The first rank runs the script and hands out items; the others sleep until it comes to a
+-- batch, catch up, and serve. Messages from the first are { advance, outcomes } and { item }; those to it are
+-- { identity, workers } and { item, outcome }.
+
+local changes = require "vela.store.changes"
+local codec = require "vela.store.codec"
+local fail = require "vela.fail"
+local mpi = require "vela.host.mpi"
+local worker = require "vela.host.worker"
+
+local ranks = {
+  rank = 0,
+  size = 1,
+  cores = math.maxinteger, -- this rank's share of its machine
+  POLL_MILLISECONDS = 2,
+}
+
+-- What Open MPI, MPICH and srun tell the processes that they start.
+local SIZE_VARIABLES = { "OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS" }
+
+local last_outcomes ---@type vela.batch.Outcome[]? of the latest batch, which the other ranks need to go on
+
+---@return integer
+local function launched()
+  for _, name in ipairs(SIZE_VARIABLES) do
+    local size = math.tointeger(tonumber(os.getenv(name) or ""))
+    if size then return size end
+  end
+  return 1
+end
+
+---@param rank integer
+---@param message table
+local function send(rank, message) mpi.send(rank, codec.encode(message)) end
+
+---@return table? message
+---@return integer sender
+local function receive()
+  local bytes, sender = mpi.receive()
+  if bytes ~= "" then return bytes and codec.decode(bytes), sender end
+  if ranks.rank > 0 then os.exit(true) end
+  fail("MPI rank %d has stopped; every rank must be able to run the script up to the batch", sender)
+  return nil, sender
+end
+
+---@return table message
+---@return integer sender
+local function await()
+  while true do
+    local message, sender = receive()
+    if message then return message, sender end
+    worker.wait({}, ranks.POLL_MILLISECONDS)
+  end
+end
+
+---Under a launcher, joins the other ranks. All but the first then wait here for its first batch, or exit with it.
+function ranks.join()
+  if launched() == 1 or not mpi.join then return end
+  local expected = launched()
+  ranks.rank, ranks.size, ranks.cores = mpi.join(SIZE_VARIABLES)
+  if ranks.size ~= expected then
+    fail("%d processes were started, but MPI joins only %d; with srun, try --mpi=pmix", expected, ranks.size)
+  end
+  if ranks.rank == 0 then return end
+  require("vela.batch.repeating").begin()
+  await()
+end
+
+---Makes a worker a process on its own, in which a batch stays local.
+function ranks.leave()
+  ranks.rank, ranks.size = 0, 1
+  require("vela.batch.repeating").stop()
+end
+
+---The other ranks, as the first sees them.
+---@class vela.batch.Crew
+---@field free integer[] a rank for each idle worker
+local Crew = {}
+Crew.__index = Crew
+
+---Waits for the other ranks to come to this batch.
+---@param identity vela.store.Identity
+---@return vela.batch.Crew
+function ranks.gather(identity)
+  if launched() > 1 then
+    fail("%d processes were started, but this vela was built without MPI: build it with `make MPI=1`", launched())
+  end
+  for rank = 1, ranks.size - 1 do send(rank, { advance = true, outcomes = last_outcomes }) end
+  last_outcomes = nil
+  local free, missing, mismatch = {}, ranks.size - 1, nil
+  while missing > 0 do
+    local message, sender = await()
+    if message.identity then -- anything else is left over from a batch that ended in an error
+      missing = missing - 1
+      mismatch = mismatch or changes(identity, message.identity)
+      for _ = 1, message.workers do free[#free + 1] = sender end
+    end
+  end
+  if mismatch then fail("the MPI ranks do not agree on this batch: from one to another, %s", mismatch) end
+  return setmetatable({ free = free }, Crew)
+end
+
+---@return boolean
+function Crew:has_room() return #self.free > 0 end
+
+---@param item integer
+function Crew:start(item) send(table.remove(self.free), { item = item }) end
+
+---@return integer? item one that has ended
+---@return vela.batch.Outcome outcome
+function Crew:collect()
+  if ranks.size == 1 then return nil, {} end
+  local message, sender = receive()
+  if not message then return nil, {} end
+  self.free[#self.free + 1] = sender
+  return message.item, message.outcome
+end
+
+---@param outcomes vela.batch.Outcome[] of a batch that has ended
+function ranks.remember(outcomes) last_outcomes = ranks.size > 1 and outcomes or nil end
+
+---Runs the items that the first rank sends, until it comes to its next batch or exits.
+---@param pool vela.batch.Pool
+---@param identity vela.store.Identity
+---@return vela.batch.Outcome[] outcomes of every item, wherever it ran
+function ranks.serve(pool, identity)
+  send(0, { identity = identity, workers = pool.job.workers })
+  while true do
+    local message = receive()
+    if not message then
+      local item, outcome = pool:collect(ranks.POLL_MILLISECONDS)
+      if item then send(0, { item = item, outcome = outcome }) end
+    elseif message.advance then
+      return message.outcomes or fail "the batch failed on the first MPI rank"
+    else
+      pool:start(message.item)
+    end
+  end
+end
+
+return ranks

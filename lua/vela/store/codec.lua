@@ -1,0 +1,100 @@
+-- Values as bytes, exactly, for passing between processes and for work in progress. Saved fits do not use it.
+
+local check = require "vela.check"
+local fail = require "vela.fail"
+
+local codec = {}
+
+-- vela's own objects, by `__name`: to plain data and back.
+local OBJECTS = {
+  ["vela.column"] = {
+    open = function(values) return values:pack() end,
+    make = function(bytes) return require("vela.core.column").unpack(bytes) end,
+  },
+  ["vela.matrix"] = {
+    open = function(values) return values:pack() end,
+    make = function(bytes) return require("vela.core.matrix").unpack(bytes) end,
+  },
+}
+
+---@class vela.store.Encoding
+---@field pieces string[]
+---@field numbers table<any, integer> of the tables met, so that sharing and cycles survive
+---@field count integer
+
+---@param value any
+---@return string? name
+function codec.class_name(value)
+  local class = getmetatable(value)
+  return type(class) == "table" and rawget(class, "__name") or nil
+end
+
+---@param value any
+---@param encoding vela.store.Encoding
+local function put(value, encoding)
+  local pieces, kind = encoding.pieces, math.type(value) or type(value)
+  local function add(...) pieces[#pieces + 1] = string.pack(...) end
+  if kind == "integer" then return add("<c1i8", "i", value) end
+  if kind == "float" then return add("<c1d", "d", value) end
+  if kind == "string" then return add("<c1s8", "s", value) end
+  if kind == "nil" then return add("c1", "n") end
+  if kind == "boolean" then return add("c1", value and "t" or "f") end
+  if encoding.numbers[value] then return add("<c1i8", "r", encoding.numbers[value]) end
+  local name = codec.class_name(value)
+  if not OBJECTS[name] and (kind ~= "table" or getmetatable(value)) then
+    fail("%s cannot be returned: return numbers, strings, booleans, Lua tables, vela's tables or fits",
+      kind == "function" and "a function" or check.describe(value))
+  end
+  encoding.count = encoding.count + 1
+  encoding.numbers[value] = encoding.count
+  if name then
+    add("<c1s1", "o", name)
+    return put(OBJECTS[name].open(value), encoding)
+  end
+  add("c1", "{")
+  for key, member in next, value do
+    put(key, encoding)
+    put(member, encoding)
+  end
+  add("c1", "n")
+end
+
+---@param value any
+---@return string
+function codec.encode(value)
+  local encoding = { pieces = {}, numbers = {}, count = 0 }
+  put(value, encoding)
+  return table.concat(encoding.pieces)
+end
+
+local FORMATS = { i = "<i8", d = "<d", s = "<s8" }
+
+---@param bytes string from `encode`
+---@return any
+function codec.decode(bytes)
+  local position, met = 1, {}
+  local function read(format)
+    local value
+    value, position = string.unpack(format, bytes, position)
+    return value
+  end
+  local function get()
+    local tag = read "c1"
+    if FORMATS[tag] then return read(FORMATS[tag]) end
+    if tag == "n" then return nil end
+    if tag == "t" or tag == "f" then return tag == "t" end
+    if tag == "r" then return met[read "<i8"] end
+    local number = #met + 1
+    met[number] = {}
+    if tag == "o" then
+      local object = OBJECTS[read "s1"]
+      met[number] = object.make(get())
+    else
+      for key in get do met[number][key] = get() end
+    end
+    return met[number]
+  end
+  return (get())
+end
+
+return codec

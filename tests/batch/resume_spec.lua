@@ -1,0 +1,133 @@
+local support = require "support"
+local background = require "support.background"
+
+-- Items log themselves; those after the second wait for as long as the file "hold" exists.
+local SCRIPT = [[
+  local scale = { by = tonumber(arg[3] or 10) }
+  local results = vela.batch(tonumber(arg[2] or 4), function(i)
+    local log <close> = io.open("log", "a")
+    log:write(i, "\n"):flush()
+    if i > 2 and io.open "hold" then
+      require("vela.output").write("pid" .. i, io.open("/proc/self/stat"):read "a":match "%d+")
+      while true do require("vela.host.worker").wait({}, 1000) end
+    end
+    assert(i ~= 2 or not io.open "break")
+    print("item", i)
+    return i * scale.by + math.random()
+  end, { workers = 2, folder = arg[1] })
+  for _, result in ipairs(results) do print(result) end]]
+
+local function project()
+  local folder = support.folder()
+  support.write(folder .. "/mocks.lua", SCRIPT)
+  return folder
+end
+
+-- Gives the run, and the items that it worked on.
+local function run(folder, arguments)
+  support.write(folder .. "/log", "")
+  local result, items = support.run(arguments, { cwd = folder }), {}
+  for item in io.lines(folder .. "/log") do items[#items + 1] = item end
+  table.sort(items)
+  return result, table.concat(items, " ")
+end
+
+local function start_and_hold(folder, arguments)
+  support.write(folder .. "/hold", "")
+  local running = background.start(folder, arguments)
+  background.await(function() return background.exists(folder .. "/pid3") and background.exists(folder .. "/pid4") end,
+    "the last items to start")
+  os.remove(folder .. "/hold")
+  return running
+end
+
+describe("a batch's folder", function()
+  for signal, status in pairs { KILL = 137, INT = 130 } do
+    it("lets a batch go on after SIG" .. signal .. ", which no worker outlives", function()
+      local folder = project()
+      local running = start_and_hold(folder, { "mocks.lua" })
+      running.signal(signal)
+      assert.equal(status, running.finish().status)
+      for item = 3, 4 do
+        local pid = support.read(folder .. "/pid" .. item)
+        background.await(function() return not background.is_running(pid) end, "a worker to die")
+      end
+      local resumed, items = run(folder, { "mocks.lua" })
+      assert.equal("3 4", items)
+      assert.matches("2 of 4 items are done already", resumed.err)
+      local unbroken, all = run(folder, { "mocks.lua" })
+      assert.equal("1 2 3 4", all)
+      assert.equal(unbroken.out, resumed.out)
+    end)
+  end
+
+  it("refuses a second batch while one runs", function()
+    local folder = project()
+    local running = start_and_hold(folder, { "mocks.lua", "kept" })
+    local second = run(folder, { "mocks.lua", "kept" })
+    running.signal "KILL"
+    running.finish()
+    assert.matches("kept is in use", second.err)
+  end)
+
+  it("runs again only the items that failed or are damaged", function()
+    local folder = project()
+    support.write(folder .. "/break", "")
+    assert.matches("item 2 failed", run(folder, { "mocks.lua", "kept" }).err)
+    os.remove(folder .. "/break")
+    support.write(folder .. "/kept/item_3.vela", support.read(folder .. "/kept/item_1.vela"))
+    local mended, items = run(folder, { "mocks.lua", "kept" })
+    assert.equal("2 3", items)
+    local again, none = run(folder, { "mocks.lua", "kept" })
+    assert.equal("", none)
+    assert.equal(run(folder, { "mocks.lua" }).out, mended.out)
+    assert.equal(mended.out, again.out)
+  end)
+
+  it("says what differs from the batch that it holds, and touches nothing", function()
+    local folder = project()
+    run(folder, { "mocks.lua", "kept" })
+    local before = background.snapshot(folder .. "/kept")
+    local function refused(change, arguments)
+      local result, items = run(folder, arguments)
+      assert.same({ 1, "" }, { result.status, items })
+      assert.matches("another batch: " .. change .. ". ", result.err, 1, true)
+      assert.same(before, background.snapshot(folder .. "/kept"))
+    end
+    refused("the seed was 1 and is now 2", { "--seed", 2, "mocks.lua", "kept" })
+    refused("the number of items was 4 and is now 5", { "mocks.lua", "kept", 5 })
+    refused("the value of scale changed", { "mocks.lua", "kept", 4, 11 })
+    refused("--simulated is new", { "--simulated", "mocks.lua", "kept" })
+    support.write(folder .. "/mocks.lua", SCRIPT .. " print()")
+    refused("the script changed", { "mocks.lua", "kept" })
+  end)
+
+  it("notices a changed global, helper or module", function()
+    local folder = support.folder()
+    local function try(global, helper, module)
+      support.write(folder .. "/extra.lua", "return " .. module)
+      return support.run({ "-e", ([[offset = %d; local function helper() return %d end
+        vela.batch(1, function() return offset + helper() + require "extra" end, { folder = "kept" })]]):format(global,
+        helper) }, { cwd = folder }).err
+    end
+    assert.equal("", try(1, 1, 1))
+    assert.matches("1 of 1 items are done", try(1, 1, 1))
+    assert.matches("the value of offset changed", try(2, 1, 1))
+    assert.matches("the value of helper changed", try(1, 2, 1))
+    assert.matches("the value of extra.lua changed", try(1, 1, 2))
+  end)
+
+  it("keeps a finished batch when the script fails later", function()
+    local folder = project()
+    support.write(folder .. "/mocks.lua", SCRIPT .. ' assert(io.open "mended")')
+    assert.equal(1, run(folder, { "mocks.lua" }).status)
+    support.write(folder .. "/mended", "")
+    local result, items = run(folder, { "mocks.lua" })
+    assert.same({ 0, "" }, { result.status, items })
+  end)
+
+  it("is never a folder of the user's", function()
+    local folder = project()
+    assert.matches("files that vela did not write", run(folder, { "mocks.lua", "." }).err)
+  end)
+end)
