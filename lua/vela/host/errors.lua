@@ -51,9 +51,10 @@ local function as_text(problem)
   return ("(error object is a %s value)"):format(type(problem))
 end
 
+---A message handler for `xpcall`.
 ---@param problem any
 ---@return string
-local function explain(problem)
+function errors.explain(problem)
   if os.getenv "VELA_TRACEBACK" then return debug.traceback(as_text(problem), 2) end
   local message, places = without_library_place(as_text(problem)), user_places()
   local place = message:match "^([^\n]-:%d+): "
@@ -78,7 +79,7 @@ end
 ---@param action function
 ---@return integer? status for the process; nothing on success
 function errors.guard(action)
-  local problem, interrupted = interrupt.attempt(action, explain)
+  local problem, interrupted = interrupt.attempt(action, errors.explain)
   if interrupted then
     io.stdout:flush()
     io.stderr:write(terminal.is_terminal(io.stderr) and "\n" or "", settings.interactive and "" or "vela: ",
