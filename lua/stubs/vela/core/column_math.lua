@@ -1,0 +1,23 @@
+---@meta vela.core.column_math
+
+---Statistics leave missing values out.
+---@class vela.core.column_math
+local column_math = {}
+
+---An operand of one value stands for every row.
+---@param sign "+"|"-"|"*"|"/"|"^"
+---@param a vela.Column|number[]
+---@param b vela.Column|number[]
+---@return vela.Column
+function column_math.arithmetic(sign, a, b) end
+
+---@param values vela.Column|number[]
+---@return { sum: number, mean: number?, sd: number?, min: number?, max: number? }
+function column_math.moments(values) end
+
+---@param values vela.Column|number[]
+---@param fraction number
+---@return number?
+function column_math.quantile(values, fraction) end
+
+return column_math

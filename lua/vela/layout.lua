@@ -1,0 +1,127 @@
+-- Aligned text that suits the width of the terminal. No result ends in a newline.
+
+local terminal = require "vela.host.terminal"
+
+local layout = { GAP = 2 }
+
+local ZERO_WIDTH = { { 0x300, 0x36F }, { 0x200B, 0x200F }, { 0x20D0, 0x20FF }, { 0xFE00, 0xFE0F } }
+local DOUBLE_WIDTH = { { 0x1100, 0x115F }, { 0x2E80, 0xA4CF }, { 0xAC00, 0xD7A3 }, { 0xF900, 0xFAFF },
+  { 0xFF00, 0xFF60 }, { 0x1F300, 0x1FAFF }, { 0x20000, 0x3FFFD } }
+local NARROWEST_PROSE = 24
+
+local function within(ranges, code)
+  for _, range in ipairs(ranges) do
+    if code >= range[1] and code <= range[2] then return true end
+  end
+  return false
+end
+
+---The cells that a text takes up on a terminal.
+---@param text string
+---@return integer
+function layout.width(text)
+  if not text:find "[\27\128-\255]" or not utf8.len(text) then return #text end
+  local width = 0
+  for _, code in utf8.codes((text:gsub("\27%[[%d;]*m", ""))) do
+    width = width + (within(ZERO_WIDTH, code) and 0 or within(DOUBLE_WIDTH, code) and 2 or 1)
+  end
+  return width
+end
+
+---Breaks each line of a text at spaces. A line's own indentation goes on in the lines made from it.
+---@param text string
+---@param options? { width: integer?, indent: string? } the terminal's width; what goes before every line
+---@return string
+function layout.wrap(text, options)
+  options = options or {}
+  local room, lines = options.width or terminal.size(), {}
+  for margin, words in (text .. "\n"):gmatch "( *)([^\n]*)\n" do
+    local indent, line = (options.indent or "") .. margin, nil
+    for spaces, word in words:gmatch "( *)([^ ]+)" do
+      if line and layout.width(line .. spaces .. word) > room then lines[#lines + 1], line = line, nil end
+      line = line and line .. spaces .. word or indent .. word
+    end
+    lines[#lines + 1] = line or ""
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param rows string[][]
+---@return integer[]
+local function column_widths(rows)
+  local widths = {}
+  for _, row in ipairs(rows) do
+    for j, cell in ipairs(row) do widths[j] = math.max(widths[j] or 0, layout.width(cell)) end
+  end
+  return widths
+end
+
+---Shares the columns out among blocks that fit, each of which starts with the first column. A last column that is
+---aligned left may be narrowed instead, in `widths`.
+---@return integer[][]
+local function split_into_blocks(widths, align, room)
+  local blocks, used = { { 1 } }, widths[1]
+  for j = 2, #widths do
+    local left = room - used - layout.GAP
+    local is_prose = j == #widths and align:sub(j, j) ~= "r" and left >= NARROWEST_PROSE
+    if is_prose then widths[j] = math.min(widths[j], left) end
+    if widths[j] > left and #blocks[#blocks] > 1 then blocks[#blocks + 1], used = { 1 }, widths[1] end
+    table.insert(blocks[#blocks], j)
+    used = used + layout.GAP + widths[j]
+  end
+  return blocks
+end
+
+local function aligned_line(row, block, widths, align)
+  local line, start = "", 0
+  for _, j in ipairs(block) do
+    local cell = row[j] or ""
+    local spare = widths[j] - layout.width(cell)
+    if spare < 0 then cell = layout.wrap(cell, { width = widths[j] }):gsub("\n", "\n" .. (" "):rep(start)) end
+    line = line .. (align:sub(j, j) == "r" and (" "):rep(spare) .. cell or cell .. (" "):rep(spare))
+      .. (" "):rep(layout.GAP)
+    start = start + widths[j] + layout.GAP
+  end
+  return (line:gsub(" +$", ""))
+end
+
+---@class vela.GridOptions
+---@field header? string[] a first row
+---@field align? string "l" or "r" for each column; left unless given
+---@field width? integer the terminal's; a file or a pipe has no limit
+
+---Aligns rows of cells. Nothing is cut off: columns that do not fit go on in a block below.
+---@param rows string[][]
+---@param options? vela.GridOptions
+---@return string
+function layout.grid(rows, options)
+  options = options or {}
+  if options.header then rows = table.move(rows, 1, #rows, 2, { options.header }) end
+  local widths, align = column_widths(rows), options.align or ""
+  if #widths == 0 then return "" end
+  local room = options.width or terminal.is_terminal(io.stdout) and terminal.size() or math.huge
+  local lines = {}
+  for b, block in ipairs(split_into_blocks(widths, align, room)) do
+    if b > 1 then lines[#lines + 1] = "" end
+    for _, row in ipairs(rows) do lines[#lines + 1] = aligned_line(row, block, widths, align) end
+  end
+  return table.concat(lines, "\n")
+end
+
+---A value to the second digit of its error: "71.54 ± 0.98". An error from 1 to 10 keeps two decimals.
+---@param value number
+---@param uncertainty number
+---@return string
+function layout.measure(value, uncertainty)
+  if not (uncertainty > 0 and uncertainty < math.huge) then return ("%.6g ± %g"):format(value, uncertainty) end
+  local power = tonumber(("%.1e"):format(uncertainty):match "e(.*)")
+  local leading = math.floor(math.log(math.max(math.abs(value), uncertainty), 10))
+  if leading < -4 or leading > 8 and leading < 300 then
+    local unit = 10.0 ^ leading
+    return ("(%s)e%d"):format(layout.measure(value / unit, uncertainty / unit), leading)
+  end
+  local digits = ("%%.%df"):format(power == 0 and 2 or math.max(0, math.min(1 - power, 20)))
+  return (digits .. " ± " .. digits):format(value, uncertainty)
+end
+
+return layout

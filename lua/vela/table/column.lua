@@ -1,0 +1,130 @@
+-- The methods and arithmetic of columns.
+
+local check = require "vela.check"
+local column_math = require "vela.core.column_math"
+local core = require "vela.core.column"
+local fail = require "vela.fail"
+
+---A list of numbers, integers, booleans or text that never changes. `#c` is its length and `c[i]` a value, nil when
+---missing. `+ - * / ^` work row by row, with a number or another column. Statistics leave missing values out.
+---@class vela.Column
+---@field [integer] any
+---@operator len: integer
+---@operator unm: vela.Column
+---@operator add(any): vela.Column
+---@operator sub(any): vela.Column
+---@operator mul(any): vela.Column
+---@operator div(any): vela.Column
+---@operator pow(any): vela.Column
+local Column = core.class
+
+---What the column holds.
+---@return vela.ColumnKind
+function Column:kind() return core.kind(self) end
+
+---The values as a Lua list, with a hole for each missing one.
+---@return any[]
+function Column:list() return table.move(self --[[@as table]], 1, #self, 1, {}) end
+
+---A column of the given rows, in the given order.
+---@param rows integer[]|vela.Column
+---@return vela.Column
+function Column:take(rows) return core.take(self, rows) end
+
+---A column of what a function gives for each value, such as `z:map(math.log)`. Missing values stay missing.
+---@param transform fun(value: any): any
+---@return vela.Column
+function Column:map(transform)
+  local results = {}
+  for i = 1, #self do
+    local value = self[i]
+    if value ~= nil then results[i] = transform(value) end
+  end
+  return core.new(results, { length = #self })
+end
+
+---How many values are not missing.
+---@return integer
+function Column:count()
+  local count = 0
+  for i = 1, #self do
+    if self[i] ~= nil then count = count + 1 end
+  end
+  return count
+end
+
+---@param column vela.Column
+---@param statistic string
+local function numeric(column, statistic)
+  if column:kind() == "text" then fail("a column of text has no %s", statistic) end
+  return column
+end
+
+---A statistic that is a whole number for whole numbers.
+local function exact_statistic(column, name)
+  local value = column_math.moments(numeric(column, name))[name]
+  return value and column:kind() ~= "number" and math.tointeger(value) or value
+end
+
+---The sum; of booleans, how many are true.
+---@return number
+function Column:sum() return exact_statistic(self, "sum") end
+
+---The least value.
+---@return number
+function Column:min() return exact_statistic(self, "min") end
+
+---The greatest value.
+---@return number
+function Column:max() return exact_statistic(self, "max") end
+
+---The mean; of booleans, the share that is true. Nil for a column with no values, like the other statistics.
+---@return number
+function Column:mean() return column_math.moments(numeric(self, "mean")).mean end
+
+---The sample standard deviation, with n − 1 in the denominator.
+---@return number
+function Column:sd() return column_math.moments(numeric(self, "standard deviation")).sd end
+
+---A quantile, interpolated linearly between the sorted values.
+---@param fraction number from 0 to 1
+---@return number
+function Column:quantile(fraction)
+  if check.number(fraction, "a quantile's fraction") < 0 or fraction > 1 then
+    fail("a quantile's fraction must be from 0 to 1, not %g", fraction)
+  end
+  return column_math.quantile(numeric(self, "quantile"), fraction) --[[@as number]]
+end
+
+---The middle value.
+---@return number
+function Column:median() return self:quantile(0.5) end
+
+---The column as exact, portable bytes.
+---@return string
+function Column:pack() return core.pack(self) end
+
+local function operand(value)
+  if type(value) == "number" then return { value } end
+  if getmetatable(value) ~= Column then fail("cannot do arithmetic on a column and %s", check.describe(value)) end
+  return numeric(value, "arithmetic")
+end
+
+for event, sign in pairs { __add = "+", __sub = "-", __mul = "*", __div = "/", __pow = "^" } do
+  Column[event] = function(a, b)
+    local class = type(b) == "table" and getmetatable(b)
+    if class and class[event] then return class[event](a, b) end -- a parameter makes an expression of it
+    if getmetatable(a) == getmetatable(b) and #a ~= #b then
+      fail("cannot do arithmetic on columns of %d and %d rows", #a, #b)
+    end
+    return column_math.arithmetic(sign, operand(a), operand(b))
+  end
+end
+
+function Column:__unm() return self * -1 end
+
+function Column.__lt() fail "cannot compare a whole column; use t:where(function(row) return row.z < 0.1 end)" end
+
+Column.__le = Column.__lt
+
+return Column

@@ -1,0 +1,119 @@
+-- Verbs that choose and order rows. All go through `_keep`, so the covariance cannot get out of step.
+
+local Column = require "vela.table.column"
+local Table = require "vela.table.table" ---@class vela.Table
+local check = require "vela.check"
+local core = require "vela.core.column"
+local fail = require "vela.fail"
+local identifiers = require "vela.table.identifiers"
+local list = require "vela.list"
+
+---@param rows vela.Column
+local function refuse_repeats(rows)
+  local seen = {}
+  for i = 1, #rows do
+    if seen[rows[i]] then
+      fail("row %d is taken twice, which would make the covariance singular; drop it with :without_covariance()",
+        rows[i])
+    end
+    seen[rows[i]] = true
+  end
+end
+
+---@param rows integer[]|vela.Column
+---@param verb string for the history
+---@return vela.Table
+function Table:_keep(rows, verb)
+  local chosen, columns = Table._as_column("of row numbers", rows), {}
+  if chosen:kind() == "text" or chosen:kind() == "boolean" then
+    fail("take needs row numbers, not %s values", chosen:kind())
+  end
+  for _, name in ipairs(self._names) do columns[name] = self._columns[name]:take(chosen) end
+  local kept = self:_derive(self._names, columns, ("%s: %d of %d rows"):format(verb, #chosen, #self))
+  kept._uncut = self._uncut or self._columns
+  if self._covariance then
+    refuse_repeats(chosen)
+    kept._covariance = self._covariance:take(chosen):_freeze()
+  end
+  return kept
+end
+
+---The given rows, in the given order. A table with a covariance cannot repeat a row.
+---@param rows integer[]|vela.Column numbers from 1
+---@return vela.Table
+function Table:take(rows) return self:_keep(rows, "take") end
+
+---The first rows.
+---@param count? integer 10 unless given
+---@return vela.Table
+function Table:head(count)
+  local rows = {}
+  for i = 1, math.min(#self, check.count(count or 10, "the number of rows", 0)) do rows[i] = i end
+  return self:_keep(rows, "head")
+end
+
+---The rows for which a function of the row gives true, or for which a boolean column is true.
+---@param test (fun(row: table<string, any>): any)|vela.Column
+---@return vela.Table
+function Table:where(test)
+  local is_mask = getmetatable(test) == Column and #test == #self
+  if type(test) ~= "function" and not is_mask then
+    fail("where takes a function of a row, or a boolean column of %d rows, not %s", #self, check.describe(test))
+  end
+  local verdicts, rows = is_mask and test or self:_each(test --[[@as function]]), {}
+  for i = 1, #self do
+    local verdict = verdicts[i]
+    if type(verdict) == "number" then -- Lua takes 0 for true, so a flag of 0 and 1 would keep every row
+      fail("where needs true or false, but got the number %s for row %d; compare it, as in row.flag == 1", verdict, i)
+    end
+    if verdict then rows[#rows + 1] = i end
+  end
+  return self:_keep(rows, "where")
+end
+
+---@param t vela.Table
+---@param key string the column of names
+---@return table<string, string> objects the name of the object that each known name stands for
+local function known_names(t, key)
+  local objects = {}
+  for _, column in ipairs { t._columns[key], t._uncut and t._uncut[key] } do
+    for i = 1, column:kind() == "text" and #column or 0 do
+      if column[i] then objects[column[i]] = column[i] end
+    end
+  end
+  for alias, name in pairs(t.meta.catalogue or {}) do objects[alias] = name end
+  return objects
+end
+
+---The table without the supernovae of these names or aliases. Names are checked against the whole catalogue, so one
+---that is already cut is fine, and a misspelt one is an error.
+---@param names string|string[]|vela.Column
+---@return vela.Table
+function Table:without(names)
+  if type(names) ~= "table" and getmetatable(names) ~= Column or getmetatable(names) == Table then names = { names } end
+  local key = identifiers.of_rows(self._names, self._columns)
+  if not key then fail "without needs a text column of names, such as name or CID" end
+  local objects, unwanted, rows = known_names(self, key --[[@as string]]), {}, {}
+  local given = list.map(names, function(name) return check.text(name, "a supernova's name") end)
+  for _, name in ipairs(given) do
+    if not objects[name] then check.unknown("supernova", name, list.keys(objects)) end
+    unwanted[objects[name]] = true
+  end
+  for i = 1, #self do
+    if not unwanted[objects[self._columns[key][i]]] then rows[#rows + 1] = i end
+  end
+  return self:_keep(rows, "without " .. table.concat(given, ", "))
+end
+
+---Sorts by one or more columns: `t:sort("host", "-z")`. A minus sign reverses one. Ties keep their order, and missing
+---values come last.
+---@param ... string|string[]
+---@return vela.Table
+function Table:sort(...)
+  local names, keys, descending = Table._names_given("sort", ...), {}, {}
+  for k, name in ipairs(names) do
+    descending[k] = not self:has(name) and name:sub(1, 1) == "-"
+    keys[k] = self:column(descending[k] and name:sub(2) or name)
+  end
+  return self:_keep(core.order(keys, descending), "sort by " .. table.concat(names, ", "))
+end

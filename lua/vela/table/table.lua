@@ -1,0 +1,123 @@
+-- Tables: what they hold, and how one is made from another.
+
+local Column = require "vela.table.column"
+local check = require "vela.check"
+local core = require "vela.core.column"
+local digest = require "vela.core.digest"
+local fail = require "vela.fail"
+local list = require "vela.list"
+local marks = require "vela.marks"
+
+---Named columns of one length, perhaps with the covariance of the rows. A table never changes: each operation returns
+---a new one. `#t` is the number of rows.
+---@class vela.Table
+---@field marks string[] warnings, such as SIMULATED, that follow the data into every result
+---@field meta table where it came from: `sources` (files and checksums) and `history` (cuts and repairs)
+---@field _names string[]
+---@field _columns table<string, vela.Column>
+---@field _length integer
+---@field _covariance vela.Matrix?
+---@field _uncut table<string, vela.Column>? the columns before any row was cut
+---@operator len: integer
+local Table = { __name = "table" }
+Table.__index = Table
+
+local function copy(map, changes)
+  local result = {}
+  for key, value in pairs(map) do result[key] = value end
+  for key, value in pairs(changes or {}) do result[key] = value end
+  return result
+end
+
+---@param name any
+---@param values any
+---@param length? integer of a list whose last values may be missing
+---@return vela.Column
+function Table._as_column(name, values, length)
+  check.text(name, "a column's name")
+  if getmetatable(values) == Column then return values end
+  if type(values) ~= "table" or getmetatable(values) then
+    fail('column "%s" must be a list or a column, not %s', name, check.describe(values))
+  end
+  local made, result = pcall(core.new, values, { length = length })
+  if not made then fail('column "%s": %s', name, result) end
+  return result
+end
+
+---Makes a table from columns or lists, in the order of `names`.
+---@param names string[]
+---@param columns table<string, vela.Column|any[]>
+---@param options? { marks: string[]?, meta: table? }
+---@return vela.Table
+function Table.new(names, columns, options)
+  options = options or {}
+  local made = {}
+  for _, name in ipairs(names) do
+    if made[name] then fail('two columns are named "%s"', name) end
+    made[name] = Table._as_column(name, columns[name])
+    if #made[name] ~= #made[names[1]] then
+      fail('column "%s" has %d rows, but "%s" has %d', name, #made[name], names[1], #made[names[1]])
+    end
+  end
+  return setmetatable({ _names = list.join(names), _columns = made, _length = names[1] and #made[names[1]] or 0,
+    marks = marks.union(options.marks), meta = copy(options.meta or {}) }, Table)
+end
+
+---A table of the same rows, with other columns.
+---@param names string[]
+---@param columns table<string, vela.Column|any[]>
+---@param step? string for the history
+---@return vela.Table
+function Table:_derive(names, columns, step)
+  local derived = Table.new(names, columns, self)
+  derived._covariance, derived._uncut = self._covariance, self._uncut
+  derived.meta.history = step and list.join(self.meta.history or {}, { step }) or self.meta.history
+  return derived
+end
+
+function Table:__len() return self._length end
+
+function Table:__names() return self:names() end
+
+---The names of the columns, in order.
+---@return string[]
+function Table:names() return list.join(self._names) end
+
+---Whether there is a column of this name.
+---@param name string
+---@return boolean
+function Table:has(name) return self._columns[name] ~= nil end
+
+---One column, by its name.
+---@param name string
+---@return vela.Column
+function Table:column(name)
+  if not self._columns[name] then check.unknown("column", name, self._names) end
+  return self._columns[name]
+end
+
+---The covariance of the rows, if the table carries one. It follows the rows through every cut and sort.
+---@return vela.Matrix?
+function Table:covariance() return self._covariance end
+
+---A copy with more entries in `meta`, and more marks.
+---@param entries table
+---@param more_marks? string[]
+---@return vela.Table
+function Table:with_meta(entries, more_marks)
+  local result = self:_derive(self._names, self._columns)
+  result.meta, result.marks = copy(self.meta, entries), marks.union(self.marks, more_marks)
+  return result
+end
+
+---A SHA-256 checksum of the names, values and covariance.
+---@return string hex
+function Table:digest()
+  local parts = list.map(self._names, function(name)
+    return string.pack("<s4", name) .. digest.sha256(self._columns[name]:pack())
+  end)
+  parts[#parts + 1] = self._covariance and digest.sha256(self._covariance:pack())
+  return digest.sha256(table.concat(parts))
+end
+
+return Table
