@@ -1,0 +1,40 @@
+---@meta vela.core.linalg
+
+---Linear algebra on square matrices. No function changes its arguments.
+---@class vela.core.linalg
+local linalg = {}
+
+---@param covariance vela.Matrix symmetric
+---@return vela.Matrix? factor lower triangular; nil unless positive definite beyond rounding
+function linalg.cholesky(covariance) end
+
+---@param covariance vela.Matrix symmetric
+---@return vela.Matrix? inverse nil unless positive definite beyond rounding
+---@return number ln_det
+function linalg.invert(covariance) end
+
+---@param matrix vela.Matrix not singular
+---@return vela.Matrix inverse
+---@return number ln_det of the determinant's absolute value
+function linalg.invert_indefinite(matrix) end
+
+---@param matrix vela.Matrix not singular
+---@param vector vela.Column|number[]
+---@return vela.Column solution
+function linalg.solve(matrix, vector) end
+
+---@param matrix vela.Matrix
+---@param vector vela.Column|number[]
+---@return vela.Column product
+function linalg.times(matrix, vector) end
+
+---The unit vectors along which a matrix, scaled to a unit diagonal, has a negative variance or none.
+---@param covariance vela.Matrix symmetric and finite
+---@return { direction: vela.Column, singular: boolean }[] defects the most negative first
+function linalg.defects(covariance) end
+
+---@param precision vela.Matrix symmetric
+---@return userdata node that gives r′ P r of its one input r
+function linalg.quadratic_node(precision) end
+
+return linalg

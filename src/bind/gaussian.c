@@ -1,0 +1,15 @@
+/* vela.core.gaussian: probabilities as standard deviations. */
+#include "bind/bind.h"
+
+#include <gsl/gsl_cdf.h>
+
+static int sigmas(lua_State *L) {
+    lua_pushnumber(L, gsl_cdf_ugaussian_Qinv(luaL_checknumber(L, 1)));
+    return 1;
+}
+
+LUA_MODULE(core, gaussian) {
+    static const luaL_Reg functions[] = {{"sigmas", sigmas}, {0}};
+    luaL_newlib(L, functions);
+    return 1;
+}
