@@ -1,0 +1,81 @@
+-- Where a figure is drawn. Layout is in points everywhere; a terminal's character is 6 by 12 of them.
+
+local style = require "vela.plot.style"
+local text = require "vela.plot.text"
+
+---@class vela.Device
+---@field terminal string the gnuplot command that selects it
+---@field width number in points
+---@field height number
+---@field line number gnuplot's linewidth for one point
+---@field point number its pointsize for a radius of one point
+---@field tick number its tic scale for one point
+---@field text boolean whether it draws with characters
+---@field font number? its font size for one point, where the terminal cannot scale them all
+---@field zoomable boolean? whether gnuplot should choose the ticks of a lone panel, so that they follow the mouse
+local Device = { CELL_WIDTH = 6 }
+Device.__index = Device
+
+local DOTS_PER_INCH, MOST_DOTS, WINDOW_DOTS = 200, 3200, 950
+
+---@param fields table
+---@return vela.Device
+local function new(fields)
+  fields.text = fields.text or false
+  return setmetatable(fields, Device)
+end
+
+---The file formats, each a function of the width and height in points.
+---@type table<string, fun(width: number, height: number): vela.Device>
+Device.FORMATS = {
+  png = function(width, height)
+    local dots = math.min(DOTS_PER_INCH / 72, MOST_DOTS / math.max(width, height))
+    return new { width = width, height = height, line = dots, point = dots / 3, tick = 1 / 5,
+      terminal = ('set terminal pngcairo size %.0f,%.0f font "sans,%d" fontscale %.4f rounded dashlength 2')
+        :format(width * dots, height * dots, style.EM, 0.75 * dots) }
+  end,
+  pdf = function(width, height)
+    return new { width = width, height = height, line = 2, point = 1 / 3, tick = 1 / 5,
+      terminal = ('set terminal pdfcairo size %.3fin,%.3fin font "sans,%d" fontscale 0.75 rounded dashlength 2'):format(
+        width / 72, height / 72, style.EM) }
+  end,
+  svg = function(width, height)
+    return new { width = width, height = height, line = 4 / 3, point = 1 / 3.75, tick = 1 / 5,
+      terminal = ('set terminal svg size %.0f,%.0f font "sans-serif,%d" fontscale %.4f background "white" rounded')
+        :format(width * 4 / 3, height * 4 / 3, style.EM, 4 / 3) }
+  end,
+}
+
+---A window of whichever kind gnuplot has chosen, shrunk if need be to fit a screen.
+---@param width number
+---@param height number
+---@return vela.Device
+function Device._window(width, height)
+  local dots = math.min(2, 1.6 * WINDOW_DOTS / width, WINDOW_DOTS / height)
+  return new { width = width, height = height, line = dots, point = dots / 3.5, tick = 1 / 5, zoomable = true,
+    font = 0.75 * dots,
+    terminal = ([[eval "set terminal " . GPVAL_TERM . " persist size %.0f,%.0f font 'sans,%.0f'"]]):format(
+      width * dots, height * dots, style.EM * 0.75 * dots) }
+end
+
+---@param columns integer
+---@param rows integer
+---@param colour boolean
+---@return vela.Device
+function Device._terminal(columns, rows, colour)
+  return new { width = (columns - 1) * Device.CELL_WIDTH, height = (rows - 1) * style.LINE_HEIGHT, text = true,
+    line = 1, point = 1, tick = 1 / style.TICK,
+    terminal = ("set terminal dumb nofeed size %d,%d %s"):format(columns, rows, colour and "ansi256" or "mono") }
+end
+
+---@param piece vela.Text
+---@param size number? in ems
+---@return number width in points
+---@return number height
+function Device:_measure(piece, size)
+  local ems, lines = text.measure(piece, self.text)
+  size = not self.text and size or 1
+  return ems * style.EM * size, lines * style.LINE_HEIGHT * size
+end
+
+return Device

@@ -1,0 +1,197 @@
+-- Layers that show how values are distributed: histograms, smoothed densities and contours.
+
+local Layer = require "vela.plot.layer"
+local check = require "vela.check"
+local fail = require "vela.fail"
+local list = require "vela.list"
+local style = require "vela.plot.style"
+local surface = require "vela.core.surface"
+
+local distributions = {}
+
+local NAN, MOST_BINS = 0 / 0, 10000
+
+---Equal bins; their number follows Freedman and Diaconis unless it is given.
+---@param values number[]
+---@param options table
+---@return number[]
+local function equal_edges(values, options)
+  local sorted = list.join(values)
+  table.sort(sorted)
+  local n, low, high = #sorted, sorted[1] or 0, sorted[#sorted] or 1
+  if options.range then
+    low, high = Layer._pair(options.range, "range")
+    if low >= high then fail "the range of plot.histogram must rise" end
+  elseif low == high then
+    low, high = low - 0.5, high + 0.5
+  end
+  local width = n > 0 and 2 * (sorted[n - n // 4] - sorted[1 + n // 4]) / n ^ (1 / 3) or 0
+  local bins = check.count(options.bins or math.ceil(math.max(5, math.min(80, (high - low) / width))), "bins")
+  if bins > MOST_BINS then fail("plot.histogram takes at most %d bins", MOST_BINS) end
+  local edges = { [bins + 1] = high }
+  for i = 1, bins do edges[i] = low + (high - low) * (i - 1) / bins end
+  return edges
+end
+
+---@param edges number[]
+---@param value number
+---@return integer? bin each holds its lower edge, and the last its upper edge too
+local function bin_of(edges, value)
+  if value < edges[1] or value > edges[#edges] then return nil end
+  local low, high = 1, #edges
+  while high - low > 1 do
+    local middle = (low + high) // 2
+    if value >= edges[middle] then low = middle else high = middle end
+  end
+  return low
+end
+
+---Swaps a layer's axes if it is to be horizontal.
+---@param layer vela.Layer
+---@return vela.Layer
+local function turned(layer)
+  if not layer.options.horizontal then return layer end
+  layer.names = { y = layer.names.x }
+  for _, stroke in ipairs(layer.strokes) do
+    stroke.x, stroke.y, stroke.flush, stroke.floor = stroke.y, stroke.x, stroke.flush and "y", stroke.floor and "x"
+  end
+  return layer
+end
+
+---@class vela.HistogramOptions: vela.LineStyle
+---@field values? vela.Values the values, which may also be given as the first item
+---@field bins? integer|number[] how many, or their edges
+---@field range? number[] the span of the bins; by default, that of the values
+---@field weights? vela.Values|number what each value counts for; 1 by default
+---@field density? boolean divides by the bin width and the total weight, that outside the bins included
+---@field filled? boolean false draws the outline only
+---@field horizontal? boolean puts the values along the y axis
+
+---A histogram.
+---@param options vela.HistogramOptions
+---@return vela.Layer
+function distributions.histogram(options)
+  local layer = Layer._new("histogram", options,
+    { "values", "bins", "range", "weights", "density", "filled", "horizontal", "width", "dash" }, "values")
+  local values = layer:_numbers "values"
+  local weights = layer:_numbers("weights", #values, options.weights or 1)
+  values, weights = layer:_complete(values, weights)
+  local edges = type(options.bins) == "table" and layer:_numbers "bins" or equal_edges(values, options)
+  for i = 2, math.max(2, #edges) do
+    local rises = edges[i] and edges[i] > edges[i - 1]
+    if not rises then fail "the bins of plot.histogram need two or more rising edges" end
+  end
+  local sums, total = {}, 0
+  for i, value in ipairs(values) do
+    local bin = bin_of(edges, value) or 0
+    sums[bin], total = (sums[bin] or 0) + weights[i], total + weights[i]
+  end
+  local x, y = { edges[1] }, { 0 }
+  for bin = 1, #edges - 1 do
+    local height = sums[bin] and sums[bin] / (options.density and total * (edges[bin + 1] - edges[bin]) or 1) or 0
+    x[2 * bin], y[2 * bin], x[2 * bin + 1], y[2 * bin + 1] = edges[bin], height, edges[bin + 1], height
+  end
+  x[#x + 1], y[#y + 1] = edges[#edges], 0
+  if options.filled ~= false then layer:_add { kind = "fill", x = x, y = y, opacity = options.opacity or 0.25 } end
+  return turned(layer:_add(layer:_line(x, y, { width = 1, floor = "y" })))
+end
+
+---Hard bounds as `vela.core.surface` takes them.
+---@param values number[]
+---@param bounds any
+---@param what string
+---@param a number with `b`, picks the axis
+---@param b number
+---@return number[]
+local function walls(values, bounds, what, a, b)
+  local low, high = Layer._pair(bounds or {}, what, true)
+  for _, value in ipairs(values) do
+    if low and value < low or high and value > high then fail("the value %g lies outside %s", value, what) end
+  end
+  return list.join(low and { -a, -b, -low } or {}, high and { a, b, high } or {})
+end
+
+---@class vela.DensityOptions: vela.LineStyle
+---@field values? vela.Values the values, which may also be given as the first item
+---@field bounds? number[] hard limits that the curve must respect; either may be false
+---@field filled? boolean|number[] shades under the curve, or only between two values
+---@field horizontal? boolean puts the values along the y axis
+
+---The smoothed probability density of values. Values that are all equal give a vertical line.
+---@param options vela.DensityOptions
+---@return vela.Layer
+function distributions.density(options)
+  local layer = Layer._new("density", options, { "values", "bounds", "filled", "horizontal", "width", "dash" },
+    "values")
+  local values = layer:_complete(layer:_numbers "values")
+  local curve = surface.curve(values, walls(values, options.bounds, "bounds", 1, 0))
+  if curve and options.filled then
+    local low, high = -math.huge, math.huge
+    if options.filled ~= true then low, high = Layer._pair(options.filled, "filled") end
+    local x = list.map(curve.x, function(at) return math.max(low, math.min(high, at)) end)
+    local y = list.map(x, function(at)
+      local i = bin_of(curve.x, at)
+      return i and curve.y[i] + (curve.y[i + 1] - curve.y[i]) * (at - curve.x[i]) / (curve.x[i + 1] - curve.x[i]) or 0
+    end)
+    layer:_add { kind = "fill", x = list.join({ x[1] }, x, { x[#x] }), y = list.join({ 0 }, y, { 0 }),
+      opacity = options.opacity or 0.25 }
+  end
+  return turned(layer:_add(curve and layer:_line(curve.x, curve.y, { flush = "x", floor = "y" })
+    or layer:_line({ values[1], values[1] }, { -math.huge, math.huge })))
+end
+
+---All the loops of one level as one path.
+---@param loops vela.Path[]
+---@param joint_x number? with `joint_y`, the point that comes between loops
+---@param joint_y number?
+---@return number[] x
+---@return number[] y
+local function joined(loops, joint_x, joint_y)
+  local x, y = {}, {}
+  for _, loop in ipairs(loops) do
+    x = list.join(x, loop.x, { loop.x[1], #loops > 1 and joint_x or nil })
+    y = list.join(y, loop.y, { loop.y[1], #loops > 1 and joint_y or nil })
+  end
+  return x, y
+end
+
+---@class vela.ContoursOptions: vela.LineStyle
+---@field x vela.Values the draws' first coordinate
+---@field y vela.Values their second
+---@field levels? number[] the fraction of the draws inside each contour; 0.68 and 0.95 by default
+---@field x_bounds? number[] hard limits of x that no contour may cross; either may be false
+---@field y_bounds? number[] the same for y
+---@field order? "x<y"|"x>y" a hard limit along the diagonal
+---@field filled? boolean false draws the outlines only
+
+---Smoothed contours that hold given fractions of the draws. If x or y does not vary, the draws are shown instead.
+---@param options vela.ContoursOptions
+---@return vela.Layer
+function distributions.contours(options)
+  local layer = Layer._new("contours", options,
+    { "x", "y", "levels", "x_bounds", "y_bounds", "order", "filled", "width", "dash" })
+  local x = layer:_numbers "x"
+  local y
+  x, y = layer:_complete(x, layer:_numbers("y", #x))
+  local levels = layer:_numbers("levels", nil, options.levels or { 0.68, 0.95 })
+  if #levels == 0 or #list.filter(levels, function(level) return level > 0 and level < 1 end) < #levels then
+    fail "the levels of plot.contours must be fractions between 0 and 1, such as { 0.68, 0.95 }"
+  end
+  table.sort(levels, function(a, b) return a > b end)
+  local diagonals = { ["x<y"] = { 1, -1, 0 }, ["x>y"] = { -1, 1, 0 } }
+  local found = surface.contours(x, y, list.join(walls(x, options.x_bounds, "x_bounds", 1, 0),
+    walls(y, options.y_bounds, "y_bounds", 0, 1), diagonals[style.choice(options.order, diagonals, "order")]), levels)
+  if not found then return layer:_add { kind = "points", x = x, y = y, size = 0.4, shape = "circle" } end
+  for i, loops in ipairs(found) do
+    -- Going back to the first point after each loop encloses nothing more, and leaves the holes empty.
+    local fill_x, fill_y = joined(loops, loops[1] and loops[1].x[1], loops[1] and loops[1].y[1])
+    if options.filled ~= false then
+      layer:_add { kind = "fill", x = fill_x, y = fill_y, opacity = (options.opacity or 0.4) * i / #found }
+    end
+    local line_x, line_y = joined(loops, NAN, NAN)
+    layer:_add(layer:_line(line_x, line_y, { width = options.filled == false and 1.1 or 0.7 }))
+  end
+  return layer
+end
+
+return distributions

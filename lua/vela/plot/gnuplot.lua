@@ -1,0 +1,146 @@
+-- Scripts for gnuplot, and running them. gnuplot is started without a shell, and never sees a path.
+
+local Device = require "vela.plot.device"
+local check = require "vela.check"
+local fail = require "vela.fail"
+local figure = require "vela.plot.figure"
+local list = require "vela.list"
+local marks = require "vela.marks"
+local note = require "vela.note"
+local output = require "vela.output"
+local process = require "vela.host.process"
+local settings = require "vela.host.settings"
+local style = require "vela.plot.style"
+local terminal = require "vela.host.terminal"
+
+local gnuplot = {}
+
+local IN_WINDOW = 'strstrt(" qt wxt x11 aqua ", " " . GPVAL_TERM . " ") > 0'
+local TOO_SMALL = "its panels and labels do not fit its size; give it a larger one, such as :with { size = { 9, 6 } }"
+local TOO_NARROW = 'it does not fit this terminal; choose fewer panels, or use :save "name.png"'
+
+---@param plot vela.Plot
+---@param blocks vela.Datablocks
+---@param ... string
+---@return string
+local function assemble(plot, blocks, ...)
+  local banner = marks.banner(marks.union(plot.marks, marks.of_run())):gsub("[^%w%[%] ]", "")
+  return table.concat(list.join({ ("# Drawn by vela %s %s"):format(settings.version, banner), "set encoding utf8" },
+    blocks, { ... }, { "" }), "\n")
+end
+
+---@param plot vela.Plot
+---@param device vela.Device
+---@return string? script nil if the plot does not fit
+local function script_for(plot, device)
+  local blocks = { names = {} }
+  local commands = figure.commands(plot, device, blocks)
+  return commands and assemble(plot, blocks, device.terminal, commands)
+end
+
+---Tall grids scroll rather than shrink.
+---@param plot vela.Plot
+---@param columns integer
+---@param rows integer
+---@param colour boolean
+---@return vela.Device
+local function text_device(plot, columns, rows, colour)
+  local _, panel_rows = figure.panels(plot)
+  return Device._terminal(math.min(columns, 160), math.max(math.min(rows - 2, 36), 10 * panel_rows + 4), colour)
+end
+
+---@param plot vela.Plot
+---@param format any
+---@return string
+function gnuplot.script(plot, format)
+  if style.choice(format, Device.FORMATS, "format") then
+    return script_for(plot, Device.FORMATS[format](figure.size(plot))) or fail("cannot draw the plot: %s", TOO_SMALL)
+  end
+  local blocks, window, characters = { names = {} }, Device._window(figure.size(plot)), text_device(plot, 80, 26, false)
+  local drawing = figure.commands(plot, window, blocks) or fail("cannot draw the plot: %s", TOO_SMALL)
+  local fallback = figure.commands(plot, characters, blocks)
+    or "print 'gnuplot has no window, and this plot is too large for text: use plot:script \"png\"'"
+  return assemble(plot, blocks,
+    'if (GPVAL_TERM eq "unknown" || GPVAL_TERM eq "dumb") {', characters.terminal, fallback, "exit gnuplot", "}",
+    ("if (%s) { %s }"):format(IN_WINDOW, window.terminal), drawing)
+end
+
+---Runs a script. Read as a file, gnuplot stops at its first error; from a pipe, it would go on.
+---@param script string
+---@return string? output
+---@return string complaints gnuplot's own words, or why it could not run
+local function run(script)
+  local result, problem = process.run({ "gnuplot", "--default-settings", "/dev/stdin" }, { input = script })
+  if not result then return nil, problem .. "; install gnuplot, or keep the plot's :script() for later" end
+  local complaints = result.err:gsub('"/dev/stdin" line %d+: ', ""):gsub("\n%s*%^%s*\n", "\n"):gsub("%s*\n%s*", ": ")
+    :gsub("^[:%s]+", ""):gsub("[:%s]+$", "")
+  if #complaints > 400 then complaints = "..." .. complaints:sub(-400) end
+  if result.status == 0 then return result.out, complaints end
+  return nil, "gnuplot failed: " .. (complaints ~= "" and complaints or "it ended with status " .. result.status)
+end
+
+---Raising would end a script that may hold hours of sampling, so the failure is told now and counted at exit.
+---@param message string
+---@return nil
+---@return string message
+local function report(message)
+  io.stdout:flush()
+  io.stderr:write("vela: ", message, "\n")
+  settings.failed = true
+  return nil, message
+end
+
+---@param plot vela.Plot
+---@param device vela.Device
+---@return string? drawing
+---@return string? problem
+local function draw(plot, device)
+  local script = script_for(plot, device)
+  if not script then return nil, device.text and TOO_NARROW or TOO_SMALL end
+  local drawing, complaints = run(script)
+  if drawing == "" then return nil, "gnuplot drew nothing" .. (complaints ~= "" and ": " .. complaints or "") end
+  if drawing and complaints ~= "" then note("gnuplot: %s", complaints) end
+  return drawing, complaints
+end
+
+---@param plot vela.Plot
+---@param path any
+---@return string? path
+---@return string? problem
+function gnuplot.save(plot, path)
+  local format = Device.FORMATS[check.text(path, "the path"):lower():match "%.(%a+)$"]
+  if not format then fail('cannot tell the format of "%s": end its name in .png, .svg or .pdf', path) end
+  local drawing, problem = draw(plot, format(figure.size(plot)))
+  if not drawing then return report(("cannot draw %s: %s"):format(path, problem)) end
+  local written, result = pcall(output.write, path, drawing)
+  if written then return result end
+  if not tostring(result):find "cannot " then error(result, 0) end -- an interruption, or a path that is no path
+  return report(result)
+end
+
+---@param plot vela.Plot
+---@return boolean opened
+local function open_window(plot)
+  if (os.getenv "DISPLAY" or "") .. (os.getenv "WAYLAND_DISPLAY" or "") == "" then return false end
+  if not run(("if (!(%s)) { exit status 1 }"):format(IN_WINDOW)) then return false end
+  local script = script_for(plot, Device._window(figure.size(plot)))
+  if not script then return false end
+  local shown, complaints = run(script)
+  if shown and not complaints:lower():find "display" then return true end
+  note("no window could be opened (%s)", complaints)
+  return false
+end
+
+---@param plot vela.Plot
+function gnuplot.show(plot)
+  if open_window(plot) then return end
+  local columns, rows = terminal.size()
+  local drawing, problem = draw(plot, text_device(plot, columns, rows, terminal.colour(io.stdout)))
+  if not drawing then
+    report("cannot show the plot: " .. problem)
+    return
+  end
+  io.stdout:write((drawing:gsub(" +\n", "\n"):gsub("%s*$", "\n", 1)))
+end
+
+return gnuplot

@@ -1,0 +1,74 @@
+-- What the plots of fits need from a fit, or from a table of draws.
+
+local check = require "vela.check"
+local fail = require "vela.fail"
+local list = require "vela.list"
+local marks = require "vela.marks"
+
+---@class vela.Samples
+---@field draws vela.Table
+---@field names string[] all that can be drawn
+---@field usual string[] those drawn unless names are given: host moduli and the like are left out
+---@field quantities table<string, table> by name, with their bounds
+---@field marks string[]
+local Samples = {}
+Samples.__index = Samples
+
+local BOOKKEEPING = { chain = true, draw = true, log_posterior = true }
+
+---@param source any
+---@param owner string
+---@return vela.Samples
+function Samples._of(source, owner)
+  local is_fit = getmetatable(source) == require "vela.infer.fit"
+  if not is_fit and getmetatable(source) ~= require "vela.table.table" then
+    fail("%s takes fits or tables of draws, not %s", owner, check.describe(source))
+  end
+  local draws, quantities = is_fit and source:draws() or source, {}
+  if #draws == 0 then fail("%s has no draws to show", owner) end
+  for _, quantity in ipairs(is_fit and source.quantities or {}) do quantities[quantity.name] = quantity end
+  local names = list.filter(draws:names(), function(name)
+    local kind = draws:column(name):kind()
+    quantities[name] = quantities[name] or {}
+    return kind == "number" or kind == "integer"
+  end)
+  return setmetatable({ draws = draws, names = names, quantities = quantities,
+    usual = list.filter(names, function(name) return not BOOKKEEPING[name] and not quantities[name].group end),
+    marks = marks.union(source.marks, is_fit and not source.converged and { "NOT CONVERGED" } or nil) }, Samples)
+end
+
+---@param name string
+---@return vela.Column
+function Samples:_column(name)
+  if not list.positions(self.names)[name] then check.unknown("parameter", name, self.names) end
+  return self.draws:column(name)
+end
+
+---@param name string
+---@return number[] bounds of its prior; false where there is none
+function Samples:_bounds(name)
+  local quantity = self.quantities[name]
+  return list.map({ quantity.lower or math.huge, quantity.upper or math.huge }, function(bound)
+    return math.abs(bound) < math.huge and bound
+  end)
+end
+
+---Separates names from options, which may stand in one table: `{ "H0", "alpha", title = "A" }`.
+---@param names any a name, a list or nil
+---@param options any
+---@param known string[]
+---@param owner string
+---@return table options with `names`, if any were given
+function Samples._arguments(names, options, known, owner)
+  local result = {}
+  names = type(names) == "string" and { names } or check.options(names, known, owner)
+  for _, given in ipairs { names, check.options(options, known, owner) } do
+    for key, value in pairs(given) do
+      if type(key) == "string" then result[key] = value end
+    end
+  end
+  result.names = names[1] and list.join(names) or result.names
+  return result
+end
+
+return Samples
