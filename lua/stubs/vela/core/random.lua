@@ -1,0 +1,33 @@
+---@meta vela.core.random
+
+---@class vela.core.Random
+local Random = {}
+
+---@return number between 0 and 1, and never either
+function Random:uniform() end
+
+---@return number
+function Random:normal() end
+
+---A standard normal cut to an interval.
+---@param lo number
+---@param hi number
+---@return number
+function Random:normal_between(lo, hi) end
+
+---@param shape number
+---@return number of scale 1
+function Random:gamma(shape) end
+
+---@param count integer
+---@return integer from 1 to `count`
+function Random:integer(count) end
+
+local random = {}
+
+---@param seed integer
+---@param stream? integer tells apart the uses of one seed
+---@return vela.core.Random
+function random.new(seed, stream) end
+
+return random

@@ -1,0 +1,80 @@
+-- What users write expressions with, beyond arithmetic.
+
+local Expression = require "vela.model.expression"
+local check = require "vela.check"
+local fail = require "vela.fail"
+local list = require "vela.list"
+
+local functions = {}
+
+---@param op string
+---@param plain fun(x: number): number
+---@param x vela.Value
+---@return vela.Value
+local function lift(op, plain, x) return type(x) == "number" and plain(x) or Expression.apply(op, x) end
+
+---The value of a column for each supernova of whichever likelihood uses the expression.
+---A flag counts as 1 or 0. A missing value is an error that names the supernova.
+---@param name string
+---@return vela.Expression
+function functions.column(name)
+  return Expression.new { op = "column", name = check.text(name, "a column's name"), unbound = true }
+end
+
+---`yes` where `test` holds and `no` elsewhere, as in `vela.ifelse(mass:gt(10), R_high, R_low)`.
+---@param test vela.Expression made with `:gt` or `:lt`, or a column of flags
+---@param yes vela.Value
+---@param no vela.Value
+---@return vela.Expression
+function functions.ifelse(test, yes, no)
+  if not Expression.is(test) then
+    fail("the test of vela.ifelse must be an expression such as e:gt(x), not %s; == cannot make one, "
+      .. "but vela.by picks by a column's value", check.describe(test))
+  end
+  return Expression.apply("choose", test, yes, no)
+end
+
+---Picks for each supernova the case that its value of a column names, as in
+---`vela.by("IDSURVEY", { [1] = 22.5, [4] = 24.3 })`. A value with no case is an error.
+---@param name string the column
+---@param cases table<any, vela.Value>
+---@return vela.Expression
+function functions.by(name, cases)
+  check.text(name, "the column of vela.by")
+  if type(cases) ~= "table" or next(cases) == nil then fail("vela.by needs cases, such as { key = value }") end
+  local keys = list.keys(cases)
+  local args = list.map(keys, function(key) return Expression.of(cases[key], "case " .. tostring(key)) end)
+  return Expression.new { op = "column", name = name, cases = keys, args = args, unbound = true }
+end
+
+---1 / (1 + e^−x), of a number or an expression: turns anything into a fraction.
+---@param x vela.Value
+---@return vela.Value
+function functions.sigmoid(x) return lift("sigmoid", function(t) return 1 / (1 + math.exp(-t)) end, x) end
+
+---The exponential of a number or an expression.
+---@param x vela.Value
+---@return vela.Value
+function functions.exp(x) return lift("exp", math.exp, x) end
+
+---The natural logarithm of a number or an expression.
+---@param x vela.Value
+---@return vela.Value
+function functions.log(x) return lift("log", math.log, x) end
+
+---The logarithm to base 10 of a number or an expression.
+---@param x vela.Value
+---@return vela.Value
+function functions.log10(x) return functions.log(x) / math.log(10) end
+
+---The square root of a number or an expression.
+---@param x vela.Value
+---@return vela.Value
+function functions.sqrt(x) return lift("sqrt", math.sqrt, x) end
+
+---The absolute value of a number or an expression.
+---@param x vela.Value
+---@return vela.Value
+function functions.abs(x) return lift("abs", math.abs, x) end
+
+return functions

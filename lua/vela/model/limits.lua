@@ -1,0 +1,68 @@
+-- Limits that a likelihood or prior sets on its arguments: a dispersion cannot be negative.
+-- A number or a parameter that could break one is refused; for any other expression the density
+-- is zero wherever it does.
+
+local Expression = require "vela.model.expression"
+local compile = require "vela.model.compile"
+local fail = require "vela.fail"
+local interval = require "vela.model.interval"
+
+local limits = {}
+
+---@param limit vela.Limit
+---@return string
+local function rule(limit)
+  if limit.most then return ("must be between %g and %g"):format(limit.least, limit.most) end
+  return limit.least == 0 and "cannot be negative" or ("cannot be below %g"):format(limit.least)
+end
+
+---@param limit vela.Limit
+---@param value number|vela.Column
+function limits.check_value(limit, value)
+  local least, most = interval(value)
+  local broken = least < limit.least and least or limit.most and most > limit.most and most
+  if broken then fail("%s %s, but is %g", limit.what, rule(limit), broken) end
+end
+
+---@param value vela.Value
+---@param what string
+---@param least number
+---@param most? number
+---@return vela.Limit
+function limits.new(value, what, least, most)
+  local limit = { value = Expression.of(value, what), what = what, least = least, most = most }
+  local part = limit.value --[[@as vela.Parameter]]
+  if not part.varies and not part.unbound then
+    limits.check_value(limit, compile.evaluate(part))
+  elseif part.op == "parameter" and #limits.barriers(limit) > 0 then
+    fail("%s %s, but the prior of %s allows that", what, rule(limit), part)
+  end
+  return limit
+end
+
+---Parts of ln L that are minus infinity where the limit is broken; none if it never can be.
+---@param limit vela.Limit
+---@return vela.Expression[]
+function limits.barriers(limit)
+  local least, most = interval(limit.value)
+  local barriers = {}
+  if least < limit.least then barriers[1] = Expression.apply("barrier", limit.value - limit.least) end
+  if limit.most and most > limit.most then barriers[#barriers + 1] = Expression.apply("barrier", limit.most - limit.value) end
+  return barriers
+end
+
+---Whether a parameter's bound is one that nature sets, as zero is for a dispersion.
+---@param all vela.Limit[]
+---@return fun(parameter: vela.Parameter, bound: number): boolean
+function limits.natural(all)
+  local bounds = {}
+  for _, limit in ipairs(all) do
+    for _, parameter in ipairs(Expression.find({ limit.value }, "parameter")) do
+      bounds[parameter] = bounds[parameter] or {}
+      bounds[parameter][limit.least], bounds[parameter][limit.most or limit.least] = true, true
+    end
+  end
+  return function(parameter, bound) return (bounds[parameter] or {})[bound] or false end
+end
+
+return limits

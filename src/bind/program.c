@@ -1,0 +1,251 @@
+/* vela.core.program: the builder and the runner behind lua/vela/model/compile.lua. */
+#include "model/program.h"
+#include "bind/column.h"
+#include "bind/density.h"
+#include "bind/node.h"
+#include "model/operations.h"
+
+#include <stdlib.h>
+
+#define PROGRAM_TYPE "vela.program"
+
+/* Its user value is the set of its nodes, which must outlive it. */
+struct handle {
+    struct program *program;
+    struct workspace *workspace; /* for calls from Lua; once it exists the program is finished */
+};
+
+static struct handle *check_handle(lua_State *L) {
+    return luaL_checkudata(L, 1, PROGRAM_TYPE);
+}
+
+static struct program *check_unfinished(lua_State *L) {
+    struct handle *handle = check_handle(L);
+    luaL_argcheck(L, !handle->workspace, 1, "the program has already run");
+    return handle->program;
+}
+
+static struct workspace *finish(lua_State *L) {
+    struct handle *handle = check_handle(L);
+    if (!handle->workspace && !(handle->workspace = workspace_new(handle->program, 1)))
+        luaL_error(L, "not enough memory for this model");
+    return handle->workspace;
+}
+
+static size_t check_slot(lua_State *L, int index) {
+    size_t slot = (size_t)luaL_checkinteger(L, index);
+    luaL_argcheck(L, slot < program_slot_count(check_handle(L)->program), index, "no such slot");
+    return slot;
+}
+
+/* Pushes a copy of a list of slots. */
+static size_t *check_slots(lua_State *L, int index, size_t *count) {
+    *count = (size_t)luaL_len(L, index);
+    size_t *slots = lua_newuserdatauv(L, *count * sizeof *slots, 0);
+    for (size_t i = 0; i < *count; i++) {
+        lua_geti(L, index, (lua_Integer)i + 1);
+        slots[i] = check_slot(L, -1);
+        lua_pop(L, 1);
+    }
+    return slots;
+}
+
+static int push_slot(lua_State *L, size_t slot) {
+    if (slot == NO_SLOT)
+        return luaL_error(L, "not enough memory for this model");
+    lua_pushinteger(L, (lua_Integer)slot);
+    return 1;
+}
+
+static int create(lua_State *L) {
+    size_t dimension = (size_t)luaL_checkinteger(L, 1);
+    struct handle *handle = bind_push_object(L, sizeof *handle, 1, PROGRAM_TYPE);
+    lua_newtable(L);
+    lua_setiuservalue(L, -2, 1);
+    if (!(handle->program = program_new(dimension)))
+        return luaL_error(L, "not enough memory for this model");
+    return 1;
+}
+
+static int collect(lua_State *L) {
+    struct handle *handle = check_handle(L);
+    workspace_free(handle->workspace);
+    program_free(handle->program);
+    *handle = (struct handle){0};
+    return 0;
+}
+
+static int constant(lua_State *L) {
+    size_t length;
+    const double *values = bind_check_numbers(L, 2, &length);
+    luaL_argcheck(L, length > 0, 2, "empty");
+    return push_slot(L, program_constant(check_unfinished(L), values, length));
+}
+
+static int slice(lua_State *L) {
+    struct program *program = check_unfinished(L);
+    size_t slot = check_slot(L, 2), whole = program_slot_length(program, slot);
+    size_t first = (size_t)luaL_checkinteger(L, 3) - 1, length = (size_t)luaL_checkinteger(L, 4);
+    luaL_argcheck(L, first < whole && length <= whole - first, 3, "outside the slot");
+    return push_slot(L, program_slice(program, slot, first, length));
+}
+
+static int step(lua_State *L) {
+    struct program *program = check_unfinished(L);
+    const struct node *node = bind_check_node(L, 2);
+    size_t length = (size_t)luaL_checkinteger(L, 4), count;
+    const size_t *inputs = check_slots(L, 3, &count);
+    lua_getiuservalue(L, 1, 1);
+    lua_pushvalue(L, 2);
+    lua_pushboolean(L, true);
+    lua_rawset(L, -3);
+    return push_slot(L, program_step(program, *node, inputs, count, length));
+}
+
+static int run(lua_State *L) {
+    const struct program *program = check_handle(L)->program;
+    size_t dimension, count;
+    const double *input = bind_check_numbers(L, 2, &dimension);
+    luaL_argcheck(L, dimension == program_slot_length(program, 0), 2, "wrong dimension");
+    const size_t *slots = check_slots(L, 3, &count);
+    struct workspace *workspace = finish(L);
+    workspace_forward(workspace, input, false);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        const double *value = workspace_value(workspace, slots[i]);
+        size_t length = program_slot_length(program, slots[i]);
+        if (length == 1)
+            lua_pushnumber(L, *value);
+        else
+            memcpy(bind_push_numbers(L, length), value, length * sizeof *value);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int map(lua_State *L) {
+    size_t dimension = program_slot_length(check_handle(L)->program, 0), count, rows = 0;
+    const size_t *slots = check_slots(L, 3, &count);
+    const double **inputs = lua_newuserdatauv(L, dimension * sizeof *inputs, 0);
+    double **outputs = lua_newuserdatauv(L, count * sizeof *outputs, 0);
+    double *input = lua_newuserdatauv(L, dimension * sizeof *input, 0);
+    luaL_checkstack(L, (int)dimension + 4, "too many parameters");
+    for (size_t j = 0; j < dimension; j++) {
+        size_t length;
+        lua_geti(L, 2, (lua_Integer)j + 1);
+        inputs[j] = bind_check_numbers(L, lua_gettop(L), &length);
+        luaL_argcheck(L, j == 0 || length == rows, 2, "columns of unequal length");
+        rows = length;
+    }
+    lua_createtable(L, (int)count, 0);
+    for (size_t k = 0; k < count; k++) {
+        outputs[k] = bind_push_numbers(L, rows);
+        lua_rawseti(L, -2, (lua_Integer)k + 1);
+    }
+    struct workspace *workspace = finish(L);
+    for (size_t i = 0; i < rows; i++) {
+        for (size_t j = 0; j < dimension; j++)
+            input[j] = inputs[j][i];
+        workspace_forward(workspace, input, false);
+        for (size_t k = 0; k < count; k++)
+            outputs[k][i] = *workspace_value(workspace, slots[k]);
+    }
+    return 1;
+}
+
+/* A scalar slot of a program as a density. Its user value keeps the program alive. */
+struct program_density {
+    struct density density;
+    const struct program *program;
+    size_t slot;
+};
+
+struct evaluator {
+    struct workspace *workspace;
+    size_t slot;
+};
+
+static void *evaluator_new(const void *source, size_t threads) {
+    const struct program_density *density = source;
+    struct evaluator *evaluator = malloc(sizeof *evaluator);
+    if (!evaluator)
+        return NULL;
+    *evaluator = (struct evaluator){workspace_new(density->program, threads), density->slot};
+    if (evaluator->workspace)
+        return evaluator;
+    free(evaluator);
+    return NULL;
+}
+
+static void evaluator_free(void *evaluator) {
+    if (evaluator)
+        workspace_free(((struct evaluator *)evaluator)->workspace);
+    free(evaluator);
+}
+
+static double evaluate(void *opaque, const double *position, double *gradient) {
+    const struct evaluator *evaluator = opaque;
+    workspace_forward(evaluator->workspace, position, gradient != NULL);
+    if (gradient)
+        workspace_backward(evaluator->workspace, evaluator->slot, gradient);
+    return *workspace_value(evaluator->workspace, evaluator->slot);
+}
+
+static int density(lua_State *L) {
+    const struct program *program = check_handle(L)->program;
+    size_t slot = check_slot(L, 2);
+    finish(L);
+    struct program_density *made = bind_push_object(L, sizeof *made, 1, DENSITY_TYPE);
+    *made = (struct program_density){
+        {program_slot_length(program, 0), made, evaluator_new, evaluator_free, evaluate},
+        program,
+        slot};
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, -2, 1);
+    return 1;
+}
+
+static int gradient(lua_State *L) {
+    const struct density *target = bind_check_density(L, 1);
+    size_t dimension;
+    const double *position = bind_check_numbers(L, 2, &dimension);
+    luaL_argcheck(L, dimension == target->dimension, 2, "wrong dimension");
+    size_t threads = (size_t)luaL_optinteger(L, 3, 1);
+    lua_Integer repeats = luaL_optinteger(L, 4, 1);
+    double *slopes = bind_push_numbers(L, dimension), value = 0;
+    void *workspace = target->workspace_new(target->source, threads);
+    if (!workspace)
+        return luaL_error(L, "not enough memory for this model");
+    for (lua_Integer i = 0; i < repeats; i++)
+        value = target->evaluate(workspace, position, slopes);
+    target->workspace_free(workspace);
+    lua_pushnumber(L, value);
+    return 2;
+}
+
+static void push_operations(lua_State *L) {
+    const struct operation *lists[] = {elementwise_operations, structural_operations,
+                                       bound_operations, NULL};
+    lua_newtable(L);
+    for (const struct operation **list = lists; *list; list++)
+        for (const struct operation *operation = *list; operation->name; operation++) {
+            bind_push_node(L, &operation->type);
+            lua_setfield(L, -2, operation->name);
+        }
+}
+
+LUA_MODULE(core, program) {
+    static const luaL_Reg methods[] = {
+        {"constant", constant}, {"slice", slice},     {"step", step},    {"run", run},
+        {"map", map},           {"density", density}, {"__gc", collect}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"new", create}, {"gradient", gradient}, {NULL, NULL}};
+    luaL_newmetatable(L, DENSITY_TYPE);
+    luaL_newmetatable(L, PROGRAM_TYPE);
+    luaL_setfuncs(L, methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    luaL_newlib(L, functions);
+    push_operations(L);
+    lua_setfield(L, -2, "operations");
+    return 1;
+}

@@ -1,0 +1,37 @@
+/* A flattened expression: steps that run forwards for its values and backwards for a gradient. */
+#pragma once
+
+#include "model/node.h"
+
+#include <stdint.h>
+
+struct program;
+struct workspace;
+
+/* A slot is a vector in a program, named by its index. */
+#define NO_SLOT SIZE_MAX
+
+/* Slot 0 is the input, of `dimension` values. NULL when memory runs out. */
+struct program *program_new(size_t dimension);
+void program_free(struct program *program);
+
+/* Each of these adds a slot, or gives NO_SLOT when memory runs out. */
+size_t program_constant(struct program *program, const double *values, size_t length);
+/* A part of another slot, at no cost. */
+size_t program_slice(struct program *program, size_t slot, size_t first, size_t length);
+/* The node must outlive the program. A step on constants alone is run now, once. */
+size_t program_step(struct program *program, struct node node, const size_t *inputs,
+                    size_t input_count, size_t length);
+
+size_t program_slot_count(const struct program *program);
+size_t program_slot_length(const struct program *program, size_t slot);
+
+/* All that one caller writes while running a finished program. NULL when memory runs out. */
+struct workspace *workspace_new(const struct program *program, size_t threads);
+void workspace_free(struct workspace *workspace);
+
+void workspace_forward(struct workspace *workspace, const double *input, bool with_gradient);
+/* Valid until the next forward pass. */
+const double *workspace_value(const struct workspace *workspace, size_t slot);
+/* The gradient of a scalar slot, after a forward pass made with_gradient. */
+void workspace_backward(struct workspace *workspace, size_t slot, double *gradient);
