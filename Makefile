@@ -57,7 +57,7 @@ BENCHES ?= $(sort $(wildcard tests/bench/*_bench.lua))
 bench: $(VELA)
 	@for script in $(BENCHES); do echo "== $$script"; $(WITH_DATA) $(VELA) --quiet $$script || exit 1; done
 
-C_FILES ?= $(SOURCES) $(wildcard src/*/*.h tests/*/*.c tests/*/*.h)
+C_FILES ?= $(SOURCES) $(wildcard src/*/*.h src/*/*/*.h tests/*/*.c tests/*/*.h)
 LUA_LANGUAGE_SERVER ?= lua-language-server
 lint: lint-c lint-lua lint-types
 

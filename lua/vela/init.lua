@@ -2,7 +2,7 @@
 
 local vela = {}
 
-for _, area in ipairs { "table", "data", "model", "infer", "cosmology", "dust", "ladder", "plot", "store", "batch",
+for _, area in ipairs { "table", "data", "model", "population", "infer", "cosmology", "dust", "ladder", "plot", "store", "batch",
   "compare", "checking", "help" } do
   if package.searchpath("vela." .. area, package.path) then
     for name, value in pairs(require("vela." .. area)) do

@@ -1,0 +1,34 @@
+/* What a kernel is given: LANES supernovae, with each input as a vector. */
+#pragma once
+
+#include "sn/kernels/vector.h"
+#include "sn/sweep.h"
+
+#define AS_FIELD(name) vec name;
+#define VECTORS_IN(type) (sizeof(type) / sizeof(vec))
+
+struct block {
+    const struct rowwise *node;
+    const struct operand *operands;
+    const vec *inputs;
+    vec *slopes; /* a kernel adds d(result)/d(input) to these, times `live` */
+    vec *state;  /* POPULATION_STATE vectors for each population */
+    vec live;    /* 0 in lanes past the last row, else 1 */
+    bool with_gradient;
+};
+
+/* Whether a population's dust is exponential, given the operand of its `shape`. */
+INLINE bool is_exponential(const struct operand *shape) {
+    return shape->length == 1 && !shape->adjoint && shape->value[0] == 1;
+}
+
+/* The rule for the lane that needs most nodes. */
+INLINE struct legendre_rule rule_for(const struct rowwise *node, vec count) {
+    double most = v_largest(count);
+    return legendre_rule(&node->rules, node->options.finer ? 2 * most + 24 : most);
+}
+
+/* How far below its peak, in e-folds, an integrand is followed. */
+INLINE double depth_for(const struct rowwise *node, double usual) {
+    return node->options.finer ? 25 : usual;
+}

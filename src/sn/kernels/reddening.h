@@ -1,0 +1,125 @@
+/* The integral over a supernova's reddening E of
+ *
+ *     E^(shape-1) exp(-H(E)/2) / sqrt(V(E)),   V(E) = variance + var_R_B E^2,
+ *     H(E) = 2 rate E + precision (excess - E)^2 + (residual - slope E)^2 / V(E).
+ *
+ * doc/science.md derives it. */
+#pragma once
+
+#include "sn/kernels/block.h"
+
+struct integrand {
+    vec excess, precision;         /* the colour's estimate of E */
+    vec residual, slope, variance; /* the magnitude, given stretch and colour */
+    vec rate, power, var_R_B;      /* power = shape - 1 */
+};
+
+struct window {
+    vec start, span;
+    vec peak, least; /* near the highest point: E, and H there */
+    vec count;       /* nodes that bring ln L within 1e-4 */
+};
+
+/* With u = (residual - slope E) / V and w = u^2 - 1 / V. */
+struct moments {
+    vec total; /* the rest are sums with the same weights, not yet divided by it */
+    vec E, E2, u, uE, w, wE2, log_E;
+};
+
+/* With V frozen, H is the parabola a E^2 - 2 b E + c. */
+struct parabola {
+    vec a, b, c;
+};
+
+INLINE struct parabola frozen_at(const struct integrand *f, vec E) {
+    vec weight = v_inverse(f->variance + f->var_R_B * E * E), pull = f->precision * f->excess;
+    return (struct parabola){f->precision + f->slope * f->slope * weight,
+                             pull - f->rate + f->slope * f->residual * weight,
+                             pull * f->excess + f->residual * f->residual * weight};
+}
+
+/* The larger root of a E^2 - 2 b E = rise, in whichever form loses no digits. */
+INLINE vec larger_root(vec a, vec b, vec rise) {
+    vec square = at_least(b * b + a * rise, 1e-200), sum = square * v_rsqrt(square) + v_abs(b);
+    vec zero = {0};
+    return v_less(b, zero, rise, sum) * v_inverse(v_less(b, zero, sum, a));
+}
+
+INLINE vec highest_point(vec a, vec b, vec power, bool exponential) {
+    return exponential ? at_least(b * v_inverse(a), 0)
+                       : larger_root(a, b / 2, at_least(power, 1e-9));
+}
+
+/* Covers every E at which the exponent is within `depth` of its value at the peak. Colour alone
+ * gives a first limit. V is no larger inside that limit than on it, so freezing V there can only
+ * lower H, and the second limit, from colour and magnitude together, is safe too. */
+INLINE struct window place_window(const struct integrand *f, double depth, bool exponential) {
+    struct parabola colour = {f->precision, f->precision * f->excess - f->rate,
+                              f->precision * f->excess * f->excess};
+    struct parabola both = frozen_at(f, highest_point(colour.a, colour.b, f->power, exponential));
+    vec peak = highest_point(both.a, both.b, f->power, exponential);
+    struct parabola at_peak = frozen_at(f, peak);
+    vec least = (at_peak.a * peak - 2 * at_peak.b) * peak + at_peak.c, level = least + 2 * depth;
+
+    /* ln E lies below its tangents: take one beyond the peak for the end, and one on it for the
+     * start. */
+    vec end_pull = {0}, end_level = level, start_pull = {0}, start_level = level;
+    if (!exponential) {
+        vec stretch = 1 + 0.8 * sqrt(2 * depth) * v_rsqrt(1 + f->power + both.a * peak * peak);
+        start_pull = at_least(f->power, 1e-9) * v_inverse(peak);
+        start_level -= 2 * f->power;
+        end_pull = start_pull * v_inverse(stretch);
+        end_level += 2 * f->power * (v_log(stretch) - 1);
+    }
+    struct parabola wide =
+        frozen_at(f, larger_root(colour.a, colour.b + end_pull, end_level - colour.c));
+    vec end = larger_root(wide.a, wide.b + end_pull, end_level - wide.c);
+    vec start = at_least(-larger_root(wide.a, -wide.b - start_pull, start_level - wide.c), 0);
+    vec span = at_least(end - start, 1e-100);
+
+    /* The count grows with the span in units of the peak's width, and in units of the distance to
+     * the zeros of V. Its coefficients bound the need over wide ranges of every slot. */
+    vec widths = span * at_peak.a * v_rsqrt(at_peak.a);
+    vec nearness = at_least(span * span * f->var_R_B, 1e-12) *
+                   v_inverse(f->variance + f->var_R_B * start * start);
+    vec bend = v_rsqrt(v_rsqrt(nearness));
+    vec count = exponential ? 0.3 + 1.1 * widths + 4.7 * bend : 5.5 + 1.5 * widths + 5.2 * bend;
+    return (struct window){start, span, peak, least, count};
+}
+
+/* The integral is total * span * exp(-least / 2) * peak^power. */
+INLINE struct moments integrate(const struct integrand *f, const struct window *window,
+                                struct legendre_rule rule, bool exponential) {
+    /* The exponent, in powers of two, is a parabola in E less half the squared score. */
+    vec a = -M_LOG2E / 2 * f->precision, b = M_LOG2E * (f->precision * f->excess - f->rate);
+    vec c = a * f->excess * f->excess + M_LOG2E / 2 * window->least;
+    vec power = M_LOG2E * f->power;
+    if (!exponential)
+        c -= power * v_log(window->peak);
+    struct moments sum = {0};
+    for (const struct legendre_node *node = rule.first; node < rule.end; node++) {
+        /* Nodes even in sqrt(E) take the corner out of E^power. */
+        double t = exponential ? node->position : node->position * node->position;
+        double weight = exponential ? node->weight : 2 * node->position * node->weight;
+        vec E = window->start + window->span * t, E2 = E * E;
+        vec over_sd = v_rsqrt(f->variance + f->var_R_B * E2);
+        vec score = (f->residual - f->slope * E) * over_sd, score2 = score * score;
+        vec exponent = (a * E2 + (b * E + c)) - M_LOG2E / 2 * score2, log_E = {0};
+        if (!exponential) {
+            log_E = v_log(E);
+            exponent += power * log_E;
+        }
+        vec share = v_exp2(at_most(exponent, 400)) * (weight * over_sd);
+        vec per_sd = share * over_sd, u = per_sd * score, w = per_sd * over_sd * (score2 - 1);
+        sum.total += share;
+        sum.E += share * E;
+        sum.E2 += share * E2;
+        sum.u += u;
+        sum.uE += u * E;
+        sum.w += w;
+        sum.wE2 += w * E2;
+        if (!exponential)
+            sum.log_E += share * log_E;
+    }
+    return sum;
+}

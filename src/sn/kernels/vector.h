@@ -1,0 +1,171 @@
+/* Arithmetic on LANES doubles at once: all the SIMD of vela's likelihoods.
+ * The including file sets LANES and the compiler's target. */
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+typedef double vec __attribute__((vector_size(LANES * sizeof(double)), may_alias));
+typedef uint64_t bits __attribute__((vector_size(LANES * sizeof(double))));
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE vec splat(double x) {
+    return x - (vec){0};
+}
+
+/* v_less gives yes where a < b, else no. v_min and v_max give b where either is NaN. */
+#if LANES == 8
+#define v_min _mm512_min_pd
+#define v_max _mm512_max_pd
+#define v_sum _mm512_reduce_add_pd
+#define v_largest _mm512_reduce_max_pd
+INLINE vec v_less(vec a, vec b, vec yes, vec no) {
+    return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), no, yes);
+}
+
+/* The processor's 14-bit estimates, each refined by one third-order step to 1e-12. */
+INLINE vec v_rsqrt(vec x) {
+    vec y = _mm512_rsqrt14_pd(x), miss = 1 - x * y * y;
+    return y + y * miss * (0.5 + 0.375 * miss);
+}
+
+INLINE vec v_inverse(vec x) {
+    vec y = _mm512_rcp14_pd(x), miss = 1 - x * y;
+    return y + y * (miss + miss * miss);
+}
+
+INLINE vec v_sqrt(vec x) {
+    return _mm512_sqrt_pd(x);
+}
+#else
+INLINE vec v_less(vec a, vec b, vec yes, vec no) {
+    bits mask = (bits)(a < b);
+    return (vec)((mask & (bits)yes) | (~mask & (bits)no));
+}
+
+#if LANES == 4
+#define v_min _mm256_min_pd
+#define v_max _mm256_max_pd
+#define v_sqrt _mm256_sqrt_pd
+#else
+INLINE vec v_min(vec a, vec b) {
+    return v_less(a, b, a, b);
+}
+
+INLINE vec v_max(vec a, vec b) {
+    return v_less(b, a, a, b);
+}
+
+INLINE vec v_sqrt(vec x) {
+    return (vec){sqrt(x[0]), sqrt(x[1])};
+}
+#endif
+
+INLINE vec v_rsqrt(vec x) {
+    return 1 / v_sqrt(x);
+}
+
+INLINE vec v_inverse(vec x) {
+    return 1 / x;
+}
+
+INLINE double v_sum(vec x) {
+    double sum = x[0];
+    for (int lane = 1; lane < LANES; lane++)
+        sum += x[lane];
+    return sum;
+}
+
+INLINE double v_largest(vec x) {
+    double largest = x[0];
+    for (int lane = 1; lane < LANES; lane++)
+        largest = x[lane] > largest ? x[lane] : largest;
+    return largest;
+}
+#endif
+
+INLINE vec v_abs(vec x) {
+    return (vec)((bits)x & ~(bits)splat(-0.0));
+}
+
+/* These two pass on a NaN in x. */
+INLINE vec at_least(vec x, double least) {
+    return v_max(splat(least), x);
+}
+
+INLINE vec at_most(vec x, double most) {
+    return v_min(splat(most), x);
+}
+
+/* Adding this leaves a small number's nearest integer in the lowest bits. */
+#define ROUNDER 0x1.8p52
+
+/* 2^x to 2e-12, for x below 1000. Held above 2^-500, where no product becomes subnormal and slow.
+ */
+INLINE vec v_exp2(vec x) {
+    x = at_least(x, -500);
+#if LANES == 8
+    vec r = _mm512_reduce_pd(x, _MM_FROUND_TO_NEAREST_INT), r2 = r * r;
+#else
+    vec rounded = x + ROUNDER, r = x - (rounded - ROUNDER), r2 = r * r;
+#endif
+    /* Chebyshev interpolation of (2^r - 1) / r on [-1/2, 1/2], in two chains for speed. */
+    vec even = 1.3250801202957518e-06 * r2 + 0.00015403475198638716;
+    vec odd = 1.530370028035577e-05 * r2 + 0.0013333478475345828;
+    even = (even * r2 + 0.009618129135239073) * r2 + 0.24022650695888337;
+    odd = (odd * r2 + 0.055504109063244184) * r2 + 0.69314718055683233;
+    vec power = odd * r + (even * r2 + 1);
+#if LANES == 8
+    return _mm512_scalef_pd(power, x - r);
+#else
+    return power * (vec)(((bits)rounded << 52) + (bits)splat(1));
+#endif
+}
+
+INLINE vec v_exp(vec x) {
+    return v_exp2(x * M_LOG2E);
+}
+
+/* ln x to 1e-12, for finite x above 1e-300; NaN stays NaN. */
+INLINE vec v_log(vec x) {
+    bits shifted = (bits)x + ((bits)splat(1) - (bits)splat(M_SQRT1_2));
+    vec exponent = (vec)((shifted >> 52) + (bits)splat(ROUNDER)) - (ROUNDER + 1023);
+    vec mantissa = (vec)((shifted << 12 >> 12) + (bits)splat(M_SQRT1_2));
+    vec s = (mantissa - 1) * v_inverse(mantissa + 1), s2 = s * s;
+    vec series = ((2.0 / 13 * s2 + 2.0 / 11) * s2 + 2.0 / 9) * s2 + 2.0 / 7;
+    series = ((series * s2 + 2.0 / 5) * s2 + 2.0 / 3) * s2 + 2;
+    return exponent * M_LN2 + (s * series + 0 * x);
+}
+
+#define ONE_OVER_SQRT_TWO_PI (M_2_SQRTPI * M_SQRT1_2 / 2)
+
+/* Phi(-x) exp(x^2 / 2) for x >= 0, to a relative 4e-9: Chebyshev interpolation in 4 / (4 + x). */
+INLINE vec v_scaled_tail(vec x) {
+    vec t = v_inverse(1 + 0.25 * x), t2 = t * t;
+    vec even = (0.061451133452161848 * t2 + 0.11024469707808746) * t2 + 0.050093001341148628;
+    vec odd = (-0.011253270475814739 * t2 - 0.12464850166482695) * t2 - 0.060786495971721394;
+    even =
+        ((even * t2 + 0.064636094120515977) * t2 + 0.09350782212634251) * t2 + 0.099735570506155891;
+    odd =
+        ((odd * t2 + 0.036360551445843207) * t2 + 0.08092394500840043) * t2 + 0.099735452692582577;
+    return t * (even + t * odd);
+}
+
+/* The standard normal at x. Phi(x) is step + tail, kept apart so that differences stay exact. */
+struct normal {
+    vec step, tail, density;
+};
+
+INLINE struct normal v_normal(vec x) {
+    vec bell = v_exp2(-0.5 * M_LOG2E * x * x), tail = bell * v_scaled_tail(v_abs(x)), zero = {0};
+    return (struct normal){v_less(x, zero, zero, splat(1)), v_less(x, zero, tail, -tail),
+                           ONE_OVER_SQRT_TWO_PI * bell};
+}
+
+INLINE vec normal_between(struct normal lo, struct normal hi) {
+    return (hi.step - lo.step) + (hi.tail - lo.tail);
+}

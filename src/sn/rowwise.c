@@ -1,0 +1,134 @@
+/* Cuts the rows into pieces of a fixed size and adds up their results in a fixed order, so that the
+ * outcome does not depend on which thread took which piece. */
+#include "model/team.h"
+#include "sn/sweep.h"
+
+#include <stdlib.h>
+
+enum {
+    ROWS_IN_PIECE = 1024,
+    FEWEST_PIECES_TO_SHARE = 2,
+};
+
+enum instruction_set widest_instruction_set(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
+        return ISA_AVX512;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return ISA_AVX2;
+#endif
+    return ISA_PLAIN;
+}
+
+void *rowwise_new(const struct rowwise_options *options) {
+    struct rowwise *node = malloc(sizeof *node);
+    if (node && legendre_init(&node->rules)) {
+        node->options = *options;
+        return node;
+    }
+    free(node);
+    return NULL;
+}
+
+/* Offsets into the scratch, in doubles. It begins with each piece's work space and sums. */
+struct layout {
+    size_t pieces, work, piece;
+    size_t per_row, row_slopes; /* the two lists of a sweep */
+    size_t slopes;              /* what row_slopes points into */
+};
+
+static size_t whole_vectors(size_t length) {
+    return (length + WIDEST_LANES - 1) / WIDEST_LANES * WIDEST_LANES;
+}
+
+static struct layout layout_of(const struct call *call) {
+    const struct rowwise_options *options = &((const struct rowwise *)call->data)->options;
+    struct layout layout = {.pieces = (options->rows + ROWS_IN_PIECE - 1) / ROWS_IN_PIECE,
+                            .work = sweep_work_length(call->input_count, options->populations)};
+    layout.piece = layout.work + whole_vectors(call->input_count + 1);
+    layout.per_row = layout.pieces * layout.piece;
+    layout.row_slopes = layout.per_row + call->input_count;
+    layout.slopes = whole_vectors(layout.row_slopes + call->input_count);
+    return layout;
+}
+
+static bool has_row_slopes(const struct operand *input) {
+    return input->length > 1 && input->adjoint;
+}
+
+static size_t scratch_length(const struct call *call) {
+    size_t length = layout_of(call).slopes;
+    for (size_t j = 0; j < call->input_count; j++)
+        length += has_row_slopes(&call->inputs[j]) ? whole_vectors(call->inputs[j].length) : 0;
+    return length;
+}
+
+static double *sums_of(const struct call *call, struct layout layout, size_t piece) {
+    return call->scratch + piece * layout.piece + layout.work;
+}
+
+static void sweep_piece(const void *context, size_t piece) {
+    static void (*const sweeps[])(const struct sweep *) = {
+        [ISA_PLAIN] = sweep_plain,
+#ifdef __x86_64__
+        [ISA_AVX2] = sweep_avx2,
+        [ISA_AVX512] = sweep_avx512,
+#endif
+    };
+    struct sweep sweep = *(const struct sweep *)context;
+    struct layout layout = layout_of(sweep.call);
+    sweep.first = piece * ROWS_IN_PIECE;
+    if (sweep.end > sweep.first + ROWS_IN_PIECE)
+        sweep.end = sweep.first + ROWS_IN_PIECE;
+    sweep.work = sweep.call->scratch + piece * layout.piece;
+    sweep.sums = sums_of(sweep.call, layout, piece);
+    sweeps[sweep.node->options.instruction_set](&sweep);
+}
+
+static void forward(const struct call *call) {
+    const struct rowwise *node = call->data;
+    struct layout layout = layout_of(call);
+    size_t *per_row = (size_t *)(call->scratch + layout.per_row), count = 0;
+    double **row_slopes = (double **)(call->scratch + layout.row_slopes);
+    double *slopes = call->scratch + layout.slopes;
+    for (size_t j = 0; j < call->input_count; j++) {
+        const struct operand *input = &call->inputs[j];
+        if (input->length == 1)
+            continue;
+        per_row[count] = j;
+        row_slopes[count++] = input->adjoint ? slopes : NULL;
+        slopes += input->adjoint ? whole_vectors(input->length) : 0;
+    }
+    struct sweep all = {.node = node,
+                        .call = call,
+                        .end = node->options.rows,
+                        .per_row = per_row,
+                        .per_row_count = count,
+                        .row_slopes = row_slopes};
+    team_run(layout.pieces >= FEWEST_PIECES_TO_SHARE ? call->team : NULL, layout.pieces,
+             sweep_piece, &all);
+    if (node->options.output != OUTPUT_TOTAL)
+        return;
+    call->output.value[0] = 0;
+    for (size_t piece = 0; piece < layout.pieces; piece++)
+        call->output.value[0] += sums_of(call, layout, piece)[call->input_count];
+}
+
+static void backward(const struct call *call) {
+    struct layout layout = layout_of(call);
+    const double *slopes = call->scratch + layout.slopes;
+    double adjoint = call->output.adjoint[0];
+    for (size_t j = 0; j < call->input_count; j++) {
+        const struct operand *input = &call->inputs[j];
+        if (has_row_slopes(input)) {
+            for (size_t i = 0; i < input->length; i++)
+                input->adjoint[i] += adjoint * slopes[i];
+            slopes += whole_vectors(input->length);
+        } else if (input->adjoint) {
+            for (size_t piece = 0; piece < layout.pieces; piece++)
+                input->adjoint[0] += adjoint * sums_of(call, layout, piece)[j];
+        }
+    }
+}
+
+const struct node_type rowwise_node = {scratch_length, forward, backward, free};
