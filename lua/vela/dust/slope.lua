@@ -4,7 +4,7 @@ local Dust = require "vela.dust.model"
 local check = require "vela.check"
 local fail = require "vela.fail"
 
----The sample over which a dust model is averaged.
+---The supernovae through which a dust model's Tripp line is fitted.
 ---@class vela.DustSample
 ---@field colours? number[] its range of colour; { -0.15, 0.15 }
 ---@field high_fraction? number the share of hosts in the high-mass bin, before the colour cut; 0.5
@@ -27,32 +27,24 @@ local function read_sample(sample)
   return lowest, highest, high_fraction
 end
 
----The mean of a function of colour and mass bin over the model's supernovae within a range of colour.
----@param quantity fun(colour: number, bin: "high"|"low"): number
----@param sample? vela.DustSample
----@return number
-function Dust:average(quantity, sample)
-  local lowest, highest, high_fraction = read_sample(sample)
-  local sum, total = 0, 0
-  for i = 0, INTERVALS do
-    local colour = lowest + (highest - lowest) * i / INTERVALS
-    local rule = (i == 0 or i == INTERVALS) and 1 or 2 + 2 * (i % 2)
-    local high = rule * high_fraction * self:colour_density(colour, "high")
-    local low = rule * (1 - high_fraction) * self:colour_density(colour, "low")
-    sum, total = sum + high * quantity(colour, "high") + low * quantity(colour, "low"), total + high + low
-  end
-  if total == 0 then fail("the dust model has no supernovae with colours from %g to %g", lowest, highest) end
-  return sum / total
-end
-
 ---@param model vela.Dust
 ---@param sample vela.DustSample?
 ---@return { slope: number, offset: number }
 local function tripp_line(model, sample)
-  local centre = model:average(function(c) return c end, sample)
-  local variance = model:average(function(c) return (c - centre) ^ 2 end, sample)
-  local slope = model:average(function(c, bin) return (c - centre) * model:shift(c, bin) end, sample) / variance
-  return { slope = slope, offset = model:average(function(c, bin) return model:shift(c, bin) - slope * c end, sample) }
+  local lowest, highest, high_fraction = read_sample(sample)
+  local total, c_sum, cc_sum, m_sum, cm_sum = 0, 0, 0, 0, 0
+  for i = 0, INTERVALS do
+    local c = lowest + (highest - lowest) * i / INTERVALS
+    local rule = (i == 0 or i == INTERVALS) and 1 or 2 + 2 * (i % 2)
+    local high, low = model:_predict(c, "high"), model:_predict(c, "low")
+    local high_weight, low_weight = rule * high_fraction * high.density, rule * (1 - high_fraction) * low.density
+    local weight, shift = high_weight + low_weight, high_weight * high.shift + low_weight * low.shift
+    total, c_sum, cc_sum = total + weight, c_sum + weight * c, cc_sum + weight * c * c
+    m_sum, cm_sum = m_sum + shift, cm_sum + shift * c
+  end
+  if total < 1e-100 then fail("the dust model has no supernovae with colours from %g to %g", lowest, highest) end
+  local slope = (cm_sum - c_sum * m_sum / total) / (cc_sum - c_sum * c_sum / total)
+  return { slope = slope, offset = (m_sum - slope * c_sum) / total }
 end
 
 ---The effective Tripp slope β: that of the least-squares line through the model's magnitudes against colour.
