@@ -1,0 +1,26 @@
+---@meta vela.core.mode
+
+---@alias vela.core.Outcome "interrupted"|"nan"|"no start"|"no memory"
+
+---@class vela.core.Mode
+---@field coordinates number[]
+---@field covariance any a matrix: the inverse of minus the Hessian
+---@field log_density number
+---@field shortfall number how much higher the density is expected to go
+---@field definite boolean false if the density is flat, or curves upwards, in some direction
+---@field evaluations integer
+
+---@class vela.core.mode
+local mode = {}
+
+---@param target userdata|fun(coordinates: number[]): number a density
+---@param start number[]
+---@param tolerance number the shortfall at which to stop
+---@param threads integer
+---@return vela.core.Mode? mode
+---@return vela.core.Outcome? outcome why there is none
+---@return number[]? coordinates of a NaN
+---@return any problem the error that a function raised there
+function mode.find(target, start, tolerance, threads) end
+
+return mode
