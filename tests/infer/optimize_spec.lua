@@ -1,0 +1,109 @@
+local posteriors = require "support.posteriors"
+local support = require "support"
+local vela = require "vela"
+
+local parameter, prior, normal = vela.parameter, vela.prior, vela.likelihood.normal
+
+describe("model:optimize", function()
+  local xs, ys, sigma = { 1, 2, 3, 4, 5, 6 }, { 2.9, 5.2, 6.8, 9.1, 11.3, 12.8 }, 0.2
+  local n, sx, sy, sxx, sxy = #xs, 0, 0, 0, 0
+  for i, x in ipairs(xs) do sx, sy, sxx, sxy = sx + x, sy + ys[i], sxx + x * x, sxy + x * ys[i] end
+  local determinant = n * sxx - sx * sx
+  local slope, offset = (n * sxy - sx * sy) / determinant, (sxx * sy - sx * sxy) / determinant
+
+  local function chi2(a, b)
+    local sum = 0
+    for i, x in ipairs(xs) do sum = sum + ((ys[i] - a - b * x) / sigma) ^ 2 end
+    return sum
+  end
+  local function log_likelihood(v) return -chi2(v.a, v.b) / 2 - n * math.log(sigma * math.sqrt(2 * math.pi)) end
+  local function line(a_prior, b_prior)
+    local a, b = parameter("a", a_prior), parameter("b", b_prior)
+    return vela.model { derived = { at_ten = a + 10 * b }, normal { data = vela.table { x = xs, y = ys },
+      value = vela.column "y", mean = a + b * vela.column "x", sigma = sigma } }
+  end
+  local function assert_least_squares(mode)
+    support.near(offset, mode.values.a, 1e-8)
+    support.near(slope, mode.values.b, 1e-8)
+    support.near(sigma * math.sqrt(sxx / determinant), mode.errors.a, 1e-6)
+    support.near(sigma * math.sqrt(n / determinant), mode.errors.b, 1e-6)
+    support.near(log_likelihood { a = offset, b = slope }, mode.log_likelihood, 1e-9)
+    assert.same({}, mode.on_bound)
+    assert.is_true(mode.converged)
+  end
+
+  it("gives least squares, whatever the flat priors", function()
+    for _, bounds in ipairs { { -10, 10 }, { 0, 2.2 }, { 0.9, 1e3 }, { -1e6, 1e5 }, { 0, math.huge } } do
+      local mode = line(prior.flat(table.unpack(bounds)), prior.flat(table.unpack(bounds))):optimize()
+      assert_least_squares(mode)
+      support.near(chi2(offset, slope), mode.chi2, 1e-9)
+      support.near(2 * math.log(n) - 2 * mode.log_likelihood, mode.bic, 1e-9)
+      support.near(sigma * math.sqrt((sxx - 20 * sx + 100 * n) / determinant), mode.errors.at_ten, 1e-6)
+    end
+  end)
+
+  it("does so for a plain Lua likelihood", function()
+    local parameters = { parameter("a", prior.uniform(-10, 10)), parameter("b", prior.uniform(0, 50)) }
+    local model = vela.model { vela.likelihood.custom { parameters = parameters, log_likelihood = log_likelihood } }
+    assert_least_squares(model:optimize())
+  end)
+
+  it("finds the mode of many correlated parameters of very different widths", function()
+    local mode = posteriors.gaussian(30, 0.99, 0.7):optimize()
+    for k = 1, 30 do
+      support.near(k, mode.values["x" .. k], 1e-6 * 0.7 ^ k)
+      support.near(1, mode.errors["x" .. k] / 0.7 ^ k, 1e-4)
+    end
+  end)
+
+  it("uses the priors but no Jacobian", function()
+    local mode = posteriors.of_prior { parameter("g", prior.gamma(3, 2)), parameter("f", prior.beta(2, 5)) }:optimize()
+    support.near((3 - 1) * 2, mode.values.g, 1e-6)
+    support.near((2 - 1) / (2 + 5 - 2), mode.values.f, 1e-6)
+  end)
+
+  it("marks a parameter on a bound, and holds it there for the others' errors", function()
+    local mode = line(prior.uniform(-10, 10), prior.uniform(0, 1.9)):optimize()
+    assert.same({ b = "upper" }, mode.on_bound)
+    support.near(1.9, mode.values.b, 1e-7)
+    support.near((sy - 1.9 * sx) / n, mode.values.a, 1e-6)
+    support.near(sigma / math.sqrt(n), mode.errors.a, 1e-6)
+    assert.is_nil(mode.errors.b)
+    assert.matches("b +1.9 +on its upper bound", tostring(mode))
+  end)
+
+  it("marks a dispersion at zero, and a bound that is another parameter", function()
+    local extra, top = parameter("extra", prior.uniform(0, 1)), parameter("top", prior.uniform(0, 5))
+    local under = parameter("under", prior.flat(0, top))
+    local mode = vela.model { normal { value = 0.1, mean = 0, sigma = vela.sqrt(0.09 + extra * extra) },
+      normal { value = top, mean = 1, sigma = 0.1 }, normal { value = under, mean = 2, sigma = 0.1 } }:optimize()
+    assert.same({ extra = "lower", under = "upper" }, mode.on_bound)
+    support.near(1.5, mode.values.top, 1e-6)
+    support.near(0.1 / math.sqrt(2), mode.errors.top, 1e-6)
+  end)
+
+  it("gives no errors where the posterior is flat, and says so", function()
+    local a, b = parameter("a", prior.uniform(-9, 9)), parameter("b", prior.uniform(-9, 9))
+    local mode = vela.model { normal { value = a + b, mean = 1, sigma = 0.1 } }:optimize()
+    support.near(1, mode.values.a + mode.values.b, 1e-6)
+    assert.same({}, mode.errors)
+    assert.matches("flat along some combination", tostring(mode))
+  end)
+
+  it("follows Rosenbrock's valley", function()
+    local x, y = parameter("x", prior.uniform(-5, 2)), parameter("y", prior.uniform(-5, 20))
+    local mode = vela.model { normal { value = x, mean = 1, sigma = 1 },
+      normal { value = y, mean = x * x, sigma = 0.01 } }:optimize()
+    support.near(1, mode.values.x, 1e-6)
+    support.near(1, mode.values.y, 1e-6)
+  end)
+
+  it("looks around when the likelihood is zero at the start, and says so when it is everywhere", function()
+    local function model(edge)
+      return vela.model { vela.likelihood.custom { parameters = { parameter("x", prior.uniform(0, 10)) },
+        log_likelihood = function(v) return v.x > edge and -(v.x - 8) ^ 2 or -math.huge end } }
+    end
+    support.near(8, model(7):optimize().values.x, 1e-6)
+    support.fails(function() model(11):optimize() end, "the posterior is zero at the start (x = 5)")
+  end)
+end)
