@@ -30,6 +30,14 @@ local function data_names(tokens, variables)
   return names
 end
 
+---@param names string[]
+---@param start string
+---@return string[]? those that begin so; nil for none
+local function beginning(names, start)
+  local found = list.filter(names, function(name) return name:sub(1, #start) == start end)
+  return found[1] and found
+end
+
 ---@param typed string
 ---@return string[] paths in the folder that `typed` has reached
 local function paths(typed)
@@ -49,9 +57,19 @@ end
 local function in_string(tokens, typed, variables)
   local callee = #tokens - (#tokens > 2 and tokens[#tokens - 1].text == "(" and 2 or 1)
   if tokens[callee] and tokens[callee].text == "help" then return require("vela.help.topics").names() end
-  local names = list.filter(data_names(tokens, variables), function(name) return name:sub(1, #typed) == typed end)
   local takes_path = tokens[callee] and TAKES_PATH[tokens[callee].text]
-  return names[1] and not takes_path and names or paths(typed)
+  return not takes_path and beginning(data_names(tokens, variables), typed) or paths(typed)
+end
+
+---Reading the annotations takes a moment, so it waits until they are needed.
+---@param question "members"|"options"
+---@param tokens vela.host.Token[]
+---@param variables table<string, any>
+---@return string[]
+local function annotated(question, tokens, variables)
+  return require("vela.host.prompt.annotated")[question](tokens, function(last)
+    return resolve(tokens, last, variables)
+  end)
 end
 
 ---@param tokens vela.host.Token[] the last is `.` or `:`
@@ -59,8 +77,9 @@ end
 ---@return string[]
 local function after_separator(tokens, variables)
   local object, methods_only = resolve(tokens, #tokens - 1, variables), tokens[#tokens].text == ":"
-  if object == nil then -- such as `sn` in `t:where(function(sn) return sn.`
-    return methods_only and {} or data_names(tokens, variables)
+  if object == nil then -- a call's result, or such as `sn` in `t:where(function(sn) return sn.`
+    local members = annotated("members", tokens, variables)
+    return (members[1] or methods_only) and members or data_names(tokens, variables)
   end
   local members = inspect.members(object)
   return list.filter(list.keys(members), function(name)
@@ -82,6 +101,7 @@ local function candidates(text, variables)
   tokens = lexer.tokens(text:sub(1, #text - #typed))
   local before = tokens[1] and tokens[#tokens].text
   local names = (before == "." or before == ":") and after_separator(tokens, variables)
+    or (before == "{" or before == ",") and beginning(annotated("options", tokens, variables), typed)
     or list.join(list.keys(variables), list.keys(lexer.KEYWORDS))
   return typed, list.filter(names, function(name) return name:find(typed == "" and "^%a[%w_]*$" or "^[%a_][%w_]*$") end)
 end
@@ -93,8 +113,8 @@ end
 local function complete(text, word, scope)
   local typed, names = candidates(text, inspect.variables(scope))
   local replacements = {}
-  for _, name in ipairs(#word <= #typed and names or {}) do
-    if name:sub(1, #typed) == typed then replacements[name:sub(#typed - #word + 1)] = true end
+  for _, name in ipairs(#word <= #typed and beginning(names, typed) or {}) do
+    replacements[name:sub(#typed - #word + 1)] = true
   end
   return list.keys(replacements)
 end

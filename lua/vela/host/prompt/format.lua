@@ -3,6 +3,7 @@
 local lexer = require "vela.host.lexer"
 local list = require "vela.list"
 local terminal = require "vela.host.terminal"
+local width = require("vela.layout").width
 
 local format = {}
 
@@ -13,9 +14,6 @@ local function is_plain_table(value)
   local class = debug.getmetatable(value)
   return type(value) == "table" and not (class and rawget(class, "__tostring"))
 end
-
----@param text string
-local function width(text) return utf8.len(text) or #text end
 
 ---@param value any not a plain table
 ---@return string one line

@@ -1,0 +1,78 @@
+-- What the annotations tell completion: the methods of a call's result, and the options of a call.
+
+local describe = require "vela.help.describe"
+local index = require "vela.help.index"
+local list = require "vela.list"
+local topics = require "vela.help.topics"
+
+local annotated = {}
+
+local NESTING = { ["("] = -1, ["{"] = -1, ["["] = -1, [")"] = 1, ["}"] = 1, ["]"] = 1 }
+
+---@param tokens vela.host.Token[]
+---@param last integer
+---@return integer opening the innermost bracket still open after `last`; 0 for none
+local function open_bracket(tokens, last)
+  local depth = 0
+  for at = last, 1, -1 do
+    depth = depth + (NESTING[tokens[at].text] or 0)
+    if depth < 0 then return at end
+  end
+  return 0
+end
+
+---@alias vela.host.Resolver fun(last: integer): any the value of the chain of names that ends there
+
+local class_at
+
+---@param tokens vela.host.Token[]
+---@param last integer where the name of a function or method stands
+---@param resolve vela.host.Resolver
+---@return vela.help.Entry?
+local function callee_at(tokens, last, resolve)
+  if last < 3 or tokens[last - 1].text ~= ":" then return resolve(last) and topics.entry_of(resolve(last)) end
+  local class = class_at(tokens, last - 2, resolve)
+  return class and list.filter(class.methods, function(method)
+    return method.name == class.noun .. ":" .. tokens[last].text
+  end)[1]
+end
+
+---@param tokens vela.host.Token[]
+---@param last integer where a name or a call ends
+---@param resolve vela.host.Resolver
+---@return vela.help.Class?
+function class_at(tokens, last, resolve)
+  local token = tokens[last]
+  if not token or token.kind == "name" then return topics.class_of(resolve(last)) end
+  local arguments = token.kind == "string" and last or open_bracket(tokens, last - 1)
+  local callee = callee_at(tokens, arguments - 1, resolve)
+  local result = callee and callee.block and callee.block.results[1]
+  return result and index.classes[result.type:match "^[%w_.]*"]
+end
+
+---@param items { name: string }[]
+---@return string[]
+local function bare_names(items) return list.map(items, function(item) return item.name:match "([^:?]*)%??$" end) end
+
+---@param tokens vela.host.Token[] a call, then `.` or `:`
+---@param resolve vela.host.Resolver
+---@return string[] names the fields or methods of what it returns
+function annotated.members(tokens, resolve)
+  local class = class_at(tokens, #tokens - 1, resolve)
+  return class and bare_names(tokens[#tokens].text == ":" and class.methods or class.block.fields) or {}
+end
+
+---@param tokens vela.host.Token[] up to where a key of a table may begin
+---@param resolve vela.host.Resolver
+---@return string[] names the options of the call that the table is given to
+function annotated.options(tokens, resolve)
+  local brace = open_bracket(tokens, #tokens)
+  if brace < 2 or tokens[brace].text ~= "{" then return {} end
+  local arguments = tokens[brace - 1].kind == "name" and brace or open_bracket(tokens, brace - 1)
+  local callee = callee_at(tokens, arguments - 1, resolve)
+  if not (callee and callee.block) then return {} end
+  local options = describe.tables_of({ title = "", text = "", items = callee.block.params }, index.classes)[1]
+  return options and bare_names(options.items) or {}
+end
+
+return annotated
