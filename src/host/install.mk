@@ -1,0 +1,26 @@
+# Installing and packing, and what is generated from the annotations.
+PREFIX ?= /usr/local
+# Not every shell expands the tilde of PREFIX=~/folder.
+DESTINATION = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$(PREFIX)),$(PREFIX))
+VERSION = $(shell sed -n 's/^  version = "\(.*\)",$$/\1/p' lua/vela/host/settings.lua)
+
+.PHONY: install uninstall dist reference stubs test-install
+
+install: $(VELA) stubs
+	sh src/host/install.sh install '$(DESTINATION)' $(VELA)
+
+uninstall:
+	sh src/host/install.sh uninstall '$(DESTINATION)'
+
+dist:
+	@mkdir -p build
+	git archive --prefix=vela-$(VERSION)/ -o build/vela-$(VERSION).tar.gz HEAD
+
+reference: $(VELA)
+	$(VELA) -e 'require("vela.output").write("doc/reference.md", require "vela.help.reference"())'
+
+stubs: $(VELA)
+	$(VELA) -e 'require("vela.output").write("build/stubs/vela.lua", require "vela.help.stub"())'
+
+test-install: dist
+	sh tests/host/install.sh build/vela-$(VERSION).tar.gz
