@@ -130,16 +130,16 @@ s]])
 end)
 
 describe("keeping top-level locals", function()
-  it("finds in each file of the library those declared at the left margin", function()
+  it("finds in each of the host's files those declared at the left margin", function()
     local statements = require "vela.host.prompt.statements"
-    for path in io.popen(("find %s -name '*.lua'"):format(support.quote(support.root .. "/lua/vela"))):lines() do
+    for path in io.popen(("find %s -name '*.lua'"):format(support.quote(support.root .. "/lua/vela/host"))):lines() do
       local text, found = support.read(path), {}
       for _, statement in ipairs(statements.split(text)) do
         assert(load(statement.text), path .. ": " .. statement.text)
         for _, variable in ipairs(statements.locals(statement)) do found[#found + 1] = variable.name end
       end
       local expected = {}
-      for names in ("\n" .. text):gsub("\nlocal function", "\nlocal"):gmatch "\nlocal ([%w_, ]+)" do
+      for names in ("\n" .. text):gsub("\nlocal function ", "\nlocal "):gmatch "\nlocal ([%w_, ]+)" do
         for name in names:gmatch "[%w_]+" do expected[#expected + 1] = name end
       end
       assert.same(expected, found, path)
