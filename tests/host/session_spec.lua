@@ -15,6 +15,15 @@ describe("the prompt", function()
     prints("2\n4\na\tnil\t3\n-1\n2\n7\n", '1 + 1\n_ * 2\n"a", nil, 3\nx = 1\n-x\n#"ab"\n(function() end)()\nreturn 7\n')
   end)
 
+  it("keeps _ through calls that give nothing, and does not print the file that io.write gives", function()
+    prints("5\n5\nx5\n", "5\nprint(_)\nio.write 'x'\n_")
+  end)
+
+  it("goes on working when Lua's own globals are overwritten", function()
+    prints("2\n{ 1 }\n", "table = vela.table { a = { 1, 2 } }\nerror, type, load, string, require = 0.1, 'Ia'\n"
+      .. "#table:where(function() return true end)\n{ 1 }")
+  end)
+
   it("waits for the rest of a statement, an expression or a long string", function()
     prints("1\n2\n3\na\nb\n", "for i = 1, 2 do\n  print(i)\nend\n1 +\n\n2\n[[a\nb]]\n--[[ no\n1 ]]\n")
   end)

@@ -46,7 +46,7 @@ end
 ---@return { text: string } described what further lines of plain text belong to
 local function read_tag(block, tag, rest)
   if tag == "class" then
-    local name, tail = rest:match "^([%w_.]+)(.*)"
+    local name, tail = rest:gsub("^%b()%s*", ""):match "^([%w_.]*)(.*)"
     if tail:find "^%s*:" then block.parents, tail = split_type(tail:match ":%s*(.*)") end
     block.class, block.text = name, block.text ~= "" and block.text or tail:match "^%s*(.*)"
     return block

@@ -50,7 +50,7 @@ local function judge(name, sources)
       end
     end
   end
-  return used and others
+  return used and others or nil
 end
 
 ---@param name string

@@ -15,7 +15,7 @@ function script.without_preamble(text) return (text:gsub("^\239\187\191", ""):gs
 ---@return string text
 ---@return string source the chunk's name
 function script.read(path)
-  local file, refusal = io.stdin, nil
+  local file, refusal = io.stdin --[[@as file*?]], nil
   if path ~= "-" then file, refusal = io.open(path, "rb") end
   if not file then error("cannot open " .. refusal, 0) end
   local text, message = file:read "a"

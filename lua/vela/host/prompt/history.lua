@@ -17,12 +17,14 @@ local function open()
   local path = folder and folder .. "/history"
 
   local function check(done, message)
-    if done then return true end
+    if done then return end
     note("the history will not be kept: %s", message)
     path = nil
   end
 
-  if check(folder, "HOME is not set") and check(files.make_folders(folder)) then check(readline.load_history(path)) end
+  check(folder, "HOME is not set")
+  if folder then check(files.make_folders(folder)) end
+  if path then check(readline.load_history(path)) end
   return function(entry)
     entry = entry:match "^(.*%S)"
     if not entry or entry == previous then return end

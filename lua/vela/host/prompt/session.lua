@@ -18,19 +18,25 @@ local PAST_CONTINUING = "this line continues the statement above, which has alre
 ---@field pending string? lines that wait for the rest of their statement
 ---@field last vela.host.Statement? the one that a line may continue
 ---@field succeeded boolean? whether it ran to its end
+---@field gave_nil boolean? whether the last expression did
 local Session = {}
 Session.__index = Session
 
 ---@param scope vela.host.Scope
 ---@return vela.host.Session
-function Session.new(scope) return setmetatable({ scope = scope }, Session) end
+function Session.new(scope)
+  scope:declare("_", nil)
+  return setmetatable({ scope = scope }, Session)
+end
 
----Prints an expression's values, and keeps the first as `_`.
+---Prints an expression's values, and keeps the first as `_` unless it is nil.
 ---@param ... any
 function Session:show(...)
-  self.scope:declare("_", (...))
-  if select("#", ...) == 0 then return end
-  if ... ~= nil and rawequal(..., require("vela").help) then return (...)() end
+  local first = ...
+  self.gave_nil = first == nil
+  if select("#", ...) == 0 or rawequal(first, io.stdout) or rawequal(first, io.stderr) then return end
+  if first ~= nil then debug.setupvalue(self.scope.cells._.read, 1, first) end
+  if rawequal(first, require("vela").help) then return first() end
   print(format.values(...))
 end
 
@@ -44,7 +50,8 @@ end
 function Session:compose(text)
   local first, last = lexer.tokens(text)[1], self.last
   if not (first and last and statements.continues(first, last)) then return { code = text, whole = text } end
-  local prefix, repeats = continuation.prefix(last, self.succeeded, first)
+  local value_kept = self.succeeded and not (self.gave_nil and statements.is_expression(last))
+  local prefix, repeats = continuation.prefix(last, value_kept or false, first)
   local could_stand_alone = load("return " .. text)
   return prefix and {
     code = prefix .. " " .. text:gsub("^%s+", ""),
