@@ -106,9 +106,8 @@ local function range_of(overlays, name, options)
   end
   local truth = (options.truths or {})[name]
   local margin = high > low and 0.05 * (high - low) or math.max(1e-3, 0.1 * math.abs(low))
-  if truth and truth < low or low == high then low = math.min(truth or low, low) - margin end
-  if truth and truth > high or low + margin >= high then high = math.max(truth or high, high) + margin end
-  return { low, high }
+  if low == high then low, high = low - margin, high + margin end
+  return { truth and truth < low and truth - margin or low, truth and truth > high and truth + margin or high }
 end
 
 ---The overlays that draw these names, each with how it looks.

@@ -64,7 +64,7 @@ end
 ---@return vela.Device
 function Device._terminal(columns, rows, colour)
   return new { width = (columns - 1) * Device.CELL_WIDTH, height = (rows - 1) * style.LINE_HEIGHT, text = true,
-    line = 1, point = 1, tick = 1 / style.TICK,
+    line = 1, point = 1, tick = 0.1 / style.TICK,
     terminal = ("set terminal dumb nofeed size %d,%d %s"):format(columns, rows, colour and "ansi256" or "mono") }
 end
 

@@ -23,7 +23,7 @@ local function equal_edges(values, options)
     low, high = Layer._pair(options.range, "range")
     if low >= high then fail "the range of plot.histogram must rise" end
   elseif low == high then
-    low, high = low - 0.5, high + 0.5
+    low, high = low - math.max(0.5, 1e-3 * math.abs(low)), high + math.max(0.5, 1e-3 * math.abs(high))
   end
   local width = n > 0 and 2 * (sorted[n - n // 4] - sorted[1 + n // 4]) / n ^ (1 / 3) or 0
   local bins = check.count(options.bins or math.ceil(math.max(5, math.min(80, (high - low) / width))), "bins")

@@ -140,7 +140,7 @@ function gnuplot.show(plot)
     report("cannot show the plot: " .. problem)
     return
   end
-  io.stdout:write((drawing:gsub(" +\n", "\n"):gsub("%s*$", "\n", 1)))
+  io.stdout:write((drawing:gsub("\f", ""):gsub(" +\n", "\n"):gsub("%s*$", "\n", 1)))
 end
 
 return gnuplot

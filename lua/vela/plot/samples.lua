@@ -10,11 +10,13 @@ local marks = require "vela.marks"
 ---@field names string[] all that can be drawn
 ---@field usual string[] those drawn unless names are given: host moduli and the like are left out
 ---@field quantities table<string, table> by name, with their bounds
+---@field bounds table<string, number[]> those worked out so far
 ---@field marks string[]
 local Samples = {}
 Samples.__index = Samples
 
 local BOOKKEEPING = { chain = true, draw = true, log_posterior = true }
+local FEWEST_TO_PILE = 500
 
 ---@param source any
 ---@param owner string
@@ -32,7 +34,7 @@ function Samples._of(source, owner)
     quantities[name] = quantities[name] or {}
     return kind == "number" or kind == "integer"
   end)
-  return setmetatable({ draws = draws, names = names, quantities = quantities,
+  return setmetatable({ draws = draws, names = names, quantities = quantities, bounds = {},
     usual = list.filter(names, function(name) return not BOOKKEEPING[name] and not quantities[name].group end),
     marks = marks.union(source.marks, is_fit and not source.converged and { "NOT CONVERGED" } or nil) }, Samples)
 end
@@ -41,16 +43,24 @@ end
 ---@return vela.Column
 function Samples:_column(name)
   if not list.positions(self.names)[name] then check.unknown("parameter", name, self.names) end
-  return self.draws:column(name)
+  local column = self.draws:column(name)
+  local span = (column:max() or math.huge) - (column:min() or 0)
+  if span - span ~= 0 then fail("%s cannot be drawn: its draws are infinite, or all missing", name) end
+  return column
 end
 
+---The bounds of a parameter's prior. A derived quantity has none stated, but shows one by piling up against it.
 ---@param name string
----@return number[] bounds of its prior; false where there is none
+---@return number[] bounds false where there is none
 function Samples:_bounds(name)
-  local quantity = self.quantities[name]
-  return list.map({ quantity.lower or math.huge, quantity.upper or math.huge }, function(bound)
-    return math.abs(bound) < math.huge and bound
-  end)
+  local quantity, column = self.quantities[name], self.draws:column(name)
+  local function bound(stated, extreme, fraction)
+    if stated and math.abs(stated) < math.huge then return stated end
+    return #column >= FEWEST_TO_PILE and math.abs(column:quantile(fraction) - extreme) < 0.1 * column:sd() and extreme
+  end
+  self.bounds[name] = self.bounds[name]
+    or { bound(quantity.lower, column:min(), 0.02), bound(quantity.upper, column:max(), 0.98) }
+  return self.bounds[name]
 end
 
 ---Separates names from options, which may stand in one table: `{ "H0", "alpha", title = "A" }`.

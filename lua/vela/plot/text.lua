@@ -30,7 +30,11 @@ end
 ---@param piece vela.Text|number
 ---@return string
 local function markup_of(piece)
-  return getmetatable(piece) == Math and piece.markup or (tostring(piece):gsub("[\\_^{}@&~]", "\\%0"))
+  if getmetatable(piece) == Math then return piece.markup end
+  -- Some terminals read a backslash and the characters after it a second time; the braces part them.
+  return (tostring(piece):gsub("[\\_^{}@&~]", function(special)
+    return special == "\\" and "{\\\\}" or "\\" .. special
+  end))
 end
 
 ---Text with subscripts, superscripts and italics, in gnuplot's enhanced syntax: `plot.math "σ_{M_B}^2"`,
@@ -43,8 +47,8 @@ function Math.__concat(a, b) return text.math(markup_of(a) .. markup_of(b)) end
 
 ---The markup as one line of a terminal can show it.
 function Math:__tostring()
-  return (self.markup:gsub("{/[^ }]* ?", "{"):gsub("(\\?)(.)", function(escape, character)
-    return escape == "" and character:find "[{}@]" and "" or character
+  return (self.markup:gsub("([^\\]*)\\?(.?)", function(markup, escaped)
+    return markup:gsub("{/[^ }]* ?", ""):gsub("[{}@]", "") .. escaped
   end))
 end
 
