@@ -4,6 +4,7 @@ local Table = require "vela.table.table"
 local check = require "vela.check"
 local fail = require "vela.fail"
 local list = require "vela.list"
+local marks = require "vela.marks"
 local matrix = require "vela.core.matrix"
 
 local build = {}
@@ -25,7 +26,7 @@ local function from_rows(rows, names)
   end
   names = names or list.keys(values)
   for _, name in ipairs(names) do values[name] = Table._as_column(name, values[name] or {}, #rows) end
-  return Table.new(names, values)
+  return Table.new(names, values, { marks = marks.of_run() })
 end
 
 ---@class vela.TableOptions
@@ -50,7 +51,7 @@ function build.table(values, options)
   for _, key in ipairs(keys) do
     if not known[key] then check.unknown("column", key, names) end
   end
-  return Table.new(names or keys, values)
+  return Table.new(names or keys, values, { marks = marks.of_run() })
 end
 
 ---Makes a matrix from its rows: `vela.matrix { { 1, 0.5 }, { 0.5, 2 } }`.

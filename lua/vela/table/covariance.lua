@@ -1,11 +1,13 @@
 -- Gives a table the covariance of its rows, from a matrix or a file.
 
+local File = require "vela.table.read.file"
 local Matrix = require "vela.table.matrix"
 local Table = require "vela.table.table" ---@class vela.Table
 local check = require "vela.check"
 local fail = require "vela.fail"
 local list = require "vela.list"
 local matrices = require "vela.core.matrix"
+local source = require "vela.core.source"
 
 local covariance = {}
 
@@ -57,6 +59,7 @@ end
 ---@return { path: string, sha256: string } source
 ---@return string step what was done, for a table's history
 function covariance.read(path, options)
+  local file = File.new(path)
   options = check.options(options, { "kind", "errors" }, "a covariance file")
   if options.kind ~= "total" and options.kind ~= "systematics" then
     fail('say what %s holds: { kind = "total" }, as for Pantheon+, or { kind = "systematics", errors = ... }, as for '
@@ -65,11 +68,14 @@ function covariance.read(path, options)
   if (options.kind == "systematics") ~= (options.errors ~= nil) then
     fail 'a covariance file takes errors with kind = "systematics", and only then'
   end
-  local matrix, origin = require("vela.table.source").load(path, require("vela.core.reader").covariance)
+  local matrix, sha256, unterminated, looks_cut = source.covariance(file.path)
+  if not matrix then file:refuse("%s", sha256) end ---@cast matrix -nil
+  if unterminated then file:check_unterminated(unterminated, looks_cut) end
   if options.errors then add_errors(matrix, options.errors, path) end
   local asymmetry = symmetrise(matrix, "the covariance in " .. path)
-  return matrix, origin, ("covariance: %s%s"):format(options.errors and "systematics and the rows' errors" or "total",
+  local step = ("covariance: %s%s"):format(options.errors and "systematics and the rows' errors" or "total",
     asymmetry > 0 and (", asymmetry of %.1g averaged"):format(asymmetry) or "")
+  return matrix, { path = path, sha256 = sha256 }, step
 end
 
 ---The table with a covariance of its rows, which then follows them through every cut and sort:

@@ -10,9 +10,10 @@ local OF_ROWS = { "name", "cid", "snid", "ztfname", "sn", "snname", "sn_name", "
 local ALL = list.positions(list.join(OF_ROWS, { "field", "galid", "hostname", "host_name", "host_id", "host_objid",
   "hostgal_objid", "supernovae", "surveys", "aliases" }))
 
+---"SN" is left to its cells, as it may also be a signal-to-noise ratio.
 ---@param name string
 ---@return boolean
-function identifiers.is_one(name) return ALL[name:lower()] ~= nil end
+function identifiers.is_one(name) return ALL[name:lower()] ~= nil and name:lower() ~= "sn" end
 
 ---@param names string[]
 ---@param columns table<string, vela.Column>

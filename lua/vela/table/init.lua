@@ -1,7 +1,8 @@
 local build = require "vela.table.build"
 local covariance = require "vela.table.covariance"
+local reading = require "vela.table.read"
 require "vela.table.cut"
 require "vela.table.reshape"
 require "vela.table.row"
 
-return { table = build.table, matrix = build.matrix, data = { read_covariance = covariance.read } }
+return { table = build.table, matrix = build.matrix, data = { read = reading.read, read_covariance = covariance.read } }

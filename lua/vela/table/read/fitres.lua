@@ -1,0 +1,51 @@
+-- The header of an SNANA FITRES file.
+
+local File = require "vela.table.read.file"
+local records = require "vela.core.records"
+
+local KEY = "VARNAMES:"
+local KINDS = { number = true, integer = true, boolean = true, text = true }
+
+---@param text string
+---@return integer? position of the first line that begins with the key
+local function find_key(text)
+  local at = text:find(KEY, 1, true)
+  while at do
+    local start = at
+    while start > 1 and text:sub(start - 1, start - 1):find "[ \t]" do start = start - 1 end
+    if start == 1 or text:sub(start - 1, start - 1) == "\n" then return start end
+    at = text:find(KEY, at + 1, true)
+  end
+end
+
+---The kinds that vela notes in a comment.
+---@param above string
+---@param names string[]
+---@return vela.ColumnKind[]
+local function noted_kinds(above, names)
+  local by_name, kinds = {}, {}
+  for word in (above:match "# vela_kinds:([^\n]*)" or ""):gmatch "%S+" do
+    local name, kind = word:match "^(.*)=(%l+)$"
+    if KINDS[kind] then by_name[name] = kind end
+  end
+  for j, name in ipairs(names) do kinds[j] = by_name[name] end
+  return kinds
+end
+
+---@param file vela.InputFile
+---@return vela.Header? header nil for another format
+return function(file)
+  local position = find_key(file.text)
+  if not position then return nil end
+  local above = file.text:sub(1, position - 1)
+  local early_row = above:find "%f[^\n\0]SN:%s" or above:find "%f[^\n\0]ROW:%s"
+  if early_row then file:refuse("line %d is a row, but VARNAMES: has not come yet", file:line_at(early_row)) end
+  local place = { position = position, line = file:line_at(position), format = "FITRES", delimiter = " " }
+  local found, problem = records.split(file.text, place, 1)
+  if problem then file:refuse("%s", problem) end
+  if found[1][1] ~= KEY or #found[1] == 1 then
+    file:refuse("line %d must be VARNAMES: and then the names, with spaces between", place.line)
+  end
+  local names = table.move(found[1], 2, #found[1], 1, {})
+  return { names = names, place = place, kinds = noted_kinds(above, names), marks = File.marks_in(above) }
+end

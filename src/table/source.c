@@ -1,0 +1,112 @@
+#include "table/source.h"
+
+#include <errno.h>
+#include <string.h>
+
+bool source_open(struct source *source, const char *path) {
+    source->file = gzopen(path, "rbe");
+    SHA256Init(&source->hash);
+    return source->file || problem_set(&source->problem, "%s", strerror(errno));
+}
+
+void source_close(struct source *source) {
+    if (source->file)
+        gzclose(source->file);
+    source->file = NULL;
+}
+
+static bool starts_with(const char *bytes, size_t size, const char *start) {
+    return size >= strlen(start) && memcmp(bytes, start, strlen(start)) == 0;
+}
+
+/* Names the files that people most often take for a text table. */
+static bool check_signature(const char *bytes, size_t size, struct problem *problem) {
+    static const struct {
+        const char *start, *what;
+    } foreign[] = {
+        {"\xFF\xFE", "UTF-16 or UTF-32 text; save it as UTF-8"},
+        {"\xFE\xFF", "UTF-16 text; save it as UTF-8"},
+        {"PK\3\4", "a zip archive, such as a spreadsheet or a .npz; export it as text"},
+        {"\xD0\xCF\x11\xE0", "a spreadsheet; export it as CSV"},
+        {"SIMPLE  =", "a FITS file; export it as ECSV or CSV"},
+        {"\x93NUMPY", "a NumPy array; export it as text"},
+        {"\x1F\x8B", "gzipped twice"},
+        {"<!DOCTYPE", "a web page, perhaps from a failed download"},
+        {"<?xml", "XML, such as a VOTable; export it as ECSV or CSV"},
+        {"version https://git-lfs", "a Git LFS pointer; fetch the data with git lfs pull"},
+    };
+    for (size_t i = 0; i < sizeof foreign / sizeof *foreign; i++)
+        if (starts_with(bytes, size, foreign[i].start))
+            return problem_set(problem, "it is %s", foreign[i].what);
+    return true;
+}
+
+/* Turns CR and CR LF into LF, in place, and gives the new size. */
+static size_t unify_line_ends(struct source *source, char *bytes, size_t size) {
+    if (!source->after_return && !memchr(bytes, '\r', size))
+        return size;
+    size_t kept = 0;
+    for (size_t i = 0; i < size; i++) {
+        bool is_return = bytes[i] == '\r';
+        if (bytes[i] != '\n' || !source->after_return)
+            bytes[kept++] = (char)(is_return ? '\n' : bytes[i]);
+        source->after_return = is_return;
+    }
+    return kept;
+}
+
+static bool check_stream(struct source *source) {
+    int code;
+    gzerror(source->file, &code);
+    if (code == Z_ERRNO)
+        return problem_set(&source->problem, "%s", strerror(errno));
+    return code == Z_OK ||
+           problem_set(&source->problem, "its gzip data is %s",
+                       code == Z_BUF_ERROR ? "truncated: the file ends too soon" : "damaged");
+}
+
+/* Appends a chunk to the unread bytes. False at the end or on a problem. */
+static bool refill(struct source *source) {
+    memmove(source->buffer, source->buffer + source->start, source->end - source->start);
+    source->end -= source->start;
+    source->start = 0;
+    char *chunk = source->buffer + source->end;
+    int count = gzread(source->file, chunk, SOURCE_CHUNK);
+    if (!check_stream(source) || count <= 0)
+        return false;
+    size_t size = (size_t)count;
+    SHA256Update(&source->hash, (const uint8_t *)chunk, size);
+    if (!source->started && !check_signature(chunk, size, &source->problem))
+        return false;
+    if (memchr(chunk, '\0', size))
+        return problem_set(&source->problem, "it holds zero bytes, so it is binary, damaged or "
+                                             "UTF-16; vela reads UTF-8 text, plain or gzipped");
+    source->started = true;
+    source->end += unify_line_ends(source, chunk, size);
+    return true;
+}
+
+bool source_line(struct source *source, const char **text, size_t *size) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    const char *line_end;
+    do {
+        *text = source->buffer + source->start;
+        line_end = memchr(*text, '\n', source->end - source->start);
+        *size = line_end ? (size_t)(line_end - *text) : source->end - source->start;
+        if (*size > MOST_LINE_BYTES)
+            return problem_set(&source->problem, "line %zu is longer than the limit of %d bytes",
+                               source->line + 1, MOST_LINE_BYTES);
+    } while (!line_end && refill(source));
+    if (!line_end && (*size == 0 || source->problem.text[0]))
+        return false;
+    *text = source->buffer + source->start;
+    source->start += *size + (line_end != NULL);
+    source->unterminated = !line_end;
+    source->line++;
+    /* Files that were joined have the mark on later lines too. */
+    while (starts_with(*text, *size, byte_order_mark)) {
+        *text += strlen(byte_order_mark);
+        *size -= strlen(byte_order_mark);
+    }
+    return true;
+}

@@ -1,0 +1,30 @@
+/* The lines of a text file, gzipped or not, whatever its line ends. */
+#pragma once
+
+#include "table/problem.h"
+
+#include <sha2.h>
+#include <stddef.h>
+#include <zlib.h>
+
+enum { SOURCE_CHUNK = 1 << 16 };
+
+struct source {
+    gzFile file;
+    SHA2_CTX hash;     /* of the bytes after decompression */
+    size_t line;       /* the number of the last line given */
+    bool unterminated; /* that line ended with the file, and had no line end */
+    struct problem problem;
+    bool started, after_return;
+    size_t start, end; /* of the unread part of `buffer` */
+    char buffer[MOST_LINE_BYTES + SOURCE_CHUNK];
+};
+
+/* `source` must be zeroed. */
+bool source_open(struct source *source, const char *path);
+
+/* The next line, without its end, valid until the next call. False at the end or on a problem. */
+bool source_line(struct source *source, const char **text, size_t *size);
+
+/* Safe to call twice. */
+void source_close(struct source *source);
