@@ -42,7 +42,7 @@ describe("a batch under mpirun", function()
       end
       log "start"
       local x = vela.parameter("x", vela.prior.normal(0, 1))
-      local model = vela.model { vela.likelihood.normal { observed = { 0.5, 1.5 }, mean = x, sigma = 1 } }
+      local model = vela.model { vela.likelihood.normal { value = { 0.5, 1.5 }, mean = x, sigma = 1 } }
       local pilot = model:sample { checkpoint = "pilot" }
       pilot:save "pilot"
       local fits = vela.batch(5, function(i)

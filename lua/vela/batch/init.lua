@@ -4,7 +4,6 @@ local check = require "vela.check"
 local fail = require "vela.fail"
 local settings = require "vela.host.settings"
 
-require "vela.store.origin"
 require("vela.batch.ranks").join()
 
 ---@class vela.BatchOptions
@@ -19,7 +18,7 @@ require("vela.batch.ranks").join()
 ---Runs `item(1)` to `item(count)` in parallel, each in its own process and with its own seed, and gives the same
 ---results with any number of workers or MPI ranks. Run again, a killed batch goes on where it stopped.
 ---@param count integer
----@param item fun(i: integer): any returns one value: plain Lua data, with tables, columns, matrices and fits in it
+---@param item fun(i: integer): any returns one value: plain Lua data, with tables, columns, modes and fits in it
 ---@param options? vela.BatchOptions
 ---@return any[] results what each item returned, or `false` where it failed
 ---@return vela.BatchFailure[] failures

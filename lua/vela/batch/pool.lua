@@ -2,6 +2,7 @@
 
 local codec = require "vela.store.codec"
 local digest = require "vela.core.digest"
+local errors = require "vela.host.errors"
 local fail = require "vela.fail"
 local settings = require "vela.host.settings"
 local worker = require "vela.host.worker"
@@ -47,14 +48,14 @@ local function work(job, item, result)
   math.randomseed(settings.seed)
   -- A real exit would run the parent's finalisers.
   rawset(os, "exit", function() fail "an item may not call os.exit" end)
-  local succeeded, value = pcall(function()
+  local succeeded, value = xpcall(function()
     local returned = table.pack(job.item(item))
     if returned.n > 1 and returned[2] ~= nil then
       fail("an item returns one value, not %d; put them in a table", returned.n)
     end
     return codec.encode(returned[1])
-  end)
-  assert(result:write(codec.encode(succeeded and { value = value } or { failure = tostring(value) })))
+  end, errors.explain)
+  assert(result:write(codec.encode(succeeded and { value = value } or { failure = value })))
 end
 
 ---@param job vela.batch.Job

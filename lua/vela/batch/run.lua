@@ -3,10 +3,31 @@
 local Pool = require "vela.batch.pool"
 local Shelf = require "vela.batch.shelf"
 local codec = require "vela.store.codec"
-local identify = require "vela.batch.identity"
+local digest = require "vela.core.digest"
+local fingerprint = require "vela.store.fingerprint"
+local origin = require "vela.store.origin"
 local ranks = require "vela.batch.ranks"
 local schedule = require "vela.batch.schedule"
 local settings = require "vela.host.settings"
+
+---What a batch's results depend on.
+---@param count integer
+---@param item function
+---@param seed integer
+---@return vela.store.Identity
+local function identify(count, item, seed)
+  local identity = {
+    ["vela's version"] = settings.version,
+    ["the script"] = origin.script(),
+    ["the number of items"] = count,
+    ["the seed"] = seed,
+    ["the function"] = debug.getinfo(item, "S").what ~= "C" and digest.sha256(string.dump(item, true)) or nil,
+    ["--simulated"] = settings.simulated or nil,
+    ["the blinding"] = origin.blinding(),
+  }
+  for name, checksum in pairs(fingerprint.of_surroundings(item)) do identity["the value of " .. name] = checksum end
+  return identity
+end
 
 ---@param outcomes vela.batch.Outcome[]
 ---@return any[] results
@@ -39,11 +60,11 @@ local function run(count, item, options)
       ranks.leave()
     end,
   }
-  local identity, digest = identify(count, item, options.seed)
+  local identity = identify(count, item, options.seed)
   if ranks.rank > 0 then return unpack_outcomes(ranks.serve(pool, identity)) end
 
   local crew = ranks.gather(identity)
-  local opened <close> = Shelf.open(options.folder, identity, digest)
+  local opened <close> = Shelf.open(options.folder, identity)
   shelf = opened
   local outcomes = schedule(count, opened, pool, crew)
   ranks.remember(outcomes)

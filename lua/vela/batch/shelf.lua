@@ -5,6 +5,7 @@ local codec = require "vela.store.codec"
 local disk = require "vela.store.disk"
 local fail = require "vela.fail"
 local files = require "vela.core.files"
+local fingerprint = require "vela.store.fingerprint"
 local output = require "vela.output"
 local settings = require "vela.host.settings"
 
@@ -43,9 +44,9 @@ local finished = setmetatable({}, {
 
 ---@param folder string? as the user gave it
 ---@param identity vela.store.Identity
----@param digest string
 ---@return vela.batch.Shelf
-function Shelf.open(folder, identity, digest)
+function Shelf.open(folder, identity)
+  local digest = fingerprint.of(identity)
   local path = output.locate(folder or "vela-batch-" .. digest:sub(1, 12))
   if finished[path] then
     finished[path] = nil

@@ -1,33 +1,45 @@
 -- Values as bytes, exactly, for passing between processes and for work in progress. Saved fits do not use it.
 
+local Fit = require "vela.infer.fit"
+local Mode = require "vela.infer.mode"
+local Table = require "vela.table.table"
 local check = require "vela.check"
+local column = require "vela.core.column"
 local fail = require "vela.fail"
+local list = require "vela.list"
+local matrix = require "vela.core.matrix"
 
 local codec = {}
 
--- vela's own objects, by `__name`: to plain data and back.
+---@param object table
+---@return table
+local function fields_of(object)
+  local fields = {}
+  for key, value in next, object do fields[key] = value end
+  return fields
+end
+
+---@param fields table
+---@return vela.Table
+local function make_table(fields)
+  if fields._covariance then fields._covariance:_freeze() end
+  return setmetatable(fields, Table)
+end
+
+-- vela's own objects: to plain data and back. Work in progress refers to them by position.
 local OBJECTS = {
-  ["vela.column"] = {
-    open = function(values) return values:pack() end,
-    make = function(bytes) return require("vela.core.column").unpack(bytes) end,
-  },
-  ["vela.matrix"] = {
-    open = function(values) return values:pack() end,
-    make = function(bytes) return require("vela.core.matrix").unpack(bytes) end,
-  },
+  { class = column.class, open = column.pack, make = column.unpack },
+  { class = matrix.class, open = matrix.pack, make = matrix.unpack },
+  { class = Table, open = fields_of, make = make_table },
+  { class = Fit, open = function(fit) return fit:_record_alone() end, make = Fit.new },
+  { class = Mode, open = fields_of, make = function(fields) return setmetatable(fields, Mode) end },
 }
+local POSITIONS = list.positions(list.map(OBJECTS, function(object) return object.class end))
 
 ---@class vela.store.Encoding
 ---@field pieces string[]
 ---@field numbers table<any, integer> of the tables met, so that sharing and cycles survive
 ---@field count integer
-
----@param value any
----@return string? name
-function codec.class_name(value)
-  local class = getmetatable(value)
-  return type(class) == "table" and rawget(class, "__name") or nil
-end
 
 ---@param value any
 ---@param encoding vela.store.Encoding
@@ -40,16 +52,16 @@ local function put(value, encoding)
   if kind == "nil" then return add("c1", "n") end
   if kind == "boolean" then return add("c1", value and "t" or "f") end
   if encoding.numbers[value] then return add("<c1i8", "r", encoding.numbers[value]) end
-  local name = codec.class_name(value)
-  if not OBJECTS[name] and (kind ~= "table" or getmetatable(value)) then
-    fail("%s cannot be returned: return numbers, strings, booleans, Lua tables, vela's tables or fits",
+  local position = POSITIONS[getmetatable(value)]
+  if not position and (kind ~= "table" or getmetatable(value)) then
+    fail("%s cannot be returned: return plain Lua data, tables, columns, matrices, modes or fits",
       kind == "function" and "a function" or check.describe(value))
   end
   encoding.count = encoding.count + 1
   encoding.numbers[value] = encoding.count
-  if name then
-    add("<c1s1", "o", name)
-    return put(OBJECTS[name].open(value), encoding)
+  if position then
+    add("c1B", "o", position)
+    return put(OBJECTS[position].open(value), encoding)
   end
   add("c1", "{")
   for key, member in next, value do
@@ -87,7 +99,7 @@ function codec.decode(bytes)
     local number = #met + 1
     met[number] = {}
     if tag == "o" then
-      local object = OBJECTS[read "s1"]
+      local object = OBJECTS[read "B"]
       met[number] = object.make(get())
     else
       for key in get do met[number][key] = get() end

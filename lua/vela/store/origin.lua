@@ -2,9 +2,10 @@
 
 local digest = require "vela.core.digest"
 local disk = require "vela.store.disk"
+local list = require "vela.list"
 local settings = require "vela.host.settings"
 
-local origin = {}
+local origin = { arguments = list.join(arg) } -- the script's, without vela's own options
 
 -- Read at start-up: by the time that a long run ends, the file may have been edited.
 local script_text = settings.script and disk.read(settings.script)

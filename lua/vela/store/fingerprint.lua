@@ -1,30 +1,38 @@
--- What a batch's results depend on: its script, its function, and every value that the function can see.
+-- Checksums of Lua values that are the same in every run. A function's covers every value that it can see.
 
-local codec = require "vela.store.codec"
+local Fit = require "vela.infer.fit"
+local Model = require "vela.model.model"
+local Table = require "vela.table.table"
+local column = require "vela.core.column"
 local digest = require "vela.core.digest"
 local disk = require "vela.store.disk"
 local errors = require "vela.host.errors"
 local list = require "vela.list"
+local matrix = require "vela.core.matrix"
 local origin = require "vela.store.origin"
-local settings = require "vela.host.settings"
+
+local fingerprint = {}
 
 local STANDARD = list.positions { "coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8" }
 
 -- Objects that hold timings or caches stand for their content alone.
 local CONTENT = {
-  ["vela.column"] = function(values) return values:pack() end,
-  ["vela.matrix"] = function(values) return values:pack() end,
-  ["vela.Table"] = function(rows) return { rows:digest(), rows.marks } end,
-  ["vela.Model"] = function(model)
+  [column.class] = column.pack,
+  [matrix.class] = matrix.pack,
+  [Table] = function(rows) return { rows:digest(), rows.marks } end,
+  [Model] = function(model)
     local identity = model:_identity()
-    return { identity.priors, identity.data, identity.structure }
+    return { identity.priors, identity.data, identity.structure, list.map(model.terms, function(term)
+      return term.call or false
+    end) }
   end,
-  ["vela.Fit"] = function(fit) return { fit:draws(), fit.model } end,
+  [Fit] = function(fit) return { fit:draws(), fit.model } end,
 }
 
 ---@return table<any, string> digests the modules of Lua and vela, which stand for their names
 local function library_digests()
   local digests = { [_G] = "_G" }
+  if type(arg) == "table" then digests[arg] = table.concat(origin.arguments, "\0") end
   for _, name in ipairs(list.keys(package.loaded)) do
     local module = package.loaded[name]
     if type(module) ~= "boolean" and (STANDARD[name] or name == "vela" or name:find "^vela%.") then
@@ -70,15 +78,16 @@ local function describe(value, known)
   end
   if known[value] then return known[value] end
   known[value] = "itself"
-  local name = codec.class_name(value)
-  local parts = { name or kind }
-  if CONTENT[name] then
-    local content = CONTENT[name](value)
+  local class = getmetatable(value)
+  local parts = { kind }
+  if CONTENT[class] then
+    local content = CONTENT[class](value)
     parts[2] = type(content) == "string" and content or describe(content, known)
   elseif kind == "table" then
     for _, key in ipairs(list.keys(value)) do
       parts[#parts + 1] = describe(key, known) .. "=" .. describe(rawget(value, key), known)
     end
+    parts[#parts + 1] = describe(class, known)
     table.sort(parts)
   elseif kind == "function" and is_users(value) then
     parts[2] = string.dump(value, true) .. describe(visible_to(value), known)
@@ -89,27 +98,16 @@ local function describe(value, known)
   return known[value]
 end
 
----@param count integer
----@param item function
----@param seed integer
----@return vela.store.Identity identity
----@return string digest of all of it
-local function identity(count, item, seed)
-  local known = library_digests()
-  local facts = {
-    ["vela's version"] = settings.version,
-    ["the script"] = origin.script(),
-    ["the number of items"] = count,
-    ["the seed"] = seed,
-    ["the function"] = debug.getinfo(item, "S").what ~= "C" and digest.sha256(string.dump(item, true)) or nil,
-    ["--simulated"] = settings.simulated or nil,
-    ["the blinding"] = origin.blinding(),
-  }
-  local values = visible_to(item)
-  for _, name in ipairs(list.keys(values)) do
-    facts["the value of " .. name] = digest.sha256(describe(values[name], known))
-  end
-  return facts, describe(facts, {})
+---@param value any
+---@return string sha256
+function fingerprint.of(value) return digest.sha256(describe(value, library_digests())) end
+
+---@param action function
+---@return table<string, string> sha256 of each value that it can see, by name
+function fingerprint.of_surroundings(action)
+  local values, known, checksums = visible_to(action), library_digests(), {}
+  for _, name in ipairs(list.keys(values)) do checksums[name] = digest.sha256(describe(values[name], known)) end
+  return checksums
 end
 
-return identity
+return fingerprint
