@@ -1,0 +1,115 @@
+-- Keeps a sampler's state in a folder, so that a killed run goes on to the very same draws.
+
+local changes = require "vela.store.changes"
+local check = require "vela.check"
+local codec = require "vela.store.codec"
+local cpu = require "vela.core.cpu"
+local disk = require "vela.store.disk"
+local fail = require "vela.fail"
+local files = require "vela.core.files"
+local fingerprint = require "vela.store.fingerprint"
+local origin = require "vela.store.origin"
+local output = require "vela.output"
+local settings = require "vela.host.settings"
+local terminal = require "vela.host.terminal"
+
+local FILE, LABEL = "/" .. disk.CHECKPOINT, "checkpoint 1"
+
+-- A kill costs a tenth of the run so far, or LONGEST_GAP seconds; but writing never takes over 5 % of the time.
+local LONGEST_GAP, GAPS_PER_RUN, GAP_PER_WRITE = 30, 10, 20
+
+---@class vela.store.Checkpoint
+---@field state string? what an earlier run left
+---@field path string
+---@field identity vela.store.Identity
+---@field lock vela.core.Lock? none on an MPI rank that only reads
+---@field opened number seconds
+---@field due number seconds
+local Checkpoint = {}
+Checkpoint.__index = Checkpoint
+
+-- Taken once a model: a likelihood written in Lua may count its calls, or cache.
+local checksums = setmetatable({}, { __mode = "k" })
+
+---The density at one point also shows constants that are not part of the model's graph.
+---@param model vela.Model
+---@return string
+local function checksum_of(model)
+  checksums[model] = checksums[model]
+    or fingerprint.of { model, model.has_gradient and model:_log_density(model:_start(), true) }
+  return checksums[model]
+end
+
+---@param model vela.Model
+---@param run table<string, string|number|boolean>
+---@return vela.store.Identity
+local function identify(model, run)
+  local described = model:_identity()
+  local identity = {
+    ["vela's version"] = settings.version,
+    ["the build of vela"] = origin.build(),
+    ["the instruction set"] = cpu.instruction_set(),
+    ["the blinding"] = origin.blinding(),
+    ["the model"] = checksum_of(model),
+  }
+  for option, value in pairs(run) do identity["the option " .. option] = value end
+  for name, prior in pairs(described.priors) do identity["the prior of " .. name] = prior end
+  for label, digest in pairs(described.data) do identity["the data of " .. label] = digest end
+  return identity
+end
+
+---@param path string the folder
+---@param identity vela.store.Identity
+---@return string? state
+local function recall(path, identity)
+  local sealed = disk.read(path .. FILE)
+  if not sealed then return nil end
+  local bytes = disk.unseal(sealed, LABEL)
+  if not bytes then return fail("%s is damaged; remove it to start again", path .. FILE) end
+  local saved = codec.decode(bytes)
+  local changed = changes(saved.identity, identity)
+  if changed then
+    fail("the checkpoint in %s is of another run: %s. Name another folder, or remove %s", path, changed, path .. FILE)
+  end
+  return saved.state
+end
+
+---@param name string the folder, as the user gave it
+---@param model vela.Model
+---@param run table<string, string|number|boolean> the options that fix the draws
+---@return vela.store.Checkpoint
+function Checkpoint.open(name, model, run)
+  local path, identity, now = output.locate(check.text(name, "checkpoint")), identify(model, run), terminal.now()
+  local lock = not output.repeating and disk.claim(path) or nil
+  local recalled, state = pcall(recall, path, identity)
+  if not recalled then
+    if lock then lock:close() end
+    error(state, 0)
+  end
+  if lock then disk.sweep(path) end
+  return setmetatable({ state = state, path = path, identity = identity, lock = lock, opened = now, due = now },
+    Checkpoint)
+end
+
+---@param state string
+function Checkpoint:save(state)
+  if not self.lock or state == self.state then return end
+  local sealed = disk.seal(codec.encode { identity = self.identity, state = state }, LABEL)
+  disk.must("write", self.path .. FILE, files.write(self.path .. FILE, sealed))
+end
+
+---Saves if it is time to.
+---@param get_state fun(): string
+function Checkpoint:offer(get_state)
+  local began = terminal.now()
+  if began < self.due then return end
+  self:save(get_state())
+  local now = terminal.now()
+  self.due = now + math.max(math.min((now - self.opened) / GAPS_PER_RUN, LONGEST_GAP), (now - began) * GAP_PER_WRITE)
+end
+
+function Checkpoint:__close()
+  if self.lock then self.lock:close() end
+end
+
+return Checkpoint
