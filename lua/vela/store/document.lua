@@ -1,0 +1,67 @@
+-- Any plain Lua value as strict JSON. What JSON lacks is an object with a single key that starts with "$".
+
+local json = require "vela.core.json"
+local list = require "vela.list"
+
+local document = {}
+
+local NUMBERS = { NaN = 0 / 0, Infinity = math.huge, ["-Infinity"] = -math.huge }
+
+---@param key any
+---@return boolean
+local function is_json_key(key)
+  return type(key) == "string" and utf8.len(key) ~= nil and not key:find "^%$" and not key:find("\0", 1, true)
+end
+
+---@param value any
+---@return any
+local function tag(value)
+  if type(value) == "number" and value - value ~= 0 then
+    return { ["$number"] = value ~= value and "NaN" or value > 0 and "Infinity" or "-Infinity" }
+  elseif type(value) == "string" and not utf8.len(value) then
+    return { ["$bytes"] = value:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end) }
+  elseif type(value) ~= "table" then
+    return value
+  end
+  local keys, is_list, is_object = list.keys(value), true, true
+  for position, key in ipairs(keys) do
+    is_list, is_object = is_list and key == position, is_object and is_json_key(key)
+  end
+  if not is_list and not is_object then
+    return { ["$pairs"] = list.map(keys, function(key) return { tag(key), tag(value[key]) } end) }
+  end
+  local tagged = {}
+  for _, key in ipairs(keys) do tagged[key] = tag(value[key]) end
+  return tagged
+end
+
+---@param value any
+---@return any
+local function untag(value)
+  if type(value) ~= "table" then return value end
+  if value["$number"] then return NUMBERS[value["$number"]] end
+  if value["$bytes"] then
+    return (value["$bytes"]:gsub("%x%x", function(hex) return string.char(tonumber(hex, 16)) end))
+  end
+  local plain = {}
+  if value["$pairs"] then
+    for _, pair in ipairs(value["$pairs"]) do plain[untag(pair[1])] = untag(pair[2]) end
+  else
+    for key, member in pairs(value) do plain[key] = untag(member) end
+  end
+  return plain
+end
+
+---@param value any
+---@return string
+function document.encode(value) return json.encode(tag(value)) .. "\n" end
+
+---@param text string
+---@return any value
+---@return string? cause if `text` is not JSON
+function document.decode(text)
+  local value, cause = json.decode(text)
+  return untag(value), cause
+end
+
+return document

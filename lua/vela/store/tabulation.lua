@@ -1,0 +1,165 @@
+-- Several fits side by side, as text, LaTeX or Markdown.
+
+local Fit = require "vela.infer.fit"
+local check = require "vela.check"
+local fail = require "vela.fail"
+local format = require "vela.infer.format"
+local layout = require "vela.layout"
+local list = require "vela.list"
+local marks = require "vela.marks"
+local markup = require "vela.store.markup"
+local output = require "vela.output"
+local symbols = require "vela.symbols"
+
+---A row for each quantity and a column for each fit.
+---@class vela.Tabulation
+---@field marks string[]
+---@field _labels string[]
+---@field _names string[]
+---@field _cells string[][][] by row and column: a value and one or two errors; empty if the fit has no such quantity
+---@field _notes string[] sentences to go under the table
+local Tabulation = { __name = "vela.Tabulation" }
+Tabulation.__index = Tabulation
+
+local INTERVALS = {
+  sd = { note = "Posterior mean and standard deviation.", figures = function(s) return { s.mean, s.sd } end },
+  percentiles = { note = "Posterior median, with the distances to the 84th and 16th percentiles.",
+    figures = function(s) return { s.median, s.p84 - s.median, s.median - s.p16 } end },
+}
+
+---@param entry any
+---@param position integer
+---@return { label: string, fit: vela.Fit }
+local function check_entry(entry, position)
+  local what = ("item %d of tabulate"):format(position)
+  if type(entry) ~= "table" or getmetatable(entry) then
+    fail('%s must be a label and a fit, as in { "A", fit }, not %s', what, check.describe(entry))
+  end
+  local label, fit = check.text(entry[1], "the label in " .. what), check.instance(entry[2], Fit, "the fit in " .. what)
+  if #fit:draws() == 0 then fail('the fit "%s" has no draws yet', label) end
+  return { label = label, fit = fit }
+end
+
+---@param entries { fit: vela.Fit }[]
+---@param chosen any
+---@return string[]
+local function names_for(entries, chosen)
+  local known, ungrouped, seen = {}, {}, {}
+  for _, entry in ipairs(entries) do
+    for _, quantity in ipairs(entry.fit.quantities) do
+      if not seen[quantity.name] then
+        seen[quantity.name], known[#known + 1] = true, quantity.name
+        ungrouped[#ungrouped + 1] = not quantity.group and quantity.name or nil
+      end
+    end
+  end
+  if chosen == nil then return ungrouped end
+  if type(chosen) ~= "table" or #chosen == 0 then fail 'names must be a list, such as { "H0" }' end
+  return list.map(chosen, function(name) return seen[name] and name or check.unknown("quantity", name, known) end)
+end
+
+---@param figures number[] a value, then its errors
+---@return string[]
+local function rounded(figures)
+  local errors = list.filter({ table.unpack(figures, 2) }, function(size) return size > 0 end)
+  local finest = errors[1] and math.min(table.unpack(errors))
+  return list.map(figures, function(figure) return format.number(figure, finest) end)
+end
+
+---@param options vela.TabulateOptions
+---@return vela.Tabulation
+function Tabulation._new(options)
+  options = check.options(options, { "names", "interval" }, "tabulate")
+  local interval = INTERVALS[options.interval or "sd"]
+    or check.unknown("interval", options.interval, list.keys(INTERVALS)) --[[@as table]]
+  local positions = list.filter(list.keys(options), math.type)
+  if #positions == 0 then fail 'tabulate needs fits, as in vela.tabulate { { "A", fit } }' end
+  local entries = list.map(positions, function(position) return check_entry(options[position], position) end)
+  local self = { marks = {}, _labels = {}, _names = names_for(entries, options.names), _notes = { interval.note } }
+  local summaries = {}
+  for i, entry in ipairs(entries) do
+    local fit = entry.fit
+    self.marks, self._labels[i], summaries[i] = marks.union(self.marks, fit.marks), entry.label, fit:summary()
+    local verdict = not fit.converged and "did not converge" or fit.problems[1] and "has warnings"
+    if verdict then table.insert(self._notes, ("Fit %s %s."):format(entry.label, verdict)) end
+  end
+  self._cells = list.map(self._names, function(name)
+    return list.map(summaries, function(summary)
+      return summary[name] and summary[name].mean and rounded(interval.figures(summary[name])) or {}
+    end)
+  end)
+  return setmetatable(self, Tabulation)
+end
+
+---@param tabulation vela.Tabulation
+---@param name_text fun(name: string): string
+---@param patterns string[] of a cell with one, two and three figures
+---@param figure_text? fun(figure: string): string
+---@return string[][]
+local function rows_of(tabulation, name_text, patterns, figure_text)
+  return list.map(tabulation._names, function(name, row)
+    return list.join({ name_text(name) }, list.map(tabulation._cells[row], function(cell)
+      return #cell == 0 and "" or patterns[#cell]:format(table.unpack(list.map(cell, figure_text or tostring)))
+    end))
+  end)
+end
+
+local PLAIN_CELLS = { "%s", "%s ± %s", "%s +%s −%s" }
+local LATEX_CELLS = { "$%s$", "$%s \\pm %s$", "${%s}^{+%s}_{-%s}$" }
+
+---@param name string
+---@return string
+local function latex_name(name)
+  local symbol = symbols.latex(name)
+  return symbol and "$" .. symbol .. "$" or markup.latex(name)
+end
+
+---@param figure string
+---@return string
+local function latex_figure(figure)
+  return (figure:gsub("e([-+]%d+)$", function(power) return ("\\times10^{%d}"):format(tonumber(power)) end))
+end
+
+---The table as a LaTeX `tabular`, which needs no package.
+---@return string
+function Tabulation:latex()
+  local lines = { ("\\begin{tabular}{l%s}"):format(("c"):rep(#self._labels)) }
+  local function add(cells) lines[#lines + 1] = table.concat(cells, " & ") .. " \\\\" end
+  local function span(text) add { ("\\multicolumn{%d}{l}{%s}"):format(#self._labels + 1, text) } end
+  if #self.marks > 0 then span("\\textbf{" .. markup.latex(marks.banner(self.marks):sub(1, -2)) .. "}") end
+  lines[#lines + 1] = "\\hline"
+  add(list.join({ "" }, list.map(self._labels, markup.latex)))
+  lines[#lines + 1] = "\\hline"
+  for _, row in ipairs(rows_of(self, latex_name, LATEX_CELLS, latex_figure)) do add(row) end
+  lines[#lines + 1] = "\\hline"
+  for _, sentence in ipairs(self._notes) do span("\\footnotesize " .. markup.latex(sentence)) end
+  return table.concat(lines, "\n") .. "\n\\end{tabular}\n"
+end
+
+---The table in GitHub's Markdown.
+---@return string
+function Tabulation:markdown()
+  local rows = list.join({ list.join({ "" }, list.map(self._labels, markup.markdown)),
+    list.join({ ":--" }, list.map(self._labels, function() return "--:" end)) },
+    rows_of(self, markup.markdown, PLAIN_CELLS))
+  local lines = list.map(rows, function(cells) return "| " .. table.concat(cells, " | ") .. " |\n" end)
+  return ("%s%s\n%s\n"):format(#self.marks > 0 and marks.banner(self.marks) .. "\n" or "", table.concat(lines),
+    markup.markdown(table.concat(self._notes, " ")))
+end
+
+---Writes the table as LaTeX or Markdown, as `path` ends in `.tex` or `.md`.
+---@param path string
+---@return string path where it went
+function Tabulation:save(path)
+  local render = ({ tex = self.latex, md = self.markdown })[check.text(path, "the path"):lower():match "%.(%w+)$" or ""]
+  if not render then fail('a table of fits is saved as .tex or .md, not as "%s"', path) end
+  return output.write(path, render(self))
+end
+
+function Tabulation:__tostring()
+  return ("%s%s\n%s"):format(marks.banner(self.marks), layout.grid(rows_of(self, markup.line, PLAIN_CELLS),
+    { header = list.join({ "" }, list.map(self._labels, markup.line)), align = "l" .. ("r"):rep(#self._labels) }),
+    layout.wrap(table.concat(self._notes, " ")))
+end
+
+return Tabulation
