@@ -71,10 +71,19 @@ static int split(lua_State *L) {
     return 2;
 }
 
-static int form(lua_State *L) {
+static struct cell check_cell(lua_State *L) {
     struct cell cell = {0};
     cell.text = luaL_checklstring(L, 1, &cell.size);
-    lua_pushstring(L, FORM_NAMES[cell_read(cell, NULL)]);
+    return cell;
+}
+
+static int form(lua_State *L) {
+    lua_pushstring(L, FORM_NAMES[cell_read(check_cell(L), NULL)]);
+    return 1;
+}
+
+static int is_guarded(lua_State *L) {
+    lua_pushboolean(L, cell_is_guarded(check_cell(L)));
     return 1;
 }
 
@@ -146,8 +155,11 @@ static int read_columns(lua_State *L) {
 }
 
 LUA_MODULE(core, records) {
-    static const luaL_Reg functions[] = {
-        {"split", split}, {"form", form}, {"columns", read_columns}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"split", split},
+                                         {"form", form},
+                                         {"is_guarded", is_guarded},
+                                         {"columns", read_columns},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     set_count(L, "MOST_COLUMNS", MOST_COLUMNS);
     return 1;

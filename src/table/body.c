@@ -87,19 +87,11 @@ bool body_survey(struct body *body, struct tally *tallies, struct survey *survey
     return !body->problem.text[0];
 }
 
-/* In CSV, an apostrophe before what would be a formula or a number keeps it text. */
-static bool is_guarded(struct cell cell) {
-    if (cell.size == 0 || cell.text[0] != '\'')
-        return false;
-    struct cell rest = {cell.text + 1, cell.size - 1, cell.quoted};
-    return cell_read(rest, NULL) != CELL_TEXT || strchr("=+-@'\t", rest.text[0]);
-}
-
 static void set_text(struct column *column, size_t row, struct cell cell,
                      const struct cursor *cursor) {
     size_t end = column_text_bytes(column, row);
     if (cell.size > 0 && !(cursor->format == FORMAT_FITRES && cell_equals(cell, "nan"))) {
-        if (cursor->format == FORMAT_PLAIN && cursor->delimiter != ' ' && is_guarded(cell))
+        if (cursor->format == FORMAT_PLAIN && cursor->delimiter != ' ' && cell_is_guarded(cell))
             cell = (struct cell){cell.text + 1, cell.size - 1, cell.quoted};
         end += cell_unquote(cell, column->bytes + end);
         column->bytes[end++] = '\0';

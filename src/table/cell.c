@@ -192,6 +192,13 @@ enum cell_form cell_read(struct cell cell, double *value) {
     return form;
 }
 
+bool cell_is_guarded(struct cell cell) {
+    if (cell.size == 0 || cell.text[0] != '\'')
+        return false;
+    struct cell rest = {cell.text + 1, cell.size - 1, cell.quoted};
+    return cell_read(rest, NULL) != CELL_TEXT || strchr("=+-@'\t", rest.text[0]);
+}
+
 void endings_add(struct endings *endings, struct cell number) {
     if (endings->count == 1 || endings->last < endings->shortest)
         endings->shortest = endings->last;

@@ -35,6 +35,9 @@ bool cell_equals(struct cell cell, const char *word);
  * the nearest double, with a point or a comma taken as the decimal mark. */
 enum cell_form cell_read(struct cell cell, double *value);
 
+/* In CSV, an apostrophe before what would be a formula or a number keeps it text. */
+bool cell_is_guarded(struct cell cell);
+
 /* Writes the text, with quotes no longer doubled, and gives its size: at most the cell's. */
 size_t cell_unquote(struct cell cell, char *text);
 

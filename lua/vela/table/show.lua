@@ -11,7 +11,9 @@ local terminal = require "vela.host.terminal"
 local show = {}
 
 local MISSING, LEFT_OUT = "–", "⋮"
-local MOST_ROWS, ROWS_AT_EACH_END, LONGEST_TEXT, DIGITS = 50, 5, 32, 6
+local MOST_ROWS, ROWS_AT_EACH_END, LONGEST_TEXT = 60, 5, 32
+local FEW_COLUMNS = 10 -- all of which are shown, in blocks if need be
+local DIGITS, FEWEST_DIGITS = 7, 2 -- significant, of a column's largest and smallest number
 
 ---Text with its control characters spelt out, so that a file's contents cannot steer the terminal.
 ---@param text string
@@ -29,7 +31,7 @@ function show.value(value)
   return math.type(value) == "float" and ("%.10g"):format(value) or show.text(tostring(value))
 end
 
----One format for all the numbers of a column, so that their points line up.
+---One format for all the numbers of a column, so that their points line up, unless their sizes differ too much.
 ---@param values any[] with holes
 ---@return string
 local function number_format(values)
@@ -39,8 +41,11 @@ local function number_format(values)
     if size > 0 and size < math.huge then largest, smallest = math.max(largest, size), math.min(smallest, size) end
   end
   if largest == 0 then return "%.0f" end
-  if largest >= 1e9 or smallest < 1e-4 and smallest < largest * 1e-3 or largest < 1e-3 then return "%.4e" end
-  local most = math.max(1, DIGITS - 1 - math.floor(math.log(largest, 10)), 1 - math.floor(math.log(smallest, 10)))
+  local function decimals_for(size, digits) return digits - 1 - math.floor(math.log(size, 10)) end
+  local most = math.max(1, decimals_for(largest, DIGITS), decimals_for(smallest, FEWEST_DIGITS))
+  if largest >= 1e9 or most - decimals_for(largest, DIGITS) > DIGITS // 2 or most > 10 then
+    return "%." .. DIGITS .. "g"
+  end
   local decimals = 0
   for _, value in pairs(values) do
     decimals = math.max(decimals, #(("%." .. most .. "f"):format(value):match "%.(.-)0*$" or ""))
@@ -76,7 +81,7 @@ local function widest(texts) return math.max(0, table.unpack(list.map(texts, lay
 ---Numbered rows of the first columns: as many as fit in `room`, if that is given.
 ---@param t vela.Table
 ---@param rows integer[]
----@param room? integer
+---@param room? number
 ---@return string grid
 ---@return integer columns_shown
 local function grid(t, rows, room)
@@ -100,7 +105,8 @@ local function heading(t)
 end
 
 function Table:__tostring()
-  local text, shown = grid(self, rows_to_show(#self, MOST_ROWS), (terminal.size()))
+  local room = #self._names > FEW_COLUMNS and terminal.size() or math.huge
+  local text, shown = grid(self, rows_to_show(#self, MOST_ROWS), room)
   local lines = { heading(self), text }
   if shown < #self._names then
     local rest = list.map(table.move(self._names, shown + 1, #self._names, 1, {}), show.text)

@@ -40,6 +40,10 @@ function records.split(text, place, most) end
 ---@return string form a name from `enum cell_form` in src/table/cell.h, in lower case
 function records.form(cell) end
 
+---@param cell string
+---@return boolean guarded whether it starts with an apostrophe that only keeps it text
+function records.is_guarded(cell) end
+
 ---Surveys the rows, asks `settle` for each column's kind (false leaves it out), and reads them.
 ---@param text string
 ---@param place vela.core.Place after the header; of a FITRES file, before it

@@ -216,6 +216,9 @@ return function(file, options)
   pass_title(file, splitting)
   local place = { format = "plain", delimiter = splitting.delimiter, position = header.next_position,
     line = header.next_line }
-  return { names = table.move(header, 1, #header, 1, {}), place = place, kinds = {},
+  local names = list.map(header, function(name)
+    return place.delimiter ~= " " and records.is_guarded(name) and name:sub(2) or name
+  end)
+  return { names = names, place = place, kinds = {},
     marks = File.marks_in(file.text:sub(1, place.position - 1)) }
 end

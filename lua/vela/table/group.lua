@@ -1,0 +1,146 @@
+-- Verbs that sum rows up. Their results have new rows, and so no covariance.
+
+local Column = require "vela.table.column"
+local Table = require "vela.table.table" ---@class vela.Table
+local check = require "vela.check"
+local core = require "vela.core.column"
+local fail = require "vela.fail"
+local list = require "vela.list"
+local note = require "vela.note"
+
+---What to work out for each group: a column and a statistic, as in `{ "c", "mean" }`, or a function of the group's own
+---table. The statistics are count, sum, mean, sd, median, min, max and first.
+---@alias vela.Aggregate string[]|fun(group: vela.Table): any
+
+local STATISTICS = { "count", "sum", "mean", "sd", "median", "min", "max", "first" }
+
+---@param t vela.Table
+---@return fun(rows: integer[]): any
+local function aggregator(t, name, wanted)
+  if type(wanted) == "function" then
+    return function(rows)
+      if #rows > 0 then return wanted(t:take(rows)) end
+    end
+  end
+  if type(wanted) ~= "table" or #wanted ~= 2 then
+    fail('"%s" must be a column and a statistic, such as { "c", "mean" }, or a function of the group', name)
+  end
+  local column, statistic = t:column(wanted[1]), wanted[2]
+  if not list.positions(STATISTICS)[statistic] then check.unknown("statistic", statistic, STATISTICS) end
+  if statistic == "first" then return function(rows) return rows[1] and column[rows[1]] end end
+  return function(rows) return Column[statistic](column:take(rows)) end
+end
+
+---@param t vela.Table
+---@param summary { names: string[], columns: table, step: string } what tells the groups apart
+---@param groups integer[][] the rows of each
+---@param aggregates table<string, vela.Aggregate>?
+---@return vela.Table
+local function summarise(t, summary, groups, aggregates)
+  aggregates = aggregates or {}
+  local given, columns = Table._keys_given(aggregates, '{ mean_c = { "c", "mean" } }'), summary.columns
+  columns.rows = list.map(groups, function(rows) return #rows end)
+  for _, name in ipairs(given) do
+    columns[name] = Table._as_column(name, list.map(groups, aggregator(t, name, aggregates[name])), #groups)
+  end
+  return t:without_covariance():_derive(list.join(summary.names, { "rows" }, given), columns, summary.step)
+end
+
+local function same_key(keys, a, b)
+  for _, key in ipairs(keys) do
+    if key[a] ~= key[b] then return false end
+  end
+  return true
+end
+
+---One row for each value of the key columns, in sorted order, with the number of `rows` and any aggregates:
+---`t:group("host", { mean_c = { "c", "mean" } })`. Rows with a missing key make a group of their own.
+---@param keys string|string[]
+---@param aggregates? table<string, vela.Aggregate>
+---@return vela.Table
+function Table:group(keys, aggregates)
+  local names = Table._names_given("group", keys)
+  local key_columns = list.map(names, function(name) return self:column(name) end)
+  local order, groups, firsts, columns = core.order(key_columns, {}), {}, {}, {}
+  for i = 1, #order do
+    if i == 1 or not same_key(key_columns, order[i], firsts[#firsts]) then
+      groups[#groups + 1], firsts[#firsts + 1] = {}, order[i]
+    end
+    table.insert(groups[#groups], order[i])
+  end
+  for k, name in ipairs(names) do columns[name] = key_columns[k]:take(firsts) end
+  local step = "group by " .. table.concat(names, ", ")
+  return summarise(self, { names = names, columns = columns, step = step }, groups, aggregates)
+end
+
+---@param values vela.Column
+---@param bins any
+---@return number[]
+local function edges_for(values, bins)
+  if type(bins) == "table" or getmetatable(bins) == Column then
+    if #bins < 2 then fail "bins need at least two edges" end
+    return list.map(bins, function(edge, i)
+      if type(edge) ~= "number" or not (edge == edge and (i == 1 or edge > bins[i - 1])) then
+        fail("the edges of bins must be numbers that rise, but edge %d is %s", i, check.describe(edge))
+      end
+      return edge + 0.0
+    end)
+  end
+  local count, lowest, highest, edges = check.count(bins, "the number of bins"), values:min(), values:max(), {}
+  if not lowest or not (lowest < highest and highest - lowest < math.huge) then
+    fail "the column has no finite range to divide into bins; give their edges"
+  end
+  for i = 0, count - 1 do edges[i + 1] = lowest + (highest - lowest) * i / count end
+  edges[count + 1] = highest + 0.0
+  return edges
+end
+
+---@return integer? bin
+local function bin_of(value, edges)
+  if not value or value < edges[1] or value > edges[#edges] then return nil end
+  local low, high = 1, #edges - 1
+  while low < high do
+    local middle = (low + high + 1) // 2
+    if edges[middle] <= value then low = middle else high = middle - 1 end
+  end
+  return low
+end
+
+---One row for each bin of a column, with its `lower` and `upper` edge, the number of `rows` and any aggregates:
+---`t:bin("z", { 0, 0.05, 0.1 }, { mean_c = { "c", "mean" } })`. A bin holds its lower edge; the last holds both.
+---@param name string
+---@param bins integer|number[] how many, of equal width over the whole range, or their edges
+---@param aggregates? table<string, vela.Aggregate>
+---@return vela.Table
+function Table:bin(name, bins, aggregates)
+  local values = self:column(name)
+  if values:kind() == "text" or values:kind() == "boolean" then
+    fail('column "%s" holds no numbers to bin; use group', name)
+  end
+  local edges, outside = edges_for(values, bins), 0
+  local lower, upper = table.move(edges, 1, #edges - 1, 1, {}), table.move(edges, 2, #edges, 1, {})
+  local groups = list.map(lower, function() return {} end)
+  for i = 1, #values do
+    local bin = bin_of(values[i], edges)
+    if bin then table.insert(groups[bin], i) else outside = outside + 1 end
+  end
+  if outside > 0 then note("bin: %s is missing or outside the edges in %d of %d rows", name, outside, #self) end
+  return summarise(self, { names = { "lower", "upper" }, columns = { lower = lower, upper = upper },
+    step = ("bin by %s: %d of %d rows"):format(name, #self - outside, #self) }, groups, aggregates)
+end
+
+---One row for each column: its kind, how many values are missing, and the statistics of the others.
+---@return vela.Table
+function Table:describe()
+  local statistics = { "mean", "sd", "min", "median", "max" }
+  local columns = list.map(self._names, function(name) return self._columns[name] end)
+  local summary = { column = self._names, kind = list.map(columns, Column.kind),
+    missing = list.map(columns, function(column) return #column - column:count() end) }
+  for _, statistic in ipairs(statistics) do
+    local values = list.map(columns, function(column)
+      if column:kind() ~= "text" then return Column[statistic](column) end
+    end)
+    summary[statistic] = core.new(values, { kind = "number", length = #columns })
+  end
+  return self:without_covariance():_derive(list.join({ "column", "kind", "missing" }, statistics), summary, "describe")
+end

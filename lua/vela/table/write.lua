@@ -1,0 +1,153 @@
+-- Writes tables as CSV, ECSV and FITRES, and matrices as covariance files. Every double reads back exactly.
+
+local Matrix = require "vela.table.matrix" ---@class vela.Matrix
+local Table = require "vela.table.table" ---@class vela.Table
+local check = require "vela.check"
+local fail = require "vela.fail"
+local identifiers = require "vela.table.identifiers"
+local list = require "vela.list"
+local marks = require "vela.marks"
+local note = require "vela.note"
+local output = require "vela.output"
+local reading = require "vela.table.read"
+local records = require "vela.core.records"
+
+---The fewest digits from 15 on that give the number back, in a form that no integer has.
+---@param value number
+---@return string
+local function exact(value)
+  local text = ("%.15g"):format(value)
+  if tonumber(text) ~= value then text = ("%.16g"):format(value) end
+  if tonumber(text) ~= value then text = ("%.17g"):format(value) end
+  return text:find "[.en]" and text or text .. ".0"
+end
+
+local function quoted(text) return text:find "^[%w_.+'=@-]+$" and text or '"' .. text:gsub('"', '""') .. '"' end
+
+---An apostrophe keeps a spreadsheet from running a cell, and any reader from taking it for a number.
+local function guarded(text, is_name)
+  local looks_like_text = records.form(text) == "text"
+  local is_safe = not text:find "^[=+@'\t-]" and (looks_like_text or is_name and text ~= "")
+  return quoted(is_safe and text or "'" .. text)
+end
+
+local function marks_comment(held, margin)
+  return #held > 0 and ("#%svela_marks: [%s]\n"):format(margin, table.concat(held, ", ")) or ""
+end
+
+---How a format writes things down.
+---@class vela.Writer
+---@field header fun(t: vela.Table): string
+---@field text fun(text: string, column: string): string
+---@field line fun(cells: string[], t: vela.Table): string
+---@field missing string
+---@field [boolean] string
+
+---@type table<string, vela.Writer>
+local WRITERS = {}
+
+WRITERS.csv = {
+  missing = "", [true] = "true", [false] = "false",
+  header = function(t)
+    local names = list.map(t._names, function(name) return guarded(name, false) end)
+    return table.concat(names, ",") .. (#t.marks > 0 and "," .. reading.MARKS_COLUMN or "") .. "\n"
+  end,
+  text = function(text, column) return guarded(text, identifiers.is_one(column)) end,
+  line = function(cells, t)
+    local line = table.concat(cells, ",")
+    if #t.marks > 0 then return line .. "," .. guarded(table.concat(t.marks, ", "), false) end
+    return line:find "[^,]" and line or '""' .. line -- or it would pass for a blank row
+  end,
+}
+
+local DATATYPES = { number = "float64", integer = "int64", boolean = "bool", text = "string" }
+
+WRITERS.ecsv = {
+  missing = '""', [true] = "True", [false] = "False",
+  header = function(t)
+    local types = list.map(t._names, function(name)
+      local escaped = name:gsub('[%c"\\]', function(byte) return ("\\x%02X"):format(byte:byte()) end)
+      return ('# - {name: "%s", datatype: %s}\n'):format(escaped, DATATYPES[t._columns[name]:kind()])
+    end)
+    return "# %ECSV 1.0\n# ---\n# datatype:\n" .. table.concat(types) .. (#t.marks > 0 and "# meta:\n" or "")
+      .. marks_comment(t.marks, "   ") .. table.concat(list.map(t._names, quoted), " ") .. "\n"
+  end,
+  text = quoted,
+  line = function(cells) return table.concat(cells, " ") end,
+}
+
+---FITRES has no quotes, and "nan" is its missing value.
+local function fitres_word(text, column)
+  if text:find "^[^%s%c#][^%s%c]*$" and text:lower() ~= "nan" and not text:find "\u{A0}" then return text end
+  fail('FITRES cannot hold "%s" in column %s, as it has no quotes; save the table as ECSV or CSV', text, column)
+end
+
+WRITERS.fitres = {
+  missing = "nan", [true] = "1", [false] = "0",
+  header = function(t)
+    local kinds = list.map(t._names, function(name) return fitres_word(name, name) .. "=" .. t._columns[name]:kind() end)
+    return ("%s# vela_kinds: %s\nVARNAMES: %s\n"):format(marks_comment(t.marks, " "), table.concat(kinds, " "),
+      table.concat(t._names, " "))
+  end,
+  text = fitres_word,
+  line = function(cells) return "SN: " .. table.concat(cells, " ") end,
+}
+
+local function check_text(text, column)
+  if text:find "[\0\r]" or not utf8.len(text) then
+    fail("column %s holds a zero byte, a carriage return or text that is not UTF-8, which would not read back", column)
+  end
+  return text
+end
+
+---@param t vela.Table
+---@param writer vela.Writer
+---@return string[]
+local function texts_of(t, writer)
+  for _, name in ipairs(t._names) do
+    if check_text(name, name) == "" or name == reading.MARKS_COLUMN then fail('a saved column cannot be named "%s"', name) end
+  end
+  local texts, cells = { writer.header(t) }, {}
+  for i = 1, #t do
+    for j, name in ipairs(t._names) do
+      local value = t._columns[name][i]
+      cells[j] = value == nil and writer.missing or math.type(value) == "float" and exact(value)
+        or type(value) == "string" and writer.text(check_text(value, name), name)
+        or type(value) == "boolean" and writer[value] or value
+    end
+    texts[i + 1] = writer.line(cells, t) .. "\n"
+  end
+  return texts
+end
+
+---@class vela.TableSaveOptions
+---@field format? "csv"|"ecsv"|"fitres" the path's extension unless given
+
+---Writes the table as CSV, ECSV or FITRES, whole or not at all. Numbers and marks read back exactly. A covariance goes
+---in a file of its own, with `t:covariance():save(path)`.
+---@param path string under `--out`, if relative
+---@param options? vela.TableSaveOptions
+---@return string path where it went
+function Table:save(path, options)
+  local format = check.options(options, { "format" }, "save").format
+  local writer = WRITERS[check.text(format or check.text(path, "the path"):match "%.(%w+)$" or "", "format"):lower()]
+  if format and not writer then check.unknown("format", format, list.keys(WRITERS)) end
+  if not writer then fail('cannot tell the format of %s: end it in .csv, .ecsv or .fitres, or give { format = "csv" }', path) end
+  local written = output.write(path, texts_of(self, writer))
+  if self._covariance then note("%s has the rows alone; t:covariance():save(path) writes their covariance", written) end
+  return written
+end
+
+---Writes a square matrix as a covariance file, whole or not at all: N, and then N² values, one a line.
+---@param path string under `--out`, if relative
+---@return string path where it went
+function Matrix:save(path)
+  local size, width = self:size()
+  if size ~= width then fail("a covariance file holds a square matrix, not one of %d × %d", size, width) end
+  local texts, row = { marks_comment(marks.of_run(), " ") .. size .. "\n" }, {}
+  for i = 1, size do
+    for j = 1, size do row[j] = exact(self:get(i, j)) end
+    texts[i + 1] = table.concat(row, "\n") .. "\n"
+  end
+  return output.write(path, texts)
+end
