@@ -12,7 +12,6 @@ local text = require "vela.plot.text"
 ---@field tick number its tic scale for one point
 ---@field text boolean whether it draws with characters
 ---@field font number? its font size for one point, where the terminal cannot scale them all
----@field zoomable boolean? whether gnuplot should choose the ticks of a lone panel, so that they follow the mouse
 local Device = { CELL_WIDTH = 6 }
 Device.__index = Device
 
@@ -52,8 +51,7 @@ Device.FORMATS = {
 ---@return vela.Device
 function Device._window(width, height)
   local dots = math.min(2, 1.6 * WINDOW_DOTS / width, WINDOW_DOTS / height)
-  return new { width = width, height = height, line = dots, point = dots / 3.5, tick = 1 / 5, zoomable = true,
-    font = 0.75 * dots,
+  return new { width = width, height = height, line = dots, point = dots / 3.5, tick = 1 / 5, font = 0.75 * dots,
     terminal = ([[eval "set terminal " . GPVAL_TERM . " persist size %.0f,%.0f font 'sans,%.0f'"]]):format(
       width * dots, height * dots, style.EM * 0.75 * dots) }
 end

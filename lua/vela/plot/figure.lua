@@ -99,7 +99,7 @@ function figure.commands(plot, device, blocks)
     for _, caption in ipairs(i == #placed and captions or {}) do
       pen:_words(caption[1], pen:_at(caption[2], caption[3]), caption[4])
     end
-    frame.draw(pen, panel.node, box, #placed == 1)
+    frame.draw(pen, panel.node, box)
   end
   if #placed > 1 then pen:_write "unset multiplot" end
   return table.concat(pen.commands, "\n")

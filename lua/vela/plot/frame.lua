@@ -11,19 +11,18 @@ local NUMBER_OFFSETS = { x = "0,0.15", x2 = "0,-0.15", y = "0.4,0", y2 = "-0.4,0
 ---@param pen vela.Pen
 ---@param axis vela.Axis
 ---@param mirrored boolean
----@param free boolean whether gnuplot may choose the ticks
-local function set_axis(pen, axis, mirrored, free)
+local function set_axis(pen, axis, mirrored)
   local name, device = axis.name, pen.device
   if axis.extent.log then pen:_write("set logscale %s", name) end
   if axis.from then pen:_write("set %srange [%.15g:%.15g]", name, axis.from, axis.to) end
-  free = not axis.from or free and not axis.options.ticks and not axis.options.of
+  local free = not axis.from
   if not axis.used or axis.options.ticks == false or not free and #axis.major == 0 then
     return pen:_write("unset %stics", name)
   end
   local numbered = {}
-  local entries = list.map(axis.major, function(tick, i)
+  local entries = list.map(axis.major, function(tick)
     numbered[("%.9g"):format(tick.at)] = true
-    local number = axis.numbered and not tick.named and axis.major[i].text or ""
+    local number = axis.numbered and not tick.named and tick.text or ""
     return ('"%s" %.15g'):format(device.text and number:gsub("−", "-") or number, tick.at)
   end)
   for _, at in ipairs(axis.minor) do
@@ -107,8 +106,7 @@ end
 ---@param pen vela.Pen
 ---@param panel vela.Panel
 ---@param box vela.Box of the frame
----@param alone boolean whether it is the figure's only panel
-function frame.draw(pen, panel, box, alone)
+function frame.draw(pen, panel, box)
   local device, axes = pen.device, panel.axes
   local left, bottom, right, top = (pen:_at(box.left, box.bottom) .. ", " .. pen:_at(box.right, box.top))
     :match "^(.-), (.-), (.-), (.-)$"
@@ -122,8 +120,7 @@ function frame.draw(pen, panel, box, alone)
   pen:_write "set clip two; set tics front"
   for _, name in ipairs { "x", "y", "x2", "y2" } do
     if #name == 1 or axes[name].used then
-      set_axis(pen, axes[name], OPPOSITE[name] ~= nil and not axes[OPPOSITE[name]].used,
-        alone and device.zoomable and not axes.x2.used and not axes.y2.used or false)
+      set_axis(pen, axes[name], OPPOSITE[name] ~= nil and not axes[OPPOSITE[name]].used)
     end
   end
   annotate(pen, panel, box)

@@ -16,6 +16,9 @@ local terminal = require "vela.host.terminal"
 local gnuplot = {}
 
 local IN_WINDOW = 'strstrt(" qt wxt x11 aqua ", " " . GPVAL_TERM . " ") > 0'
+-- Qt waits for minutes on a display that has gone, as one does under tmux over ssh; x11 says so at once.
+local TRY_DISPLAY = 'if (strstrt(GPVAL_TERMINALS, " x11 ") > 0) { set terminal x11 }'
+local NO_DISPLAY = "unable to open display"
 local TOO_SMALL = "its panels and labels do not fit its size; give it a larger one, such as :with { size = { 9, 6 } }"
 local TOO_NARROW = 'it does not fit this terminal; choose fewer panels, or use :save "name.png"'
 
@@ -121,12 +124,13 @@ end
 ---@param plot vela.Plot
 ---@return boolean opened
 local function open_window(plot)
-  if (os.getenv "DISPLAY" or "") .. (os.getenv "WAYLAND_DISPLAY" or "") == "" then return false end
-  if not run(("if (!(%s)) { exit status 1 }"):format(IN_WINDOW)) then return false end
-  local script = script_for(plot, Device._window(figure.size(plot)))
+  local has_x = (os.getenv "DISPLAY" or "") ~= ""
+  if not has_x and (os.getenv "WAYLAND_DISPLAY" or "") == "" then return false end
+  local shown, complaints = run(("if (!(%s)) { exit status 1 }\n%s"):format(IN_WINDOW, has_x and TRY_DISPLAY or ""))
+  local script = shown and script_for(plot, Device._window(figure.size(plot)))
   if not script then return false end
-  local shown, complaints = run(script)
-  if shown and not complaints:lower():find "display" then return true end
+  if not complaints:find(NO_DISPLAY) then shown, complaints = run(script) end
+  if shown and not complaints:find(NO_DISPLAY) then return true end
   note("no window could be opened (%s)", complaints)
   return false
 end

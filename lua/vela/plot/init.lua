@@ -5,14 +5,17 @@ local annotations = require "vela.plot.annotations"
 local corner = require "vela.plot.corner"
 local distributions = require "vela.plot.distributions"
 local forest = require "vela.plot.forest"
+local hubble = require "vela.plot.hubble"
 local series = require "vela.plot.series"
 local text = require "vela.plot.text"
+require "vela.plot.fit"
 
 local plot = {
   points = series.points, line = series.line, curve = series.curve, band = series.band,
   histogram = distributions.histogram, density = distributions.density, contours = distributions.contours,
   rule = annotations.rule, label = annotations.label, arrow = annotations.arrow, gnuplot = annotations.gnuplot,
-  corner = corner.corner, forest = forest.forest, panels = Plot.panels, math = text.math, symbol = text.symbol,
+  corner = corner.corner, forest = forest.forest, hubble = hubble.hubble,
+  panels = Plot.panels, math = text.math, symbol = text.symbol,
 }
 
 ---A plot of the layers listed, the first at the back: `vela.plot { plot.points { x = xs, y = ys }, x = "label" }`.

@@ -1,9 +1,11 @@
 -- A layer is one thing in a plot. It is made of strokes, the few kinds of mark that can be drawn.
 
+local Table = require "vela.table.table"
 local check = require "vela.check"
 local fail = require "vela.fail"
 local list = require "vela.list"
 local marks = require "vela.marks"
+local note = require "vela.note"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 
@@ -57,7 +59,7 @@ function Layer._new(kind, options, known, item)
   style.choice(options.shape, style.SHAPES, "shape")
   for _, name in ipairs { "width", "size", "opacity", "rotate" } do check.number(options[name] or 0, name) end
   if options.opacity and (options.opacity < 0 or options.opacity > 1) then fail "opacity must be from 0 to 1" end
-  if options.data then check.instance(options.data, require "vela.table.table", "data") end
+  if options.data then check.instance(options.data, Table, "data") end
   return setmetatable({ kind = kind, options = options, strokes = {}, names = {},
     colour = options.colour and style.colour(options.colour), label = text.check(options.label, "a label"),
     marks = marks.union(options.data and options.data.marks) }, Layer)
@@ -102,7 +104,7 @@ function Layer:_complete(x, y, ...)
     if x[i] == x[i] and (not y or y[i] == y[i]) then kept[#kept + 1] = i end
   end
   if #kept == #x then return x, y, ... end
-  require "vela.note"("plot.%s leaves out %d of %d rows for a missing or infinite value", self.kind, #x - #kept, #x)
+  note("plot.%s leaves out %d of %d rows for a missing or infinite value", self.kind, #x - #kept, #x)
   return table.unpack(list.map({ x, y, ... }, function(values)
     return list.map(kept, function(i) return values[i] end)
   end))

@@ -1,5 +1,7 @@
 -- What the plots of fits need from a fit, or from a table of draws.
 
+local Fit = require "vela.infer.fit"
+local Table = require "vela.table.table"
 local check = require "vela.check"
 local fail = require "vela.fail"
 local list = require "vela.list"
@@ -22,8 +24,8 @@ local FEWEST_TO_PILE = 500
 ---@param owner string
 ---@return vela.Samples
 function Samples._of(source, owner)
-  local is_fit = getmetatable(source) == require "vela.infer.fit"
-  if not is_fit and getmetatable(source) ~= require "vela.table.table" then
+  local is_fit = getmetatable(source) == Fit
+  if not is_fit and getmetatable(source) ~= Table then
     fail("%s takes fits or tables of draws, not %s", owner, check.describe(source))
   end
   local draws, quantities = is_fit and source:draws() or source, {}

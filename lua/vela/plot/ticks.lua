@@ -24,7 +24,7 @@ function ticks.format(value, step, size)
   local written = ("%." .. math.min(20, math.max(0, -last)) .. "f"):format(value)
   if size >= 1e7 or size < 1e-4 then
     local digits = value == 0 and 0 or math.floor(math.log(math.abs(value), 10) + 1e-9) - last
-    written = value == 0 and "0" or ("%." .. math.max(0, digits) .. "e"):format(value):gsub("e%+?(%-?)0*", "e%1")
+    written = ("%." .. math.max(0, digits) .. "e"):format(value):gsub("e%+00", ""):gsub("e%+?(%-?)0*", "e%1")
   end
   return (written:gsub("%-", "−"))
 end
