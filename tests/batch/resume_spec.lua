@@ -117,6 +117,22 @@ describe("a batch's folder", function()
     assert.matches("the value of extra.lua changed", try(1, 1, 2))
   end)
 
+  it("runs again the items whose own tables or fits have changed", function()
+    local folder, fits = support.folder(), require "support.fits"
+    support.write(folder .. "/mocks.lua", [[print(table.unpack((vela.batch(3, function(i)
+      io.open("log", "a"):write(i, "\n"):close()
+      return i == 3 and vela.load "fit":means().x or vela.data.read(i .. ".csv"):row(1).x
+    end, { folder = "kept" }))))]])
+    for item = 1, 2 do support.write(("%s/%d.csv"):format(folder, item), "x,y\n" .. item .. ",0.5\n") end
+    fits.counting(1):save(folder .. "/fit")
+    assert.equal("1\t2\t25.5\n", run(folder, { "mocks.lua" }).out)
+    support.write(folder .. "/2.csv", "x,y\n20,0.5\n")
+    fits.counting(2):save(folder .. "/fit")
+    local result, items = run(folder, { "mocks.lua" })
+    assert.same({ "1\t20\t50.5\n", "2 3" }, { result.out, items })
+    assert.matches("such as 2.csv, run again", result.err)
+  end)
+
   it("keeps a finished batch when the script fails later", function()
     local folder = project()
     support.write(folder .. "/mocks.lua", SCRIPT .. ' assert(io.open "mended")')

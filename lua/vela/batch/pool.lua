@@ -4,11 +4,13 @@ local codec = require "vela.store.codec"
 local digest = require "vela.core.digest"
 local errors = require "vela.host.errors"
 local fail = require "vela.fail"
+local inputs = require "vela.batch.inputs"
 local settings = require "vela.host.settings"
 local worker = require "vela.host.worker"
 
 ---@class vela.batch.Outcome
 ---@field value string? what the item returned, encoded
+---@field inputs table<string, string>? checksums of the files that it read
 ---@field failure string?
 ---@field out string what it printed
 ---@field err string
@@ -48,6 +50,7 @@ local function work(job, item, result)
   math.randomseed(settings.seed)
   -- A real exit would run the parent's finalisers.
   rawset(os, "exit", function() fail "an item may not call os.exit" end)
+  local read = inputs.watch()
   local succeeded, value = xpcall(function()
     local returned = table.pack(job.item(item))
     if returned.n > 1 and returned[2] ~= nil then
@@ -55,7 +58,7 @@ local function work(job, item, result)
     end
     return codec.encode(returned[1])
   end, errors.explain)
-  assert(result:write(codec.encode(succeeded and { value = value } or { failure = value })))
+  assert(result:write(codec.encode(succeeded and { value = value, inputs = read } or { failure = value })))
 end
 
 ---@param job vela.batch.Job

@@ -20,11 +20,12 @@ local SIZE_VARIABLES = { "OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TAS
 
 local last_outcomes ---@type vela.batch.Outcome[]? of the latest batch, which the other ranks need to go on
 
----@return integer
+---@return integer size
+---@return string? variable that says so
 local function launched()
   for _, name in ipairs(SIZE_VARIABLES) do
     local size = math.tointeger(tonumber(os.getenv(name) or ""))
-    if size then return size end
+    if size then return size, name end
   end
   return 1
 end
@@ -55,8 +56,8 @@ end
 
 ---Under a launcher, joins the other ranks. All but the first then wait here for its first batch, or exit with it.
 function ranks.join()
-  if launched() == 1 or not mpi.join then return end
   local expected = launched()
+  if expected == 1 or not mpi.join then return end
   ranks.rank, ranks.size, ranks.cores = mpi.join(SIZE_VARIABLES)
   if ranks.size ~= expected then
     fail("%d processes were started, but MPI joins only %d; with srun, try --mpi=pmix", expected, ranks.size)
@@ -82,8 +83,10 @@ Crew.__index = Crew
 ---@param identity vela.store.Identity
 ---@return vela.batch.Crew
 function ranks.gather(identity)
-  if launched() > 1 then
-    fail("%d processes were started, but this vela was built without MPI: build it with `make MPI=1`", launched())
+  local size, variable = launched()
+  if size > 1 then
+    fail("this is one of %d processes, but vela was built without MPI. Build it with `make MPI=1`; or, if this process "
+      .. "is to work alone, unset %s", size, variable)
   end
   for rank = 1, ranks.size - 1 do send(rank, { advance = true, outcomes = last_outcomes }) end
   last_outcomes = nil
@@ -131,7 +134,8 @@ function ranks.serve(pool, identity)
       local item, outcome = pool:collect(ranks.POLL_MILLISECONDS)
       if item then send(0, { item = item, outcome = outcome }) end
     elseif message.advance then
-      return message.outcomes or fail "the batch failed on the first MPI rank"
+      if not message.outcomes then fail "the batch failed on the first MPI rank" end
+      return message.outcomes
     else
       pool:start(message.item)
     end

@@ -1,6 +1,7 @@
 -- Hands a batch's items to whoever is free, keeps those that finish, and prints what they printed, in order.
 
 local codec = require "vela.store.codec"
+local inputs = require "vela.batch.inputs"
 local note = require "vela.note"
 local ranks = require "vela.batch.ranks"
 local settings = require "vela.host.settings"
@@ -26,11 +27,15 @@ function Counter:__close() self:show "" end
 ---@return table<integer, vela.batch.Outcome> outcomes those kept from an earlier run
 ---@return integer[] waiting the others, last first
 local function take_stock(count, shelf)
-  local outcomes, waiting = {}, {}
+  local outcomes, waiting, current, changed = {}, {}, {}, nil
   for item = count, 1, -1 do
     local kept = shelf:get(item)
-    if kept then outcomes[item] = codec.decode(kept) else waiting[#waiting + 1] = item end
+    local outcome = kept and codec.decode(kept)
+    local stale = outcome and inputs.changed(outcome.inputs, current)
+    if outcome and not stale then outcomes[item] = outcome else waiting[#waiting + 1] = item end
+    changed = stale or changed
   end
+  if changed then note("items whose files have changed, such as %s, run again", changed) end
   if #waiting < count then note("%d of %d items are done already, in %s", count - #waiting, count, shelf.folder) end
   return outcomes, waiting
 end
@@ -42,6 +47,19 @@ local function relay(item, outcome)
   io.stdout:flush()
   io.stderr:write(outcome.err, outcome.failure and ("vela: item %d failed: %s\n"):format(item, outcome.failure) or "")
   outcome.out, outcome.err = "", ""
+end
+
+---@param pool vela.batch.Pool
+---@param crew vela.batch.Crew
+---@return integer item the next to end
+---@return vela.batch.Outcome outcome
+local function await(pool, crew)
+  local milliseconds = ranks.size > 1 and ranks.POLL_MILLISECONDS or LOCAL_WAIT_MILLISECONDS
+  while true do
+    local item, outcome = crew:collect()
+    if not item then item, outcome = pool:collect(milliseconds) end
+    if item then return item, outcome end
+  end
 end
 
 ---@param count integer
@@ -64,13 +82,7 @@ local function schedule(count, shelf, pool, crew)
     end
     if done == count then return outcomes end
     counter:show(("batch: %d of %d items done"):format(done, count))
-    local item, outcome
-    repeat
-      item, outcome = crew:collect()
-      if not item then
-        item, outcome = pool:collect(ranks.size > 1 and ranks.POLL_MILLISECONDS or LOCAL_WAIT_MILLISECONDS)
-      end
-    until item
+    local item, outcome = await(pool, crew)
     if not outcome.failure then shelf:put(item, codec.encode(outcome)) end
     outcomes[item], done = outcome, done + 1
   end

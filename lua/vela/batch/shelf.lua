@@ -47,7 +47,7 @@ local finished = setmetatable({}, {
 ---@return vela.batch.Shelf
 function Shelf.open(folder, identity)
   local digest = fingerprint.of(identity)
-  local path = output.locate(folder or "vela-batch-" .. digest:sub(1, 12))
+  local path = output.locate(folder or ("vela-batch-%.12s"):format(digest))
   if finished[path] then
     finished[path] = nil
     clear(path)

@@ -14,10 +14,10 @@ local list = require "vela.list"
 local marks = require "vela.marks"
 local note = require "vela.note"
 
-local saved = {}
-
 local KIND, FORMAT = "vela fit", 1
 local SUMMARY, DRAWS = "summary.json", "draws.bin"
+
+local saved = { DRAWS = DRAWS }
 
 ---@param fit vela.Fit
 ---@return table
@@ -93,7 +93,7 @@ function saved.read(path)
   local problem = fault(SUMMARY, text) or fault(DRAWS, bytes)
   if problem then damaged(path, "%s", problem) end
   local columns = draws.decode(bytes --[[@as string]], summary.draws.columns, summary.draws.rows)
-  if not columns then damaged(path, "%s has the wrong size", DRAWS) end
+  if not columns then damaged(path, "%s has the wrong size", DRAWS) end ---@cast columns -nil
   for _, name in ipairs(list.filter(list.keys(checksums), getdist.is_chain)) do
     local content = folder.read(path, name)
     if fault(name, content) then note("in %s, %s; the draws come from %s", path, fault(name, content), DRAWS) end
