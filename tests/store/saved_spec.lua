@@ -37,13 +37,13 @@ describe("a saved fit", function()
   it("is GetDist's chains, names and ranges", function()
     local written = background.snapshot(saved(fits.make { chains = 2, quantities = {
       { name = "H0", draws = { 70.5, 71, 72, 73.25 }, lower = 50, upper = 100 },
-      { name = "a b*#!", draws = { 1, 2, 3, 4 }, derived = true, lower = 0 },
-      { name = "a_b___", draws = { 5, 6, 7, 8 } },
+      { name = "a b*#", draws = { 1, 2, 3, 4 }, derived = true, lower = 0 },
+      { name = "a_b_#", draws = { 5, 6, 7, 8 } },
     } }))
-    assert.equal("# weight minuslogpost H0 a_b____ a_b___\n1 0.75 72 3 7\n1 1 73.25 4 8\n", written["chain_2.txt"])
-    assert.equal("H0\tH_{\\mathrm{0}}\na_b____*\t\\mathrm{a\\ b*??}\na_b___\t\\mathrm{a\\_b\\_\\_\\_}\n",
+    assert.equal("# weight minuslogpost H0 a_b_#_ a_b_#\n1 0.75 72 3 7\n1 1 73.25 4 8\n", written["chain_2.txt"])
+    assert.equal("H0\tH_{\\mathrm{0}}\na_b_#_*\t\\mathrm{a\\ b*?}\na_b_#\t\\mathrm{a\\_b\\_?}\n",
       written["chain.paramnames"])
-    assert.equal("H0 50 100\na_b____ 0 N\na_b___ N N\n", written["chain.ranges"])
+    assert.equal("H0 50 100\na_b_#_ 0 N\na_b_# N N\n", written["chain.ranges"])
     assert.equal("burn_removed=T\n", written["chain.properties.ini"])
   end)
 

@@ -45,7 +45,7 @@ end
 ---@return vela.store.Identity
 local function identify(model, run)
   local described = model:_identity()
-  local identity = {
+  local identity = { ---@type vela.store.Identity
     ["vela's version"] = settings.version,
     ["the build of vela"] = origin.build(),
     ["the instruction set"] = cpu.instruction_set(),

@@ -17,7 +17,7 @@ function draws.encode(rows, held)
     local values = rows:column(name)
     for first = 1, #rows, BLOCK do
       local count = math.min(BLOCK, #rows - first + 1)
-      for i = 1, count do block[i] = values[first + i - 1] or 0 / 0 end
+      for i = 1, count do block[i] = values[first + i - 1] or (0 / 0) end
       pieces[#pieces + 1] = string.pack("<" .. ("d"):rep(count), table.unpack(block, 1, count))
     end
   end

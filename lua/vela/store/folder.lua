@@ -8,6 +8,7 @@ local digest = require "vela.core.digest"
 local disk = require "vela.store.disk"
 local fail = require "vela.fail"
 local files = require "vela.core.files"
+local interrupt = require "vela.host.interrupt"
 local list = require "vela.list"
 
 local folder = {}
@@ -102,7 +103,7 @@ function folder.write(path, contents)
   protect_users_files(path, contents.is_reserved)
   disk.discard(path .. STAGING)
   local staged, problem = pcall(stage, path, contents)
-  if staged then return install(path) end
+  if staged then return interrupt.defer(install, path) end
   disk.discard(path .. STAGING)
   if is_new then
     os.remove(path .. "/" .. disk.LOCK)

@@ -7,16 +7,19 @@ local symbols = require "vela.symbols"
 
 local getdist = {}
 
----GetDist takes no space, "*" or "?" in a name, and uses names in Python and in file names.
+local UNICODE_SPACES = { "\xc2[\x85\xa0]", "\xe2\x80[\x80-\x8a\xa8\xa9\xaf]", "\xe2\x81\x9f", "\xe3\x80\x80" }
+
+---GetDist takes no space, "*" or "?" in a name.
 ---@param quantities vela.Quantity[]
 ---@return string[]
 local function names_of(quantities)
   local taken = list.positions(list.map(quantities, function(quantity) return quantity.name end))
-  return list.map(quantities, function(quantity)
-    local name = markup.line(quantity.name):gsub("[^%w_.+%-]", "_")
+  return list.map(quantities, function(quantity, position)
+    local name = markup.line(quantity.name):gsub("[ *?]", "_")
+    for _, space in ipairs(UNICODE_SPACES) do name = name:gsub(space, "_") end
     if name == quantity.name then return name end
     while taken[name] do name = name .. "_" end
-    taken[name] = true
+    taken[name] = position
     return name
   end)
 end
@@ -27,7 +30,7 @@ end
 local function label_of(name)
   local symbol = symbols.latex(name)
   if symbol then return (symbol:gsub("\\mbox{%-}", "{-}")) end
-  local text = markup.line(name):gsub("[#!$\\^~&'\"`]", "?"):gsub("[_%%{} ]", "\\%0")
+  local text = markup.line(name):gsub("[#!$\\^~&\"`]", "?"):gsub("[_%%{} ]", "\\%0")
   return "\\mathrm{" .. text .. "}"
 end
 
@@ -41,8 +44,8 @@ local function chain_text(fit, chain, heading)
   local columns = list.map(fit.quantities, function(quantity) return draws:column(quantity.name) end)
   local lines, values, pattern = { heading }, {}, "1" .. (" %.17g"):rep(#columns + 1) .. "\n"
   for row = (chain - 1) * length + 1, chain * length do
-    values[1] = -(log_posterior[row] or 0 / 0)
-    for i = 1, #columns do values[i + 1] = columns[i][row] or 0 / 0 end
+    values[1] = -(log_posterior[row] or (0 / 0))
+    for i = 1, #columns do values[i + 1] = columns[i][row] or (0 / 0) end
     lines[#lines + 1] = pattern:format(table.unpack(values))
   end
   return table.concat(lines)
