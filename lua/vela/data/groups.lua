@@ -1,0 +1,91 @@
+-- The rows of each supernova, and the ways to give it one value of a column.
+
+local column = require "vela.core.column"
+
+---@class vela.data.Groups
+---@field first integer[] each supernova's first row, in the file's order
+---@field duplicates table<integer, integer[]> all the rows of those that have several
+local Groups = {}
+Groups.__index = Groups
+
+---@param names string[] each row's supernova
+---@return vela.data.Groups
+function Groups.new(names)
+  local index, first, duplicates = {}, {}, {}
+  for row, name in ipairs(names) do
+    local i = index[name]
+    if i then
+      duplicates[i] = duplicates[i] or { first[i] }
+      table.insert(duplicates[i], row)
+    else
+      first[#first + 1] = row
+      index[name] = #first
+    end
+  end
+  return setmetatable({ first = first, duplicates = duplicates }, Groups)
+end
+
+---@return integer[] order the rows, with each supernova's side by side
+---@return integer[] sizes how many each has
+function Groups:runs()
+  local order, sizes = {}, {}
+  for i, row in ipairs(self.first) do
+    local rows = self.duplicates[i]
+    sizes[i] = rows and #rows or 1
+    if rows then table.move(rows, 1, #rows, #order + 1, order) else order[#order + 1] = row end
+  end
+  return order, sizes
+end
+
+---@param values any a list or column, one value a row
+---@param kind string of the column to make
+---@param rule fun(values: any, rows: integer[]): any the value of a supernova with several rows
+---@return vela.Column
+function Groups:reduce(values, kind, rule)
+  local reduced, first = {}, self.first
+  for i = 1, #first do reduced[i] = values[first[i]] end
+  for i, rows in pairs(self.duplicates) do reduced[i] = rule(values, rows) end
+  return column.new(reduced, { kind = kind, length = #first })
+end
+
+local rules = {}
+Groups.rules = rules
+
+function rules.agreed(values, rows)
+  for i = 2, #rows do
+    if values[rows[i]] ~= values[rows[1]] then return nil end
+  end
+  return values[rows[1]]
+end
+
+function rules.first_known(values, rows)
+  for _, row in ipairs(rows) do
+    if values[row] ~= nil then return values[row] end
+  end
+end
+
+function rules.any(values, rows)
+  for _, row in ipairs(rows) do
+    if values[row] and values[row] ~= 0 then return values[row] end
+  end
+  return rules.first_known(values, rows)
+end
+
+---Exact when the rows agree.
+function rules.mean(values, rows)
+  local start, sum = values[rows[1]], 0
+  for _, row in ipairs(rows) do sum = sum + (values[row] - start) end
+  return start + sum / #rows
+end
+
+---The distinct values, with commas between them.
+function rules.listed(values, rows)
+  local seen, distinct = {}, {}
+  for _, row in ipairs(rows) do
+    local value = values[row]
+    if value and not seen[value] then seen[value], distinct[#distinct + 1] = true, value end
+  end
+  return distinct[1] and table.concat(distinct, ",")
+end
+
+return Groups
