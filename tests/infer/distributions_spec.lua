@@ -26,9 +26,9 @@ for _, method in ipairs { "nuts", "ensemble" } do
     end)
 
     it("recovers bounded and skewed distributions", function()
-      local fit = sample(posteriors.of_prior { parameter("flat", prior.uniform(2, 5)),
+      local fit = sample(vela.model { parameters = { parameter("flat", prior.uniform(2, 5)),
         parameter("ramp", prior.beta(3, 1)), parameter("decay", prior.exponential(2)),
-        parameter("decades", prior.log_uniform(1, 1000)) })
+        parameter("decades", prior.log_uniform(1, 1000)) } })
       assert.is_true(misfit(fit, "flat", function(p) return 2 + 3 * p end) < LIMIT)
       assert.is_true(misfit(fit, "ramp", function(p) return p ^ (1 / 3) end) < LIMIT)
       assert.is_true(misfit(fit, "decay", function(p) return -2 * math.log(1 - p) end) < LIMIT)
@@ -56,7 +56,8 @@ end
 describe("NUTS", function()
   it("reaches down a funnel, where it must cut its steps finer", function()
     local level = parameter("level", prior.normal(0, 1.5))
-    local fit = posteriors.of_prior { parameter("x", prior.normal(0, vela.exp(level / 2))) }:sample { ess = 20000 }
+    local x = parameter("x", prior.normal(0, vela.exp(level / 2)))
+    local fit = vela.model { parameters = { x } }:sample { ess = 20000 }
     assert.same({}, fit.problems)
     assert.is_true(misfit(fit, "level", posteriors.normal(0, 1.5)) < LIMIT)
   end)

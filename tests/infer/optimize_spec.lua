@@ -57,7 +57,8 @@ describe("model:optimize", function()
   end)
 
   it("uses the priors but no Jacobian", function()
-    local mode = posteriors.of_prior { parameter("g", prior.gamma(3, 2)), parameter("f", prior.beta(2, 5)) }:optimize()
+    local parameters = { parameter("g", prior.gamma(3, 2)), parameter("f", prior.beta(2, 5)) }
+    local mode = vela.model { parameters = parameters }:optimize()
     support.near((3 - 1) * 2, mode.values.g, 1e-6)
     support.near((2 - 1) / (2 + 5 - 2), mode.values.f, 1e-6)
   end)

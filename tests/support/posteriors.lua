@@ -5,14 +5,6 @@ local vela = require "vela"
 local parameter, prior = vela.parameter, vela.prior
 local posteriors = {}
 
--- A model with no data, whose posterior is the prior of these parameters.
-function posteriors.of_prior(parameters)
-  local anchor = parameter("anchor", prior.normal(0, 1))
-  local mean = anchor
-  for _, each in ipairs(parameters) do mean = mean + 0 * each end
-  return vela.model { vela.likelihood.normal { value = 0, mean = mean, sigma = 1 } }
-end
-
 -- x_k is a Gaussian of mean k and sd `scale^k`, and neighbours have the correlation `memory`.
 function posteriors.gaussian(dimension, memory, scale)
   local terms, before = {}, nil

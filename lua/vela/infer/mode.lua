@@ -12,7 +12,7 @@ local marks = require "vela.marks"
 ---@field on_bound table<string, "lower"|"upper"> the parameters that sit on a bound of their prior
 ---@field log_likelihood number normalised, without the priors
 ---@field chi2 number? if every term is Gaussian
----@field bic number? k ln n − 2 ln L, for k parameters and n rows
+---@field bic number? k ln n − 2 ln L, for k parameters and n rows; measured host distances count as data
 ---@field converged boolean whether the search came to rest
 ---@field determined boolean false if some combination of parameters is unconstrained; there are no errors then
 ---@field marks string[]

@@ -6,6 +6,7 @@ local check = require "vela.check"
 local core = require "vela.core.mode"
 local fail = require "vela.fail"
 local find_peak = require "vela.infer.peak"
+local joint = require "vela.model.joint"
 local list = require "vela.list"
 local settings = require "vela.host.settings"
 local target = require "vela.infer.target"
@@ -76,22 +77,34 @@ local function find_errors(model, mode, bounds)
   return errors
 end
 
+---A joint prior, such as that of the host moduli, is a set of measurements, and so counts as data.
 ---@return number? bic nil if a term does not say how many data it has
-local function find_bic(model, log_likelihood)
-  local size = 0
+local function find_bic(model, values, log_likelihood)
+  local size, counted = 0, {}
   for _, term in ipairs(model.terms) do
-    if not term.size then return nil end
+    if term.call and not term.data then return nil end
     size = size + term.size
+  end
+  for _, parameter in ipairs(model.parameters) do
+    local shared = parameter.prior.joint
+    if shared and not counted[shared] then
+      local block = joint.block(model.parameters, shared)
+      log_likelihood = log_likelihood + model:_evaluate(block.log_density(block.whitened), values)
+      size, counted[shared] = size + #block.members, true
+    end
   end
   return size > 0 and model.dimension * math.log(size) - 2 * log_likelihood or nil
 end
 
 ---Finds the highest point of likelihood times prior, in the parameters as you wrote them. With flat priors that is
 ---the maximum of the likelihood. The search is local: a model with several modes may have a higher one elsewhere.
+---@param none? nil it takes no options; a parameter can be given a `start`
 ---@return vela.Mode
-function Model:optimize(...)
+function Model:optimize(none)
   check.instance(self, Model, "what optimize is called on")
-  if next(check.options(..., { "no options" }, "optimize")) then fail "optimize takes no options" end
+  if none ~= nil and (type(none) ~= "table" or next(none)) then
+    fail "optimize takes no options; to search from elsewhere, give a parameter a `start`"
+  end
   local peak = found(self, find_peak(self, target.of(self, true)))
   local mode = found(self, core.find(target.of(self, false), peak.coordinates, TOLERANCE, settings.threads))
   local values, bounds = self:_values(mode.coordinates), find_bounds(self, peak, mode)
@@ -102,7 +115,7 @@ function Model:optimize(...)
     on_bound = bounds,
     log_likelihood = log_likelihood,
     chi2 = self:chi2(values),
-    bic = find_bic(self, log_likelihood),
+    bic = find_bic(self, values, log_likelihood),
     converged = mode.shortfall < SETTLED,
     determined = mode.definite,
     marks = self.marks,
