@@ -98,7 +98,8 @@ end
 ---Says that a table has none of some fields, and what to do.
 ---@param ... string fields that would each have served
 function dialects.missing(...)
-  local field, spellings = ..., list.join(table.unpack(list.map({ ... }, function(each) return SPELLINGS[each] end)))
+  local field = list.filter({ ... }, function(each) return not each:match "^var_" end)[1]
+  local spellings = list.join(table.unpack(list.map({ ... }, function(each) return SPELLINGS[each] end)))
   local zero = field:match "^cov_" and ("; vela never assumes that it is zero unless told, by %s = 0"):format(field)
   fail('the table has no column for %s (looked for %s, in any letter case): name it, as in :supernovae { %s = "..." }%s',
     field, table.concat(spellings, ", "), field, zero or "")

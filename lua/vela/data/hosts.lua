@@ -4,6 +4,7 @@ local Table = require "vela.table.table"
 local check = require "vela.check"
 local dialects = require "vela.data.dialects"
 local fail = require "vela.fail"
+local linalg = require "vela.core.linalg"
 local list = require "vela.list"
 local matrix = require "vela.core.matrix"
 local settings = require "vela.host.settings"
@@ -103,7 +104,7 @@ end
 local function with_matrix(given, names, covariance)
   local correlated = given:with_covariance(covariance, type(covariance) == "string" and { kind = "total" } or nil)
   local total = correlated:covariance() --[[@as vela.Matrix]]
-  if not require("vela.core.linalg").cholesky(total) then fail "the hosts' covariance is not positive definite" end
+  if not linalg.cholesky(total) then fail "the hosts' covariance is not positive definite" end
   for i, sigma in ipairs(dialects.match(given:names(), "sigma") and read_numbers(given, names, "sigma", 0, 5) or {}) do
     if math.abs(math.sqrt(total:get(i, i)) - sigma) > 0.005 + 0.01 * sigma then
       fail("host %s: sigma is %g but the covariance gives %.3g; the matrix must be the total, in the table's order",

@@ -2,7 +2,7 @@
 
 local list = require "vela.list"
 
-local LEAST_COUNT, LEAST_EXCESS = 5, 4
+local LEAST_COUNT, LEAST_EXCESS = 5, 3
 
 ---A placeholder is a multiple of 0.5 that is several times as common as any value that is not.
 ---@param masses vela.Column one value a supernova
