@@ -99,6 +99,13 @@ static void set_text(struct column *column, size_t row, struct cell cell,
     column->ends[row] = end;
 }
 
+/* The survey vouches for all but a boolean written as an integer. */
+static bool set_value(struct column *column, size_t row, struct cell cell) {
+    double *value = &column->values[row];
+    return cell_read(cell, value) != CELL_INTEGER || column->kind != COLUMN_BOOLEAN ||
+           *value == 0 || *value == 1;
+}
+
 bool body_fill(struct body *body, struct column *const *columns) {
     struct cursor cursor = first_row(body);
     const struct cell *cells;
@@ -106,8 +113,10 @@ bool body_fill(struct body *body, struct column *const *columns) {
         for (size_t j = 0; j < body->width; j++) {
             if (columns[j] && columns[j]->kind == COLUMN_TEXT)
                 set_text(columns[j], row, cells[j], &cursor);
-            else if (columns[j])
-                cell_read(cells[j], &columns[j]->values[row]);
+            else if (columns[j] && !set_value(columns[j], row, cells[j]))
+                return problem_set(&body->problem,
+                                   "line %zu has %g in column %zu, which is not a boolean",
+                                   body->record.line, columns[j]->values[row], j + 1);
         }
     return !body->problem.text[0];
 }

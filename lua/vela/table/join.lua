@@ -25,7 +25,9 @@ end
 local function find_partners(t, other, names)
   for _, name in ipairs(names) do
     local mine, theirs = COMPARED_AS[t:column(name):kind()], COMPARED_AS[other:column(name):kind()]
-    if mine ~= theirs then fail('cannot join on "%s": it is %s in one table and %s in the other', name, mine, theirs) end
+    if mine ~= theirs then
+      fail('cannot join on "%s": it is %s in one table and %s in the other', name, mine, theirs)
+    end
   end
   local rows, partners = {}, {}
   for row = 1, #other do
@@ -44,8 +46,8 @@ end
 ---@field unmatched? "keep"|"drop" rows with no partner get missing values, unless dropped
 ---@field suffix? string added to the other table's names where this one has them too
 
----Adds the columns of another table to the rows with the same key: `sne:join(masses, "name")`. A key may stand only once
----in the other table. This table's rows, order and covariance are kept; the other may not have a covariance.
+---Adds the columns of another table to the rows with the same key: `sne:join(masses, "name")`. A key may stand only
+---once in the other table. This table's rows, order and covariance are kept; the other may not have a covariance.
 ---@param other vela.Table
 ---@param keys string|string[] columns that both have
 ---@param options? vela.JoinOptions

@@ -13,7 +13,8 @@ local show = {}
 local MISSING, LEFT_OUT = "–", "⋮"
 local MOST_ROWS, ROWS_AT_EACH_END, LONGEST_TEXT = 60, 5, 32
 local FEW_COLUMNS = 10 -- all of which are shown, in blocks if need be
-local DIGITS, FEWEST_DIGITS = 7, 2 -- significant, of a column's largest and smallest number
+local DIGITS, FEWEST_DIGITS = 7, 4 -- significant, of a column's largest and smallest number
+local WIDEST_NUMBER, VARIED = 11, "%.6g"
 
 ---Text with its control characters spelt out, so that a file's contents cannot steer the terminal.
 ---@param text string
@@ -43,14 +44,13 @@ local function number_format(values)
   if largest == 0 then return "%.0f" end
   local function decimals_for(size, digits) return digits - 1 - math.floor(math.log(size, 10)) end
   local most = math.max(1, decimals_for(largest, DIGITS), decimals_for(smallest, FEWEST_DIGITS))
-  if largest >= 1e9 or most - decimals_for(largest, DIGITS) > DIGITS // 2 or most > 10 then
-    return "%." .. DIGITS .. "g"
-  end
+  if largest >= 1e9 or smallest < 1e-6 then return VARIED end
   local decimals = 0
   for _, value in pairs(values) do
     decimals = math.max(decimals, #(("%." .. most .. "f"):format(value):match "%.(.-)0*$" or ""))
   end
-  return "%." .. decimals .. "f"
+  local aligned = "%." .. decimals .. "f"
+  return #aligned:format(largest) <= WIDEST_NUMBER and aligned or VARIED
 end
 
 ---@param column vela.Column

@@ -85,7 +85,7 @@ end
 WRITERS.fitres = {
   missing = "nan", [true] = "1", [false] = "0",
   header = function(t)
-    local kinds = list.map(t._names, function(name) return fitres_word(name, name) .. "=" .. t._columns[name]:kind() end)
+    local kinds = list.map(t._names, function(name) return fitres_word(name, name) .. "=" .. t:column(name):kind() end)
     return ("%s# vela_kinds: %s\nVARNAMES: %s\n"):format(marks_comment(t.marks, " "), table.concat(kinds, " "),
       table.concat(t._names, " "))
   end,
@@ -105,7 +105,9 @@ end
 ---@return string[]
 local function texts_of(t, writer)
   for _, name in ipairs(t._names) do
-    if check_text(name, name) == "" or name == reading.MARKS_COLUMN then fail('a saved column cannot be named "%s"', name) end
+    if check_text(name, name) == "" or name == reading.MARKS_COLUMN then
+      fail('a saved column cannot be named "%s"', name)
+    end
   end
   local texts, cells = { writer.header(t) }, {}
   for i = 1, #t do
@@ -132,7 +134,9 @@ function Table:save(path, options)
   local format = check.options(options, { "format" }, "save").format
   local writer = WRITERS[check.text(format or check.text(path, "the path"):match "%.(%w+)$" or "", "format"):lower()]
   if format and not writer then check.unknown("format", format, list.keys(WRITERS)) end
-  if not writer then fail('cannot tell the format of %s: end it in .csv, .ecsv or .fitres, or give { format = "csv" }', path) end
+  if not writer then
+    fail('cannot tell the format of %s: end it in .csv, .ecsv or .fitres, or give { format = "csv" }', path)
+  end
   local written = output.write(path, texts_of(self, writer))
   if self._covariance then note("%s has the rows alone; t:covariance():save(path) writes their covariance", written) end
   return written

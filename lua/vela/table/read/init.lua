@@ -6,6 +6,7 @@ local check = require "vela.check"
 local ecsv_header = require "vela.table.read.ecsv"
 local fail = require "vela.fail"
 local fitres_header = require "vela.table.read.fitres"
+local identifiers = require "vela.table.identifiers"
 local list = require "vela.list"
 local plain_header = require "vela.table.read.plain"
 local records = require "vela.core.records"
@@ -13,6 +14,8 @@ local settle_kinds = require "vela.table.read.kinds"
 local source = require "vela.core.source"
 
 local reading = { MARKS_COLUMN = "vela_marks" }
+
+local TOTALS = list.positions { "total", "totals", "grand total", "sum", "average", "mean", "median" }
 
 ---What a format's header says.
 ---@class vela.Header
@@ -44,6 +47,18 @@ local function check_options(options)
     header = options.header and check.count(options.header, "header") }
 end
 
+local function check_names(file, names)
+  local positions = list.positions(names)
+  for j, name in ipairs(names) do
+    if name ~= "" and positions[name] ~= j then
+      file:refuse("columns %d and %d are both named %s", positions[name], j, File.quote(name))
+    end
+    if not utf8.len(name) then file:refuse("the name %s is not UTF-8; save the file as UTF-8", File.quote(name)) end
+    if name:find "\27" then file:refuse("the name %s holds a terminal's colour codes", File.quote(name)) end
+  end
+  if #names == 1 and names[1]:find "\u{A0}" then file:refuse "its header has no-break spaces; use plain ones" end
+end
+
 ---@param file vela.InputFile
 ---@param options vela.ReadOptions
 ---@return vela.Header
@@ -53,15 +68,9 @@ local function read_header(file, options)
     file:refuse("it is %s, which gives its own delimiter, header and names", header.place.format)
   end
   header = header or plain_header(file, options)
-  local positions = list.positions(header.names)
-  for j, name in ipairs(header.names) do
-    if name ~= "" and positions[name] ~= j then
-      file:refuse("columns %d and %d are both named %s", positions[name], j, File.quote(name))
-    end
-    if not utf8.len(name) then file:refuse("the name %s is not UTF-8; save the file as UTF-8", File.quote(name)) end
-  end
+  check_names(file, header.names)
   for _, name in ipairs(options.text or {}) do
-    if not positions[name] then check.unknown("column", name, header.names) end
+    if not list.positions(header.names)[name] then check.unknown("column", name, header.names) end
   end
   return header
 end
@@ -82,8 +91,17 @@ end
 local function check_encoding(file, name, column)
   for i = 1, column:kind() == "text" and #column or 0 do
     if not utf8.len(column[i] or "") then
-      file:refuse("row %d has %s in column %s, which is not UTF-8; save the file as UTF-8", i, File.quote(column[i]), name)
+      file:refuse("row %d has %s in column %s, which is not UTF-8; save the file as UTF-8", i, File.quote(column[i]),
+        name)
     end
+  end
+end
+
+---A spreadsheet's last row may sum up the others, and would pass for one more supernova.
+local function refuse_total(file, name, column)
+  local last = identifiers.is_one(name) and column:kind() == "text" and column[#column]
+  if last and TOTALS[last:lower():gsub(":$", "")] then
+    file:refuse("its last row is named %s, and seems to sum up the others; remove it", File.quote(last))
   end
 end
 
@@ -122,6 +140,7 @@ function reading.read(path, options)
       add_marks(header.marks, found[j])
     elseif found[j] then
       check_encoding(file, name, found[j])
+      refuse_total(file, name, found[j])
       names[#names + 1], columns[name] = name, found[j]
     end
   end

@@ -50,7 +50,9 @@ local function kind_of(name, tally, declared)
   return declared or likely_kind(tally)
 end
 
-local function where(name, seen) return ("line %d has %s in column %s"):format(seen.line, File.quote(seen.cell), name) end
+local function where(name, seen)
+  return ("line %d has %s in column %s"):format(seen.line, File.quote(seen.cell), name)
+end
 
 local function check_cells(file, name, tally, kind)
   local _, odd = among(tally, FOREIGN[kind])

@@ -144,20 +144,25 @@ local function split_by(file, delimiter, options)
   return splitting
 end
 
----How well a delimiter does, as numbers to compare in turn: the decimals that it finds in rows as wide as the header,
----whether it splits the header at all, and whether any row is as wide.
+local SPLITS_HEADER, SPLITS_ROWS_ALONE, SPLITS_NOTHING, FINDS_NOTHING = 3, 2, 1, 0
+
+---How well a delimiter does, as numbers to compare in turn: what it splits, the decimals that it finds in rows as wide
+---as the header, and whether there is such a row.
 ---@param splitting vela.Splitting
 ---@return integer[]
 local function merit(splitting)
   local header, decimals, rows = splitting.header, 0, 0
-  if not header then return { -1, splitting.count, 0 } end
+  if not header then
+    local is_table = splitting.reach > (splitting.first == 1 and 1 or 2) and has_numbers(splitting.sample, 1)
+    return { is_table and SPLITS_ROWS_ALONE or FINDS_NOTHING, splitting.reach, 0 }
+  end
   for _, record in ipairs(splitting.sample) do
     if record.line > header.line and #record <= header.count and record.count >= #header then
       decimals, rows = decimals + select(3, census(record)), rows + 1
     end
   end
-  local is_split = #header > 1 and (rows > 0 or splitting.count > 1)
-  return { decimals, is_split and 1 or 0, math.min(rows, 1) }
+  local is_one_name = splitting.delimiter == " " and rows == 0 and splitting.count == 1 -- such as "host mass"
+  return { #header > 1 and not is_one_name and SPLITS_HEADER or SPLITS_NOTHING, decimals, math.min(rows, 1) }
 end
 
 local function is_better(a, b)
@@ -199,6 +204,16 @@ local function pass_title(file, splitting)
   end
 end
 
+---A row of units fails as text among numbers, unless it has none but dashes.
+local function refuse_units(file, splitting)
+  for _, record in ipairs(splitting.sample) do
+    if record.line > splitting.header.line then
+      local is_units = #record > 1 and table.concat(record):find "^%-+$"
+      return is_units and file:refuse("line %d looks like a row of units; remove it, or start it with #", record.line)
+    end
+  end
+end
+
 ---@param file vela.InputFile
 ---@param options vela.ReadOptions
 ---@return vela.Header
@@ -214,6 +229,7 @@ return function(file, options)
     file:refuse("either line %d or line %d could be the header; %s", splitting.rival.line, header.line, HOW_TO_SAY)
   end
   pass_title(file, splitting)
+  refuse_units(file, splitting)
   local place = { format = "plain", delimiter = splitting.delimiter, position = header.next_position,
     line = header.next_line }
   local names = list.map(header, function(name)

@@ -1,0 +1,19 @@
+# `make fuzz` runs libFuzzer on each parser, and `make fuzz-NAME` on one. It needs clang.
+# The inputs that it keeps, and any that fails, go in build/fuzz/.
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv covariance packed)
+FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c) src/host/system.c src/host/terminal.c \
+  $(patsubst %,src/bind/%.c,column column_math digest files matrix records source)
+
+.PHONY: fuzz $(FUZZ_TARGETS)
+fuzz: $(FUZZ_TARGETS)
+
+build/vela-fuzz: $(FUZZ_SOURCES) $(wildcard src/table/*.h src/bind/*.h)
+	@mkdir -p $(@D)
+	clang $(C_LANGUAGE) $(WARNINGS) -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	  -o $@ $(FUZZ_SOURCES) $(library_flags)
+
+$(FUZZ_TARGETS): fuzz-%: build/vela-fuzz
+	@mkdir -p build/fuzz/$*
+	VELA_FUZZ=$* $< -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 -verbosity=0 \
+	  -print_final_stats=1 -artifact_prefix=build/fuzz/$*- build/fuzz/$*

@@ -1,0 +1,83 @@
+-- The fuzz targets, one a parser. An input is refused with a reason, or gives something that can be printed, saved and
+-- read back unchanged. Each target lists its first inputs.
+local root = require("vela.host.system").root
+package.path = ("%s/lua/?.lua;%s/lua/?/init.lua"):format(root, root)
+require("vela.host.settings").quiet = true
+
+local columns = require "vela.core.column"
+local matrices = require "vela.core.matrix"
+local tables = require "vela.table"
+
+local name = assert(os.getenv "VELA_FUZZ", "VELA_FUZZ must name a target")
+local folder = root .. "/build/fuzz/" .. name
+
+local function write(path, texts)
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(table.concat(texts)))
+  return path
+end
+require("vela.output").write = write -- with no wait for the disk
+
+-- What `action` gives, or nil if it fails with one of the reasons given.
+local function unless_refused(reasons, action, ...)
+  local succeeded, result = pcall(action, ...)
+  if succeeded then return result end
+  for _, reason in ipairs(reasons) do
+    if result:find(reason, 1, true) then return nil end
+  end
+  error(result, 0)
+end
+
+local function read_table(bytes, format)
+  local t = unless_refused({ "cannot read" }, tables.data.read, write(folder .. ".input", { bytes }))
+  if not t then return end
+  assert(#t > 0 and utf8.len(tostring(t)))
+  local path = unless_refused({ "FITRES cannot hold" }, t.save, t, folder .. "." .. format)
+  if not path then return end
+  local again = tables.data.read(path)
+  assert(#again == #t and table.concat(again.marks) == table.concat(t.marks), "the rows or marks changed")
+  for _, column in ipairs(t:names()) do
+    for i = 1, #t do assert(again:column(column)[i] == t:column(column)[i], "a cell changed") end
+  end
+end
+
+local function read_covariance(bytes)
+  local function read(path) return (tables.data.read_covariance(path, { kind = "total" })) end
+  local matrix = unless_refused({ "cannot read", "the covariance in" }, read, write(folder .. ".input", { bytes }))
+  if matrix then assert(read(matrix:save(folder .. ".cov")):pack() == matrix:pack(), "an entry changed") end
+end
+
+local function unpack_both(bytes)
+  local column = unless_refused({ "damaged" }, columns.unpack, bytes)
+  if column then assert(#column:pack() == #bytes and #column:take(columns.order({ column }, {})) == #column) end
+  local matrix = unless_refused({ "damaged" }, matrices.unpack, bytes)
+  if matrix then assert(#matrix:pack() == #bytes) end
+end
+
+local TARGETS = {
+  plain = {
+    run = function(bytes) read_table(bytes, "csv") end,
+    'CID,z,n,ok,note\n007,0.1,3,true,"a, ""b"""\n2005e1,1e-3,,false,\'=x\n',
+    "A title\n\n# name z mB\n2011fe 0.01 9.5 # near\nb -nan 1.0D+01\n",
+    "sep=;\r\n;z;m;vela_marks\r\n0;0,25;1,234;BLINDED\r\n;;;\r\n1;NA;7;BLINDED",
+    "| a | b |\n|---|---|\n| 1 | x |\n",
+  },
+  fitres = {
+    run = function(bytes) read_table(bytes, "fitres") end,
+    "# vela_marks: [SIMULATED]\n# vela_kinds: ok=boolean n=integer\nNVAR: 4\nVARNAMES: CID z n ok\n"
+      .. "SN: 01 0.1 3 1\nEND: 1\nROW: b -nan 4 0\n",
+  },
+  ecsv = {
+    run = function(bytes) read_table(bytes, "ecsv") end,
+    "# %ECSV 1.0\n# ---\n# delimiter: ','\n# datatype:\n# - {name: a, datatype: float64, description: 'x: y'}\n"
+      .. "# - name: b\n#   datatype: string\n# - {name: id, datatype: int64}\n# - {name: d, datatype: bool}\n"
+      .. '# meta: {vela_marks: [BLINDED]}\na,b,id,d\n1.5,"x y",3,True\n,"",4,False\n',
+  },
+  covariance = { run = read_covariance, "2\n1.5\n0.25\n0.25\n2e0\n", "# total\n1.5, 0.25\n0.25, 2\n", "1,5;0\n0;2" },
+  packed = { run = unpack_both, columns.new { "a", nil, "" }:pack(), columns.new { 1, 2 }:pack(),
+    matrices.from { { 1, 2 } }:pack() },
+}
+
+local target = assert(TARGETS[name], "no such target")
+for i, seed in ipairs(target) do write(("%s/seed-%d"):format(folder, i), { seed }) end
+return target.run

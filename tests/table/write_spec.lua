@@ -1,0 +1,101 @@
+local Table = require "vela.table.table"
+local columns = require "vela.core.column"
+local support = require "support"
+local tables = require "support.tables"
+local vela = require "vela"
+
+local function saved(t, format) return t:save(support.folder() .. "/t." .. format) end
+
+local WORDS = { "2011fe", "007", "12", "1.5", "1,5", "true", "NA", "=1+1", "+", "-", "@x", "'", "'=", "a'b", "é", "x;y",
+  "|", '"', 'a"b', "---", ":::", "SN:", "VARNAMES:" }
+local AWKWARD = { " padded ", "two words", "a\nb", "\ttab", "#hash", "nan", "a,b", "x\n\n# y", "x\nVARNAMES: a" }
+
+local function any_double()
+  local value = string.unpack("d", string.pack("i8", math.random(0)))
+  return ({ value, math.random(-9, 9) + 0.0, math.random(), -0.0, math.huge, 1.234 })[math.random(6)]
+end
+
+local function random_table(format)
+  local makers = {
+    number = any_double,
+    integer = function() return math.random(-(1 << 53), 1 << 53) // (1 << math.random(0, 52)) end,
+    boolean = function() return math.random(2) == 1 end,
+    text = function()
+      local words = format ~= "fitres" and math.random(3) == 1 and AWKWARD or WORDS
+      return words[math.random(#words)]
+    end,
+  }
+  local rows, names, made = math.random(6), {}, {}
+  for j = 1, math.random(5) do
+    local kind, values = ({ "number", "integer", "boolean", "text" })[math.random(4)], {}
+    for i = 1, rows do
+      if math.random(5) > 1 then values[i] = makers[kind]() end
+    end
+    values[math.random(rows)] = kind == "number" and 0.5 or makers[kind]() -- CSV learns kinds from the cells
+    names[j] = j == 1 and kind == "text" and "CID" or math.random(4) == 1 and makers.text() .. j or "c" .. j
+    if made[names[j]] then names[j] = "c" .. j end
+    made[names[j]] = columns.new(values, { kind = kind, length = rows })
+  end
+  return Table.new(names, made, { marks = math.random(3) == 1 and { "BLINDED", "NOT A VALID LIKELIHOOD" } or {} })
+end
+
+describe("a saved table", function()
+  tables.quietly()
+
+  for _, format in ipairs { "csv", "ecsv", "fitres" } do
+    it("reads back bit for bit from " .. format, function()
+      math.randomseed(6)
+      local path = support.folder() .. "/t." .. format
+      for _ = 1, 80 do
+        local t = random_table(format)
+        local read, again = pcall(vela.data.read, t:save(path))
+        assert(read and again:digest() == t:digest(), tostring(again) .. "\n" .. support.read(path))
+        assert.are.same(t.marks, again.marks)
+      end
+    end)
+  end
+
+  local t = vela.table { name = { "007", "=cmd()" }, ok = { true, false }, z = { 0.1, 0 / 0 } }
+    :with_meta({}, { "SIMULATED" })
+
+  it("is CSV in which no cell is a formula", function()
+    assert.are.equal('name,ok,z,vela_marks\n007,true,0.1,SIMULATED\n"\'=cmd()",false,,SIMULATED\n',
+      support.read(saved(t, "csv")))
+  end)
+
+  it("is ECSV", function()
+    assert.are.equal([[
+# %ECSV 1.0
+# ---
+# datatype:
+# - {name: "name", datatype: string}
+# - {name: "ok", datatype: bool}
+# - {name: "z", datatype: float64}
+# meta:
+#   vela_marks: [SIMULATED]
+name ok z
+007 True 0.1
+"=cmd()" False ""
+]], support.read(saved(t, "ecsv")))
+  end)
+
+  it("is FITRES", function()
+    assert.are.equal("# vela_marks: [SIMULATED]\n# vela_kinds: name=text ok=boolean z=number\nVARNAMES: name ok z\n"
+      .. "SN: 007 1 0.1\nSN: =cmd() 0 nan\n", support.read(saved(t, "FITRES")))
+  end)
+
+  it("leaves the old file alone when it cannot be written", function()
+    local path = support.file("old", "t.fitres")
+    support.fails(function() vela.table { host = { "NGC 1" } }:save(path) end, 'cannot hold "NGC 1" in column host')
+    support.fails(function() vela.table { a = { "x\ry" } }:save(path, { format = "csv" }) end, "carriage return")
+    support.fails(function() t:save(path .. ".txt") end, "cannot tell the format")
+    assert.are.equal("old", support.read(path))
+  end)
+
+  it("goes under --out, and says that its covariance is not in it", function()
+    local code = 'vela.table { a = { 1 } }:with_covariance { { 2 } }:save "t.csv"'
+    local result = support.run { "--out", "results", "-e", code }
+    assert.are.equal("a\n1\n", support.read(result.folder .. "/results/t.csv"))
+    assert.matches("t:covariance():save", result.err, 1, true)
+  end)
+end)
