@@ -1,0 +1,119 @@
+-- Simulation-based calibration, after Talts, Betancourt, Simpson, Vehtari and Gelman, "Validating Bayesian inference
+-- algorithms with simulation-based calibration".
+
+local Model = require "vela.model.model" ---@class vela.Model
+local Table = require "vela.table.table"
+local check = require "vela.check"
+local fail = require "vela.fail"
+local list = require "vela.list"
+local mocks = require "vela.checking.mocks"
+local printout = require "vela.compare.printout"
+local significance = require "vela.checking.significance"
+local trials = require "vela.checking.trials"
+
+---A right method fails the ranks of some quantity with the first chance, and each test of the focus with the second.
+local ANY_RANKS, EACH_OF_FOCUS = 0.01, 0.003
+local LEVELS = { 68, 95 }
+
+---Whether fits of mocks drawn from the priors find their truths as often as they claim to.
+---@class vela.Calibration
+---@field passed boolean
+---@field table vela.Table a row a quantity: `name`, `p_ranks` (the chance of ranks so far from uniform), `coverage_68`
+---and `coverage_95`
+---@field ranks vela.Table a column a quantity and a row a mock, from 0 to 1
+---@field problems string[]
+---@field marks string[]
+---@field _folded table<string, string> the group of each quantity that is not printed
+local Calibration = { __name = "vela.Calibration" }
+Calibration.__index = Calibration
+
+---@param rows vela.Table one quantity, or the members of a group
+---@return string[]
+local function cells(label, rows)
+  return { label, ("%.3f"):format(rows:column("p_ranks"):min()), ("%.1f"):format(100 * rows:column("coverage_68"):mean()),
+    ("%.1f"):format(100 * rows:column("coverage_95"):mean()) }
+end
+
+function Calibration:__tostring()
+  local rows, seen, count = {}, {}, #self.ranks
+  for i, row in self.table:rows() do
+    local group = self._folded[row.name]
+    if not group then
+      rows[#rows + 1] = cells(row.name, self.table:take { i })
+    elseif not seen[group] then
+      seen[group] = self.table:where(function(other) return self._folded[other.name] == group end)
+      rows[#rows + 1] = cells(("%d %s (least p)"):format(#seen[group], group), seen[group])
+    end
+  end
+  return printout.of(self, { headline = ("Calibration on %d mocks: %s"):format(count, self.passed and "PASSED" or "FAILED"),
+    header = { "", "p of ranks", "in 68 %", "in 95 %" }, align = "lrrr", rows = rows,
+    legend = ("By chance the coverages scatter by %.1f and %.1f points, and the least of %d p is near %.3f."):format(
+      100 * math.sqrt(0.68 * 0.32 / count), 100 * math.sqrt(0.95 * 0.05 / count), #self.table, 1 / (#self.table + 1)) })
+end
+
+---Histograms of the ranks, over the band that holds 95 % of the bars if they are uniform. A slope is a bias, a U means
+---errors that are too small, and a hump errors that are too large.
+---@param names? string[] the quantities; all but the host moduli unless given
+---@return vela.Plot
+function Calibration:plot(names)
+  local plot, bins = require("vela.plot").plot, 10
+  local expected = #self.ranks / bins
+  local scatter = 1.96 * math.sqrt(expected * (1 - 1 / bins))
+  names = names or list.filter(self.ranks:names(), function(name) return not self._folded[name] end)
+  local panels = list.map(names, function(name)
+    return plot { plot.band { y = { math.max(0, expected - scatter), expected + scatter }, colour = "grey" },
+      plot.histogram { self.ranks:column(name), bins = bins, range = { 0, 1 }, colour = "blue" },
+      x = { label = plot.symbol(name), range = { 0, 1 }, ticks = { 0.2, 0.5, 0.8 } }, y = "mocks" }
+  end)
+  panels.columns = math.ceil(math.sqrt(#names))
+  panels.size = { 1.5 + 2 * panels.columns, 1 + 1.6 * math.ceil(#names / panels.columns) }
+  panels.title, panels.marks, panels.share_y = "Rank of the truth in each mock's posterior", self.marks, true
+  return plot.panels(panels)
+end
+
+---@param scores vela.Table
+---@param count integer
+---@param focus string?
+---@return string[] failures
+local function judge(scores, count, focus)
+  local uneven, failures = {}, {}
+  for _, row in scores:rows() do
+    if row.p_ranks < math.max(ANY_RANKS / #scores, row.name == focus and EACH_OF_FOCUS or 0) then uneven[#uneven + 1] = row.name end
+    for _, level in ipairs(row.name == focus and LEVELS or {}) do
+      local coverage = row["coverage_" .. level]
+      if significance.of_coverage(coverage, count, level / 100) < EACH_OF_FOCUS then
+        failures[#failures + 1] = ("The %d %% interval of %s holds the truth in %.1f %% of the mocks."):format(level, focus, 100 * coverage)
+      end
+    end
+  end
+  return list.join({ uneven[1] and ("The ranks of %s are not uniform."):format(printout.some(uneven)) }, failures)
+end
+
+---@class vela.CalibrateOptions: vela.TrialOptions
+---@field focus? string the quantity whose coverage must be nominal too; "H0" if the model has it
+
+---Simulation-based calibration: draws truths from the priors, simulates and fits each, and tests that the truths' ranks
+---are uniform. Give the model priors narrow enough that every draw is a catalogue worth fitting.
+---@param options? vela.CalibrateOptions
+---@return vela.Calibration
+function Model:calibrate(options)
+  check.instance(self, Model, "what calibrate is called on")
+  options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder", "focus" }, "calibrate")
+  if options.focus and not list.positions(self:__names())[options.focus] then check.unknown("quantity", options.focus, self:__names()) end
+  if #mocks.terms_with_data(self) < #self.terms then
+    fail "calibrate cannot redraw a likelihood that has no table: write an outside measurement as a prior"
+  end
+  local done, ranks, folded = trials.run(self, options), {}, {}
+  local columns = { name = done.names, p_ranks = {}, coverage_68 = {}, coverage_95 = {} }
+  for i, name in ipairs(done.names) do
+    ranks[name] = done.of(i, "rank")
+    columns.p_ranks[i] = significance.of_ranks(ranks[name])
+    for _, level in ipairs(LEVELS) do columns["coverage_" .. level][i] = trials.coverage(done.of(i, "below"), level / 100) end
+  end
+  for _, quantity in ipairs(self.quantities) do folded[quantity.name] = quantity.group end
+  local scores = Table.new({ "name", "p_ranks", "coverage_68", "coverage_95" }, columns, { marks = done.marks })
+  local failures = judge(scores, done.count, options.focus or "H0")
+  return setmetatable({ passed = #failures == 0 and #done.failures == 0, table = scores, marks = done.marks,
+    ranks = Table.new(done.names, ranks, { marks = done.marks }), problems = list.join(failures, done.problems),
+    _folded = folded }, Calibration)
+end

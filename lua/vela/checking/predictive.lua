@@ -1,0 +1,137 @@
+-- Prior and posterior predictive checks: the data beside mocks that the model draws.
+
+local Draws = require "vela.compare.draws"
+local Fit = require "vela.infer.fit" ---@class vela.Fit
+local Model = require "vela.model.model" ---@class vela.Model
+local Table = require "vela.table.table"
+local check = require "vela.check"
+local column = require "vela.core.column"
+local fail = require "vela.fail"
+local hosts = require "vela.compare.hosts"
+local interval = require "vela.model.interval"
+local list = require "vela.list"
+local mocks = require "vela.checking.mocks"
+local printout = require "vela.compare.printout"
+local replicas = require "vela.checking.replicas"
+local statistics = require "vela.checking.statistics"
+
+local DEFAULT_MOCKS, LEAST_MOCKS = 300, 20
+local UNUSUAL = 0.01 -- a two-sided chance
+
+---Values at which a supernova is this unlikely to be selected would take ages to simulate, and give no such sample.
+local LEAST_CHANCE, MOST_REFUSALS = 1e-3, 100
+
+---The data's statistics beside those of mocks.
+---@class vela.Predictive
+---@field table vela.Table a row a statistic: `likelihood`, `statistic`, `observed`, the mocks' `p2_5`, `median` and
+---`p97_5`, and `p`, the two-sided chance of a mock as extreme as the data
+---@field problems string[]
+---@field marks string[]
+---@field _title string
+---@field _replicas vela.Replicas[]
+local Predictive = { __name = "vela.Predictive" }
+Predictive.__index = Predictive
+
+function Predictive:__tostring()
+  local rows, previous = {}, nil
+  for i, row in self.table:rows() do
+    local digits = ("%%.%df"):format(math.max(0, math.min(9, 2 - math.floor(math.log(row.p97_5 - row.p2_5 + 1e-9, 10)))))
+    rows[i] = { row.likelihood ~= previous and row.likelihood or "", row.statistic, digits:format(row.observed),
+      (digits .. " to " .. digits):format(row.p2_5, row.p97_5), ("%.3f"):format(row.p), row.p < UNUSUAL and "unusual" or "" }
+    previous = row.likelihood
+  end
+  return printout.of(self, { headline = self._title, rows = rows, align = "llrrrl",
+    header = { "", "", "data", "95 % of mocks", "p", "" } })
+end
+
+---The data's histograms and trends over the bands that hold 68 and 95 % of the mocks.
+---@return vela.Plot
+function Predictive:plot() return require "vela.checking.predictive_plot"(self._replicas, self._title, self.marks) end
+
+---@param all vela.Replicas[]
+---@param own vela.Statistic[]
+---@param marks string[]
+---@return vela.Table
+local function tabulate(all, own, marks)
+  local names, columns = { "likelihood", "statistic", "observed", "p2_5", "median", "p97_5", "p" }, {}
+  for _, name in ipairs(names) do columns[name] = {} end
+  for _, replica in ipairs(all) do
+    for _, statistic in ipairs(list.join(statistics.usual(replica), own)) do
+      local observed, values = statistic.of(replica.observed), column.new(list.map(replica.mocks, statistic.of))
+      local above = values:map(function(value) return value >= observed end):sum()
+      local below = values:map(function(value) return value <= observed end):sum()
+      for j, value in ipairs { replica.label, statistic.name, observed, values:quantile(0.025), values:median(),
+        values:quantile(0.975), math.min(1, 2 * (math.min(above, below) + 1) / (#values + 1)) } do
+        table.insert(columns[names[j]], value)
+      end
+    end
+  end
+  return Table.new(names, columns, { marks = marks })
+end
+
+---@class vela.PredictiveOptions
+---@field mocks? integer how many catalogues to draw (300)
+---@field seed? integer `--seed` unless given
+---@field statistics? table<string, fun(rows: vela.Table): number> more of them, each a function of a likelihood's table
+---or of its mock, with a column `residual` added
+
+---@param options any
+---@param owner string
+---@return { count: integer, stream: vela.core.Random, own: vela.Statistic[] }
+local function plan_of(options, owner)
+  options = check.options(options, { "mocks", "seed", "statistics" }, owner)
+  return { count = check.count(options.mocks or DEFAULT_MOCKS, "mocks", LEAST_MOCKS), stream = mocks.stream(options.seed),
+    own = statistics.of_user(options.statistics or {}) }
+end
+
+---@param model vela.Model
+---@param points table<string, number>[] the values for each mock
+---@param fields { marks: string[], problems: string[], _title: string }
+---@return vela.Predictive
+local function predict(model, points, plan, fields)
+  local indices, self, seen = mocks.terms_with_data(model), setmetatable(fields, Predictive) --[[@as vela.Predictive]], {}
+  if #indices == 0 then fail "a predictive check needs a likelihood with a table of data" end
+  local drawn = list.map(points, function(values) return model:simulate(values, { seed = mocks.seed(plan.stream) }) end)
+  self._replicas = list.map(indices, function(index)
+    local term = model.terms[index]
+    seen[term.label] = (seen[term.label] or 0) + 1
+    return replicas(term.label .. (seen[term.label] > 1 and " " .. seen[term.label] or ""), term,
+      list.map(drawn, function(tables) return tables[index] end))
+  end)
+  self._title = ("%s predictive check with %d mocks"):format(self._title, #points)
+  self.table = tabulate(self._replicas, plan.own, self.marks)
+  return self
+end
+
+---Compares the data with mocks drawn from the posterior, at the data's own redshifts and errors, and with each host's
+---modulus drawn anew given the others. Print the result, or `:plot()` it.
+---@param options? vela.PredictiveOptions
+---@return vela.Predictive
+function Fit:posterior_predictive(options)
+  local plan = plan_of(options, "posterior_predictive")
+  local draws, points = Draws.of(self, "a posterior predictive check", plan.count), {}
+  local conditionals = hosts.conditionals(draws.model)
+  for i = 1, plan.count do points[i] = mocks.with_fresh_hosts(draws, conditionals, (i - 1) % draws.count + 1, plan.stream) end
+  return predict(draws.model, points, plan, { marks = draws.marks, problems = {}, _title = "Posterior" })
+end
+
+---Compares the data with mocks drawn from the priors, before any fit. Print the result, or `:plot()` it.
+---@param options? vela.PredictiveOptions
+---@return vela.Predictive
+function Model:prior_predictive(options)
+  check.instance(self, Model, "what prior_predictive is called on")
+  local plan, points, refused = plan_of(options, "prior_predictive"), {}, 0
+  local selective = list.filter(self.terms, function(term) return term.mixture and term.mixture.cuts end)
+  local log_chances = list.map(selective, function(term) return term.mixture:selection():each() end)
+  while #points < plan.count do
+    local values = self:_prior_draw(plan.stream)
+    local barren = list.filter(log_chances, function(log_chance)
+      return interval(self:_evaluate(log_chance, values)) < math.log(LEAST_CHANCE)
+    end)
+    if barren[1] then refused = refused + 1 else points[#points + 1] = values end
+    if refused > MOST_REFUSALS * (#points + 1) then fail "under these priors the selection passes almost no supernova" end
+  end
+  return predict(self, points, plan, { marks = self.marks, _title = "Prior", problems = {
+    refused > 0 and ("%d more draws of the priors were left out, at which the selection passes under %g %% of the "
+      .. "supernovae."):format(refused, 100 * LEAST_CHANCE) or nil } })
+end

@@ -1,0 +1,57 @@
+-- The bias of a fit at one truth.
+
+local Model = require "vela.model.model" ---@class vela.Model
+local Table = require "vela.table.table"
+local check = require "vela.check"
+local fail = require "vela.fail"
+local layout = require "vela.layout"
+local list = require "vela.list"
+local printout = require "vela.compare.printout"
+local trials = require "vela.checking.trials"
+
+local FIGURES = { "truth", "bias", "bias_error", "scatter", "sd", "coverage_68", "coverage_95" }
+
+---What fits of many mocks make of one truth.
+---@class vela.Recovery
+---@field table vela.Table a row a parameter: `name`, `truth`, the `bias` of the posterior mean with its `bias_error`,
+---that mean's `scatter`, the typical posterior `sd`, `coverage_68` and `coverage_95`
+---@field mocks integer
+---@field problems string[]
+---@field marks string[]
+local Recovery = { __name = "vela.Recovery" }
+Recovery.__index = Recovery
+
+function Recovery:__tostring()
+  local rows = {}
+  for i, row in self.table:rows() do
+    rows[i] = { row.name, ("%g"):format(row.truth), layout.measure(row.bias, row.bias_error), ("%.3g"):format(row.scatter),
+      ("%.3g"):format(row.sd), ("%.1f"):format(100 * row.coverage_68), ("%.1f"):format(100 * row.coverage_95) }
+  end
+  return printout.of(self, { headline = ("Posterior means of %d mocks of one truth"):format(self.mocks), rows = rows,
+    header = { "", "truth", "bias", "scatter", "posterior sd", "in 68 %", "in 95 %" }, align = "lrrrrrr" })
+end
+
+---Fits many mocks of the given values, and reports the bias and scatter of each posterior mean. Host moduli are drawn
+---anew for each mock, so the errors of their measurements count.
+---@param values table<string, number> of every parameter but the host moduli
+---@param options? vela.TrialOptions
+---@return vela.Recovery
+function Model:recover(values, options)
+  check.instance(self, Model, "what recover is called on")
+  options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder" }, "recover")
+  if self:log_prior(self:_check_values(values)) == -math.huge then fail "these values lie outside the model's priors" end
+  local done, columns = trials.run(self, options, values), { name = {} }
+  for _, figure in ipairs(FIGURES) do columns[figure] = {} end
+  for i, name in ipairs(done.names) do
+    local offsets, below = done.of(i, "offset"), done.of(i, "below")
+    if values[name] then
+      table.insert(columns.name, name)
+      for j, figure in ipairs { values[name], offsets:mean(), offsets:sd() / math.sqrt(done.count), offsets:sd(),
+        done.of(i, "sd"):mean(), trials.coverage(below, 0.68), trials.coverage(below, 0.95) } do
+        table.insert(columns[FIGURES[j]], figure)
+      end
+    end
+  end
+  return setmetatable({ table = Table.new(list.join({ "name" }, FIGURES), columns, { marks = done.marks }),
+    mocks = done.count, problems = done.problems, marks = done.marks }, Recovery)
+end

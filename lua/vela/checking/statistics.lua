@@ -1,0 +1,59 @@
+-- The statistics on which data and mocks are compared.
+
+local check = require "vela.check"
+local fail = require "vela.fail"
+local list = require "vela.list"
+
+local statistics = {}
+
+local LEAST_ROWS = 8 -- for anything but a mean
+
+---@alias vela.Statistic { name: string, of: fun(rows: vela.Table): number }
+
+---@param values vela.Column
+---@return vela.Column
+local function scores(values) return (values - values:mean()) / values:sd() end
+
+local SHAPES = {
+  { "mean", function(values) return values:mean() end },
+  { "sd", function(values) return values:sd() end },
+  { "skewness", function(values) return (scores(values) ^ 3):mean() end },
+  { "kurtosis", function(values) return (scores(values) ^ 4):mean() end },
+}
+
+---Dust shows as a residual that bends with colour, and scatters more to the red.
+---@type vela.Statistic[]
+local TRENDS = {
+  { name = "correlation of residual with c²", of = function(rows)
+    return (scores(rows:column "residual") * scores(scores(rows:column "c") ^ 2)):mean()
+  end },
+  { name = "correlation of residual² with c", of = function(rows)
+    return (scores(scores(rows:column "residual") ^ 2) * scores(rows:column "c")):mean()
+  end },
+}
+
+---@param given any
+---@return vela.Statistic[]
+function statistics.of_user(given)
+  if type(given) ~= "table" or getmetatable(given) then fail "statistics are given as { name = function(table) ... end }" end
+  return list.map(list.keys(given), function(name)
+    if type(given[check.text(name, "the name of a statistic")]) ~= "function" then
+      fail('statistic "%s" must be a function of a table, not %s', name, check.describe(given[name]))
+    end
+    return { name = name, of = function(rows) return check.number(given[name](rows), ('statistic "%s"'):format(name)) end }
+  end)
+end
+
+---@param replicas vela.Replicas
+---@return vela.Statistic[]
+function statistics.usual(replicas)
+  local found, enough = {}, #replicas.observed >= LEAST_ROWS
+  for _, name in ipairs(replicas.columns) do
+    for _, shape in ipairs(enough and SHAPES or { SHAPES[1] }) do
+      found[#found + 1] = { name = shape[1] .. " of " .. name, of = function(rows) return shape[2](rows:column(name)) end }
+    end
+  end
+  return list.join(found, enough and replicas.has_light_curves and TRENDS or {})
+end
+
+return statistics

@@ -1,0 +1,122 @@
+-- The table of what a fit says about each supernova.
+
+local Draws = require "vela.compare.draws"
+local Expression = require "vela.model.expression"
+local Fit = require "vela.infer.fit" ---@class vela.Fit
+local Table = require "vela.table.table"
+local check = require "vela.check"
+local column = require "vela.core.column"
+local fail = require "vela.fail"
+local hosts = require "vela.compare.hosts"
+local list = require "vela.list"
+local mocks = require "vela.checking.mocks"
+local note = require "vela.note"
+local outlier_scores = require "vela.checking.outliers"
+local printout = require "vela.compare.printout"
+local view_of = require "vela.checking.view"
+
+local AVERAGED_DRAWS = 1000
+local MEASURES = { "E", "c_int", "mu", "residual" }
+
+---@param draws vela.Draws
+---@param view vela.View
+---@return table<string, vela.Column> columns memberships, and each measure with its `_sd`
+local function posterior_means(draws, view)
+  local names, rows = list.keys(view.averaged), Draws.spaced(draws.count, AVERAGED_DRAWS)
+  local program, means = draws:program(list.map(names, function(name) return view.averaged[name] end)), {}
+  local zeros = column.new(list.map(view.term.data:column "name", function() return 0.0 end))
+  for _, row in ipairs(rows) do
+    for j, values in ipairs(program:run(list.map(draws.columns, function(draws_of_one) return draws_of_one[row] end))) do
+      means[names[j]] = (means[names[j]] or zeros) + values / #rows
+    end
+  end
+  for _, name in ipairs(MEASURES) do
+    local variances = means[name .. "_squared"] - means[name] ^ 2
+    means[name .. "_sd"] = variances:map(function(variance) return math.sqrt(math.max(variance, 0)) end)
+  end
+  -- A calibrator's distance less its host's published one would give the blinding offset away.
+  if view.term.moduli and view.term.moduli[1].prior.joint.hidden then means.mu = zeros * (0 / 0) end
+  return means
+end
+
+---@param draws vela.Draws
+---@param terms vela.Term[]
+---@return vela.Expression[] log_likelihoods of each supernova, given all the others
+local function left_out(draws, terms)
+  local parts, calibrators, integrated = {}, 0, nil
+  for _, term in ipairs(terms) do
+    integrated = integrated or term.moduli and hosts.integrated(draws)
+    for row = 1, term.size do
+      calibrators = calibrators + (term.moduli and 1 or 0)
+      parts[#parts + 1] = term.moduli and Expression.slice(integrated.by_row, calibrators) or Expression.slice(term.pointwise, row)
+    end
+  end
+  return parts
+end
+
+---@param draws vela.Draws
+---@param terms vela.Term[]
+---@param values vela.Column draws of the quantity
+---@return table<string, number[]> columns `pull`, `pull_error` and `pareto_k`
+local function pulls(draws, terms, values)
+  local columns, deviations = { pull = {}, pull_error = {}, pareto_k = {} }, values - values:mean()
+  for i, log_likelihood in ipairs(draws:map(left_out(draws, terms))) do
+    local weights, k = draws:weights(-log_likelihood)
+    local shares = (1 / draws.count - weights) * deviations
+    columns.pull[i], columns.pareto_k[i] = shares:sum(), k
+    columns.pull_error[i] = shares:sd() * math.sqrt(draws.count / draws.efficiency)
+  end
+  return columns
+end
+
+---@param draws vela.Draws
+---@param views vela.View[]
+---@return string[] names
+---@return table<string, vela.Column> columns through all the views
+local function described(draws, views)
+  local names, parts = { "name", "likelihood" }, {}
+  for i, view in ipairs(views) do
+    parts[i] = posterior_means(draws, view)
+    parts[i].name = view.term.data:column "name"
+    parts[i].likelihood = parts[i].name:map(function() return view.term.label end)
+    for _, component in ipairs(view.term.mixture.components) do
+      if not list.positions(names)["p_" .. component.name] then names[#names + 1] = "p_" .. component.name end
+    end
+  end
+  for _, name in ipairs(MEASURES) do names = list.join(names, { name, name .. "_sd" }) end
+  local columns = {}
+  for _, name in ipairs(names) do
+    columns[name] = column.concat(list.map(parts, function(part) return part[name] or part.E * 0 end))
+  end
+  return names, columns
+end
+
+---@class vela.SupernovaeOptions
+---@field pull? string the quantity whose pull is wanted; "H0" if the fit has it
+---@field seed? integer for the mocks behind the outlier scores; `--seed` unless given
+
+---A row for each supernova of the population likelihoods: its probability of each population (`p_old` ...), `E`,
+---`c_int`, the standardised modulus `mu` and its `residual`, each with an `_sd`; an `outlier` score in sigmas; and its
+---`pull` on H0, the posterior mean with it less that without it.
+---@param options? vela.SupernovaeOptions
+---@return vela.Table
+function Fit:supernovae(options)
+  options = check.options(options, { "pull", "seed" }, "supernovae")
+  local draws, stream = Draws.of(self, "the table of supernovae"), mocks.stream(options.seed)
+  local terms = list.filter(draws.model.terms, function(term) return term.mixture end)
+  if #terms == 0 then fail "the table of supernovae needs a hubble_flow or calibrators likelihood; see fit:loo().pointwise" end
+  local pulled = options.pull or self:draws():has "H0" and "H0"
+  local values, conditionals = pulled and draws:quantity(pulled), hosts.conditionals(draws.model)
+  local views = list.map(terms, function(term) return view_of(term, conditionals) end)
+  local names, columns = described(draws, views)
+  local result = Table.new(names, columns, { marks = draws.marks, meta = { catalogue = terms[1].data.meta.catalogue } })
+    :with { outlier = outlier_scores(draws, views, stream) }
+  if not values then return result end
+  local found = pulls(draws, terms, values)
+  result = result:with { pull = found.pull }:with { pull_error = found.pull_error }:with { pareto_k = found.pareto_k }
+  if result:column("pareto_k"):max() > Draws.WORST_K then
+    note("Pareto k is above %g for %s: those pulls are probably too small", Draws.WORST_K,
+      printout.some(result:where(function(sn) return sn.pareto_k > Draws.WORST_K end):column("name"):list()))
+  end
+  return result
+end
