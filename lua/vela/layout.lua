@@ -82,7 +82,7 @@ local function aligned_line(row, block, widths, align)
       .. (" "):rep(layout.GAP)
     start = start + widths[j] + layout.GAP
   end
-  return (line:gsub(" +$", ""))
+  return line:match "^.*[^ ]" or ""
 end
 
 ---@class vela.GridOptions

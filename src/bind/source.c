@@ -59,7 +59,9 @@ static bool check_table_size(struct source *source, size_t bytes, size_t filled_
     if (bytes > (size_t)MOST_TABLE_GIBIBYTES << 30)
         return problem_set(&source->problem, "it is larger than the limit of %d GiB",
                            MOST_TABLE_GIBIBYTES);
-    return filled_lines <= MOST_ROWS + MOST_OTHER_LINES ||
+    /* A blank line may follow every row. */
+    size_t most_lines = MOST_ROWS + MOST_OTHER_LINES;
+    return (filled_lines <= most_lines && source->line <= 2 * most_lines) ||
            problem_set(&source->problem, "it has more than the limit of %d rows", MOST_ROWS);
 }
 
@@ -108,9 +110,10 @@ static int read_covariance(lua_State *L) {
 LUA_MODULE(core, source) {
     static const luaL_Reg functions[] = {
         {"text", read_text}, {"covariance", read_covariance}, {NULL, NULL}};
+    static const luaL_Reg closers[] = {
+        {"__close", close_reading}, {"__gc", close_reading}, {NULL, NULL}};
     luaL_newmetatable(L, READING_TYPE);
-    lua_pushcfunction(L, close_reading);
-    lua_setfield(L, -2, "__close");
+    luaL_setfuncs(L, closers, 0);
     luaL_newlib(L, functions);
     return 1;
 }

@@ -15,5 +15,5 @@ build/vela-fuzz: $(FUZZ_SOURCES) $(wildcard src/table/*.h src/bind/*.h)
 
 $(FUZZ_TARGETS): fuzz-%: build/vela-fuzz
 	@mkdir -p build/fuzz/$*
-	VELA_FUZZ=$* $< -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 -verbosity=0 \
+	VELA_FUZZ=$* $< -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 -verbosity=0 -print_funcs=0 \
 	  -print_final_stats=1 -artifact_prefix=build/fuzz/$*- build/fuzz/$*

@@ -5,13 +5,15 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#define MODULES(X)                                                                                 \
-    X(core, column)                                                                                \
-    X(core, column_math) X(core, digest) X(core, files) X(core, matrix) X(core, records)           \
-        X(core, source) X(host, system) X(host, terminal)
-#define DECLARE(area, name) int luaopen_vela_##area##_##name(lua_State *L);
-#define ENTRY(area, name) {"vela." #area "." #name, luaopen_vela_##area##_##name},
-MODULES(DECLARE)
+int luaopen_vela_core_column(lua_State *L);
+int luaopen_vela_core_column_math(lua_State *L);
+int luaopen_vela_core_digest(lua_State *L);
+int luaopen_vela_core_files(lua_State *L);
+int luaopen_vela_core_matrix(lua_State *L);
+int luaopen_vela_core_records(lua_State *L);
+int luaopen_vela_core_source(lua_State *L);
+int luaopen_vela_host_system(lua_State *L);
+int luaopen_vela_host_terminal(lua_State *L);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -33,7 +35,16 @@ static void require_success(lua_State *L, int status) {
 
 /* A state with the target on its stack. */
 static lua_State *start(void) {
-    static const luaL_Reg modules[] = {MODULES(ENTRY){NULL, NULL}};
+    static const luaL_Reg modules[] = {{"vela.core.column", luaopen_vela_core_column},
+                                       {"vela.core.column_math", luaopen_vela_core_column_math},
+                                       {"vela.core.digest", luaopen_vela_core_digest},
+                                       {"vela.core.files", luaopen_vela_core_files},
+                                       {"vela.core.matrix", luaopen_vela_core_matrix},
+                                       {"vela.core.records", luaopen_vela_core_records},
+                                       {"vela.core.source", luaopen_vela_core_source},
+                                       {"vela.host.system", luaopen_vela_host_system},
+                                       {"vela.host.terminal", luaopen_vela_host_terminal},
+                                       {NULL, NULL}};
     static atomic_bool never_interrupted;
     lua_State *L = luaL_newstate();
     *(atomic_bool **)lua_getextraspace(L) = &never_interrupted;

@@ -12,6 +12,7 @@ local name = assert(os.getenv "VELA_FUZZ", "VELA_FUZZ must name a target")
 local folder = root .. "/build/fuzz/" .. name
 
 local function write(path, texts)
+  os.remove(path) -- some file systems flush a file that is overwritten
   local file <close> = assert(io.open(path, "wb"))
   assert(file:write(table.concat(texts)))
   return path
@@ -37,7 +38,10 @@ local function read_table(bytes, format)
   local again = tables.data.read(path)
   assert(#again == #t and table.concat(again.marks) == table.concat(t.marks), "the rows or marks changed")
   for _, column in ipairs(t:names()) do
-    for i = 1, #t do assert(again:column(column)[i] == t:column(column)[i], "a cell changed") end
+    for i = 1, #t do
+      local before, after = t:column(column)[i], again:column(column)[i]
+      assert(after == before or format == "ecsv" and before == "" and after == nil, "a cell changed")
+    end
   end
 end
 

@@ -91,6 +91,10 @@ describe("reading", function()
     assert.are.same({ host = "NGC 1" }, read "host\nNGC 1\nM 2\n":row(1))
   end)
 
+  it("does not take a first row of words and missing values for the header", function()
+    assert.are.same({ name = "a", host = "N1" }, read "#name host z\na N1 nan\nb N2 0.1\n":row(1))
+  end)
+
   it("rounds every number as strtod does", function()
     math.randomseed(5)
     local cells = { "0.1", "4.9e-324", "1.7976931348623157e308", "9007199254740993.0", "1.e22", "1.e23", ".5" }

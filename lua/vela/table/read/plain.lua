@@ -14,15 +14,17 @@ local HOW_TO_SAY = "give its line, as in { header = 1 }, or the names, as in { n
 ---@return integer words
 ---@return integer numbers
 ---@return integer decimals
+---@return integer filled cells
 local function census(record)
-  local words, numbers, decimals = 0, 0, 0
+  local words, numbers, decimals, filled = 0, 0, 0, 0
   for _, cell in ipairs(record) do
     local form = records.form(cell)
     if form == "text" then words = words + 1 end
+    if form ~= "empty" then filled = filled + 1 end
     if DECIMAL[form] then decimals = decimals + 1 end
     if DECIMAL[form] or form == "integer" or form == "label" or form == "grouped" then numbers = numbers + 1 end
   end
-  return words, numbers, decimals
+  return words, numbers, decimals, filled
 end
 
 ---The commonest of some counts, and of those the greatest.
@@ -52,8 +54,8 @@ local function fits(record, splitting)
 end
 
 local function looks_like_names(record, splitting)
-  local words, numbers = census(record)
-  return numbers == 0 and words > 0 and (2 * words > splitting.reach or record[1] == "" and words + 1 == #record)
+  local words, _, _, filled = census(record)
+  return words == filled and words > 0 and (2 * words > splitting.reach or record[1] == "" and words + 1 == #record)
 end
 
 ---@return vela.core.Record? record the cells of a comment, as if it had no "#"
@@ -79,11 +81,15 @@ local function comment_headers(text, row, splitting)
   return headers
 end
 
-local function has_numbers(sample, from)
+---@return integer numbers in the sample, from one record on
+---@return integer decimals among them
+local function count_numbers(sample, from)
+  local all_numbers, all_decimals = 0, 0
   for i = from, #sample do
-    if select(2, census(sample[i])) > 0 then return true end
+    local _, numbers, decimals = census(sample[i])
+    all_numbers, all_decimals = all_numbers + numbers, all_decimals + decimals
   end
-  return false
+  return all_numbers, all_decimals
 end
 
 ---@param text string
@@ -95,8 +101,9 @@ local function find_header(text, splitting)
     if fits(record, splitting) and (is_names or 2 * #record > splitting.reach) then
       local comments = comment_headers(text, record, splitting)
       splitting.first = i
-      if is_names then -- or, in a table with no numbers, perhaps the first row
-        splitting.header, splitting.rival = record, not has_numbers(sample, i) and comments[1] or nil
+      if is_names then -- or, in a table with no decimals, perhaps the first row
+        splitting.header = record
+        splitting.rival = comments[1] and select(2, count_numbers(sample, i)) == 0 and comments[1] or nil
       elseif i > 1 and looks_like_names(sample[i - 1], splitting) and not comments[1] then
         splitting.header, splitting.first = sample[i - 1], i - 1 -- of another width, which the rows will report
       else
@@ -153,7 +160,7 @@ local SPLITS_HEADER, SPLITS_ROWS_ALONE, SPLITS_NOTHING, FINDS_NOTHING = 3, 2, 1,
 local function merit(splitting)
   local header, decimals, rows = splitting.header, 0, 0
   if not header then
-    local is_table = splitting.reach > (splitting.first == 1 and 1 or 2) and has_numbers(splitting.sample, 1)
+    local is_table = splitting.reach > (splitting.first == 1 and 1 or 2) and count_numbers(splitting.sample, 1) > 0
     return { is_table and SPLITS_ROWS_ALONE or FINDS_NOTHING, splitting.reach, 0 }
   end
   for _, record in ipairs(splitting.sample) do
