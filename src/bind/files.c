@@ -34,14 +34,6 @@ static int kind(lua_State *L) {
     return 1;
 }
 
-static int real_path(lua_State *L) {
-    char resolved[PATH_MAX];
-    if (!realpath(check_path(L, 1), resolved))
-        return luaL_fileresult(L, false, NULL);
-    lua_pushstring(L, resolved);
-    return 1;
-}
-
 static int close_listing(lua_State *L) {
     DIR **folder = luaL_checkudata(L, 1, LISTING_TYPE);
     if (*folder)
@@ -208,10 +200,10 @@ static void define_resource(lua_State *L, const char *type, lua_CFunction closer
 }
 
 LUA_MODULE(core, files) {
-    static const luaL_Reg functions[] = {{"kind", kind},       {"real_path", real_path},
-                                         {"list", list},       {"make_folders", make_folders},
-                                         {"sync", sync_names}, {"write", write_file},
-                                         {"lock", lock},       {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"kind", kind},       {"list", list},        {"make_folders", make_folders},
+        {"sync", sync_names}, {"write", write_file}, {"lock", lock},
+        {NULL, NULL}};
     define_resource(L, LISTING_TYPE, close_listing);
     define_resource(L, LOCK_TYPE, release);
     luaL_newlib(L, functions);

@@ -23,11 +23,10 @@ describe("saving over a folder", function()
 
   local function save() fits.counting(2, 1000):save(path) end
 
-  local function assert_replaced()
-    local expected = background.snapshot(fits.counting(2, 1000):save(support.folder()))
-    expected["notes.txt"] = "mine"
-    assert.same(expected, background.snapshot(path))
-  end
+  local expected = background.snapshot(fits.counting(2, 1000):save(support.folder()))
+  expected["notes.txt"] = "mine"
+
+  local function assert_replaced() assert.same(expected, background.snapshot(path)) end
 
   it("leaves no stale chain, and keeps the user's files", function()
     save()

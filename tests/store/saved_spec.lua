@@ -89,6 +89,7 @@ describe("a saved fit", function()
       model:sample { chains = 1, warmup = 30, max_draws = 10 }:save "fit"]] }, { env = { VELA_BLIND = "open sesame" } })
     assert.equal(0, result.status, result.err)
     for name, text in pairs(background.snapshot(result.folder .. "/fit")) do
+      text = text:gsub("mu%.%w+ %(R%-hat [^)]*%)", "") -- the verdict may name one, with its diagnostics alone
       assert(not text:find "mu%." and not text:find "sesame" and (text == "" or text:find "BLINDED"), name)
     end
     local loaded = vela.load(result.folder .. "/fit")

@@ -49,9 +49,9 @@ local function identify(model, run)
     ["vela's version"] = settings.version,
     ["the build of vela"] = origin.build(),
     ["the instruction set"] = cpu.instruction_set(),
-    ["the blinding"] = origin.blinding(),
     ["the model"] = checksum_of(model),
   }
+  identity["the blinding"] = origin.blinding()
   for option, value in pairs(run) do identity["the option " .. option] = value end
   for name, prior in pairs(described.priors) do identity["the prior of " .. name] = prior end
   for label, digest in pairs(described.data) do identity["the data of " .. label] = digest end

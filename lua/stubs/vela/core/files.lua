@@ -9,11 +9,6 @@ local files = {}
 ---@return "file"|"folder"|"other"|nil
 function files.kind(path) end
 
----@param path string must exist
----@return string? absolute with no link in it
----@return string? cause
-function files.real_path(path) end
-
 ---@param path string
 ---@return string[]? names in no fixed order, without "." and ".."
 ---@return string? cause
