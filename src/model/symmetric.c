@@ -49,13 +49,13 @@ static void scale_to_unit_diagonal(gsl_matrix *matrix) {
 }
 
 int symmetric_defects(gsl_matrix *matrix, double *eigenvalues, gsl_matrix *directions) {
-    scale_to_unit_diagonal(matrix);
     int order = (int)matrix->size1, stride = (int)matrix->tda, vector_stride = (int)directions->tda;
     int work_length = 70 * order, integer_work_length = 10 * order, unused = 0;
     int found = 0, status = -1;
     double above = -DBL_MAX, up_to = SYMMETRIC_SINGULAR, tolerance = 0;
     double *work = malloc((size_t)work_length * sizeof *work);
     int *integers = malloc((size_t)(integer_work_length + 2 * order) * sizeof *integers);
+    scale_to_unit_diagonal(matrix);
     if (work && integers)
         dsyevr_("V", "V", "L", &order, matrix->data, &stride, &above, &up_to, &unused, &unused,
                 &tolerance, &found, eigenvalues, directions->data, &vector_stride,

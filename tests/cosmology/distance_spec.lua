@@ -60,8 +60,9 @@ describe("distance moduli", function()
 
   it("are smooth through zero curvature", function()
     for _, Omega_k in ipairs { -1e-3, -5e-4, -1e-12, 0, 1e-300, 1e-9, 5e-4, 1e-3 } do
-      local distance = integrated({ Omega_m = 0.3, Omega_k = math.abs(Omega_k) > 1e-10 and Omega_k or 0, w0 = -1, wa = 0 }, 2)
-      support.near(modulus_of(3 * distance, 70), cosmology.lcdm { Omega_m = 0.3, Omega_k = Omega_k }:modulus_at(2, 70), 1e-9)
+      local resolved = math.abs(Omega_k) > 1e-10 and Omega_k or 0
+      support.near(modulus_of(3 * integrated({ Omega_m = 0.3, Omega_k = resolved, w0 = -1, wa = 0 }, 2), 70),
+        cosmology.lcdm { Omega_m = 0.3, Omega_k = Omega_k }:modulus_at(2, 70), 1e-9)
     end
   end)
 
@@ -111,6 +112,18 @@ describe("a free cosmology", function()
 end)
 
 describe("a cosmology", function()
+  it("serves hubble_flow too, with gradients and rejection", function()
+    local data = vela.table { name = { "a", "b" }, z = { 0.05, 1.5 }, z_hel = { 0.05, 1.5 }, mB = { 17.4, 25.9 },
+      x1 = { 0, 1 }, c = { 0, 0.1 }, var_mB = { 0.01, 0.01 }, var_x1 = { 0.1, 0.1 }, var_c = { 0.001, 0.001 },
+      cov_mB_x1 = { 0, 0 }, cov_mB_c = { 0, 0 }, cov_x1_c = { 0, 0 } }
+    local population = vela.population("all", { M_B = -19.3, sigma_M_B = 0.1, X1 = 0, sigma_X1 = 1, c_int = -0.07,
+      sigma_c_int = 0.05, tau = 0.1, R_B = 3, sigma_R_B = 0.5, alpha = 0.15, beta = 2.5 })
+    local model = vela.model { vela.likelihood.hubble_flow { data = data, H0 = 70, population = population,
+      cosmology = cosmology.lcdm { Omega_k = parameter("Omega_k", uniform(-3, 3)) } } }
+    assert_gradient(model, { Omega_k = 0.1 })
+    assert.are.equal(-math.huge, model:log_likelihood { Omega_k = -2 })
+  end)
+
   it("prints its values", function()
     assert.are.equal("wcdm { Omega_m = 0.315, w = w, Omega_k = 0 }",
       tostring(cosmology.wcdm { w = parameter("w", uniform(-2, 0)) }))

@@ -55,7 +55,8 @@ describe("a dust model", function()
   end)
 
   it("keeps the mean and variance of colour at any shape, however narrow the reddening", function()
-    for _, changes in ipairs { { gamma = 1 }, { gamma = 1.05 }, { gamma = 50 }, { tau = 1e-4 }, { tau = 1e-4, gamma = 3 } } do
+    for _, changes in ipairs { { gamma = 1 }, { gamma = 1.05 }, { gamma = 50 }, { tau = 1e-4 },
+      { tau = 1e-4, gamma = 3 } } do
       local dust, step, total, first, second = P23:with(changes), 0.01, 0, 0, 0
       for colour = -0.7, 3, step do
         local weight, offset = dust:colour_density(colour, "high") * step, colour + 0.077 - dust.high.tau

@@ -21,7 +21,9 @@ describe("replacing the dust model", function()
 
   it("adds the mean change of a supernova's floors to its whole block, and nothing between siblings", function()
     local mean = (floor_gain(0.08, "high", 0.012) + floor_gain(0.02, "high", 0.008)) / 2
-    for _, entry in ipairs { { 1, 1 }, { 1, 2 }, { 2, 1 }, { 2, 2 } } do support.near(mean, gain(table.unpack(entry)), 1e-15) end
+    for _, entry in ipairs { { 1, 1 }, { 1, 2 }, { 2, 1 }, { 2, 2 } } do
+      support.near(mean, gain(table.unpack(entry)), 1e-15)
+    end
     support.near(floor_gain(0.1, "low", 0.02), gain(3, 3), 1e-15)
     assert.are.equal(0, gain(1, 3))
   end)
@@ -42,7 +44,8 @@ describe("replacing the dust model", function()
     for i, changed in ipairs { false, false, true, false, false, true, false } do
       assert.are.equal(changed, red:row(i).m_b_corr ~= toy:row(i).m_b_corr)
     end
-    ladders.assert_same(replaced:without { "2021pit", "b" }, ladders.with_dust(red:without { "2021pit", "b" }, milky_way))
+    ladders.assert_same(replaced:without { "2021pit", "b" },
+      ladders.with_dust(red:without { "2021pit", "b" }, milky_way))
     support.fails(function() ladders.with_dust(red, milky_way) end, "2021pit carries")
   end)
 
@@ -56,7 +59,7 @@ describe("replacing the dust model", function()
 
   it("names the cause of bad input", function()
     support.fails(function() replace(toy, { to = milky_way }) end, "from must be a dust model")
-    support.fails(function() ladders.with_dust(toy:without_covariance(), milky_way) end, "needs a table with a covariance")
+    support.fails(function() ladders.with_dust(toy:without_covariance(), milky_way) end, "with a covariance")
     support.fails(function() ladders.with_dust(ladders.flow(toy), milky_way) end, "no calibrators")
     support.fails(function() ladders.with_dust(toy:with { c = { 0, 0, 0 / 0, 0, 0, 0, 0 } }, milky_way) end,
       "c of 2021pit is missing")

@@ -90,6 +90,8 @@ local function without_mass(ladder, supernovae)
   end), function(supernova) return supernova.name end)
 end
 
+local noted = {} -- a script that tries many dust models hears of each missing mass once
+
 ---A ladder whose calibrators are corrected with another dust model: each row's magnitude at its own colour and host
 ---mass, and each supernova's floor in the covariance. A missing host mass counts as low, as in the release.
 ---@param ladder vela.Table
@@ -111,7 +113,8 @@ local function replace(ladder, options)
   local massless = without_mass(ladder, supernovae)
   if #massless > 0 then
     steps[2] = "no host mass, so in the low bin as in the release: " .. rows.some(massless)
-    note("%s", steps[2])
+    if not noted[steps[2]] then note("%s", steps[2]) end
+    noted[steps[2]] = true
   end
   return ladder:with(changed_columns(ladder, change)):with_covariance(changed_covariance(ladder, supernovae, change))
     :with_meta { dust = dust, history = list.join(ladder.meta.history or {}, steps) }

@@ -89,16 +89,17 @@ end
 
 ---Lets `model:simulate` redraw the column that a term describes.
 ---@param gaussian vela.Gaussian
+---@param data vela.Table
 ---@param name string that column
 ---@param mean vela.Expression
-local function simulator(gaussian, name, mean)
+local function simulator(gaussian, data, name, mean)
   return function(evaluate, random, size)
     if size then fail "a term with a covariance is simulated at its own rows: leave out `size`" end
     local factor = linalg.cholesky(gaussian.covariance) or fail "an indefinite covariance cannot be simulated"
-    local row_numbers, normals, mean_of = {}, {}, evaluate(mean)
-    for i = 1, factor:size() do row_numbers[i], normals[i] = i, random:normal() end
+    local normals, mean_of = {}, evaluate(mean)
+    for i = 1, #data do normals[i] = random:normal() end
     local values = list.map(linalg.times(factor, normals), function(noise, i) return mean_of(i) + noise end)
-    return row_numbers, { [name] = values }
+    return data:with { [name] = values }
   end
 end
 
@@ -111,10 +112,12 @@ function Gaussian:term(value, mean, fields, column)
   -- A model's checksum sees a node's label, but not its matrix.
   local label = fields.data and fields.data:covariance() == self.covariance and "chi2"
     or "chi2 " .. digest.sha256(self.covariance:pack())
-  fields.chi2 = Expression.node { label = label, node = linalg.quadratic_node(self.precision), inputs = { value - mean } }
+  fields.chi2 = Expression.node {
+    label = label, node = linalg.quadratic_node(self.precision), inputs = { value - mean },
+  }
   fields.log_likelihood, fields.ln_det = self:log_likelihood(fields.chi2), self.ln_det
   fields.size, fields.marks = self.precision:size(), marks.union(fields.marks, self.marks)
-  fields.simulate = column and simulator(self, column, mean)
+  fields.simulate = column and simulator(self, fields.data, column, mean)
   return Term.new(fields)
 end
 

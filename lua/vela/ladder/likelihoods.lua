@@ -10,6 +10,7 @@ local fail = require "vela.fail"
 local list = require "vela.list"
 local note = require "vela.note"
 local rows = require "vela.ladder.rows"
+local simulate = require "vela.model.simulate"
 
 local likelihoods = {}
 
@@ -34,6 +35,7 @@ function likelihoods.ladder(options)
   return Gaussian.of_ladder(data, options.indefinite):term(Expression.of(rows.magnitudes(data)), M_B + rungs.moduli, {
     label = "ladder", data = data, observables = { "m_b_corr" }, marks = rungs.marks,
     M_B = { M_B }, H0 = #rungs.calibrators == 0 and H0 or nil,
+    with_data = simulate.rebuilder(likelihoods.ladder, options),
   }, "m_b_corr")
 end
 
@@ -93,8 +95,10 @@ function likelihoods.multivariate_normal(options)
   local given = options.value
   local column = Expression.is(given) and given.op == "column" and not given.cases and given.name or nil
   local observable = data and (column or Expression.formula(Expression.is(given) and given or value))
-  return Gaussian.new(covariance, names)
-    :term(value, mean, { label = label, data = data, observables = data and { observable } }, column)
+  return Gaussian.new(covariance, names):term(value, mean, {
+    label = label, data = data, observables = data and { observable },
+    with_data = data and simulate.rebuilder(likelihoods.multivariate_normal, options),
+  }, column)
 end
 
 return likelihoods

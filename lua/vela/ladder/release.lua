@@ -38,7 +38,8 @@ local function with_released_covariance(data)
     return positions[key] or fail("%s is outside the %d-row block of the covariance that is on this machine; "
       .. "`vela fetch` downloads the whole matrix", key, #covered)
   end)
-  return data:with_covariance(matrix:take(places)):with_meta { sources = list.join(data.meta.sources or {}, { source }) }
+  return data:with_covariance(matrix:take(places))
+    :with_meta { sources = list.join(data.meta.sources or {}, { source }) }
 end
 
 ---@class vela.LadderOptions
