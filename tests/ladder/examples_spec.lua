@@ -1,0 +1,29 @@
+local support = require "support"
+
+local function printed(name, folder)
+  local script = ("%s/examples/ladder_%s.lua"):format(support.root, name)
+  local result = support.run({ script }, { env = { VELA_DATA = folder } })
+  assert.are.equal(0, result.status, result.err)
+  return (result.out:gsub("%s+", " "))
+end
+
+describe("the ladder's examples", function()
+  support.with_data("print Table 2 three ways, and mark what is not a valid likelihood", function(folder)
+    local text = printed("table2", folder)
+    assert.matches("[NOT A VALID LIKELIHOOD]", text, 1, true)
+    assert.matches("H0 73.4 ± 1.0 73.45 ± 1.05 73.43 ± 1.04 ", text, 1, true)
+    assert.matches("H0 70.5 ± 1.0 70.66 ± 0.98* 70.67 ± 0.98 ", text, 1, true)
+  end)
+
+  support.with_data("give the paper's eq. 10", function(folder)
+    assert.matches("0.065 0.065 0.065 0 < c < 0.15 0.099 0.099 0.099", printed("dust", folder), 1, true)
+  end)
+
+  support.with_data("find each fault of the release in its files", function(folder)
+    local text = printed("release", folder)
+    for _, finding in ipairs { "N3147, 1997bq and 2021hpr: 1.97", "not positive definite", "2012fr: variance 0.159",
+      "2009ig: 0.050, 0.018", "2011fe is 1.52", "2021pit missing" } do
+      assert.matches(finding, text, 1, true)
+    end
+  end)
+end)
