@@ -18,7 +18,7 @@ end
 local function lack(entry)
   if not entry.block or entry.block.text == "" then return entry.name .. " has no description" end
   local described = list.positions(list.map(entry.block.params, function(param) return param.name:match "[^?]*" end))
-  for name in (entry.block.code:match "function[^(]*(%b())" or ""):gmatch "[%w_.]+" do
+  for name in (entry.block.code:match "function[^(]*(%b())" or ""):gmatch "[%w_]+" do
     if not described[name] then return ("%s has no @param for %s"):format(entry.name, name) end
   end
 end

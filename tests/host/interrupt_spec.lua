@@ -4,6 +4,9 @@ local terminal = require "support.terminal"
 local CTRL_C = "\3"
 local READY = "print('RE' .. 'ADY')" -- its echo must not be taken for its output
 
+local MODEL = "model = vela.model { vela.likelihood.normal { value = 0, sigma = 1, "
+  .. "mean = vela.parameter('x', vela.prior.normal(0, 1)) } }"
+
 local BUSY = {
   ["a loop"] = "READY while true do end",
   ["a coroutine"] = "coroutine.wrap(function() READY while true do end end)()",
@@ -35,6 +38,33 @@ describe("Ctrl-C", function()
     screen:send(READY .. " while true do end\r"):expect "READY\n"
     screen:send(CTRL_C:rep(20)):expect "interrupted"
     screen:expect("42\n", "6 * 7\r") -- a late press may take a line with it
+  end)
+
+  it("in a fit, even pressed twice, gives the draws so far, which extend adds to", function()
+    local screen <close> = terminal.start {}
+    screen:prompt()
+    screen:enter(MODEL)
+    screen:send "local fit = model:sample { ess = 1e8 }\r":expect "draws a chain"
+    screen:send(CTRL_C .. CTRL_C):expect "Not converged: interrupted"
+    screen:expect("false\ttrue\n", "fit.converged, #fit:draws() > 0\r")
+    screen:send "before = #fit:draws(); print(#fit:extend { ess = 1.2 * before }:draws() > before, fit.converged)\r"
+    screen:expect "true\ttrue\n"
+  end)
+
+  it("pressed again leaves a loop of fits", function()
+    local screen <close> = terminal.start {}
+    screen:prompt()
+    screen:enter(MODEL)
+    screen:send "while true do model:sample { ess = 1e8 } end\r":expect "draws a chain"
+    screen:send(CTRL_C):expect "Not converged"
+    screen:expect("\ninterrupted\n", CTRL_C)
+  end)
+
+  it("in a script's fit ends the script", function()
+    local screen <close> = terminal.start { "-e", MODEL .. " model:sample { ess = 1e8 } print 'went on'" }
+    screen:expect "draws a chain"
+    assert.is_nil(screen:send(CTRL_C):expect "vela: interrupted":find "went on")
+    assert.equal(130, screen:status())
   end)
 
   it("drops the line being typed, and an unfinished statement", function()

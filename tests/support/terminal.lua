@@ -2,7 +2,7 @@
 local support = require "support"
 local system = require "system"
 
-local PATIENCE = 120 -- seconds; only a failing test waits that long
+local PATIENCE = 60 -- seconds; only a failing test waits that long
 
 local Terminal = {}
 Terminal.__index = Terminal
@@ -14,8 +14,9 @@ local function start(arguments, options)
   local streams, home = support.folder(), options.home or support.folder()
   local words = { support.quote(support.vela) }
   for _, argument in ipairs(arguments) do words[#words + 1] = support.quote(argument) end
-  local command = ("stty rows 50 cols %d; echo $$ >%s/pid; exec %s"):format(options.columns or 200, streams,
-    table.concat(words, " "))
+  -- The limit on CPU time ends a busy program that a killed test run has left behind.
+  local command = ("ulimit -t 300; stty rows 50 cols %d; echo $$ >%s/pid; exec %s"):format(options.columns or 200,
+    streams, table.concat(words, " "))
   local screen = support.write(streams .. "/screen", "")
   local keys = assert(io.popen(("cd %s && env -u XDG_STATE_HOME -u XDG_CACHE_HOME -u VELA_BLIND -u NO_COLOR "
     .. "HOME=\"$PWD\" INPUTRC=/dev/null TERM=xterm LC_ALL=C.UTF-8 SHELL=/bin/sh VELA_OFFLINE=1 %s "

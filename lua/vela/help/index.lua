@@ -115,6 +115,7 @@ local function reach(index, all, block, with_fields)
     local class = all[name]
     if class and not index.classes[name] then
       index.classes[name] = class
+      class.variable = class.variable or (all[class.block.parents] or {}).variable
       table.sort(class.methods, function(a, b) return a.name < b.name end)
       reach(index, all, class.block, not class.variable)
       for _, method in ipairs(class.methods) do reach(index, all, method.block) end
