@@ -2,6 +2,7 @@ local aliases = require "vela.data.aliases"
 local catalogue = require "support.catalogue"
 local core = require "vela.core.catalogue"
 local random = require "vela.core.random"
+local support = require "support"
 
 local ARCSECOND = 1 / 3600
 
@@ -32,7 +33,8 @@ describe("aliases", function()
   end)
 
   it("takes no missing-value code for a position or a date", function()
-    for _, same in ipairs { { RA = -999, DEC = -999 }, { RA = 0, DEC = 0 }, { RA = -9, DEC = -9 }, { RA = 1, PKMJD = -9 } } do
+    for _, same in ipairs { { RA = -999, DEC = -999 }, { RA = 0, DEC = 0 }, { RA = -9, DEC = -9 },
+      { RA = 1, PKMJD = -9 } } do
       assert.same({ "sn1", "sn2" }, names { same, same })
     end
     assert.same({ "sn1", "sn1" }, names { { RA = 20, DEC = -9 }, { RA = 20, DEC = -9 } })
@@ -46,7 +48,9 @@ describe("aliases", function()
     assert.matches("100 rows share their position", catalogue.notes(sne))
   end)
 
-  it("can be turned off", function()
+  it("can be turned off, as positions in hours need", function()
+    support.fails(function() catalogue.reduce { { RA = "12:30:00" } } end, "RA holds text", "aliases = false")
+    assert.equal(1, #catalogue.reduce({ { RA = "12:30:00" } }, { aliases = false }))
     assert.equal(2, #catalogue.reduce({ { RA = 19 }, { RA = 19 } }, { aliases = false }))
   end)
 

@@ -38,8 +38,8 @@ describe("dialects", function()
 
   it("takes a mapping, which outranks the names it knows", function()
     local text = "obj zz z amp damp mB s ds col dcol a b d\n007 0.05 1 1e-3 4e-5 3 0.5 0.2 0.1 0.03 -2e-6 -8e-7 0.001\n"
-    check_supernova(read(text, { name = "obj", z = "ZZ", x0 = "amp", x0_err = "damp", x1 = "s", x1_err = "ds", c = "col",
-      c_err = "dcol", cov_x0_x1 = "a", cov_x0_c = "b", cov_x1_c = "d" }))
+    check_supernova(read(text, { name = "obj", z = "ZZ", x0 = "amp", x0_err = "damp", x1 = "s", x1_err = "ds",
+      c = "col", c_err = "dcol", cov_x0_x1 = "a", cov_x0_c = "b", cov_x1_c = "d" }))
     support.fails(function() read(text, { name = "ob" }) end, 'unknown column "ob"', '"obj"')
     support.fails(function() read(text, { redshift = "z" }) end, 'unknown option of supernovae "redshift"')
     support.fails(function() read(text, { x1_err = 0 }) end, "x1_err must be the name of a column")
@@ -76,7 +76,8 @@ describe("dialects", function()
     local sne = catalogue.reduce({ { cov_mB_c = ABSENT } }, { cov_mB_c = 0 })
     assert.equal(0, sne:row(1).cov_mB_c)
     assert.matches("cov_mB_c is taken to be zero", catalogue.notes(sne))
-    assert.matches("COV_x1_c is exactly zero in 1 of 2 rows", catalogue.notes(catalogue.reduce { { COV_x1_c = 0 }, {} }))
+    local rounded = catalogue.reduce { { COV_x1_c = 0 }, {} }
+    assert.matches("COV_x1_c is exactly zero in 1 of 2 rows", catalogue.notes(rounded))
   end)
 
   it("reads missing-value codes by column", function()
@@ -90,6 +91,7 @@ describe("dialects", function()
       ["mB is missing (empty or NaN)"] = { mB = 0 / 0 },
       ["x1 is missing (written as -9"] = { x1 = -9 },
       ["c is missing (written as inf"] = { c = math.huge },
+      ["mB is -19.3, and must be positive"] = { mB = -19.3 },
       ["cERR is 0, and must be positive"] = { cERR = 0 },
       ["x1ERR is -0.1, and must be positive"] = { x1ERR = -0.1 },
       ["mBERR is 1e+200"] = { mBERR = 1e200 },

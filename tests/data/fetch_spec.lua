@@ -27,7 +27,8 @@ describe("fetch", function()
   local function run(arguments, options)
     options = options or {}
     local result = support.run(arguments, { cwd = options.home, env = { VELA_DATA = false, no_proxy = "*",
-      VELA_OFFLINE = options.offline or false, VELA_MIRROR = ("http://127.0.0.1:%d/%s"):format(port, options.path or "") } })
+      VELA_OFFLINE = options.offline or false,
+      VELA_MIRROR = ("http://127.0.0.1:%d/%s"):format(port, options.path or "") } })
     return result, result.folder .. "/.cache/vela/pantheon_plus"
   end
 

@@ -26,7 +26,8 @@ describe("hosts", function()
   end)
 
   it("takes the total covariance as rows, a file, or the table's own", function()
-    for _, covariance in ipairs { { { 0.0016, 0.001 }, { 0.001, 0.0144 } }, support.file "2\n0.0016\n1e-3\n1e-3\n0.0144\n" } do
+    local path = support.file "2\n0.0016\n1e-3\n1e-3\n0.0144\n"
+    for _, covariance in ipairs { { { 0.0016, 0.001 }, { 0.001, 0.0144 } }, path } do
       assert.equal(0.001, vela.data.hosts(hosts(TRGB, { covariance = covariance })):covariance():get(2, 1))
     end
     local bare = hosts("host supernovae mu\nA a 31.5\n", { covariance = { { 0.0016 } } })
@@ -37,7 +38,7 @@ describe("hosts", function()
     local sne = catalogue.reduce({ { CID = "7876", RA = 19 }, { CID = "2005ir", RA = 19 }, {}, { IS_CALIBRATOR = 1 } },
       { hosts = hosts(TRGB, { shared_error = 0 }) })
     assert.same({ { true, true, false }, { "A", "B" } }, { sne:column("calibrator"):list(), sne:column("host"):list() })
-    assert.matches("though in hosts: sn9", catalogue.notes(sne))
+    assert.matches("not in the catalogue: sn9", catalogue.notes(sne))
   end)
 
   it("refuses what would give a wrong distance or error", function()

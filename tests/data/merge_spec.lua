@@ -36,7 +36,8 @@ end
 
 describe("merging duplicates", function()
   it("gives the weighted mean when they agree within their errors", function()
-    local sn = catalogue.reduce { { CID = "a", mB = 16.50, mBERR = 0.03 }, { CID = "a", mB = 16.52, mBERR = 0.06 } }:row(1)
+    local sn = catalogue.reduce { { CID = "a", mB = 16.50, mBERR = 0.03 },
+      { CID = "a", mB = 16.52, mBERR = 0.06 } }:row(1)
     support.near(16.504, sn.mB, 1e-8)
     support.near(0.03 ^ 2 * 0.8, sn.var_mB, 1e-10)
     assert.equal("1,2", sn.surveys)
@@ -91,7 +92,8 @@ describe("repairing covariances", function()
   it("makes any covariance positive definite", function()
     local draw, rows = random.new(1, 0), {}
     for i = 1, 300 do
-      rows[i] = { cov_mB_x1 = 0.004 * draw:normal(), cov_mB_c = 0.0012 * draw:normal(), COV_x1_c = 0.003 * draw:normal() }
+      rows[i] = { cov_mB_x1 = 0.004 * draw:normal(), cov_mB_c = 0.0012 * draw:normal(),
+        COV_x1_c = 0.003 * draw:normal() }
     end
     local sne = catalogue.reduce(rows)
     for i = 1, #sne do

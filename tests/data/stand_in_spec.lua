@@ -61,7 +61,8 @@ describe("the stand-in release", function()
     for seed = 1, 16 do
       local release = stand_in.generate(seed)
       local ladder = ladder_of(release)
-      local best = vela.model { vela.likelihood.ladder { data = ladder, H0 = vela.parameter("H0", vela.prior.uniform(50, 100)),
+      local best = vela.model { vela.likelihood.ladder { data = ladder,
+        H0 = vela.parameter("H0", vela.prior.uniform(50, 100)),
         M_B = vela.parameter("M_B", vela.prior.uniform(-21, -18)) } }:optimize()
       populations, ladders = populations + population_H0(release) / 16, ladders + best.values.H0 / 16
       chi2, rows = chi2 + best.chi2, rows + #ladder - 2

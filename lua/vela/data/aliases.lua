@@ -3,6 +3,7 @@
 local Fields = require "vela.data.fields"
 local column = require "vela.core.column"
 local core = require "vela.core.catalogue"
+local fail = require "vela.fail"
 local list = require "vela.list"
 
 local aliases = {}
@@ -75,6 +76,11 @@ end
 ---@return vela.Column ra missing also where both coordinates hold one code, such as 0 or -9
 ---@return vela.Column dec
 local function positions(fields)
+  for _, source in ipairs { fields.sources.ra or false, fields.sources.dec } do
+    if source and fields.rows:column(tostring(source)):kind() == "text" then
+      fail("%s holds text; finding aliases needs positions in degrees, unless aliases = false", source)
+    end
+  end
   local ra, dec = fields:numbers "ra", fields:numbers "dec"
   for i = 1, #fields.rows do
     if ra[i] == dec[i] and (ra[i] == 0 or ra[i] == -9) then ra[i] = nil end
@@ -115,7 +121,9 @@ end
 ---@param rename boolean
 local function remember_whole(catalogue, fields, namesakes, rename)
   local whole, uncut = fields.rows.meta.catalogue, (fields.rows._uncut or {})[fields.sources.name]
-  for name, supernova in pairs(whole and rename and catalogue or {}) do catalogue[name] = whole[supernova] or supernova end
+  if whole and rename then
+    for name, supernova in pairs(catalogue) do catalogue[name] = whole[supernova] or supernova end
+  end
   for name, supernova in pairs(whole or {}) do catalogue[name] = catalogue[name] or supernova end
   for i = 1, uncut and uncut:kind() == "text" and #uncut or 0 do
     local name = uncut[i]

@@ -14,12 +14,12 @@ local placeholders = require "vela.data.placeholders"
 ---@field supernovae integer how many were audited
 ---@field aliases vela.Table `name alias`: the other names of one supernova
 ---@field namesakes vela.Table `name in_file`: different supernovae that the file gives one name
----@field merged vela.Table `name rows surveys`, then for mB, x1 and c the extra `scatter_` and its mean `ratio_` to the errors
+---@field merged vela.Table `name rows surveys`, then each axis's extra `scatter_` and its `ratio_` to the errors
 ---@field scatter { mB: number, x1: number, c: number }? those ratios, averaged over all duplicate rows
 ---@field repaired vela.Table `name row survey`: rows whose covariance was not positive definite
 ---@field missing_mass vela.Table `name calibrator`
 ---@field placeholder_mass vela.Table `name log_mass`
----@field mass_conflicts vela.Table `of name entry log_mass straddles`: rows of a supernova, or siblings in a host, that disagree
+---@field mass_conflicts vela.Table `of name entry log_mass straddles`: duplicates or siblings that disagree
 ---@field notes string[] how the file was read
 ---@field marks string[]
 local Audit = { __name = "audit" }
@@ -54,7 +54,9 @@ local function mass_conflicts(sne, duplicates)
   end)
   local names, hosts, masses = sne:column "name", sne:column "host", sne:column "log_mass"
   for i = 1, #sne do
-    if hosts[i] then entries[#entries + 1] = { of = hosts[i], name = names[i], entry = names[i], log_mass = masses[i] } end
+    if hosts[i] then
+      entries[#entries + 1] = { of = hosts[i], name = names[i], entry = names[i], log_mass = masses[i] }
+    end
   end
   local sets, conflicts = {}, {}
   for _, entry in ipairs(entries) do
@@ -151,6 +153,7 @@ local function describe_conflicts(found)
 end
 
 -- Each finding's field, title and description.
+---@type [string, string, fun(found: vela.Table, audit: vela.Audit): string][]
 local SECTIONS = {
   { "aliases", "Second names, found by position and peak date", function(found)
     return some(found, function(row) return row.alias .. " = " .. row.name end)
@@ -175,7 +178,7 @@ function Audit:__tostring()
   end
   add("from " .. table.concat(self.notes, "\n"))
   for _, section in ipairs(SECTIONS) do
-    local field, title, describe = table.unpack(section)
+    local field, title, describe = section[1], section[2], section[3]
     if #self[field] > 0 then
       lines[#lines + 1] = ("%s (.%s, %d)"):format(title, field, #self[field])
       add(describe(self[field], self))

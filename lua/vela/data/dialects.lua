@@ -61,7 +61,9 @@ end
 ---@param given any
 ---@return string|number
 local function check_mapped(names, field, given)
-  if type(given) == "string" then return dialects.match(names, given) or check.unknown("column", given, names) end
+  if type(given) == "string" then
+    return dialects.match(names, given) or check.unknown("column", given, names) --[[@as string]]
+  end
   if field:match "^cov_" and given == 0 then return 0 end
   fail("%s must be the name of a column%s, not %s", field, field:match "^cov_" and " or 0" or "", check.describe(given))
   return given
@@ -82,7 +84,9 @@ function dialects.resolve(rows, mapping)
     elseif merged and rows:has(field) then
       sources[field] = field
     else
-      for _, spelling in ipairs(SPELLINGS[field]) do sources[field] = sources[field] or dialects.match(names, spelling) end
+      for _, spelling in ipairs(SPELLINGS[field]) do
+        sources[field] = sources[field] or dialects.match(names, spelling)
+      end
     end
   end
   for _, fields in ipairs(ALTERNATIVES) do
@@ -101,7 +105,7 @@ function dialects.missing(...)
   local field = list.filter({ ... }, function(each) return not each:match "^var_" end)[1]
   local spellings = list.join(table.unpack(list.map({ ... }, function(each) return SPELLINGS[each] end)))
   local zero = field:match "^cov_" and ("; vela never assumes that it is zero unless told, by %s = 0"):format(field)
-  fail('the table has no column for %s (looked for %s, in any letter case): name it, as in :supernovae { %s = "..." }%s',
+  fail('the table has no column for %s (looked for %s, in any case): name it, as in :supernovae { %s = "..." }%s',
     field, table.concat(spellings, ", "), field, zero or "")
 end
 

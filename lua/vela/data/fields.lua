@@ -62,6 +62,7 @@ function Fields:numbers(field)
       local value = values[i]
       if value ~= nil then
         value = tonumber(value) or self:refuse(i, '%s is "%s", which is not a number', source, tostring(value))
+        ---@cast value number
         values[i] = value - value == 0 and not is_missing(value) and value or nil
       end
     end

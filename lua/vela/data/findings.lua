@@ -17,12 +17,23 @@ local findings = {}
 ---@field repaired table[]
 ---@field masses table[] the rows of each supernova whose rows disagree on the host's mass
 
----@param work table
+---@class vela.data.Reduction
+---@field identity vela.data.Identity
+---@field groups vela.data.Groups
+---@field measured vela.Column[] by row, as are the next three
+---@field repaired integer[]
+---@field masses number[]
+---@field surveys string[]
+---@field scatter vela.Column[] by supernova
+---@field say fun(message: string, ...: any)
+
+---@param work vela.data.Reduction
 ---@param i integer a supernova
 ---@param rows integer[]
 ---@return table
 local function merge_record(work, i, rows)
-  local record = { name = work.identity.names[rows[1]], rows = #rows, surveys = Groups.rules.listed(work.surveys, rows) }
+  local record = { name = work.identity.names[rows[1]], rows = #rows }
+  record.surveys = Groups.rules.listed(work.surveys, rows)
   for k, axis in ipairs(light_curves.AXES) do
     local scatter, variances, sum = work.scatter[k][i], work.measured[k + 3], 0
     for _, row in ipairs(rows) do sum = sum + scatter / math.sqrt(variances[row]) end
@@ -32,7 +43,7 @@ local function merge_record(work, i, rows)
 end
 
 ---@param found vela.data.Findings
----@param work table
+---@param work vela.data.Reduction
 ---@param rows integer[] those of one supernova
 local function add_names_and_masses(found, work, rows)
   local name, written = work.identity.names[rows[1]], work.identity.written
@@ -47,8 +58,7 @@ local function add_names_and_masses(found, work, rows)
   end
 end
 
----@param work { identity: vela.data.Identity, groups: vela.data.Groups, measured: vela.Column[], scatter: vela.Column[],
----  repaired: integer[], masses: number[], surveys: string[], say: function }
+---@param work vela.data.Reduction
 ---@return vela.data.Findings
 function findings.collect(work)
   local identity, groups = work.identity, work.groups
@@ -70,7 +80,7 @@ function findings.collect(work)
       #found.namesakes, found.namesakes[1].name)
   end
   if identity.crowded > 0 then
-    work.say("%d rows share their position with dozens of others, so no aliases were sought among them", identity.crowded)
+    work.say("%d rows share their position with dozens more, so no aliases were sought there", identity.crowded)
   end
   return found
 end

@@ -4,6 +4,7 @@ local column = require "vela.core.column"
 
 ---@class vela.data.Groups
 ---@field first integer[] each supernova's first row, in the file's order
+---@field first_column vela.Column the same
 ---@field duplicates table<integer, integer[]> all the rows of those that have several
 local Groups = {}
 Groups.__index = Groups
@@ -22,7 +23,7 @@ function Groups.new(names)
       index[name] = #first
     end
   end
-  return setmetatable({ first = first, duplicates = duplicates }, Groups)
+  return setmetatable({ first = first, first_column = column.new(first), duplicates = duplicates }, Groups)
 end
 
 ---@return integer[] order the rows, with each supernova's side by side
@@ -43,7 +44,11 @@ end
 ---@return vela.Column
 function Groups:reduce(values, kind, rule)
   local reduced, first = {}, self.first
-  for i = 1, #first do reduced[i] = values[first[i]] end
+  if type(values) == "table" then
+    for i = 1, #first do reduced[i] = values[first[i]] end
+  else
+    reduced = values:take(self.first_column):list()
+  end
   for i, rows in pairs(self.duplicates) do reduced[i] = rule(values, rows) end
   return column.new(reduced, { kind = kind, length = #first })
 end

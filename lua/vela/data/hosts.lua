@@ -54,9 +54,11 @@ end
 ---@return vela.Column
 local function column_of(given, name)
   local names = given:names()
-  return given:column(dialects.match(names, name)
-    or fail("hosts need the columns host, supernovae, mu and sigma; there is no %s among %s", name,
-      table.concat(names, ", ")))
+  local found = dialects.match(names, name)
+  if not found then
+    fail("hosts need host, supernovae, mu and sigma; there is no %s among %s", name, table.concat(names, ", "))
+  end
+  return given:column(found --[[@as string]])
 end
 
 ---@param given vela.Table

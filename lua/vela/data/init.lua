@@ -1,6 +1,6 @@
 -- Supernova catalogues and host distances. The work is loaded on first use.
 
-local Table = require "vela.table.table"
+local Table = require "vela.table.table" ---@class vela.Table
 local note = require "vela.note"
 
 local data = {}
@@ -64,7 +64,7 @@ function data.hosts(distances, options) return require("vela.data.hosts").new(di
 ---Makes one row a supernova: finds second names, repairs covariances and merges duplicates. Knows the columns of
 ---Pantheon+, SNANA, JLA, DES and ZTF DR2 files, and says what it did; `audit` has the details.
 ---@param options? vela.SupernovaeOptions
----@return vela.Table supernovae `name z z_hel mB x1 c`, their covariances, `calibrator host log_mass surveys` and the rest
+---@return vela.Table supernovae `name z z_hel mB x1 c`, their covariances, `calibrator host log_mass surveys` and more
 function Table:supernovae(options)
   local supernovae, notes = require "vela.data.supernovae"(self, options)
   for _, text in ipairs(notes) do note("%s", text) end

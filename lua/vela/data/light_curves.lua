@@ -30,7 +30,7 @@ end
 ---@return number|string zero_point
 local function magnitudes(fields, stated, say)
   if fields:require("mB", "x0") == "mB" then
-    local mB, measured = fields:complete "mB", measure_zero_point(fields)
+    local mB, measured = fields:complete("mB", true), measure_zero_point(fields)
     if stated and measured and math.abs(stated - measured) > 0.001 then
       fail('zero_point is %g, but the file\'s mB and x0 differ by %g; add x0 = "%s" to derive mB anew', stated,
         measured, fields.sources.x0)

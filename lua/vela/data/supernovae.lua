@@ -16,7 +16,8 @@ local placeholders = require "vela.data.placeholders"
 
 local rules = Groups.rules
 local OPTIONS = list.join(dialects.fields, { "zero_point", "hosts", "aliases" })
-local COLUMNS = list.join({ "name", "z", "z_hel" }, light_curves.COLUMNS, { "calibrator", "host", "log_mass", "surveys" })
+local COLUMNS = list.join({ "name", "z", "z_hel" }, light_curves.COLUMNS,
+  { "calibrator", "host", "log_mass", "surveys" })
 
 ---@param fields vela.data.Fields
 ---@param groups vela.data.Groups
@@ -50,7 +51,7 @@ local function calibrators(fields, groups, identity, chosen, say)
       if chosen then flags[row] = host_of[name] ~= nil end
       names[row] = flags[row] and host_of[name] or nil
     end
-    if chosen and #strangers > 0 then say("not in the catalogue, though in hosts: %s", table.concat(strangers, ", ")) end
+    if chosen and strangers[1] then say("in hosts, but not in the catalogue: %s", table.concat(strangers, ", ")) end
   end
   return groups:reduce(flags, "boolean", rules.any), groups:reduce(names or {}, "text", rules.first_known)
 end
@@ -64,12 +65,15 @@ local function carry(name, values, groups)
   local kind, upper = values:kind(), name:upper()
   local is_missing = (kind == "number" or kind == "integer") and dialects.carried_missing_test(name)
   if not is_missing and #groups.first == #values then return values end
-  local known = values:list()
-  for row = 1, is_missing and #values or 0 do
-    if known[row] and is_missing and is_missing(known[row]) then known[row] = nil end
+  local known = is_missing and values:list() or values
+  if is_missing then
+    for row = 1, #values do
+      if known[row] and is_missing(known[row]) then known[row] = nil end
+    end
   end
   local is_flag = kind == "boolean" or kind ~= "text" and (upper:match "^IS_" or upper:match "^USED_")
-  return groups:reduce(known, kind, is_flag and rules.any or upper == "HOST_LOGMASS" and rules.first_known or rules.agreed)
+  local rule = is_flag and rules.any or upper == "HOST_LOGMASS" and rules.first_known or rules.agreed
+  return groups:reduce(known, kind, rule)
 end
 
 ---@param measured vela.Column[]
@@ -125,7 +129,7 @@ local function supernovae(rows, options)
 
   local found = findings.collect { identity = identity, groups = groups, measured = measured, scatter = scatter,
     repaired = repaired, masses = masses, surveys = surveys, say = say }
-  found.warnings, found.redshift = warnings, fields.sources.z
+  found.warnings, found.redshift = warnings, tostring(fields.sources.z)
   local notes = list.join({ findings.summary(found) }, warnings)
   local placeholder = (rows.meta.placeholders or {})[fields.sources.log_mass] or placeholders(columns.log_mass)[1]
   local result = Table.new(list.join(COLUMNS, carried), columns, { marks = rows.marks, meta = {

@@ -14,7 +14,8 @@ local function template(supernovae)
   for i, sn in ipairs(supernovae) do
     local m, x, c = table.unpack(list.map(sn.errors, function(sigma) return sigma / math.sqrt(sn.rows) end))
     for name, value in pairs { name = sn.name, z = sn.z, z_hel = sn.z_hel, mB = 0, x1 = 0, c = 0, var_mB = m * m,
-      var_x1 = x * x, var_c = c * c, cov_mB_x1 = r.mB_x1 * m * x, cov_mB_c = r.mB_c * m * c, cov_x1_c = r.x1_c * x * c } do
+      var_x1 = x * x, var_c = c * c, cov_mB_x1 = r.mB_x1 * m * x, cov_mB_c = r.mB_c * m * c,
+      cov_x1_c = r.x1_c * x * c } do
       columns[name] = columns[name] or {}
       columns[name][i] = value
     end

@@ -14,8 +14,8 @@ local stand_in = {}
 
 local SEED = 1701
 local COLUMNS = { "CID", "IDSURVEY", "zHD", "zCMB", "zHEL", "m_b_corr", "m_b_corr_err_DIAG", "MU_SH0ES",
-  "MU_SH0ES_ERR_DIAG", "CEPH_DIST", "IS_CALIBRATOR", "USED_IN_SH0ES_HF", "c", "cERR", "x1", "x1ERR", "mB", "mBERR", "x0",
-  "x0ERR", "COV_x1_c", "COV_x1_x0", "COV_c_x0", "RA", "DEC", "HOST_LOGMASS", "PKMJD", "m_b_corr_err_RAW",
+  "MU_SH0ES_ERR_DIAG", "CEPH_DIST", "IS_CALIBRATOR", "USED_IN_SH0ES_HF", "c", "cERR", "x1", "x1ERR", "mB", "mBERR",
+  "x0", "x0ERR", "COV_x1_c", "COV_x1_x0", "COV_c_x0", "RA", "DEC", "HOST_LOGMASS", "PKMJD", "m_b_corr_err_RAW",
   "m_b_corr_err_VPEC", "biasCor_m_b", "biasCor_m_b_COVADD" }
 
 ---@param records table[]
@@ -43,7 +43,8 @@ function stand_in.generate(seed)
     ladder.complete(random, sn, own)
     table.move(own, 1, #own, #rows + 1, rows)
   end
-  return { rows = as_table(rows, COLUMNS), hosts = measured, covariance = function() return ladder.covariance(rows) end }
+  local function covariance() return ladder.covariance(rows) end
+  return { rows = as_table(rows, COLUMNS), hosts = measured, covariance = covariance }
 end
 
 local generated
