@@ -30,7 +30,7 @@ function data.cepheid_hosts() return require("vela.data.hosts").cepheids() end
 function data.hosts(distances, options) return require("vela.data.hosts").new(distances, options) end
 
 ---Every option but the first three names a column that vela would not find by itself.
----@class vela.SupernovaeOptions
+---@class vela.CatalogueOptions
 ---@field hosts? vela.Table makes the supernovae in these hosts the calibrators, in place of the file's own
 ---@field zero_point? number mB + 2.5 log10 x0, for a file without mB (10.635)
 ---@field aliases? boolean false never takes two names for one supernova
@@ -63,7 +63,7 @@ function data.hosts(distances, options) return require("vela.data.hosts").new(di
 
 ---Makes one row a supernova: finds second names, repairs covariances and merges duplicates. Knows the columns of
 ---Pantheon+, SNANA, JLA, DES and ZTF DR2 files, and says what it did; `audit` has the details.
----@param options? vela.SupernovaeOptions
+---@param options? vela.CatalogueOptions
 ---@return vela.Table supernovae `name z z_hel mB x1 c`, their covariances, `calibrator host log_mass surveys` and more
 function Table:supernovae(options)
   local supernovae, notes = require "vela.data.supernovae"(self, options)

@@ -87,8 +87,8 @@ local function merge(measured, groups)
   return core.merge(table.unpack(arguments))
 end
 
----@param options? vela.SupernovaeOptions
----@return vela.SupernovaeOptions
+---@param options? vela.CatalogueOptions
+---@return vela.CatalogueOptions
 local function check_options(options)
   options = check.options(options, OPTIONS, "supernovae")
   if #options > 0 then fail 'supernovae takes named options, such as { z = "zCMB" }' end
@@ -100,7 +100,7 @@ local function check_options(options)
 end
 
 ---@param rows vela.Table
----@param options? vela.SupernovaeOptions
+---@param options? vela.CatalogueOptions
 ---@return vela.Table supernovae
 ---@return string[] notes what the user must be told: a summary, then the warnings
 local function supernovae(rows, options)
