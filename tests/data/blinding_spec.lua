@@ -60,7 +60,8 @@ describe("blinding", function()
 
   it("marks every print, plot and file", function()
     local marked = list.positions(holding(blind_texts, { "BLINDED" }))
-    assert.same({ "the terminal" }, list.filter(list.keys(blind_texts), function(name) return not marked[name] end))
+    assert.same({ "fit/.vela-lock", "the terminal" }, -- an empty file, and notes on the data alone
+      list.filter(list.keys(blind_texts), function(name) return not marked[name] end))
     assert.same({}, holding(open_texts, { "BLINDED" }))
   end)
 

@@ -65,6 +65,18 @@ describe("dialects", function()
     support.fails(function() read(FILES.SNANA, { zero_point = 10.5 }) end, "differ by 10.635")
   end)
 
+  it("keeps two files of unknown zero point from sharing an M_B until both are stated", function()
+    local text = "name z mB mB_err x1 x1_err c c_err cov_mB_x1 cov_mB_c cov_x1_c\n%s 0.05 18 0.04 0 0.2 0 0.03 0 0 0\n"
+    local population = vela.population("all", {})
+    local function model(options)
+      return vela.model(require("vela.list").map({ "a", "b" }, function(name)
+        return vela.likelihood.hubble_flow { data = read(text:format(name), options), H0 = 70, population = population }
+      end))
+    end
+    support.fails(model, "zero point")
+    assert.equal(2, #model { zero_point = 10.635 }.terms)
+  end)
+
   it("says it on standard error", function()
     local result = support.run { "-e", ("vela.data.read(%q):supernovae()"):format(support.file(FILES.JLA)) }
     assert.same({ 0, "" }, { result.status, result.out })

@@ -43,11 +43,13 @@ show("forest", vela.plot.forest("H0", { { "fit", fit } }):script())
 local ladder = vela.data.pantheon_plus():ladder()
 local best = show("ladder", vela.ladder.fit(ladder))
 show("control", vela.ladder.control_test(ladder, { where = function(row) return row.c > 0 end, draws = 50 }))
-local ladder_mode = show("ladder_mode", vela.model { vela.likelihood.ladder { data = ladder, M_B = M_B, H0 = paper.H0 } }
-  :optimize())
+local ladder_model = vela.model { vela.likelihood.ladder { data = ladder, M_B = M_B, H0 = paper.H0 } }
+local ladder_mode = show("ladder_mode", ladder_model:optimize())
 
 local moduli = {}
-for name, value in pairs(fit:_values(1)) do moduli[#moduli + 1] = name:match "^mu%." and ("%.17g"):format(value) or nil end
+for name, value in pairs(fit:_values(1)) do
+  if name:match "^mu%." then moduli[#moduli + 1] = ("%.17g"):format(value) end
+end
 local secrets <close> = assert(io.open(arg[1], "w"))
 secrets:write(("return { offset = %.17g, moduli = { %s }, H0 = { %.17g, %.17g, %.17g }, sigma_M_B = %.17g }"):format(
   require("vela.data.blinding").offset(), table.concat(moduli, ", "), mode.values.H0, best.H0, ladder_mode.values.H0,

@@ -32,7 +32,7 @@ function data.hosts(distances, options) return require("vela.data.hosts").new(di
 ---Every option but the first three names a column that vela would not find by itself.
 ---@class vela.CatalogueOptions
 ---@field hosts? vela.Table makes the supernovae in these hosts the calibrators, in place of the file's own
----@field zero_point? number mB + 2.5 log10 x0, for a file without mB (10.635)
+---@field zero_point? number mB + 2.5 log10 x0, to derive mB (10.635), or to state that of a file without x0
 ---@field aliases? boolean false never takes two names for one supernova
 ---@field name? string the identifier
 ---@field survey? string the survey of each row

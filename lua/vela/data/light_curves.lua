@@ -24,6 +24,17 @@ local function measure_zero_point(fields)
 end
 
 ---@param fields vela.data.Fields
+---@return boolean
+local function is_jla(fields) return tostring(fields.sources.mB_err):lower() == "dmb" end
+
+---@param fields vela.data.Fields
+---@return string name that differs from file to file, so that a model does not take two unknowns to be equal
+local function unknown_zero_point(fields)
+  local source = (fields.rows.meta.sources or {})[1]
+  return is_jla(fields) and "JLA's" or source and "that of " .. source.path or "not stated"
+end
+
+---@param fields vela.data.Fields
 ---@param stated? number the user's zero point
 ---@param say fun(message: string, ...: any)
 ---@return vela.Column mB
@@ -35,8 +46,7 @@ local function magnitudes(fields, stated, say)
       fail('zero_point is %g, but the file\'s mB and x0 differ by %g; add x0 = "%s" to derive mB anew', stated,
         measured, fields.sources.x0)
     end
-    local is_jla = tostring(fields.sources.mB_err):lower() == "dmb"
-    return mB, stated or measured or fields.rows.meta.zero_point or is_jla and "JLA's" or "not stated"
+    return mB, stated or measured or fields.rows.meta.zero_point or unknown_zero_point(fields)
   end
   local zero_point = stated or PANTHEON_ZERO_POINT
   if not stated then say("mB = %g − 2.5 log10 x0, with the zero point of Pantheon+ (see zero_point)", zero_point) end
@@ -91,7 +101,7 @@ end
 ---@return number|string zero_point
 function light_curves.read(fields, zero_point, say)
   local mB, convention = magnitudes(fields, zero_point, say)
-  if tostring(fields.sources.mB_err):lower() == "dmb" then
+  if is_jla(fields) then
     say "JLA's dmb already holds intrinsic scatter, lensing and peculiar velocities, which a model would count again"
   end
   local columns, repaired = core.repair(mB, fields:complete "x1", fields:complete "c",

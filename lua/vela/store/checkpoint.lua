@@ -52,6 +52,7 @@ local function identify(model, run)
     ["the model"] = checksum_of(model),
   }
   identity["the blinding"] = origin.blinding()
+  identity["the marks"] = table.concat(model.marks, ", ")
   for option, value in pairs(run) do identity["the option " .. option] = value end
   for name, prior in pairs(described.priors) do identity["the prior of " .. name] = prior end
   for label, digest in pairs(described.data) do identity["the data of " .. label] = digest end
