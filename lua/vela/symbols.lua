@@ -20,7 +20,7 @@ local KNOWN = {
 
 ---@type vela.Notation
 local GNUPLOT = {
-  letter = function(word) return GREEK[word] or "{/:Italic " .. word .. "}" end,
+  letter = function(word) return GREEK[word] or ("{/:Italic %s}"):format(word) end,
   upright = function(word) return (word:gsub("_", "\\_")) end,
   owned = "%s (%s)",
 }

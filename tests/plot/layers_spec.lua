@@ -38,6 +38,12 @@ describe("layers", function()
     assert.are.same({ 0, 3, 3, 0 }, outline(plot.histogram { values, bins = 1, weights = 0.5, horizontal = true }).x)
   end)
 
+  it("take a lone list or column as their values", function()
+    local column = require("vela").table { a = { 1, 2, 2, 7 } }:column "a"
+    assert.are.same(plot.histogram { values = column }.strokes, plot.histogram { 1, 2, 2, 7 }.strokes)
+    assert.are.same(plot.density { values = { 1, 2, 2, 7 } }.strokes, plot.density(column).strokes)
+  end)
+
   it("sample a function across the plot, and break it where it has no value", function()
     local curve = plot.curve(function(x) return x ~= 0 and 1 / x or nil end)
     local script = plot { curve, x = { range = { -2, 2 } } }:script "svg"

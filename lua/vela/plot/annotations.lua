@@ -38,9 +38,10 @@ end
 ---@return vela.Layer
 function annotations.label(options)
   local layer = Layer._new("label", options, { "text", "x", "y", "relative", "align", "rotate", "size" }, "text")
+  options = layer.options
   layer.colour = layer.colour or style.colour "black"
   return layer:_add { kind = "text", relative = options.relative, rotate = options.rotate, size = options.size,
-    text = text.check(layer.options.text, "the text") or fail 'plot.label needs a text: plot.label { "words", ... }',
+    text = text.check(options.text, "the text") or fail 'plot.label needs a text: plot.label { "words", ... }',
     x = { check.number(options.x, "x of plot.label") }, y = { check.number(options.y, "y of plot.label") },
     align = style.choice(options.align, { left = true, centre = true, right = true }, "alignment") }
 end
@@ -70,8 +71,7 @@ end
 ---@param options string|vela.GnuplotOptions
 ---@return vela.Layer
 function annotations.gnuplot(options)
-  local layer = Layer._new("gnuplot", type(options) == "string" and { options } or options, { "commands", "plot" },
-    "commands")
+  local layer = Layer._new("gnuplot", options, { "commands", "plot" }, "commands")
   local clause = layer.options.plot
   layer.colour = style.colour "black"
   return layer:_add { kind = "raw", x = {}, y = {}, commands = check.text(layer.options.commands or "", "commands"),

@@ -14,7 +14,7 @@ local ticks = require "vela.plot.ticks"
 ---@field used boolean whether it has ticks of its own
 ---@field crowded boolean? whether a neighbour stands too close for numbers to stick out at the ends
 ---@field from number? the value at the left or bottom end; nil leaves the range to gnuplot
----@field to number
+---@field to number?
 ---@field major { at: number, text: vela.Text?, named: boolean? }[]
 ---@field minor number[]
 ---@field depth number of the numbers, away from the frame
@@ -81,11 +81,13 @@ end
 ---@param position fun(value: number): number
 ---@return vela.Fitter
 local function fitter(axis, device, length, position)
+  local gap = (axis:_horizontal() and not axis.options.tilt and 1 or 0.45) * style.EM
+  if device.text then gap = 1.1 * style.EM end
   return function(candidates)
     local roomy, shown, previous, previous_half = true, {}, nil, 0
     for _, tick in ipairs(candidates) do
       local at, half = axis:_fraction(position(tick.value)) * length, footprint(axis, device, tick.text) / 2
-      if previous and math.abs(at - previous) < half + previous_half + 1.1 * style.EM then roomy = false end
+      if previous and math.abs(at - previous) < half + previous_half + gap then roomy = false end
       if not axis.crowded or at >= half - 1 and at <= length - half + 1 then shown[#shown + 1] = tick end
       previous, previous_half = at, half
     end

@@ -204,7 +204,7 @@ function corner.corner(options)
   local sources = list.map(options, function(source) return Samples._of(source, "plot.corner") end)
   local names, overlays = names_of(sources, options), overlays_of(sources, options)
   local n, truths = #names, options.truths or {}
-  local inches = n == 1 and 3 or n <= ROOMY and 1.6 or 1.2
+  local inches = n == 1 and 3 or n <= ROOMY and 1.6 or 1.1
   local ranges = list.map(names, function(name) return range_of(overlays, name, options) end)
   local grid = { columns = n, title = options.title, size = options.size or { n * inches + 0.9, n * inches + 1.1 },
     marks = marks.union(table.unpack(list.map(sources, function(samples) return samples.marks end))) }

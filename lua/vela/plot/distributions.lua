@@ -68,11 +68,12 @@ end
 ---@field horizontal? boolean puts the values along the y axis
 
 ---A histogram.
----@param options vela.HistogramOptions
+---@param options vela.HistogramOptions|vela.Values
 ---@return vela.Layer
 function distributions.histogram(options)
   local layer = Layer._new("histogram", options,
     { "values", "bins", "range", "weights", "density", "filled", "horizontal", "width", "dash" }, "values")
+  options = layer.options
   local values = layer:_numbers "values"
   local weights = layer:_numbers("weights", #values, options.weights or 1)
   values, weights = layer:_complete(values, weights)
@@ -118,11 +119,12 @@ end
 ---@field horizontal? boolean puts the values along the y axis
 
 ---The smoothed probability density of values. Values that are all equal give a vertical line.
----@param options vela.DensityOptions
+---@param options vela.DensityOptions|vela.Values
 ---@return vela.Layer
 function distributions.density(options)
   local layer = Layer._new("density", options, { "values", "bounds", "filled", "horizontal", "width", "dash" },
     "values")
+  options = layer.options
   local values = layer:_complete(layer:_numbers "values")
   local curve = surface.curve(values, walls(values, options.bounds, "bounds", 1, 0))
   if curve and options.filled then

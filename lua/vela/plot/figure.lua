@@ -49,7 +49,7 @@ local function place(pen, node, box, placed, captions)
       box.top + node.margins.top - select(2, pen.device:_measure(title, 1.1)) / 2, { align = "centre", size = 1.1 } }
     for _, cell in ipairs(node:_place(box)) do place(pen, cell.node, cell.box, placed, captions) end
   else
-    placed[#placed + 1] = { node = node, box = box }
+    placed[#placed + 1] = { node = node --[[@as vela.Panel]], box = box }
   end
   local width, height = box.right - box.left, box.top - box.bottom
   for _, inset in ipairs(node.insets) do

@@ -1,5 +1,6 @@
 -- The methods of a fit that plot it.
 
+---@class vela.Fit
 local Fit = require "vela.infer.fit"
 local Samples = require "vela.plot.samples"
 local corner = require "vela.plot.corner"

@@ -115,7 +115,8 @@ function frame.draw(pen, panel, box)
     pen:_write "unset border"
   elseif not device.text then
     pen:_write("set border front linewidth %.3g", style.THIN * device.line)
-    pen:_write('set object rectangle from graph 0,0 to graph 1,1 back fillcolor rgb "white" fillstyle solid noborder')
+    pen:_write('set grid linetype 1 linecolor rgb "#c0808080" linewidth %.3g; unset grid', style.THIN * device.line)
+    pen:_write('set object rectangle from graph 0,0 to graph 1,1 behind %s', pen:_fill_style("#ffffff", 1))
   end
   pen:_write "set clip two; set tics front"
   for _, name in ipairs { "x", "y", "x2", "y2" } do

@@ -52,15 +52,22 @@ local function text_device(plot, columns, rows, colour)
   return Device._terminal(math.min(columns, 160), math.max(math.min(rows - 2, 36), 10 * panel_rows + 4), colour)
 end
 
+---@param commands string?
+---@return string
+local function fitting(commands)
+  if not commands then fail("cannot draw the plot: %s", TOO_SMALL) end
+  return commands --[[@as string]]
+end
+
 ---@param plot vela.Plot
 ---@param format any
 ---@return string
 function gnuplot.script(plot, format)
   if style.choice(format, Device.FORMATS, "format") then
-    return script_for(plot, Device.FORMATS[format](figure.size(plot))) or fail("cannot draw the plot: %s", TOO_SMALL)
+    return fitting(script_for(plot, Device.FORMATS[format](figure.size(plot))))
   end
   local blocks, window, characters = { names = {} }, Device._window(figure.size(plot)), text_device(plot, 80, 26, false)
-  local drawing = figure.commands(plot, window, blocks) or fail("cannot draw the plot: %s", TOO_SMALL)
+  local drawing = fitting(figure.commands(plot, window, blocks))
   local fallback = figure.commands(plot, characters, blocks)
     or "print 'gnuplot has no window, and this plot is too large for text: use plot:script \"png\"'"
   return assemble(plot, blocks,

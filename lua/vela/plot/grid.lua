@@ -5,12 +5,12 @@ local Panel = require "vela.plot.panel"
 local list = require "vela.list"
 local style = require "vela.plot.style"
 
----@class vela.Grid
----@field plot vela.Plot
+---@class vela.Grid: vela.Placeable
 ---@field cells { node: vela.Grid|vela.Panel, row: integer, column: integer }[]
 ---@field widths number[] relative
 ---@field heights number[]
----@field margins vela.Box
+---@field tight_rows boolean? whether the rows stand close, with no numbers between them
+---@field tight_columns boolean?
 ---@field column_gaps number[] before each column
 ---@field row_gaps number[] above each row
 local Grid = {}

@@ -80,11 +80,12 @@ function hubble.hubble(options)
     range = { data:column "z":min(), data:column "z":max() },
     label = text.symbol "H0" .. (" = %.4g, "):format(H0)
       .. text.symbol "M_B" .. (" = %.3f"):format(M_B):gsub("%-", "−") }
+  local reach = 0.1 + 1.1 * math.max(absolute:max() - M_B, M_B - absolute:min())
   return Plot.panels { columns = 1, heights = { 2, 1 }, share_x = true, size = { 5.6, 5 },
     Plot._new { points("modulus", true), curve, x = { log = true }, y = formula .. " − " .. text.symbol "M_B" },
-    Plot._new { series.band { lower = function(z) return math.max(-velocity / z, -1) end, colour = "grey",
-      upper = function(z) return math.min(velocity / z, 1) end }, points "residual",
-      annotations.rule { y = 0, colour = "black" }, x = { "redshift", log = true }, y = "residual [mag]" },
+    Plot._new { series.band { lower = function(z) return -velocity / z end, colour = "grey",
+      upper = function(z) return velocity / z end }, points "residual", annotations.rule { y = 0, colour = "black" },
+      x = { "redshift", log = true }, y = { "residual [mag]", range = { -reach, reach } } },
   }
 end
 

@@ -46,10 +46,12 @@ local NAN = 0 / 0
 ---@param kind string
 ---@param options any
 ---@param known string[] the options besides those of every layer
----@param item string? the option that a lone list item stands for
+---@param item string? the option that a lone list item, or a lone argument, stands for
 ---@return vela.Layer
 function Layer._new(kind, options, known, item)
   local owner = "plot." .. kind
+  local bare = type(options) ~= "table" or item == "values" and type(options[1]) == "number"
+  if item and bare then options = { options } end
   local given = check.options(options, list.join(known, { "data", "label", "colour", "opacity", "axis" }), owner)
   if #given > (item and 1 or 0) then fail("%s takes named options, such as { %s = ... }", owner, known[1]) end
   options = item and { [item] = given[1] } or {}
@@ -61,7 +63,7 @@ function Layer._new(kind, options, known, item)
   if options.opacity and (options.opacity < 0 or options.opacity > 1) then fail "opacity must be from 0 to 1" end
   if options.data then check.instance(options.data, Table, "data") end
   return setmetatable({ kind = kind, options = options, strokes = {}, names = {},
-    colour = options.colour and style.colour(options.colour), label = text.check(options.label, "a label"),
+    colour = options.colour and style.colour(options.colour), label = text.check(options.label or nil, "a label"),
     marks = marks.union(options.data and options.data.marks) }, Layer)
 end
 
@@ -133,13 +135,14 @@ end
 ---@param value any
 ---@param what string
 ---@param open? boolean whether an end may be left out
----@return number, number
+---@return number first false or nil if it is left out
+---@return number second
 function Layer._pair(value, what, open)
   if type(value) ~= "table" or #value > 2 then fail("%s must be two numbers in braces, such as { 0, 1 }", what) end
   for i = 1, 2 do
     if value[i] or not open then check.number(value[i], "each number of " .. what) end
   end
-  return value[1] or nil, value[2] or nil
+  return value[1], value[2]
 end
 
 return Layer

@@ -1,4 +1,4 @@
--- The legend of a panel, put where it hides the least.
+-- The legend of a panel, put where it hides nothing.
 
 local list = require "vela.list"
 local style = require "vela.plot.style"
@@ -44,12 +44,11 @@ function Legend:_corner(place, width, height)
     place:find "top" and height - INSET or INSET + self.height
 end
 
----How much of the data a box would hide: the points in it, and lines sampled along their length.
+---Whether a box would hide a point, or a line anywhere along its length.
 ---@param items vela.PanelItem[]
 ---@param box number[] left, right, bottom and top, as fractions of the frame
----@return integer
-local function hidden(items, box)
-  local count = 0
+---@return boolean
+local function hides(items, box)
   for _, item in ipairs(items) do
     for _, stroke in ipairs(item.x.from and item.y.from and item.strokes or {}) do
       local last_x, last_y
@@ -62,13 +61,13 @@ local function hidden(items, box)
         for step = 1, steps do
           local back = 1 - step / steps
           local at_x, at_y = back > 0 and x + back * (last_x - x) or x, back > 0 and y + back * (last_y - y) or y
-          if at_x > box[1] and at_x < box[2] and at_y > box[3] and at_y < box[4] then count = count + 1 end
+          if at_x > box[1] and at_x < box[2] and at_y > box[3] and at_y < box[4] then return true end
         end
         last_x, last_y = x, y
       end
     end
   end
-  return count
+  return false
 end
 
 ---@param items vela.PanelItem[]
@@ -83,8 +82,8 @@ function Legend._new(items, place, device, width, height)
   local legend = arranged(labelled, device, 0)
   for _, corner in ipairs(legend.width < width - 2 * INSET and CORNERS or {}) do
     local left, top = legend:_corner(corner, width, height)
-    place = place or hidden(items, { (left - GAP) / width, (left + legend.width + GAP) / width,
-      (top - legend.height - GAP) / height, (top + GAP) / height }) == 0 and corner
+    place = place or not hides(items, { (left - GAP) / width, (left + legend.width + GAP) / width,
+      (top - legend.height - GAP) / height, (top + GAP) / height }) and corner
   end
   if not place or place == "above" then legend = arranged(labelled, device, width) end
   legend.place = place or "above"
@@ -104,7 +103,7 @@ local function draw_sample(pen, item, x, y)
   end
   if fill then
     pen:_write("set object rectangle from %s to %s front noclip %s", pen:_at(x, y - 3.5), pen:_at(x + SAMPLE, y + 3.5),
-      pen:_fill_style(fill, item.ink))
+      pen:_fill_style(item.ink.colour, fill.opacity))
   end
   if last.kind == "points" then
     local shown = setmetatable({ size = math.max(1, last.size), opacity = 1 }, { __index = last })
@@ -121,7 +120,7 @@ end
 function Legend:_draw(pen, left, top)
   if self.place:find " " and not pen.device.text then
     pen:_write('set object rectangle from %s to %s front noclip %s', pen:_at(left - 2, top - self.height),
-      pen:_at(left + self.width, top), pen:_fill_style({ opacity = 0.75 }, { colour = "#ffffff" }))
+      pen:_at(left + self.width, top), pen:_fill_style("#ffffff", 0.75))
   end
   for _, entry in ipairs(self.entries) do
     draw_sample(pen, entry.item, left + entry.x, top - entry.y)

@@ -17,13 +17,17 @@ local text = require "vela.plot.text"
 
 ---@alias vela.Box { left: number, right: number, bottom: number, top: number } in points
 
----@class vela.Panel
+---A panel, or a grid of them.
+---@class vela.Placeable
 ---@field plot vela.Plot
+---@field margins vela.Box around its frames
+---@field insets { node: vela.Grid|vela.Panel, x: number[], y: number[] }[]
+
+---@class vela.Panel: vela.Placeable
 ---@field axes table<string, vela.Axis>
 ---@field items vela.PanelItem[]
 ---@field legend vela.Legend?
 ---@field legend_offsets { above: number, right: number } what stands between the frame and a legend outside it
----@field margins vela.Box
 ---@field reach vela.Box the room that the grid has set aside for the axes, so that neighbours' labels line up
 local Panel = {}
 Panel.__index = Panel
@@ -46,7 +50,7 @@ end
 ---@param shared { x: vela.Extent?, y: vela.Extent? }
 ---@return vela.Panel
 function Panel._new(plot, shared)
-  local axes, items, coloured, pointed = {}, {}, 0, 0
+  local axes, items, looks, coloured, pointed = {}, {}, {}, 0, 0
   for _, name in ipairs(AXES) do
     local options = plot.options[name]
     local extent = options.of and axes[name:sub(1, 1)].extent or shared[name] or Extent._new()
@@ -57,9 +61,12 @@ function Panel._new(plot, shared)
     coloured, pointed = coloured + (layer.colour and 0 or 1), pointed + (layer.kind == "points" and 1 or 0)
     local second = layer.options.axis
     if second and axes[second].options.of then fail("%s is a second scale, so no layer can use it", second) end
+    local colour = layer.colour or style.colour(style.nth(style.CYCLE, coloured))
+    local look = colour .. (layer.options.dash or "")
+    looks[look] = looks[look] or #list.keys(looks) + 1
     items[i] = { layer = layer, strokes = {}, x = axes[second == "x2" and "x2" or "x"],
-      y = axes[second == "y2" and "y2" or "y"], ink = { index = i, shape = style.nth(style.SHAPE_CYCLE, pointed),
-        colour = layer.colour or style.colour(style.nth(style.CYCLE, coloured)) } }
+      y = axes[second == "y2" and "y2" or "y"],
+      ink = { index = looks[look], shape = style.nth(style.SHAPE_CYCLE, pointed), colour = colour } }
     for _, name in ipairs { "x", "y" } do
       local axis, column = items[i][name], layer.names[name]
       axis.used, axis.label = true, axis.label or column and text.with_unit(column)
@@ -75,7 +82,7 @@ function Panel:_sample()
     if item.layer.across then
       local low, high = item.x.extent:_range()
       if not low then fail("plot.%s needs a range, as nothing else in its plot gives one", item.layer.kind) end
-      add_strokes(item, item.layer.across(low, high, item.x.extent.log), false)
+      add_strokes(item, item.layer.across(assert(low), assert(high), item.x.extent.log), false)
     end
   end
 end
@@ -92,21 +99,24 @@ local function settle_ranges(panel)
   end
 end
 
----Room above the frame for labels that stand there, as a corner plot's figures do.
+---Room for labels that stand above the frame, as a corner plot's figures do.
 ---@param panel vela.Panel
 ---@param device vela.Device
+---@param width number
 ---@param height number
----@return number
-local function headroom(panel, device, height)
-  local room = 0
+---@return number above
+---@return number right
+local function headroom(panel, device, width, height)
+  local above, right = 0, 0
   for _, item in ipairs(panel.items) do
     local stroke = item.strokes[1]
     if stroke and stroke.kind == "text" and stroke.relative then
-      local _, tall = device:_measure(stroke.text, stroke.size)
-      room = math.max(room, (stroke.y[1] - 1) * height + tall / 2)
+      local wide, tall = device:_measure(stroke.text, stroke.size)
+      above = math.max(above, (stroke.y[1] - 1) * height + tall / 2)
+      right = math.max(right, (stroke.x[1] - 1) * width + wide * (({ centre = 0.5, right = 0 })[stroke.align] or 1))
     end
   end
-  return room
+  return above, right
 end
 
 ---Chooses ticks and the legend's place for a frame of about this size, and works out the margins.
@@ -122,7 +132,9 @@ function Panel:_measure(device, width, height)
   end
   self.reach = { left = margins.left, right = margins.right, bottom = margins.bottom, top = margins.top }
   local label_on_top = axes.y:_label_on_top(device) or axes.y2:_label_on_top(device)
-  margins.top = math.max(margins.top + (label_on_top and style.LINE_HEIGHT or 0), headroom(self, device, height))
+  local above, right = headroom(self, device, width, height)
+  margins.top = math.max(margins.top + (label_on_top and style.LINE_HEIGHT or 0), above)
+  margins.right = math.max(margins.right, right)
   self.legend_offsets = { above = margins.top, right = margins.right }
   local legend = Legend._new(self.items, self.plot.options.legend, device, width, height)
   if legend then

@@ -71,7 +71,7 @@ end
 ---@class vela.Ink how a layer is told from the others in its panel
 ---@field colour string
 ---@field shape string
----@field index integer
+---@field index integer counts the colours and dashes, which a terminal tells apart by character
 
 ---Whether a terminal draws it with dots.
 ---@param stroke vela.Stroke
@@ -104,11 +104,11 @@ function Pen:_point_style(stroke, ink)
     radius * self.device.point, (outlined and 1 or 0.1) * self.device.line, colour)
 end
 
----@param stroke vela.Stroke
----@param ink vela.Ink
+---@param colour string
+---@param opacity number
 ---@return string
-function Pen:_fill_style(stroke, ink)
-  return ("fillcolor %s fillstyle transparent solid %.3g noborder"):format(self:_colour(ink.colour), stroke.opacity)
+function Pen:_fill_style(colour, opacity)
+  return ("fillcolor %s fillstyle transparent solid %.3g noborder"):format(self:_colour(colour), opacity)
 end
 
 ---Infinities go to the frame's edge, as do lines that fall off a logarithmic axis.
@@ -178,7 +178,8 @@ function Pen:_draw(stroke, ink, x_axis, y_axis)
   end
   local block = self:_datablock(bounded(stroke, "x", x_axis), bounded(stroke, "y", y_axis))
   local look = stroke.kind == "points" and "points " .. self:_point_style(stroke, ink)
-    or stroke.kind == "fill" and not self.device.text and "filledcurves closed " .. self:_fill_style(stroke, ink)
+    or stroke.kind == "fill" and not self.device.text
+      and "filledcurves closed " .. self:_fill_style(ink.colour, stroke.opacity)
     or "lines " .. self:_line_style(stroke, ink)
   return block and ("%s axes x%dy%d notitle with %s"):format(block, #x_axis.name, #y_axis.name, look)
 end

@@ -117,6 +117,7 @@ end
 function Plot:with(changes)
   changes = check.options(getmetatable(changes) == Layer and { changes } or changes,
     self.cells and PANELS_OPTIONS or PLOT_OPTIONS, self.cells and "plot.panels" or "plot")
+  if type(changes.marks or {}) ~= "table" then fail "marks must be a list, such as fit.marks" end
   local plot = setmetatable(merged(self), Plot)
   local options = merged(self.options, changes)
   plot.options, plot.marks = options, marks.union(self.marks, changes.marks, marks.of_run())

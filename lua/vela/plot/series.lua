@@ -18,13 +18,14 @@ local NAN, CURVE_POINTS, CROWD = 0 / 0, 241, 150
 local function errors(layer, name, count)
   local given = layer.options[name] or NAN
   local sides = type(given) == "table" and (given.minus or given.plus) and { given.minus or 0, given.plus or 0 }
-  return table.unpack(list.map(sides or { given, given }, function(side)
+  local both = list.map(sides or { given, given }, function(side)
     local sizes = layer:_numbers(name, count, side)
     for i, size in ipairs(sizes) do
       if size < 0 then fail("%s of plot.points is negative in row %d: %g", name, i, size) end
     end
     return sizes
-  end))
+  end)
+  return both[1], both[2]
 end
 
 ---@class vela.PointsOptions: vela.LayerOptions
@@ -68,7 +69,7 @@ end
 
 ---@class vela.LineOptions: vela.LineStyle
 ---@field x vela.Values the horizontal positions
----@field y vela.Values the vertical positions
+---@field y vela.Values|number the vertical positions
 
 ---A line through points in their order, broken where a value is missing.
 ---@param options vela.LineOptions
@@ -119,8 +120,7 @@ end
 ---@param options vela.CurveOptions|function
 ---@return vela.Layer
 function series.curve(options)
-  local layer = Layer._new("curve", type(options) == "function" and { options } or options,
-    { "f", "range", "width", "dash" }, "f")
+  local layer = Layer._new("curve", options, { "f", "range", "width", "dash" }, "f")
   if type(layer.options.f) ~= "function" then
     fail("plot.curve needs a function, not %s", check.describe(layer.options.f))
   end
