@@ -35,6 +35,7 @@ describe("completion", function()
 
   it("offers a call's options", function()
     assert.same({ "sigma_v" }, offers "vela.likelihood.hubble_flow {\n  data = f(sne), sig")
+    assert.same({ "max_depth", "max_draws" }, offers "model:sample { max")
     assert.same({ "sigma_M_B" }, offers 'vela.population("old", { sigma_M')
   end)
 

@@ -26,7 +26,7 @@ end
 describe("the annotations", function()
   it("describe every public function, method and value", function()
     local lacking = {}
-    for _, entry in ipairs(topics.entries()) do lacking[#lacking + 1] = lack(entry) end
+    for _, entry in ipairs(topics.entries) do lacking[#lacking + 1] = lack(entry) end
     assert.same({}, lacking)
   end)
 

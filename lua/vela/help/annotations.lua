@@ -12,9 +12,9 @@ local annotations = {}
 ---@field params vela.help.Item[]
 ---@field results vela.help.Item[]
 ---@field fields vela.help.Item[] without those below a line `---Internal:`
----@field class string?
+---@field class string? the name of a class or an alias
 ---@field parents string? of the class, as written
----@field alias vela.help.Item?
+---@field alias string? the type that it stands for
 ---@field lines string[] as written
 ---@field code string the line below it
 
@@ -45,16 +45,16 @@ end
 ---@param rest string
 ---@return { text: string } described what further lines of plain text belong to
 local function read_tag(block, tag, rest)
-  if tag == "class" then
+  if tag == "class" or tag == "alias" then
     local name, tail = rest:gsub("^%b()%s*", ""):match "^([%w_.]*)(.*)"
     if tail:find "^%s*:" then block.parents, tail = split_type(tail:match ":%s*(.*)") end
+    if tag == "alias" then block.alias, tail = split_type(tail:match "^%s*(.*)") end
     block.class, block.text = name, block.text ~= "" and block.text or tail:match "^%s*(.*)"
     return block
   end
   local name, typed = rest:match "^(%S+)%s*(.*)"
   local found = tag == "return" and item("", rest) or item(name or "", typed or "")
   local hidden = tag == "field" and (found.name:find "^_" or name == "private" or name == "package")
-  if tag == "alias" then block.alias = found end
   table.insert(not hidden and ({ param = block.params, ["return"] = block.results, field = block.fields })[tag] or {},
     found)
   return found

@@ -35,10 +35,10 @@ end
 function describe.class(class)
   local block = class.block
   local text = block.text .. (block.parents and (" Also has the fields of `%s`."):format(block.parents) or "")
-  return { title = class.name, text = text:match "^ ?(.*)", items = block.fields }
+  return { title = class.name .. (block.alias and " = " .. block.alias or ""), text = text:match "^ ?(.*)", items = block.fields }
 end
 
----The plain tables, such as those of options, that a section's items name, and those that these name in turn.
+---The aliases and plain tables, such as those of options, that a section's items name, and so on.
 ---@param section vela.help.Section
 ---@param classes table<string, vela.help.Class>
 ---@return vela.help.Section[]
@@ -49,7 +49,7 @@ function describe.tables_of(section, classes)
       local class = not seen[name] and classes[name]
       if class and not class.variable then
         seen[name], sections[#sections + 1] = true, describe.class(class)
-        follow(class.block.parents or "")
+        follow(class.block.parents or class.block.alias or "")
         for _, field in ipairs(class.block.fields) do follow(field.type) end
       end
     end

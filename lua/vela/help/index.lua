@@ -21,7 +21,6 @@ local settings = require "vela.host.settings"
 ---@class vela.help.Index
 ---@field entries vela.help.Entry[] what `vela` holds, by name
 ---@field classes table<string, vela.help.Class> the public ones
----@field aliases table<string, vela.help.Item>
 ---@field blocks table<string, table<integer, vela.help.Block>> by path and line
 
 ---@param folder string
@@ -48,9 +47,8 @@ end
 local function find_classes(index)
   local classes, by_variable = {}, {}
   each_block(index.blocks, function(block, path)
-    if block.alias then index.aliases[block.alias.name] = block.alias end
     if not block.class then return end
-    local variable = block.code:match "^local (%u[%w_]*) ="
+    local variable = not block.alias and block.code:match "^local (%u[%w_]*) =" or nil
     local class = classes[block.class] or { name = block.class, block = block, methods = {},
       noun = block.class:match "[^.]*$":gsub("(%l)(%u)", "%1_%2"):lower() }
     if #block.text + #block.fields > #class.block.text + #class.block.fields then class.block = block end
@@ -109,9 +107,8 @@ end
 local function reach(index, all, block, with_fields)
   if not block then return end
   local items = list.join(block.params, block.results, with_fields and block.fields or {})
-  local types = table.concat(list.join(list.map(items, function(item) return item.type end), { block.parents }), " ")
-    :gsub("[%w_.]+", function(name) return index.aliases[name] and index.aliases[name].type end)
-  for name in types:gmatch "[%w_.]+" do
+  local types = list.join(list.map(items, function(item) return item.type end), { block.parents or block.alias })
+  for name in table.concat(types, " "):gmatch "[%w_.]+" do
     local class = all[name]
     if class and not index.classes[name] then
       index.classes[name] = class
@@ -123,7 +120,7 @@ local function reach(index, all, block, with_fields)
   end
 end
 
-local index = { entries = {}, classes = {}, aliases = {}, blocks = {} }
+local index = { entries = {}, classes = {}, blocks = {} }
 read_folder(settings.root .. "/lua", index.blocks)
 add_entries(index, "vela", require "vela")
 local all = find_classes(index)

@@ -41,7 +41,7 @@ end
 
 ---@return string page
 local function reference()
-  local parts, plain_tables = { INTRODUCTION, "## Functions" }, { "## Tables of options and results" }
+  local parts, plain_tables = { INTRODUCTION, "## Functions" }, { "## Options, results and other types" }
   for _, entry in ipairs(index.entries) do parts[#parts + 1] = markdown(describe.entry(entry), 3) end
   for _, name in ipairs(list.keys(index.classes)) do
     local class = index.classes[name]

@@ -8,12 +8,11 @@ local settings = require "vela.host.settings"
 
 local topics = {}
 
----@return vela.help.Entry[] entries what `vela` holds, then every method
-function topics.entries()
-  local entries = index.entries
-  for _, name in ipairs(list.keys(index.classes)) do entries = list.join(entries, index.classes[name].methods) end
-  return entries
-end
+local CLASSES = list.map(list.keys(index.classes), function(name) return index.classes[name] end)
+
+---What `vela` holds, then every method.
+---@type vela.help.Entry[]
+topics.entries = list.join(index.entries, table.unpack(list.map(CLASSES, function(class) return class.methods end)))
 
 ---@return table<string, string> paths of the manual's pages, by name
 function topics.pages()
@@ -27,10 +26,10 @@ end
 ---@return string[] names that `help` answers to, some more than once
 function topics.names()
   local names = list.keys(topics.pages())
-  for _, entry in ipairs(topics.entries()) do
+  for _, entry in ipairs(topics.entries) do
     names = list.join(names, { entry.name, entry.name:match "^vela%.(.*)" or entry.name, entry.name:match "[^.:]*$" })
   end
-  for _, class in pairs(index.classes) do names[#names + 1] = class.variable and class.noun or nil end
+  for _, class in ipairs(CLASSES) do names[#names + 1] = class.variable and class.noun or nil end
   return names
 end
 
@@ -38,7 +37,7 @@ end
 ---@return vela.help.Entry[] entries whose names end in it; a method may follow a dot, or any variable's name
 function topics.named(topic)
   local function ending_in(ending)
-    return list.filter(topics.entries(), function(entry)
+    return list.filter(topics.entries, function(entry)
       return ("." .. entry.name:gsub(":", ".")):sub(-#ending - 1) == "." .. ending:gsub(":", ".")
     end)
   end
@@ -56,7 +55,7 @@ end
 ---@param topic string
 ---@return vela.help.Entry[] entries whose names or descriptions hold it
 function topics.mentioning(topic)
-  return list.filter(topics.entries(), function(entry)
+  return list.filter(topics.entries, function(entry)
     return (entry.name .. " " .. (entry.block and entry.block.text or "")):lower():find(topic:lower(), 1, true)
   end)
 end
@@ -64,10 +63,10 @@ end
 ---@param name string of a class, its noun, or its metatable's `__name`
 ---@return vela.help.Class?
 function topics.class(name)
-  for _, key in ipairs(list.keys(index.classes)) do
-    local class = index.classes[key]
+  for _, class in ipairs(CLASSES) do
     local shown_as = class.block.code:match '__name = "(.-)"'
-    if key:lower() == name:lower() or class.noun == name:lower() or shown_as == name then return class end
+    local noun = class.variable and class.noun
+    if class.name:lower() == name:lower() or noun == name:lower() or shown_as == name then return class end
   end
 end
 
@@ -98,7 +97,7 @@ function topics.entry_of(value)
   local origin = type(value) == "function" and debug.getinfo(value, "S")
   local path = origin and origin.source:match "^@(.*)"
   local block = origin and path and (index.blocks[path] or annotations.read(path))[origin.linedefined]
-  for _, entry in ipairs(topics.entries()) do
+  for _, entry in ipairs(topics.entries) do
     if rawequal(entry.value, value) or block and entry.block == block then return entry end
   end
   if block then return { name = block.code:match "function ([%w_.:]+)" or "function", block = block } end

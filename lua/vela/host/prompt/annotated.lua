@@ -1,6 +1,5 @@
 -- What the annotations tell completion: the methods of a call's result, and the options of a call.
 
-local describe = require "vela.help.describe"
 local index = require "vela.help.index"
 local list = require "vela.list"
 local topics = require "vela.help.topics"
@@ -54,12 +53,18 @@ end
 ---@return string[]
 local function bare_names(items) return list.map(items, function(item) return item.name:match "([^:?]*)%??$" end) end
 
+---@param class vela.help.Class?
+---@return string[] names those of its parent too
+local function field_names(class)
+  return class and list.join(bare_names(class.block.fields), field_names(index.classes[class.block.parents])) or {}
+end
+
 ---@param tokens vela.host.Token[] a call, then `.` or `:`
 ---@param resolve vela.host.Resolver
 ---@return string[] names the fields or methods of what it returns
 function annotated.members(tokens, resolve)
   local class = class_at(tokens, #tokens - 1, resolve)
-  return class and bare_names(tokens[#tokens].text == ":" and class.methods or class.block.fields) or {}
+  return class and tokens[#tokens].text == ":" and bare_names(class.methods) or field_names(class)
 end
 
 ---@param tokens vela.host.Token[] up to where a key of a table may begin
@@ -71,8 +76,11 @@ function annotated.options(tokens, resolve)
   local arguments = tokens[brace - 1].kind == "name" and brace or open_bracket(tokens, brace - 1)
   local callee = callee_at(tokens, arguments - 1, resolve)
   if not (callee and callee.block) then return {} end
-  local options = describe.tables_of({ title = "", text = "", items = callee.block.params }, index.classes)[1]
-  return options and bare_names(options.items) or {}
+  for _, param in ipairs(callee.block.params) do
+    local class = index.classes[param.type:match "^[%w_.]*"]
+    if class and not class.variable and field_names(class)[1] then return field_names(class) end
+  end
+  return {}
 end
 
 return annotated
