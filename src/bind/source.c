@@ -12,8 +12,8 @@
 enum { MOST_OTHER_LINES = 100000 };
 
 struct reading {
-    struct source source;
     struct covariance covariance;
+    struct source source; /* last, as its large buffer is left untouched until it is needed */
 };
 
 static int close_reading(lua_State *L) {
@@ -26,15 +26,17 @@ static int close_reading(lua_State *L) {
 
 /* Pushes a reading that is closed when the calling function ends, however it does. */
 static struct reading *push_reading(lua_State *L) {
-    struct reading *reading = bind_push_object(L, sizeof *reading, 0, READING_TYPE);
+    struct reading *reading = lua_newuserdatauv(L, sizeof *reading, 0);
+    memset(reading, 0, offsetof(struct reading, source.buffer));
+    luaL_setmetatable(L, READING_TYPE);
     lua_toclose(L, -1);
     return reading;
 }
 
 static bool next_line(lua_State *L, struct source *source, const char **text, size_t *size) {
-    if (atomic_load_explicit(bind_interrupt_flag(L), memory_order_relaxed))
-        return problem_set(&source->problem, "interrupted");
-    return source_line(source, text, size);
+    return source_line(source, text, size) &&
+           (!atomic_load_explicit(bind_interrupt_flag(L), memory_order_relaxed) ||
+            problem_set(&source->problem, "interrupted"));
 }
 
 static int refuse(lua_State *L, const struct problem *problem) {

@@ -20,7 +20,7 @@ struct source {
     char buffer[MOST_LINE_BYTES + SOURCE_CHUNK];
 };
 
-/* `source` must be zeroed. */
+/* `source` must be zeroed, up to its buffer. */
 bool source_open(struct source *source, const char *path);
 
 /* The next line, without its end, valid until the next call. False at the end or on a problem. */

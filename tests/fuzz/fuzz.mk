@@ -1,5 +1,6 @@
 # `make fuzz` runs libFuzzer on each parser, and `make fuzz-NAME` on one. It needs clang.
 # The inputs that it keeps, and any that fails, go in build/fuzz/.
+# Leaks are looked for at exit only: after a single input, Lua's garbage passes for one.
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv covariance packed)
 FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c) src/host/system.c src/host/terminal.c \
@@ -16,4 +17,4 @@ build/vela-fuzz: $(FUZZ_SOURCES) $(wildcard src/table/*.h src/bind/*.h)
 $(FUZZ_TARGETS): fuzz-%: build/vela-fuzz
 	@mkdir -p build/fuzz/$*
 	VELA_FUZZ=$* $< -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 -verbosity=0 -print_funcs=0 \
-	  -print_final_stats=1 -artifact_prefix=build/fuzz/$*- build/fuzz/$*
+	  -detect_leaks=0 -print_final_stats=1 -artifact_prefix=build/fuzz/$*- build/fuzz/$*

@@ -93,6 +93,7 @@ describe("reading", function()
 
   it("does not take a first row of words and missing values for the header", function()
     assert.are.same({ name = "a", host = "N1" }, read "#name host z\na N1 nan\nb N2 0.1\n":row(1))
+    assert.are.same({ name = "a" }, read "#name,z,c\na,,\nb,0.1,0.2\nc,0.1,0.2\n":row(1))
   end)
 
   it("rounds every number as strtod does", function()

@@ -48,7 +48,7 @@ function records.is_guarded(cell) end
 ---@param text string
 ---@param place vela.core.Place after the header; of a FITRES file, before it
 ---@param width integer
----@param settle fun(survey: vela.core.Survey): (vela.ColumnKind|false)[]
+---@param settle fun(survey: vela.core.Survey): table<integer, vela.ColumnKind|false>
 ---@return vela.Column[]? columns
 ---@return string? problem
 function records.columns(text, place, width, settle) end

@@ -122,7 +122,8 @@ end
 function reading.read(path, options)
   local file, chosen = File.new(path), check_options(options)
   local text, sha256, unterminated = source.text(file.path)
-  file.text = text or file:refuse("%s", sha256)
+  if not text then file:refuse("%s", sha256) end ---@cast text -nil
+  file.text = text
   local header = read_header(file, chosen)
   local found, problem = records.columns(file.text, header.place, #header.names, function(survey)
     if survey.rows == 0 then file:refuse "the table is empty: it has a header, but no rows" end

@@ -98,7 +98,7 @@ end
 ---@param header vela.Header
 ---@param survey vela.core.Survey
 ---@param options vela.ReadOptions
----@return vela.ColumnKind[]
+---@return table<integer, vela.ColumnKind|false>
 return function(file, header, survey, options)
   local kinds, numeric, as_text = {}, {}, list.positions(options.text or {})
   for j, name in ipairs(header.names) do

@@ -66,16 +66,14 @@ end
 
 ---@return vela.core.Record[] headers the comments above `row` that could name the columns, nearest first
 local function comment_headers(text, row, splitting)
-  local headers, lines, line = {}, {}, 0
-  for content in text:sub(1, row.position - 1):gmatch "([^\n]*)\n" do
+  local headers, line = {}, 0
+  for content, after in text:sub(1, row.position - 1):gmatch "([^\n]*)\n()" do
     line = line + 1
-    if line >= row.line - SAMPLE then lines[#lines + 1] = content end
-  end
-  for i = #lines, 1, -1 do
-    local record = lines[i]:find "^%s*#" and split_comment(lines[i], row.line - 1 - #lines + i, splitting.delimiter)
+    local is_near_comment = line >= row.line - SAMPLE and content:find "^%s*#"
+    local record = is_near_comment and split_comment(content, line, splitting.delimiter)
     if record and fits(record, splitting) and looks_like_names(record, splitting) then
-      record.next_position, record.next_line = row.position, row.line
-      headers[#headers + 1] = record
+      record.next_position, record.next_line = after, line + 1
+      table.insert(headers, 1, record)
     end
   end
   return headers
@@ -105,7 +103,7 @@ local function find_header(text, splitting)
         splitting.header = record
         splitting.rival = comments[1] and select(2, count_numbers(sample, i)) == 0 and comments[1] or nil
       elseif i > 1 and looks_like_names(sample[i - 1], splitting) and not comments[1] then
-        splitting.header, splitting.first = sample[i - 1], i - 1 -- of another width, which the rows will report
+        splitting.header = sample[i - 1] -- of another width, which the rows will report
       else
         splitting.header, splitting.rival = comments[1], comments[2]
       end
@@ -119,23 +117,24 @@ end
 ---@return integer position of its first byte
 local function position_of(file, line)
   local position = 1
-  for _ = 2, line do
-    position = file.text:find("\n", position, true) + 1
+  for passed = 1, line do
     if position > #file.text then file:refuse("it has no line %d", line) end
+    if passed < line then position = file.text:find("\n", position, true) + 1 end
   end
   return position
 end
 
 ---@return vela.core.Record? header that the user has given, or pointed at
 local function given_header(file, delimiter, options)
-  local line = options.header
-  local position = line and position_of(file, line)
-  local header = line and split_comment(file.text:match("[^\n]*", position), line, delimiter)
-  if line and not header then return nil end
-  header = options.names and list.join(options.names) or header
-  header.line, header.count = line or 0, #header
-  header.next_line, header.next_position = header.line + 1, line and file.text:find("\n", position, true) + 1 or 1
-  return header
+  local line, header = options.header or 0, { next_position = 1 }
+  local names = options.names
+  if line > 0 then
+    local content, after = file.text:match("([^\n]*)\n()", position_of(file, line))
+    names, header.next_position = names or split_comment(content, line, delimiter), after
+  end
+  if not names then return nil end
+  header.line, header.next_line, header.count = line, line + 1, #names
+  return table.move(names, 1, #names, 1, header)
 end
 
 ---@return vela.Splitting
@@ -198,12 +197,12 @@ end
 ---@param file vela.InputFile
 ---@param splitting vela.Splitting
 local function pass_title(file, splitting)
-  for i = 1, (splitting.first or 1) - 1 do
-    local record = splitting.sample[i]
+  for _, record in ipairs(splitting.sample) do
+    if record.line >= splitting.header.line then return end
     local words, numbers = census(record)
-    if numbers > 1 and numbers >= words or numbers > 0 and record.line > splitting.header.line then
-      file:refuse("line %d has %d values, where most have %d: it is truncated, or belongs to another table; if the "
-        .. "header is below it, %s", record.line, #record, splitting.reach, HOW_TO_SAY)
+    if numbers > 1 and numbers >= words then
+      file:refuse("line %d has %d values, where most have %d: it seems to belong to another table; if the header "
+        .. "is below it, %s", record.line, #record, splitting.reach, HOW_TO_SAY)
     end
     if not record[1] or not record[1]:find "^sep=" then
       note("%s: line %d is taken for a title: %s", file.path, record.line, File.quote(table.concat(record, " ")))
