@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum { OMEGA_M, OMEGA_K, W0, WA, INPUTS };
-enum { STENCIL = 4, CELLS_PER_E_FOLD = 256 };
+enum { STENCIL = 4, CELLS_PER_E_FOLD = 512 };
 
 struct supernova {
     double base;     /* the modulus of a distance of (1 + z_hel) x */

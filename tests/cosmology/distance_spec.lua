@@ -14,7 +14,7 @@ end
 
 -- The transverse distance by Simpson's rule in z, and the least (H / H0)^2 on the way.
 local function integrated(p, z)
-  local steps, sum, least = 2 * math.ceil(10 + 200 * z), 0, math.huge
+  local steps, sum, least = 2 * math.ceil(100 + 200 * z), 0, math.huge
   for i = 0, steps do
     local squared = rate_squared(p, z * i / steps)
     sum, least = sum + ((i == 0 or i == steps) and 1 or 2 + 2 * (i % 2)) / math.sqrt(squared), math.min(least, squared)
@@ -56,6 +56,13 @@ describe("distance moduli", function()
         tried = tried + 1
       end
     end
+  end)
+
+  it("keep that accuracy where the expansion rate falls fastest", function()
+    local p = { Omega_m = 0, Omega_k = -0.39, w0 = -3, wa = 1.84 }
+    local own = { 0.129, 0.1497, 0.15 }
+    local moduli = evaluate(cosmology.w0wacdm(p):modulus(own, own, 70))
+    for i, x in ipairs(own) do support.near(modulus_of(integrated(p, x) * (1 + x), 70), moduli[i], 1e-6) end
   end)
 
   it("are smooth through zero curvature", function()
