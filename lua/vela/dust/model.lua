@@ -48,6 +48,7 @@ end
 ---@return vela.Dust
 local function changed(base, changes)
   changes = check.options(changes, OPTIONS, "a dust model")
+  ---@type table<string, any>
   local model = { mass_step = check.number(changes.mass_step or base.mass_step, "mass_step") }
   for _, name in ipairs(BINS) do
     local own, bin = check.options(changes[name], SLOTS, "a dust model's mass bin"), {}
@@ -78,7 +79,8 @@ function Dust:with(changes) return changed(self, changes) end
 ---@param host any
 ---@return table<string, number>
 function Dust:_bin(host)
-  if host == "high" or host == "low" then return self[host] end
+  if host == "high" then return self.high end
+  if host == "low" then return self.low end
   if type(host) ~= "number" or host ~= host then
     fail('a dust model needs the host as "high", "low" or its log10 stellar mass, not %s', check.describe(host))
   end

@@ -1,6 +1,6 @@
 -- The straight line that the Tripp formula would fit through a dust model's magnitudes, and what is left about it.
 
-local Dust = require "vela.dust.model"
+local Dust = require "vela.dust.model" ---@class vela.Dust
 local check = require "vela.check"
 local fail = require "vela.fail"
 

@@ -46,8 +46,10 @@ end
 local function one_rung(ladder, among)
   local calibrators, flow = rows.rungs(ladder)
   if among == nil then among = #calibrators > 0 and "calibrators" or "flow" end
-  local kept = among == "calibrators" and calibrators or among == "flow" and flow
-    or fail('among must be "calibrators" or "flow", not %s', check.describe(among))
+  if among ~= "calibrators" and among ~= "flow" then
+    fail('among must be "calibrators" or "flow", not %s', check.describe(among))
+  end
+  local kept = among == "flow" and flow or calibrators
   if #kept == 0 then fail("the ladder has no rows among the %s", among) end
   return ladder:take(kept), among
 end

@@ -7,7 +7,7 @@ local list = require "vela.list"
 local marks = require "vela.marks"
 local rows = require "vela.ladder.rows"
 
----@class (private) vela.Distances
+---@class (private) vela.LadderDistances
 ---@field moduli vela.Expression one a row
 ---@field calibrators integer[] row numbers
 ---@field flow integer[]
@@ -46,7 +46,7 @@ end
 ---@param cosmology any the user's option
 ---@param H0 vela.Value? needed with a flow
 ---@param owner string
----@return vela.Distances
+---@return vela.LadderDistances
 local function distances(ladder, cosmology, H0, owner)
   cosmology = Cosmology.of(cosmology, owner)
   local calibrators, flow = rows.rungs(ladder)

@@ -95,7 +95,8 @@ end
 local function simulator(gaussian, data, name, mean)
   return function(evaluate, random, size)
     if size then fail "a term with a covariance is simulated at its own rows: leave out `size`" end
-    local factor = linalg.cholesky(gaussian.covariance) or fail "an indefinite covariance cannot be simulated"
+    local factor = linalg.cholesky(gaussian.covariance)
+    if not factor then return fail "an indefinite covariance cannot be simulated" end
     local normals, mean_of = {}, evaluate(mean)
     for i = 1, #data do normals[i] = random:normal() end
     local values = list.map(linalg.times(factor, normals), function(noise, i) return mean_of(i) + noise end)

@@ -50,7 +50,7 @@ local REFERENCE_H0 = 70 -- where H0 is fitted, the distances are taken at this o
 ---@param H0 number
 ---@param owner string
 ---@return vela.Column magnitudes each row's own M_B
----@return vela.Distances
+---@return vela.LadderDistances
 function least_squares.absolute_magnitudes(ladder, cosmology, H0, owner)
   local rungs = distances(ladder, cosmology, check.number(H0, "H0"), owner)
   if rungs.moduli.varies then fail("%s needs a fixed cosmology; vela.likelihood.ladder takes a free one", owner) end

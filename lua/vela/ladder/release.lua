@@ -1,6 +1,6 @@
 -- The ladder as the release gives it: its rows joined to their part of its covariance.
 
-local Table = require "vela.table.table"
+local Table = require "vela.table.table" ---@class vela.Table
 local check = require "vela.check"
 local fail = require "vela.fail"
 local list = require "vela.list"

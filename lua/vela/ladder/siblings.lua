@@ -1,6 +1,6 @@
 -- The release's covariance counts a host's Cepheid variance twice between rows that have different CIDs.
 
-local Table = require "vela.table.table"
+local Table = require "vela.table.table" ---@class vela.Table
 local fail = require "vela.fail"
 local list = require "vela.list"
 local rows = require "vela.ladder.rows"

@@ -9,9 +9,11 @@ local PLANCK = { 67.4, 0.5 } -- H0 in flat ΛCDM, from Planck 2018 results VI
 local function measurement(given)
   local class = type(given) == "table" and getmetatable(given)
   if class and class.__name == "vela.LadderFit" then
-    return given.H0 or fail "this fit has no H0: it needs both calibrators and a flow", given.H0_error
+    if not given.H0 then fail "this fit has no H0: it needs both calibrators and a flow" end
+    return given.H0, given.H0_error
   elseif class and class.summary then
-    local H0 = given:summary().H0 or fail "this fit has no parameter named H0: give { value, error }"
+    local H0 = given:summary().H0
+    if not H0 then fail "this fit has no parameter named H0: give { value, error }" end
     return H0.mean, H0.sd
   elseif class ~= nil or #given ~= 2 then
     fail("vela.tension takes a fit or { value, error }, not %s", check.describe(given))
