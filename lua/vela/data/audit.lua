@@ -179,9 +179,10 @@ function Audit:__tostring()
   add("from " .. table.concat(self.notes, "\n"))
   for _, section in ipairs(SECTIONS) do
     local field, title, describe = section[1], section[2], section[3]
-    if #self[field] > 0 then
-      lines[#lines + 1] = ("%s (.%s, %d)"):format(title, field, #self[field])
-      add(describe(self[field], self))
+    local found = self[field] --[[@as vela.Table]]
+    if #found > 0 then
+      lines[#lines + 1] = ("%s (.%s, %d)"):format(title, field, #found)
+      add(describe(found, self))
     end
   end
   return table.concat(lines, "\n")

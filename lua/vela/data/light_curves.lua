@@ -11,6 +11,7 @@ local light_curves = {
 }
 
 local PANTHEON_ZERO_POINT = 10.635
+local ROUNDING = 0.005 -- mag, of an mB written with two decimals
 local MAGNITUDES_PER_LOG = 2.5 / math.log(10)
 
 ---@param fields vela.data.Fields
@@ -42,7 +43,7 @@ end
 local function magnitudes(fields, stated, say)
   if fields:require("mB", "x0") == "mB" then
     local mB, measured = fields:complete("mB", true), measure_zero_point(fields)
-    if stated and measured and math.abs(stated - measured) > 0.001 then
+    if stated and measured and math.abs(stated - measured) > ROUNDING then
       fail('zero_point is %g, but the file\'s mB and x0 differ by %g; add x0 = "%s" to derive mB anew', stated,
         measured, fields.sources.x0)
     end
