@@ -11,6 +11,7 @@ local text = require "vela.plot.text"
 ---@field point number its pointsize for a radius of one point
 ---@field tick number its tic scale for one point
 ---@field text boolean whether it draws with characters
+---@field coloured boolean? whether those characters have colours
 ---@field font number? its font size for one point, where the terminal cannot scale them all
 local Device = { CELL_WIDTH = 6 }
 Device.__index = Device
@@ -62,7 +63,7 @@ end
 ---@return vela.Device
 function Device._terminal(columns, rows, colour)
   return new { width = (columns - 1) * Device.CELL_WIDTH, height = (rows - 1) * style.LINE_HEIGHT, text = true,
-    line = 1, point = 1, tick = 0.1 / style.TICK,
+    coloured = colour, line = 1, point = 1, tick = 0.1 / style.TICK,
     terminal = ("set terminal dumb nofeed size %d,%d %s"):format(columns, rows, colour and "ansi256" or "mono") }
 end
 

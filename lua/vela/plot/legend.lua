@@ -98,7 +98,7 @@ local function draw_sample(pen, item, x, y)
   local last, fill = item.strokes[#item.strokes], list.filter(item.strokes, function(s) return s.kind == "fill" end)[1]
   if pen.device.text then
     local sample = last.kind == "points" and " " .. style.SHAPES[last.shape or item.ink.shape][3]
-      or (pen._faint(last, item.ink) and "." or style.nth(pen.CHARACTERS, item.ink.index)):rep(3)
+      or pen:_character(last, item.ink):rep(3)
     return pen:_words(sample, pen:_at(x, y), { colour = item.ink.colour })
   end
   if fill then

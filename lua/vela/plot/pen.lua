@@ -16,7 +16,7 @@ local Pen = {}
 Pen.__index = Pen
 
 -- What the dumb terminal draws its line types with.
-Pen.CHARACTERS = { "*", "#", "$", "%", "@", "&", "=" }
+local CHARACTERS = { "*", "#", "$", "%", "@", "&", "=" }
 
 ---@param device vela.Device
 ---@param blocks vela.Datablocks
@@ -77,7 +77,17 @@ end
 ---@param stroke vela.Stroke
 ---@param ink vela.Ink
 ---@return boolean
-function Pen._faint(stroke, ink) return stroke.bars or stroke.kind == "fill" or ink.colour == style.colour "grey" end
+local function faint(stroke, ink) return stroke.bars or stroke.kind == "fill" or ink.colour == style.colour "grey" end
+
+---What a terminal draws a line with.
+---@param stroke vela.Stroke
+---@param ink vela.Ink
+---@return string
+function Pen:_character(stroke, ink)
+  if faint(stroke, ink) then return "." end
+  if not self.device.coloured then return style.nth(CHARACTERS, ink.index) end
+  return ink.colour == style.colour "black" and "-" or "+"
+end
 
 ---@param stroke vela.Stroke
 ---@param ink vela.Ink
@@ -85,7 +95,7 @@ function Pen._faint(stroke, ink) return stroke.bars or stroke.kind == "fill" or 
 function Pen:_line_style(stroke, ink)
   local colour = self:_colour(ink.colour, stroke.opacity)
   if self.device.text then
-    local linetype = Pen._faint(stroke, ink) and 0 or (ink.index - 1) % #Pen.CHARACTERS + 1
+    local linetype = faint(stroke, ink) and 0 or (ink.index - 1) % #CHARACTERS + 1
     return ("linetype %d linecolor %s"):format(linetype, colour)
   end
   return ("linecolor %s linewidth %.3g dashtype %s"):format(colour, (stroke.width or style.LINE) * self.device.line,
