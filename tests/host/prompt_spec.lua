@@ -51,6 +51,17 @@ describe("the prompt on a terminal", function()
     end)
   end
 
+  it("takes a pasted example, and prints what the script prints", function()
+    local path = support.root .. "/examples/ladder_H0.lua"
+    local screen <close> = started { "--simulated" }
+    screen:send(support.read(path):gsub("\n", "\r") .. "'THE' .. 'END'\r")
+    local shown = screen:expect "THEEND"
+    local result = support.run { "--simulated", path }
+    assert.same({ 0, true }, { result.status, #result.out > 100 })
+    for word in result.out:gmatch "%S+" do assert.matches(word, shown, 1, true) end
+    assert.is_nil(shown:find "\nerror: ")
+  end)
+
   it("stops a bracketed paste at its first error, and keeps what came before", function()
     local screen <close> = started {}
     screen:send "\27[200~local a = 1\ra + 10\rerror 'boom'\rlocal a = 2\27[201~\r":expect "11\nerror: prompt:3: boom\n"

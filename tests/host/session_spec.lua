@@ -102,6 +102,13 @@ s]])
     local out, err = session "y = 1\ny = y + 1\n  * 5\ny"
     assert.equal("2\n", out)
     assert.matches("already overwritten", err, 1, true)
+    out, err = session 'y = 1\ny = y * 2\n  + ("abc")\n  :len()\ny'
+    assert.equal("2\n", out)
+    assert.matches("already overwritten", err, 1, true)
+  end)
+
+  it("never runs a block again, nor prints an assertion that holds", function()
+    prints("1\n2\n", "do print(1) end\n  (print)(2)\nassert(true, 'wrong')")
   end)
 
   it("gives arithmetic broken over lines the value that Lua gives it", function()

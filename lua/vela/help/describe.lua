@@ -35,7 +35,8 @@ end
 function describe.class(class)
   local block = class.block
   local text = block.text .. (block.parents and (" Also has the fields of `%s`."):format(block.parents) or "")
-  return { title = class.name .. (block.alias and " = " .. block.alias or ""), text = text:match "^ ?(.*)", items = block.fields }
+  local title = class.name .. (block.alias and " = " .. block.alias or "")
+  return { title = title, text = text:match "^ ?(.*)", items = block.fields }
 end
 
 ---The aliases and plain tables, such as those of options, that a section's items name, and so on.

@@ -53,17 +53,33 @@ local function feeds_on_itself(targets, value)
   return false
 end
 
+---@class vela.host.Previous the last statement run, with any lines that have continued it
+---@field statement vela.host.Statement
+---@field has_written boolean whether it, or a shorter form of it, has run to its end
+---@field value_kept boolean whether its target, or else `_`, holds its value
+
+---Blocks are not continued, so no loop ever runs twice.
+---@param previous vela.host.Previous
+---@param token vela.host.Token the line's first
+---@return boolean
+function continuation.applies(previous, token)
+  local statement = previous.statement
+  local declares = statement.tokens[1].text == "local" and statement.tokens[2].kind == "name"
+  return (statement.equals ~= nil or declares or statements.is_expression(statement))
+    and statements.continues(token, statement)
+end
+
 ---What to put before the line, so that the outcome is that of the whole statement.
----@param statement vela.host.Statement
----@param succeeded boolean whether it ran to its end
+---@param previous vela.host.Previous
 ---@param token vela.host.Token the line's first
 ---@return string? code nil when the statement has overwritten what it needs
 ---@return boolean? repeats whether `code` does the statement's work again
-function continuation.prefix(statement, succeeded, token)
+function continuation.prefix(previous, token)
+  local statement = previous.statement
   local targets, value = sides(statement)
-  local code = succeeded and binds_last(value, token.text) and resumed(statement)
+  local code = previous.value_kept and binds_last(value, token.text) and resumed(statement)
   if code then return code, false end
-  if succeeded and feeds_on_itself(targets, value) then return nil end
+  if previous.has_written and feeds_on_itself(targets, value) then return nil end
   return statement.text, true
 end
 

@@ -116,6 +116,10 @@ local function ends_line(statement, following)
   return not following or following.tokens[1].indent ~= nil or following.text == ";" or load(statement.text) ~= nil
 end
 
+---An assertion that holds returns its own complaint, which must not be printed.
+---@param statement vela.host.Statement
+local function is_assertion(statement) return statement.text:find "^assert%s*%b()$" end
+
 ---@param text string
 ---@param source string
 ---@param show function is given the values of each top-level expression
@@ -126,7 +130,7 @@ function Scope:compile_input(text, source, show)
   return self:bind(rewrite(text, statements.split(text), function(statement, following)
     broken = broken or statements.is_expression(statement) and not ends_line(statement, following)
     if broken then return statement.text end
-    if not statements.is_expression(statement) then
+    if not statements.is_expression(statement) or is_assertion(statement) then
       return load(statement.text) and ";" .. keeping_locals(statement, true) or statement.text
     end
     -- With no bracket after it, Lua can tell an unfinished expression from a wrong one.

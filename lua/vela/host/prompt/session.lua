@@ -16,9 +16,8 @@ local PAST_CONTINUING = "this line continues the statement above, which has alre
 ---@class vela.host.Session
 ---@field scope vela.host.Scope
 ---@field pending string? lines that wait for the rest of their statement
----@field last vela.host.Statement? the one that a line may continue
----@field succeeded boolean? whether it ran to its end
----@field gave_nil boolean? whether the last expression did
+---@field previous vela.host.Previous?
+---@field kept boolean? whether `_` holds the value of the last expression
 local Session = {}
 Session.__index = Session
 
@@ -33,9 +32,10 @@ end
 ---@param ... any
 function Session:show(...)
   local first = ...
-  self.gave_nil = first == nil
+  self.kept = false
   if select("#", ...) == 0 or rawequal(first, io.stdout) or rawequal(first, io.stderr) then return end
-  if first ~= nil then debug.setupvalue(self.scope.cells._.read, 1, first) end
+  self.kept = first ~= nil
+  if self.kept then debug.setupvalue(self.scope.cells._.read, 1, first) end
   if rawequal(first, require("vela").help) then return first() end
   print(format.values(...))
 end
@@ -43,19 +43,20 @@ end
 ---@class vela.host.Input
 ---@field code string what is to run
 ---@field whole string the text with the statement that it continues, if any
+---@field continues vela.host.Previous?
 ---@field remark string?
 
 ---@param text string
 ---@return vela.host.Input? input nil if it continues a statement that is past continuing
 function Session:compose(text)
-  local first, last = lexer.tokens(text)[1], self.last
-  if not (first and last and statements.continues(first, last)) then return { code = text, whole = text } end
-  local value_kept = self.succeeded and not (self.gave_nil and statements.is_expression(last))
-  local prefix, repeats = continuation.prefix(last, value_kept or false, first)
+  local first, previous = lexer.tokens(text)[1], self.previous
+  if not (first and previous and continuation.applies(previous, first)) then return { code = text, whole = text } end
+  local prefix, repeats = continuation.prefix(previous, first)
   local could_stand_alone = load("return " .. text)
   return prefix and {
     code = prefix .. " " .. text:gsub("^%s+", ""),
-    whole = (" "):rep(last.tokens[1].indent or 0) .. last.text .. "\n" .. text,
+    whole = (" "):rep(previous.statement.tokens[1].indent or 0) .. previous.statement.text .. "\n" .. text,
+    continues = previous,
     remark = repeats and "this line continues the statement above, which runs again with it"
       or could_stand_alone and "this line is indented, so it continues the statement above" or nil,
   }
@@ -65,16 +66,21 @@ end
 ---@param input vela.host.Input
 ---@return boolean succeeded
 function Session:run(chunk, input)
-  local found = statements.split(input.whole)
-  if #found == 0 then return true end
+  local last = table.remove(statements.split(input.whole))
+  if not last then return true end
   if input.remark then note(input.remark) end
   globals.watch(SOURCE, input.code)
-  self.last = found[#found]
-  self.succeeded = not errors.guard(function()
+  self.kept = false
+  local succeeded = not errors.guard(function()
     local results = table.pack(chunk())
     if results.n > 0 then self:show(table.unpack(results, 1, results.n)) end
   end)
-  return self.succeeded
+  self.previous = {
+    statement = last,
+    has_written = succeeded or input.continues ~= nil and input.continues.has_written,
+    value_kept = succeeded and (self.kept or not statements.is_expression(last)),
+  }
+  return succeeded
 end
 
 ---@param line string? one line or a paste of several; nil to give up waiting for the rest of a statement
@@ -91,7 +97,7 @@ function Session:feed(line, record)
   local succeeded = input ~= nil and chunk ~= nil and self:run(chunk, input)
   if problem then
     errors.report(problem)
-    self.last = nil
+    self.previous = nil
   end
   settings.interactive = false
   io.stdout:flush()
