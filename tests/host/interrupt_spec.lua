@@ -45,6 +45,7 @@ describe("Ctrl-C", function()
     screen:prompt()
     screen:enter(MODEL)
     screen:send "local fit = model:sample { ess = 1e8 }\r":expect "draws a chain"
+    screen:expect "draws a chain" -- the first report may be of none
     screen:send(CTRL_C .. CTRL_C):expect "Not converged: interrupted"
     screen:expect("false\ttrue\n", "fit.converged, #fit:draws() > 0\r")
     screen:send "before = #fit:draws(); print(#fit:extend { ess = 1.2 * before }:draws() > before, fit.converged)\r"
