@@ -32,7 +32,7 @@ struct parabola {
 };
 
 INLINE struct parabola frozen_at(const struct integrand *f, vec E) {
-    vec weight = v_inverse(f->variance + f->var_R_B * E * E), pull = f->precision * f->excess;
+    vec weight = rough_inverse(f->variance + f->var_R_B * E * E), pull = f->precision * f->excess;
     return (struct parabola){f->precision + f->slope * f->slope * weight,
                              pull - f->rate + f->slope * f->residual * weight,
                              pull * f->excess + f->residual * f->residual * weight};
@@ -40,14 +40,28 @@ INLINE struct parabola frozen_at(const struct integrand *f, vec E) {
 
 /* The larger root of a E^2 - 2 b E = rise, in whichever form loses no digits. */
 INLINE vec larger_root(vec a, vec b, vec rise) {
-    vec square = at_least(b * b + a * rise, 1e-200), sum = square * v_rsqrt(square) + v_abs(b);
+    vec square = at_least(b * b + a * rise, 1e-200), sum = rough_sqrt(square) + v_abs(b);
     vec zero = {0};
-    return v_less(b, zero, rise, sum) * v_inverse(v_less(b, zero, sum, a));
+    return v_less(b, zero, rise, sum) * rough_inverse(v_less(b, zero, sum, a));
 }
 
 INLINE vec highest_point(vec a, vec b, vec power, bool exponential) {
-    return exponential ? at_least(b * v_inverse(a), 0)
+    return exponential ? at_least(b * rough_inverse(a), 0)
                        : larger_root(a, b / 2, at_least(power, 1e-9));
+}
+
+/* The coefficients are the smallest, by linear programming, that gave an error below 1.2e-4 on
+ * 290,000 integrals each: the Pantheon+ supernovae under slots drawn over wide ranges. */
+INLINE vec nodes_needed(const struct integrand *f, const struct window *window, vec over_width,
+                        bool exponential) {
+    vec start = window->start, over_sd = rough_rsqrt(f->variance + f->var_R_B * start * start);
+    vec widths = window->span * over_width;
+    vec widths_before_peak = at_least(window->peak - start, 0) * over_width;
+    /* How fast V grows across the window, which matters most where the score starts large. */
+    vec growth = window->span * rough_sqrt(at_least(f->var_R_B, 1e-12)) * over_sd;
+    vec bend = at_most(v_abs(f->residual - f->slope * start) * over_sd, 5) * rough_sqrt(growth);
+    return exponential ? 3.9 + 0.55 * widths + 0.55 * widths_before_peak + 0.4 * growth + 0.9 * bend
+                       : 10.5 + 0.32 * widths + 2.25 * widths_before_peak + 0.2 * growth + 0.8 * bend;
 }
 
 /* Covers every E at which the exponent is within `depth` of its value at the peak. Colour alone
@@ -65,10 +79,10 @@ INLINE struct window place_window(const struct integrand *f, double depth, bool 
      * start. */
     vec end_pull = {0}, end_level = level, start_pull = {0}, start_level = level;
     if (!exponential) {
-        vec stretch = 1 + 0.8 * sqrt(2 * depth) * v_rsqrt(1 + f->power + both.a * peak * peak);
-        start_pull = at_least(f->power, 1e-9) * v_inverse(peak);
+        vec stretch = 1 + 0.8 * sqrt(2 * depth) * rough_rsqrt(1 + f->power + both.a * peak * peak);
+        start_pull = at_least(f->power, 1e-9) * rough_inverse(peak);
         start_level -= 2 * f->power;
-        end_pull = start_pull * v_inverse(stretch);
+        end_pull = start_pull * rough_inverse(stretch);
         end_level += 2 * f->power * (v_log(stretch) - 1);
     }
     struct parabola wide =
@@ -77,14 +91,9 @@ INLINE struct window place_window(const struct integrand *f, double depth, bool 
     vec start = at_least(-larger_root(wide.a, -wide.b - start_pull, start_level - wide.c), 0);
     vec span = at_least(end - start, 1e-100);
 
-    /* The count grows with the span in units of the peak's width, and in units of the distance to
-     * the zeros of V. Its coefficients bound the need over wide ranges of every slot. */
-    vec widths = span * at_peak.a * v_rsqrt(at_peak.a);
-    vec nearness = at_least(span * span * f->var_R_B, 1e-12) *
-                   v_inverse(f->variance + f->var_R_B * start * start);
-    vec bend = v_rsqrt(v_rsqrt(nearness));
-    vec count = exponential ? 0.3 + 1.1 * widths + 4.7 * bend : 5.5 + 1.5 * widths + 5.2 * bend;
-    return (struct window){start, span, peak, least, count};
+    struct window window = {start, span, peak, least, {0}};
+    window.count = nodes_needed(f, &window, rough_sqrt(at_peak.a), exponential);
+    return window;
 }
 
 /* The integral is total * span * exp(-least / 2) * peak^power. */
@@ -96,30 +105,40 @@ INLINE struct moments integrate(const struct integrand *f, const struct window *
     vec power = M_LOG2E * f->power;
     if (!exponential)
         c -= power * v_log(window->peak);
-    struct moments sum = {0};
-    for (const struct legendre_node *node = rule.first; node < rule.end; node++) {
+    /* Two short loops keep more nodes in flight than one long one. */
+    struct sample {
+        vec E, log_E, over_sd, score, exponent;
+    } samples[LEGENDRE_MOST], *at = samples;
+    for (const struct legendre_node *node = rule.first; node < rule.end; node++, at++) {
         /* Nodes even in sqrt(E) take the corner out of E^power. */
         double t = exponential ? node->position : node->position * node->position;
-        double weight = exponential ? node->weight : 2 * node->position * node->weight;
         vec E = window->start + window->span * t, E2 = E * E;
-        vec over_sd = v_rsqrt(f->variance + f->var_R_B * E2);
-        vec score = (f->residual - f->slope * E) * over_sd, score2 = score * score;
-        vec exponent = (a * E2 + (b * E + c)) - M_LOG2E / 2 * score2, log_E = {0};
+        at->E = E;
+        at->over_sd = v_rsqrt(f->variance + f->var_R_B * E2);
+        at->score = (f->residual - f->slope * E) * at->over_sd;
+        vec exponent = (a * E2 + (b * E + c)) - M_LOG2E / 2 * at->score * at->score;
         if (!exponential) {
-            log_E = v_log(E);
-            exponent += power * log_E;
+            at->log_E = v_log(E);
+            exponent += power * at->log_E;
         }
-        vec share = v_exp2(at_most(exponent, 400)) * (weight * over_sd);
-        vec per_sd = share * over_sd, u = per_sd * score, w = per_sd * over_sd * (score2 - 1);
+        at->exponent = at_most(exponent, 400);
+    }
+    struct moments sum = {0};
+    at = samples;
+    for (const struct legendre_node *node = rule.first; node < rule.end; node++, at++) {
+        double weight = exponential ? node->weight : 2 * node->position * node->weight;
+        vec share = v_exp2(at->exponent) * (weight * at->over_sd), E2 = at->E * at->E;
+        vec pull = at->score * at->over_sd, curve = pull * pull - at->over_sd * at->over_sd;
+        vec u = share * pull, w = share * curve;
         sum.total += share;
-        sum.E += share * E;
+        sum.E += share * at->E;
         sum.E2 += share * E2;
         sum.u += u;
-        sum.uE += u * E;
+        sum.uE += u * at->E;
         sum.w += w;
         sum.wE2 += w * E2;
         if (!exponential)
-            sum.log_E += share * log_E;
+            sum.log_E += share * at->log_E;
     }
     return sum;
 }

@@ -27,14 +27,24 @@ INLINE vec v_less(vec a, vec b, vec yes, vec no) {
     return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), no, yes);
 }
 
-/* The processor's 14-bit estimates, each refined by one third-order step to 1e-12. */
-INLINE vec v_rsqrt(vec x) {
-    vec y = _mm512_rsqrt14_pd(x), miss = 1 - x * y * y;
-    return y + y * miss * (0.5 + 0.375 * miss);
+/* The processor's estimates, good to 6e-5: enough to place a window. */
+#define rough_rsqrt _mm512_rsqrt14_pd
+#define rough_inverse _mm512_rcp14_pd
+
+/* For x above zero. */
+INLINE vec rough_sqrt(vec x) {
+    return x * rough_rsqrt(x);
 }
 
+/* One Newton step brings that to 6e-9. */
+INLINE vec v_rsqrt(vec x) {
+    vec y = rough_rsqrt(x), half = 0.5 * y;
+    return y + half * (1 - x * y * y);
+}
+
+/* A third-order step, to 1e-12. */
 INLINE vec v_inverse(vec x) {
-    vec y = _mm512_rcp14_pd(x), miss = 1 - x * y;
+    vec y = rough_inverse(x), miss = 1 - x * y;
     return y + y * (miss + miss * miss);
 }
 
@@ -73,6 +83,10 @@ INLINE vec v_inverse(vec x) {
     return 1 / x;
 }
 
+#define rough_rsqrt v_rsqrt
+#define rough_inverse v_inverse
+#define rough_sqrt v_sqrt
+
 INLINE double v_sum(vec x) {
     double sum = x[0];
     for (int lane = 1; lane < LANES; lane++)
@@ -104,7 +118,7 @@ INLINE vec at_most(vec x, double most) {
 /* Adding this leaves a small number's nearest integer in the lowest bits. */
 #define ROUNDER 0x1.8p52
 
-/* 2^x to 2e-12, for x below 1000. Held above 2^-500, where no product becomes subnormal and slow.
+/* 2^x to 6e-9, for x below 1000. Held above 2^-500, where no product becomes subnormal and slow.
  */
 INLINE vec v_exp2(vec x) {
     x = at_least(x, -500);
@@ -114,10 +128,8 @@ INLINE vec v_exp2(vec x) {
     vec rounded = x + ROUNDER, r = x - (rounded - ROUNDER), r2 = r * r;
 #endif
     /* Chebyshev interpolation of (2^r - 1) / r on [-1/2, 1/2], in two chains for speed. */
-    vec even = 1.3250801202957518e-06 * r2 + 0.00015403475198638716;
-    vec odd = 1.530370028035577e-05 * r2 + 0.0013333478475345828;
-    even = (even * r2 + 0.009618129135239073) * r2 + 0.24022650695888337;
-    odd = (odd * r2 + 0.055504109063244184) * r2 + 0.69314718055683233;
+    vec even = (0.00015453162937243783 * r2 + 0.0096180825573063417) * r2 + 0.24022650760567874;
+    vec odd = (0.001339086336403265 * r2 + 0.055503571142205096) * r2 + 0.69314718802622821;
     vec power = odd * r + (even * r2 + 1);
 #if LANES == 8
     return _mm512_scalef_pd(power, x - r);
