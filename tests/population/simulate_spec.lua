@@ -1,0 +1,78 @@
+local exact = require "support.exact"
+local populations = require "support.populations"
+local program = require "vela.core.program"
+local support = require "support"
+local vela = require "vela"
+
+local parameter, uniform = vela.parameter, vela.prior.uniform
+
+describe("simulation", function()
+  local data = populations.sample(60):with { limit = function(sn) return exact.modulus(sn.z, sn.z, 70) - 19.1 end }
+  local f, truth = parameter("f", uniform(0, 1)), { f = 0.45, alpha = 0.175, beta = 2.8, ["young.gamma"] = 3 }
+  for _, name in ipairs { "old", "young" } do
+    for slot, value in pairs(populations[name]) do truth[name .. "." .. slot] = not truth[slot] and value or nil end
+  end
+  local mixture = { { f, vela.population "old" }, { 1 - f, vela.population("young", { gamma = uniform(1, 8) }) } }
+
+  -- The largest slope of ln L at the truth, in standard deviations; it averages zero only if the mocks
+  -- follow the likelihood.
+  local function worst_score(drawn_with, fitted_with)
+    local source = vela.model { populations.flow(data, nil, { mixture = mixture, selection = drawn_with }) }
+    local scores, mocks = {}, 30
+    for seed = 1, mocks do
+      local mock = source:simulate(truth, { seed = seed, size = 200 })[1]
+      local model = vela.model { populations.flow(mock, nil, { mixture = mixture, selection = fitted_with }) }
+      local gradient = program.gradient(model:_density(false), model:_coordinates(truth))
+      for i = 1, #gradient do
+        scores[i] = scores[i] or {}
+        scores[i][seed] = gradient[i]
+      end
+    end
+    local worst = 0
+    for _, values in ipairs(scores) do
+      local column = vela.table { score = values }:column "score"
+      worst = math.max(worst, math.abs(column:mean()) / column:sd() * math.sqrt(mocks))
+    end
+    return worst
+  end
+
+  local selection = { c = { -0.15, 0.15 }, x1 = { -2.05, 1.9 }, magnitude = { cut = vela.column "limit", sigma = 0.3, c = -1 } }
+
+  it("draws from the very likelihood that is fitted", function()
+    assert.is_true(worst_score(nil, nil) < 4)
+    assert.is_true(worst_score(selection, selection) < 4)
+  end)
+
+  it("shows a selection that is ignored", function() assert.is_true(worst_score(selection, nil) > 10) end)
+
+  it("keeps redshifts and errors, drops what no longer holds, repeats, and says SIMULATED", function()
+    local model = vela.model { populations.flow(data:with { x0 = data:column "mB" }, nil, { mixture = mixture }) }
+    local mock = model:simulate(truth, { seed = 5 })[1]
+    for _, name in ipairs { "name", "z", "var_c" } do assert.same(data:column(name):list(), mock:column(name):list()) end
+    assert.is_false(mock:has "x0")
+    assert.equal(mock:digest(), model:simulate(truth, { seed = 5 })[1]:digest())
+    assert.are_not.equal(mock:digest(), model:simulate(truth, { seed = 6 })[1]:digest())
+    assert.matches("SIMULATED", tostring(model:with_data { mock }))
+  end)
+
+  it("gives any number of calibrators hosts of their own", function()
+    local hosts = vela.data.hosts(vela.table { host = { "A", "B" }, supernovae = { "sn1", "sn2" }, mu = { 31, 33 },
+      sigma = { 0.1, 0.1 } }, { shared = 0.02 })
+    local slots = populations.changed(populations.young, { M_B = uniform(-21, -18) })
+    local model = vela.model { vela.likelihood.calibrators { data = data:head(2), hosts = hosts,
+      population = vela.population("cal", slots) } }
+    local larger = model:with_data(model:simulate({ ["cal.M_B"] = -19.25 }, { size = 60 }))
+    assert.equal(61, larger.dimension)
+    support.near(-19.25, larger:optimize().values["cal.M_B"], 4 * math.sqrt(0.02 ^ 2 + 0.15 ^ 2 / 60))
+  end)
+
+  it("redraws the column of a normal term", function()
+    local mean = parameter("mean", uniform(0, 9))
+    local model = vela.model { vela.likelihood.normal { data = data, value = vela.column "mB", mean = mean, sigma = 2 },
+      vela.likelihood.normal { value = mean, mean = 5, sigma = 1 } }
+    local mocks = model:simulate({ mean = 4 }, { size = 10000 })
+    support.near(4, mocks[1]:column("mB"):mean(), 0.08)
+    support.near(2, mocks[1]:column("mB"):sd(), 0.06)
+    assert.equal(10000, model:with_data(mocks).terms[1].size)
+  end)
+end)
