@@ -48,8 +48,8 @@ describe("the population likelihood", function()
       options.mixture = { { f, vela.population "a" }, { 1 - f, vela.population("b", { gamma = uniform(1, 8) }) } }
       local model = vela.model { populations.flow(data, nil, options) }
       for trial = 1, 400 do
-        local position = {} -- beyond 8, a coordinate is pressed against its bound
-        for i = 1, model.dimension do position[i] = populations.between(stream, -8, 8) * (1 + trial % 3) end
+        local position = {} -- beyond 10, a coordinate is pressed against its bound
+        for i = 1, model.dimension do position[i] = populations.between(stream, -10, 10) * (1 + trial % 3) end
         local gradient, density = require("vela.core.program").gradient(model:_density(true), position)
         assert.equal(0, density - density, "ln p is " .. density)
         for i = 1, #gradient do assert.equal(0, 0 * gradient[i], model.quantities[i].name) end

@@ -88,7 +88,7 @@ end
 ---@param model vela.Model
 local function connect(model)
   local first = start(model.parameters, model.terms)
-  model._map, model._first = coordinates(model.parameters, first), {}
+  model._map, model._first = coordinates(model.parameters, first, model.terms), {}
   local likelihood, prior = list.map(model.terms, function(term) return term.log_likelihood end), model._map.log_prior
   model._barriers = Expression.total(list.join(table.unpack(list.map(model._limits, limits.barriers))))
   for _, parameter in ipairs(model.parameters) do

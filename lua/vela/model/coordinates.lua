@@ -4,11 +4,12 @@ local Expression = require "vela.model.expression"
 local compile = require "vela.model.compile"
 local functions = require "vela.model.functions"
 local joint = require "vela.model.joint"
+local list = require "vela.list"
 
 local exp, log, HUGE = functions.exp, functions.log, math.huge
 
 ---An interval is twice this many units wide, and `confine` bends within a unit of each end.
-local HALF_WIDTH = tonumber(os.getenv "HW" or 8)
+local HALF_WIDTH = 10
 
 ---@class vela.Map between a coordinate and a parameter
 ---@field value fun(u: vela.Expression): vela.Expression, vela.Value also gives ln of its slope
@@ -64,11 +65,59 @@ local function linear(centre, spread)
   }
 end
 
+---A likelihood's advice that (parameter − origin) / scale varies less with the others than the parameter does.
+---It changes how fast the sampler moves, and never the posterior.
+---@class vela.Bend
+---@field origin vela.Value
+---@field scale vela.Value positive, and about 1
+
+---@param lower number
+---@param upper number
+---@param bend vela.Bend
+---@return vela.Map
+local function bent(lower, upper, bend)
+  local inner = between(lower, upper)
+  local origin = (bend.origin - (lower + upper) / 2) * (2 * HALF_WIDTH / (upper - lower))
+  return {
+    value = function(u)
+      local value, log_slope = inner.value(origin + bend.scale * u)
+      return value, log_slope + log(bend.scale)
+    end,
+    coordinate = function(x) return (inner.coordinate(x) - origin) / bend.scale end,
+  }
+end
+
+---@param parameter vela.Parameter
+---@return boolean
+local function is_plain(parameter)
+  local prior = parameter.prior
+  return (prior.family == "uniform" or prior.family == "flat") and type(prior.upper - prior.lower) == "number"
+    and prior.upper - prior.lower < HUGE
+end
+
+---The terms' bends that are safe: on a flat interval, and leaning only on parameters that are not bent.
+---@param terms vela.Term[]
+---@return table<vela.Expression, vela.Bend>
+local function bends_of(terms)
+  local offered, safe = {}, {}
+  for _, term in ipairs(terms) do
+    for value, bend in pairs(term.bends or {}) do offered[value] = offered[value] or bend end
+  end
+  for value, bend in pairs(offered) do
+    local both = Expression.of(bend.origin + bend.scale)
+    local unsafe = list.filter(Expression.find({ both }, "parameter"), function(p) return offered[p] or not is_plain(p) end)
+    if value.op == "parameter" and is_plain(value --[[@as vela.Parameter]]) and both.length == 1 and #unsafe == 0 then safe[value] = bend end
+  end
+  return safe
+end
+
 ---@param parameter vela.Parameter
 ---@param start table<vela.Expression, number>
+---@param bend vela.Bend?
 ---@return vela.Map
-local function map_of(parameter, start)
+local function map_of(parameter, start, bend)
   local prior = parameter.prior
+  if bend then return bent(prior.lower, prior.upper, bend) end
   if prior.family == "log_uniform" then return logarithmic(between(log(prior.lower), log(prior.upper))) end
   if prior.lower ~= -HUGE and prior.upper ~= HUGE then return between(prior.lower, prior.upper) end
   if prior.lower == -HUGE and prior.upper == HUGE then
@@ -87,8 +136,10 @@ end
 
 ---@param parameters vela.Parameter[] members of a joint prior stand together
 ---@param start table<vela.Expression, number>
+---@param terms vela.Term[]
 ---@return vela.Coordinates
-local function coordinates(parameters, start)
+local function coordinates(parameters, start, terms)
+  local bends = bends_of(terms)
   local made = { meanings = {}, inverse = {}, log_jacobian = {}, log_prior = {}, fast_log_prior = {} }
   local function add(log_slope, log_prior, fast_log_prior)
     table.insert(made.log_jacobian, log_slope)
@@ -97,7 +148,7 @@ local function coordinates(parameters, start)
   end
   for i, parameter in ipairs(parameters) do
     if not parameter.prior.joint then
-      local map, log_prior = map_of(parameter, start), parameter.prior.log_density(parameter)
+      local map, log_prior = map_of(parameter, start, bends[parameter]), parameter.prior.log_density(parameter)
       local value, log_slope = map.value(compile.input(i))
       made.meanings[parameter], made.inverse[i] = value, map.coordinate(parameter)
       add(log_slope, log_prior, log_prior)

@@ -2,6 +2,7 @@
 
 local Expression = require "vela.model.expression"
 local check = require "vela.check"
+local compile = require "vela.model.compile"
 local fail = require "vela.fail"
 local list = require "vela.list"
 
@@ -76,5 +77,13 @@ function functions.sqrt(x) return lift("sqrt", math.sqrt, x) end
 ---@param x vela.Value
 ---@return vela.Value
 function functions.abs(x) return lift("abs", math.abs, x) end
+
+---Φ, the standard normal distribution function, of a number or an expression.
+---@param x vela.Value
+---@return vela.Value
+function functions.normal_cdf(x)
+  local chance = functions.exp(Expression.apply("log_normal_cdf", x))
+  return type(x) == "number" and compile.evaluate(chance) or chance
+end
 
 return functions

@@ -98,6 +98,25 @@ function likelihoods.student_t(options)
   return Term.new(parts)
 end
 
+---@class vela.DensityOptions
+---@field data vela.Table
+---@field log_density vela.Expression ln of each row's density, normalised if the evidence is wanted
+---@field of string[] the columns whose distribution that is
+
+---Any density of independent rows that an expression can state, with gradients.
+---@param options vela.DensityOptions
+---@return vela.Term
+function likelihoods.density(options)
+  options = check.options(options, { "data", "log_density", "of" }, "density")
+  local data = Term.check_data(options.data, "density")
+  local pointwise = binding.to(data)(options.log_density, "log_density")
+  if pointwise.length ~= #data then fail("density has data, but uses none of its columns") end
+  if type(options.of) ~= "table" or #options.of == 0 then fail('density needs the columns that it is of: of = { "x1" }') end
+  for _, name in ipairs(options.of) do data:column(name) end
+  return Term.new { label = "density", data = data, pointwise = pointwise, log_likelihood = Expression.sum(pointwise),
+    observables = list.join(options.of), with_data = simulate.rebuilder(likelihoods.density, options) }
+end
+
 ---@class vela.CustomOptions
 ---@field parameters vela.Parameter[] those that the function uses
 ---@field log_likelihood fun(values: table<string, number>): number gives ln L; `-math.huge` rejects the point

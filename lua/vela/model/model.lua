@@ -158,6 +158,18 @@ function Model:log_likelihood(values)
   return self:evaluate(self._log_likelihood, values) + self:_called(values)
 end
 
+---ln L of each row at the given values.
+---@param values table<string, number>
+---@return vela.Table[] tables each likelihood's, with a column `log_likelihood`; `false` where rows are not independent
+function Model:pointwise(values)
+  self:_check_values(values)
+  return list.map(self.terms, function(term)
+    if not (term.data and term.pointwise) then return false end
+    local each = self:_evaluate(term.pointwise, values)
+    return term.data:with { log_likelihood = #term.data == 1 and { each } or each }:with_meta({}, self.marks)
+  end)
+end
+
 ---ln of the prior density at the given values; minus infinity outside its bounds.
 ---@param values table<string, number>
 ---@return number

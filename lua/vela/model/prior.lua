@@ -35,7 +35,6 @@ end
 ---@return vela.Prior prior with only these fields
 local function begin(family, names, ...)
   local made = setmetatable({ family = family, arguments = { ... }, lower = -HUGE, upper = HUGE, positive = {} }, Prior)
-  if select("#", ...) > #names then fail("%s takes %d arguments, not %d", family, #names, select("#", ...)) end
   for i, signature in ipairs(names) do
     local name, value = signature:match "%a+", made.arguments[i]
     local argument = Expression.of(value, ("%s of %s"):format(name, family))
@@ -110,7 +109,8 @@ end
 ---@param mean vela.Value
 ---@param sd vela.Value
 ---@return vela.Prior
-function prior.normal(mean, sd)
+function prior.normal(mean, sd, ...)
+  if ... then fail("normal takes 2 arguments; for bounds use vela.prior.truncated_normal") end
   local made = begin("normal", { "mean", "sd+" }, mean, sd)
   made.centre, made.spread = mean, sd
   made.log_density = function(x) return normal_density(x, mean, sd) end

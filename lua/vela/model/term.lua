@@ -30,6 +30,7 @@ local marks = require "vela.marks"
 ---@field M_B? vela.Expression[] the absolute magnitudes that it uses
 ---@field H0? vela.Expression given when it measures only M_B − 5 log10 H0
 ---@field hints? table<vela.Expression, number> typical values of parameters, to start from
+---@field bends? table<vela.Expression, vela.Bend> coordinates that suit it
 ---@field parameters? vela.Parameter[] those that only `call` uses
 ---@field call? fun(values: table<string, number>): number a part of ln L written in Lua
 ---@field mixture? vela.Mixture of a population likelihood

@@ -3,6 +3,7 @@
 local Expression = require "vela.model.expression"
 local Population = require("vela.population.population").Population
 local Term = require "vela.model.term"
+local bends = require "vela.population.bends"
 local binding = require "vela.model.binding"
 local check = require "vela.check"
 local fail = require "vela.fail"
@@ -132,6 +133,7 @@ function Mixture:term(distances, fields)
   fields.data, fields.observables, fields.mixture = self.data, OBSERVABLES, self
   fields.limits, fields.hints, fields.weights = self.limits, self.hints, 0
   for _, component in ipairs(self.components) do fields.weights = fields.weights + component.weight end
+  fields.bends = bends(self.components)
   fields.M_B = list.map(self.components, function(component) return Expression.of(component.M_B) end)
   return Term.new(fields)
 end
