@@ -10,6 +10,7 @@ paper.flow_with_outliers = paper.supernovae:where(function(sn)
   return not sn.calibrator and sn.z > 0.015 and sn.z < 0.15
 end)
 paper.flow = paper.flow_with_outliers:without(paper.outliers)
+paper.colour_error = (paper.calibrators:column "var_c" ^ 0.5):mean()
 
 -- The sign of the mean stretch keeps the two labels from swapping; alpha and beta are shared by default.
 paper.H0, paper.f_old = parameter("H0", uniform(50, 100)), parameter("f_old", uniform(0, 1))

@@ -63,7 +63,7 @@ describe("the population likelihood's gradient", function()
   it("reaches the correlated host moduli of calibrators", function()
     local hosts = vela.table { host = { "A", "B", "unused", "C" }, supernovae = { "sn1,sn4", "sn2", "other", "sn3" },
       mu = { data:row(1).mB + 19.3, data:row(2).mB + 19.3, 30, data:row(3).mB + 19.3 }, sigma = { 0.1, 0.1, 0.1, 0.2 } }
-    hosts = vela.data.hosts(hosts, { shared = 0.05 })
+    hosts = vela.data.hosts(hosts, { shared_error = 0.05 })
     local calibrators = data:head(4):with { mB = function(sn) return sn.name == "sn4" and data:row(1).mB or sn.mB end }
     assert_near_start({ vela.likelihood.calibrators { data = calibrators, hosts = hosts, mixture = two_populations(1),
       selection = { c = { -0.15, 0.15 } } } }, 5)

@@ -11,7 +11,7 @@ describe("a model refuses", function()
     return data:with { [name] = function(sn) return sn.name ~= "sn3" and sn[name] or value end }
   end
   local hosts = vela.data.hosts(vela.table { host = { "A" }, supernovae = { "sn1" }, mu = { 35 }, sigma = { 0.1 } },
-    { shared = 0 })
+    { shared_error = 0 })
   local a, b = vela.population "a", vela.population "b"
   local H0, f = parameter("H0", uniform(50, 100)), parameter("f", uniform(0, 1))
   local function calibrator(population)

@@ -57,7 +57,7 @@ describe("simulation", function()
 
   it("gives any number of calibrators hosts of their own", function()
     local hosts = vela.data.hosts(vela.table { host = { "A", "B" }, supernovae = { "sn1", "sn2" }, mu = { 31, 33 },
-      sigma = { 0.1, 0.1 } }, { shared = 0.02 })
+      sigma = { 0.1, 0.1 } }, { shared_error = 0.02 })
     local slots = populations.changed(populations.young, { M_B = uniform(-21, -18) })
     local model = vela.model { vela.likelihood.calibrators { data = data:head(2), hosts = hosts,
       population = vela.population("cal", slots) } }

@@ -1,6 +1,7 @@
 local Expression = require "vela.model.expression"
 local Mixture = require "vela.population.mixture"
 local Table = require "vela.table.table"
+local blinding = require "vela.data.blinding"
 local check = require "vela.check"
 local fail = require "vela.fail"
 local joint = require "vela.model.joint"
@@ -63,7 +64,7 @@ end
 local function calibrators(options)
   options = check.options(options, { "data", "hosts", "population", "mixture", "selection" }, "calibrators")
   local mixture, data = Mixture.new(options, "calibrators"), options.data
-  local hosts, offset = check.instance(options.hosts, Table, "the hosts of calibrators"), require("vela.data.blinding").offset()
+  local hosts, offset = check.instance(options.hosts, Table, "the hosts of calibrators"), blinding.offset()
   local all, rows = host_moduli(hosts, offset), host_rows(data, hosts)
   local moduli = list.map(rows, function(row) return all[row] end)
   return mixture:term({ modulus = Expression.stack(moduli), shift = 0, variance = 0 }, {

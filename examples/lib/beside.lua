@@ -1,0 +1,37 @@
+-- Prints results beside a paper's.
+local layout = require "vela.layout"
+local marks = require "vela.marks"
+
+local beside = {}
+
+-- "mean ± half the 16–84 % range", as the papers give it.
+function beside.measure(fit, name)
+  local statistics = fit:summary()[name]
+  return layout.measure(statistics.mean, (statistics.p84 - statistics.p16) / 2)
+end
+
+-- The papers' 1σ upper limit.
+function beside.limit(fit, name) return ("< %.3f"):format(fit:quantile(name, 0.68)) end
+
+-- rows: { what, ours, the paper's }. `...` are the fits or tables behind them, whose marks and problems are shown too.
+function beside.rows(title, rows, ...)
+  local held, problems = {}, {}
+  for _, source in ipairs { ... } do
+    held = marks.union(held, source.marks)
+    for _, problem in ipairs(source.problems or {}) do problems[#problems + 1] = layout.wrap("! " .. problem) .. "\n" end
+  end
+  print(marks.banner(held) .. title)
+  print(layout.grid(rows, { header = { "", "vela", "paper" }, align = "lrr" }))
+  print(table.concat(problems))
+end
+
+-- published: { name, the paper's text }; one that begins with "<" is an upper limit.
+function beside.fit(title, fit, published)
+  local rows = {}
+  for i, row in ipairs(published) do
+    rows[i] = { row[1], (row[2]:find "^<" and beside.limit or beside.measure)(fit, row[1]), row[2] }
+  end
+  beside.rows(title, rows, fit)
+end
+
+return beside

@@ -1,0 +1,25 @@
+-- Do the calibrators belong to the high-stretch peak? Section 3.2 of Wojtak & Hjorth, "Stretch to stretch,
+-- dust to dust": two Gaussians fitted to all supernovae of the calibrators' volume, and a KS test.
+local vela = require "vela"
+local beside = require "lib.beside"
+local paper = require "lib.two_population"
+local statistics = require "lib.statistics"
+local stretch = require "lib.stretch_peaks"
+
+local reach = paper.calibrators:column "z":max()
+local volume = paper.supernovae:where(function(sn) return sn.z <= reach end)
+local young = stretch.mixture(volume).young
+
+local function test(calibrators)
+  local p = statistics.kolmogorov_smirnov(calibrators:column "x1", function(x1)
+    return vela.normal_cdf((x1 - young.mean) / young.sigma)
+  end)
+  return ("%.3f"):format(p)
+end
+
+beside.rows(("The young peak of the %d supernovae at z ≤ %.4f"):format(#volume, reach), {
+  { "mean", ("%.2f"):format(young.mean), "0.23" },
+  { "dispersion", ("%.2f"):format(young.sigma), "0.56" },
+  { "KS p, all calibrators", test(paper.calibrators), "0.024" },
+  { "KS p, without x1 < -0.8", test(paper.calibrators:where(function(sn) return sn.x1 >= -0.8 end)), "0.25" },
+}, volume)
