@@ -22,9 +22,32 @@ OBJECTS := $(SOURCES:src/%.c=$(OBJ)/%.o)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all run test bench lint lint-c lint-lua lint-types clean FORCE
+.PHONY: all run test bench deps deps-develop lint lint-c lint-lua lint-types lint-scripts clean FORCE
 
 all: $(VELA)
+
+PACKAGES := build-essential pkg-config liblua5.4-dev libgsl-dev libopenblas-dev libreadline-dev zlib1g-dev \
+  libjansson-dev libmd-dev curl ca-certificates fonts-dejavu-core lua-busted lua-socket
+# gnuplot-nox would push out a gnuplot that has windows.
+PACKAGES += $(if $(shell command -v gnuplot),,gnuplot-nox)
+DEVELOPER_PACKAGES := git clang clang-format clang-tidy libclang-rt-dev lua-check flake8 shellcheck \
+  libopenmpi-dev openmpi-bin
+
+deps-develop: PACKAGES += $(DEVELOPER_PACKAGES)
+deps deps-develop:
+	@if ! command -v apt-get > /dev/null; then \
+	  echo 'Install what Debian calls: $(PACKAGES)'; exit 0; \
+	fi; \
+	missing=$$(for package in $(PACKAGES); do \
+	  dpkg-query -W -f '$${Status}' $$package 2> /dev/null | grep -q 'ok installed' || echo $$package; done); \
+	[ -n "$$missing" ] || exit 0; \
+	echo Installing $$missing; \
+	[ "$$(id -u)" = 0 ] || sudo=sudo; \
+	$$sudo apt-get update -qq && \
+	  $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing
+
+# Under make -j, nothing may compile before the packages are there.
+$(OBJECTS): | $(filter deps deps-develop,$(MAKECMDGOALS))
 
 include $(wildcard src/*/*.mk tests/*/*.mk examples/*.mk)
 
@@ -58,8 +81,8 @@ bench: $(VELA)
 	@for script in $(BENCHES); do echo "== $$script"; $(WITH_DATA) $(VELA) --quiet $$script || exit 1; done
 
 C_FILES ?= $(SOURCES) $(wildcard src/*/*.h src/*/*/*.h tests/*/*.c tests/*/*.h)
-LUA_LANGUAGE_SERVER ?= lua-language-server
-lint: lint-c lint-lua lint-types
+LUA_LANGUAGE_SERVER ?= build/tools/bin/lua-language-server
+lint: lint-c lint-lua lint-types lint-scripts
 
 lint-c: $(OBJ)/modules.inc
 	clang-format --dry-run --Werror $(C_FILES)
@@ -69,7 +92,14 @@ lint-c: $(OBJ)/modules.inc
 lint-lua:
 	luacheck --quiet lua examples tests
 
-lint-types:
+lint-scripts:
+	flake8 --max-line-length 120 tests
+	shellcheck .ci/run $(wildcard tests/*/*.sh)
+
+build/tools/bin/lua-language-server:
+	micromamba create -y -q -p $(abspath build/tools) -c conda-forge lua-language-server=3.17.1
+
+lint-types: $(filter build/%,$(LUA_LANGUAGE_SERVER))
 	$(LUA_LANGUAGE_SERVER) --check=lua --checklevel=Warning --logpath=$(abspath build/luals) --metapath=$(abspath build/luals/meta)
 
 clean:

@@ -21,8 +21,9 @@
 /* What the data say of each supernova: these, and then each population's probability. */
 #define DENSITY_DETAILS(X)                                                                         \
     X(E)                                                                                           \
-    X(E_squared) X(c_int) X(c_int_squared) X(by_modulus) /* dp/d(modulus) / p */                   \
-        X(by_modulus_twice)                              /* and the second derivative / p */
+    X(E_squared)                                                                                   \
+    X(c_int) X(c_int_squared) X(by_modulus) /* dp/d(modulus) / p */                                \
+        X(by_modulus_twice)                 /* and the second derivative / p */
 
 /* ln of the chance of being selected. Given E, with u and v standard normal, a supernova passes
  * when x1_lo < u < x1_hi, c_lo < v + c_per_x1 u + c_per_E E < c_hi, and a normal variable of
@@ -31,7 +32,8 @@
 #define SELECTION_POPULATION_INPUTS(X)                                                             \
     DUST_INPUTS(X)                                                                                 \
     X(x1_lo)                                                                                       \
-    X(x1_hi) X(c_lo) X(c_hi) X(c_per_x1) X(c_per_E) X(margin) X(var_margin) X(margin_per_x1)       \
+    X(x1_hi)                                                                                       \
+    X(c_lo) X(c_hi) X(c_per_x1) X(c_per_E) X(margin) X(var_margin) X(margin_per_x1)                \
         X(margin_per_c) X(margin_per_E)
 
 enum kernel { KERNEL_DENSITY, KERNEL_SELECTION };

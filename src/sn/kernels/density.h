@@ -197,6 +197,8 @@ INLINE struct details find_details(const struct block *block) {
         found.c_int_squared += scale * (p->c_int * (p->c_int * sum->total + 2 * shift) + spread);
         found.by_modulus += scale * sum->u;
         found.by_modulus_twice += scale * sum->w;
+        struct legendre_rule rule = rule_for(block->node, part->window.count);
+        found.nodes += (double)(rule.end - rule.first);
     }
     return found;
 }

@@ -60,8 +60,9 @@ INLINE vec nodes_needed(const struct integrand *f, const struct window *window, 
     /* How fast V grows across the window, which matters most where the score starts large. */
     vec growth = window->span * rough_sqrt(at_least(f->var_R_B, 1e-12)) * over_sd;
     vec bend = at_most(v_abs(f->residual - f->slope * start) * over_sd, 5) * rough_sqrt(growth);
-    return exponential ? 3.9 + 0.55 * widths + 0.55 * widths_before_peak + 0.4 * growth + 0.9 * bend
-                       : 10.5 + 0.32 * widths + 2.25 * widths_before_peak + 0.2 * growth + 0.8 * bend;
+    return exponential
+               ? 3.9 + 0.55 * widths + 0.55 * widths_before_peak + 0.4 * growth + 0.9 * bend
+               : 10.5 + 0.32 * widths + 2.25 * widths_before_peak + 0.2 * growth + 0.8 * bend;
 }
 
 /* Covers every E at which the exponent is within `depth` of its value at the peak. Colour alone
