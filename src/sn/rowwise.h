@@ -5,36 +5,36 @@
 
 #include "model/node.h"
 
-/* ln p(mB, x1, c), with everything unobserved integrated out. */
-#define DENSITY_SHARED_INPUTS(X)                                                                   \
-    X(magnitude) /* mB minus the distance modulus */                                               \
-    X(x1) X(c) X(var_magnitude) X(var_x1) X(var_c) X(cov_mB_x1) X(cov_mB_c) X(cov_x1_c)
+/* clang-format off */
+/* ln p(mB, x1, c), with everything unobserved integrated out. `magnitude` is mB less the modulus. */
+#define DENSITY_SHARED_INPUTS(X) \
+    X(magnitude) X(x1) X(c) X(var_magnitude) X(var_x1) X(var_c) X(cov_mB_x1) X(cov_mB_c) \
+    X(cov_x1_c)
 
 /* The reddening E has the density rate^shape E^(shape-1) exp(-rate E) / Gamma(shape), and
  * `amplitude` is the population's weight times that density's constant. */
-#define DUST_INPUTS(X) X(amplitude) X(rate) X(shape) X(var_R_B)
+#define DUST_INPUTS(X) \
+    X(amplitude) X(rate) X(shape) X(var_R_B)
 
-#define DENSITY_POPULATION_INPUTS(X)                                                               \
-    DUST_INPUTS(X)                                                                                 \
-    X(M_B) X(var_M_B) X(X1) X(var_X1) X(c_int) X(var_c_int) X(R_B) X(alpha) X(beta)
+#define DENSITY_POPULATION_INPUTS(X) \
+    DUST_INPUTS(X) X(M_B) X(var_M_B) X(X1) X(var_X1) X(c_int) X(var_c_int) X(R_B) X(alpha) \
+    X(beta)
 
-/* What the data say of each supernova: these, and then each population's probability. */
-#define DENSITY_DETAILS(X)                                                                         \
-    X(E)                                                                                           \
-    X(E_squared)                                                                                   \
-    X(c_int) X(c_int_squared) X(by_modulus) /* dp/d(modulus) / p */                                \
-        X(by_modulus_twice)                 /* and the second derivative / p */
+/* What the data say of each supernova: these, and then each population's probability.
+ * by_modulus is dp/d(modulus) / p, and by_modulus_twice the second derivative / p; `nodes` were
+ * spent on it, over all populations. */
+#define DENSITY_DETAILS(X) \
+    X(E) X(E_squared) X(c_int) X(c_int_squared) X(by_modulus) X(by_modulus_twice) X(nodes)
 
 /* ln of the chance of being selected. Given E, with u and v standard normal, a supernova passes
  * when x1_lo < u < x1_hi, c_lo < v + c_per_x1 u + c_per_E E < c_hi, and a normal variable of
  * variance var_margin + var_R_B E^2 is below
  * margin - margin_per_x1 u - margin_per_c v - margin_per_E E. */
-#define SELECTION_POPULATION_INPUTS(X)                                                             \
-    DUST_INPUTS(X)                                                                                 \
-    X(x1_lo)                                                                                       \
-    X(x1_hi)                                                                                       \
-    X(c_lo) X(c_hi) X(c_per_x1) X(c_per_E) X(margin) X(var_margin) X(margin_per_x1)                \
-        X(margin_per_c) X(margin_per_E)
+#define SELECTION_POPULATION_INPUTS(X) \
+    DUST_INPUTS(X) X(x1_lo) X(x1_hi) X(c_lo) X(c_hi) X(c_per_x1) X(c_per_E) X(margin) \
+    X(var_margin) X(margin_per_x1) X(margin_per_c) X(margin_per_E)
+
+/* clang-format on */
 
 enum kernel { KERNEL_DENSITY, KERNEL_SELECTION };
 

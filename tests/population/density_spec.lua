@@ -109,7 +109,7 @@ describe("the population likelihood", function()
 end)
 
 describe("on the real catalogue", function()
-  local function paper() return dofile(support.root .. "/examples/lib/two_population.lua") end
+  local function paper() return require "lib.two_population" end
 
   support.with_data("ln L at Table 1's values is 88.83, and each supernova's is right", function()
     local samples = paper()
