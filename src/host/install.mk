@@ -6,7 +6,7 @@ VERSION = $(shell sed -n 's/^  version = "\(.*\)",$$/\1/p' lua/vela/host/setting
 
 .PHONY: install uninstall dist reference stubs test-install
 
-install: $(VELA) stubs
+install: $(VELA)
 	sh src/host/install.sh install '$(DESTINATION)' $(VELA)
 
 uninstall:

@@ -38,7 +38,7 @@ try() {
     as_user "$prefix/bin/vela" -e 'help "sample"' | grep -q chains || fail "no help under $prefix"
     as_user "$prefix/bin/vela" -e 'help "tutorial"' | grep -q corner || fail "no manual under $prefix"
     as_user test -r "$prefix/share/man/man1/vela.1" || fail "no man page under $prefix"
-    as_user "$prefix/bin/vela" -e "assert(loadfile [[$prefix/lib/vela/stubs/vela.lua]])"
+    as_user grep -q 'function vela.model' "$prefix/lib/vela/stubs/vela.lua" || fail "no stub under $prefix"
     for example in "$@"; do
         echo "running $example"
         as_user "$prefix/bin/vela" --simulated --quiet "$example" >"$work/output"
