@@ -69,6 +69,20 @@ describe("the command", function()
     assert.matches("^vela %d+%.%d+%.%d+\n$", support.run { "--version" }.out)
   end)
 
+  it("has each long option in the man page and the manual", function()
+    local page, manual = support.read(support.root .. "/doc/vela.1"), support.read(support.root .. "/doc/prompt.md")
+    for name in support.run { "--help" }.out:gmatch "\n  %-%-(%a+)" do
+      assert.matches("\\-\\-" .. name, page, 1, true)
+      assert.matches("`--" .. name, manual, 1, true)
+    end
+  end)
+
+  it("hands fetch to the downloader, which heeds VELA_OFFLINE", function()
+    local result = support.run({ "fetch" }, { env = { VELA_DATA = false } })
+    assert.equal(1, result.status)
+    assert.matches("VELA_OFFLINE", result.err, 1, true)
+  end)
+
   for complaint, arguments in pairs {
     ['unknown option "--thraeds"; did you mean "--threads"?'] = { "--thraeds=2" },
     ['unknown option "-simulated"; did you mean "--simulated"?'] = { "-simulated" },

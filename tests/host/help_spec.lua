@@ -30,6 +30,20 @@ describe("the annotations", function()
     assert.same({}, lacking)
   end)
 
+  it("give each public table of options a name of its own", function()
+    local seen = {}
+    for path, blocks in pairs(index.blocks) do
+      for _, block in pairs(blocks) do
+        local class = index.classes[block.class]
+        if class and not class.variable and block.fields[1] then
+          assert(not seen[class], ("%s is declared in both %s and %s"):format(class.name, seen[class], path))
+          seen[class] = path
+        end
+      end
+    end
+    assert.is_not_nil(next(seen))
+  end)
+
   it("would be found lacking without a description or a parameter", function()
     local blocks = annotations.read(support.file "function T:a() end\n---B.\n---@param x any\nfunction T:b(x, y) end")
     assert.equal("a has no description", lack { name = "a", block = blocks[1] })

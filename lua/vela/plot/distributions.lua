@@ -112,14 +112,14 @@ local function walls(values, bounds, what, a, b)
   return list.join(low and { -a, -b, -low } or {}, high and { a, b, high } or {})
 end
 
----@class vela.DensityOptions: vela.LineStyle
+---@class vela.DensityLayerOptions: vela.LineStyle
 ---@field values? vela.Values the values, which may also be given as the first item
 ---@field bounds? number[] hard limits that the curve must respect; either may be false
 ---@field filled? boolean|number[] shades under the curve, or only between two values
 ---@field horizontal? boolean puts the values along the y axis
 
 ---The smoothed probability density of values. Values that are all equal give a vertical line.
----@param options vela.DensityOptions|vela.Values
+---@param options vela.DensityLayerOptions|vela.Values
 ---@return vela.Layer
 function distributions.density(options)
   local layer = Layer._new("density", options, { "values", "bounds", "filled", "horizontal", "width", "dash" },
