@@ -47,13 +47,14 @@ end
 ---@param replicas vela.Replicas
 ---@return vela.Statistic[]
 function statistics.usual(replicas)
-  local found, enough = {}, #replicas.observed >= LEAST_ROWS
+  local found = {}
+  local function has_shape(name) return #replicas.observed >= LEAST_ROWS and replicas.observed:column(name):sd() > 0 end
   for _, name in ipairs(replicas.columns) do
-    for _, shape in ipairs(enough and SHAPES or { SHAPES[1] }) do
+    for _, shape in ipairs(has_shape(name) and SHAPES or { SHAPES[1] }) do
       found[#found + 1] = { name = shape[1] .. " of " .. name, of = function(rows) return shape[2](rows:column(name)) end }
     end
   end
-  return list.join(found, enough and replicas.has_light_curves and TRENDS or {})
+  return list.join(found, replicas.has_light_curves and has_shape "c" and TRENDS or {})
 end
 
 return statistics

@@ -91,14 +91,14 @@ local function described(draws, views)
   return names, columns
 end
 
----@class vela.SupernovaeOptions
+---@class vela.EachSupernovaOptions
 ---@field pull? string the quantity whose pull is wanted; "H0" if the fit has it
 ---@field seed? integer for the mocks behind the outlier scores; `--seed` unless given
 
 ---A row for each supernova of the population likelihoods: its probability of each population (`p_old` ...), `E`,
 ---`c_int`, the standardised modulus `mu` and its `residual`, each with an `_sd`; an `outlier` score in sigmas; and its
 ---`pull` on H0, the posterior mean with it less that without it.
----@param options? vela.SupernovaeOptions
+---@param options? vela.EachSupernovaOptions
 ---@return vela.Table
 function Fit:supernovae(options)
   options = check.options(options, { "pull", "seed" }, "supernovae")

@@ -1,0 +1,6 @@
+# On the real redshifts and errors where there is a catalogue, and else on the stand-in's.
+MOCKS ?= 200
+
+.PHONY: calibrate
+calibrate: $(VELA)
+	$(WITH_DATA) $(VELA) $(if $(DATA),,--simulated) --out build/calibrate tests/calibration/model_a.lua $(MOCKS)

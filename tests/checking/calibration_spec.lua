@@ -1,0 +1,89 @@
+local column = require "vela.core.column"
+local random = require "vela.core.random"
+local significance = require "vela.checking.significance"
+local support = require "support"
+
+-- Batches fork, so these run in a process of their own. `line(sigma)` is a line with N(0, 1) priors.
+local function run(script)
+  local result = support.run { "--quiet", "-e", [[
+    local vela = require "vela"
+    local a, b = vela.parameter("a", vela.prior.normal(0, 1)), vela.parameter("b", vela.prior.normal(0, 1))
+    local data = vela.table { x = { -1, -1, 1, 1 }, y = { 0, 0, 0, 0 } }
+    local function line(sigma, shift)
+      return vela.model { vela.likelihood.normal { data = data, value = vela.column "y", sigma = sigma,
+        mean = a + b * vela.column "x" + (shift or 0) } }
+    end
+    local quick = { ess = 400, chains = 2 }
+  ]] .. script }
+  assert.equal(0, result.status, result.err)
+  return result.out, result.folder
+end
+
+describe("model:calibrate", function()
+  it("passes a right analysis, and plots its ranks", function()
+    local out, folder = run [[
+      local result = line(1):calibrate { mocks = 100, focus = "a", sample = quick }
+      print(result, result.passed, #result.ranks)
+      result:plot():save "ranks.svg"]]
+    assert.matches("^%[SIMULATED%]\nCalibration on 100 mocks: PASSED.*\nln L .*true\t100", out)
+    assert.matches("Rank of the truth", support.read(folder .. "/ranks.svg"))
+  end)
+
+  it("fails errors that are too small, and a bias", function()
+    local out = run [[print(line(1):calibrate { mocks = 60, focus = "a", sample = quick, analysis = line(0.5) })]]
+    assert.matches("FAILED.*ranks of a, b are not uniform.*95 %% interval of a holds", out)
+    out = run [[print(line(1):calibrate { mocks = 60, sample = quick, analysis = line(1, 0.5) })]]
+    assert.matches("FAILED.*ranks of a are not uniform", out)
+  end)
+
+  it("fails when a mock cannot be fitted, however the others fare", function()
+    local out = run [[
+      local model = line(1)
+      local simulate = model.terms[1].simulate
+      model.terms[1].simulate = function(evaluate, ...)
+        return evaluate(a)(1) < 1 and simulate(evaluate, ...) or error "no such sample"
+      end
+      print(model:calibrate { mocks = 20, sample = quick })]]
+    assert.matches("FAILED.*mocks could not be fitted", out)
+  end)
+
+  it("refuses before it starts what it cannot do", function()
+    local out = run [[
+      local outside = vela.model { line(1).terms[1], vela.likelihood.normal { value = a, mean = 0, sigma = 1 } }
+      print(select(2, pcall(outside.calibrate, outside)))
+      print(select(2, pcall(outside.calibrate, line(1), { sample = { es = 100 } })))
+      print(select(2, pcall(outside.calibrate, line(1), { focus = "c" })))]]
+    assert.matches('has no table.*did you mean "ess".*unknown quantity "c"', out)
+  end)
+end)
+
+describe("model:recover", function()
+  it("finds the exact bias and scatter that a prior gives", function()
+    local out = run [[
+      local row = line(1):recover({ a = 2, b = 0 }, { mocks = 100, sample = quick }).table:row(1)
+      print(row.bias, row.bias_error, row.scatter, row.sd)]]
+    local bias, bias_error, scatter, sd = out:match "(%S+)\t(%S+)\t(%S+)\t(%S+)"
+    support.near(-2 / 5, tonumber(bias), 0.12)
+    support.near(0.04, tonumber(bias_error), 0.009)
+    support.near(0.4, tonumber(scatter), 0.09)
+    support.near(math.sqrt(1 / 5), tonumber(sd), 0.01)
+  end)
+end)
+
+describe("the tests of a calibration", function()
+  it("give uniform ranks a uniform p", function()
+    local stream, chances = random.new(5), {}
+    for i = 1, 1000 do
+      local ranks = {}
+      for j = 1, 100 do ranks[j] = stream:uniform() end
+      chances[i] = significance.of_ranks(column.new(ranks))
+    end
+    support.near(0.05, column.new(chances):quantile(0.05), 0.02)
+    support.near(0.5, column.new(chances):median(), 0.05)
+  end)
+
+  it("give the binomial chance of a coverage", function()
+    support.near(2 * (1 + 10 + 45) / 1024, significance.of_coverage(0.2, 10, 0.5), 1e-12)
+    support.near(2 * 0.95 ^ 200, significance.of_coverage(1, 200, 0.95), 1e-12)
+  end)
+end)

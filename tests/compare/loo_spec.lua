@@ -1,0 +1,51 @@
+local exact = require "support.closed_forms"
+local support = require "support"
+local vela = require "vela"
+
+describe("fit:loo", function()
+  it("gives each point's exact prediction from the others in a regression", function()
+    local model, log_p = exact.regression(exact.line(30, 0.7), true)
+    local loo, all, sum = model:sample({ ess = 4000 }):loo(), log_p(exact.rows(30)), 0
+    for i, row in loo.pointwise:rows() do
+      local expected = all - log_p(exact.rows(30, function(j) return j == i end))
+      support.near(expected, row.elpd, 0.01 + 0.1 * row.p_loo, row.name)
+      sum = sum + expected
+    end
+    support.near(sum, loo.elpd, 0.15)
+    support.near(2, loo.p_loo, 0.8)
+    assert.same({}, loo.problems)
+  end)
+
+  it("leaves calibrators out by the host, with its modulus integrated out under the other hosts", function()
+    local model, host_of, log_p = exact.calibrators()
+    local loo = model:sample({ ess = 4000 }):loo()
+    assert.same({ "host A", "host B", "host C", "host D", "host E", "host F" }, loo.pointwise:column("name"):list())
+    for host, row in loo.pointwise:rows() do
+      local others = exact.rows(9, function(i) return host_of[i] == host end)
+      support.near(log_p(exact.rows(9)) - log_p(others), row.elpd, 0.04, row.name)
+    end
+    assert.is_true(loo.worst_k < 0.7)
+  end)
+
+  it("names a point that sways the fit too much to be left out by weights", function()
+    local data = exact.line(12, 0.7)
+    local far = data:with { x = function(row) return row.name == "p5" and 300 or row.x end }
+    local loo = exact.regression(far, true):sample():loo()
+    assert.equal("p5", loo.pointwise:sort("-pareto_k"):row(1).name)
+    assert.matches("Pareto k is above 0.7 for p5:", tostring(loo), 1, true)
+  end)
+
+  it("keeps an outside measurement in, as a prior", function()
+    local a, data = vela.parameter("a", vela.prior.flat()), exact.line(10, 0)
+    local fit = vela.model { vela.likelihood.normal { data = data, value = vela.column "y", mean = a, sigma = 1 },
+      vela.likelihood.normal { value = a, mean = 0, sigma = 3 } }:sample { ess = 3000 }
+    assert.equal(10, #fit:loo().pointwise)
+    support.near(exact.regression(data):sample({ ess = 3000 }):loo().elpd, fit:loo().elpd, 0.2)
+  end)
+
+  it("is refused where rows are correlated", function()
+    local term = vela.likelihood.multivariate_normal { data = exact.line(2, 0), value = vela.column "y",
+      mean = vela.parameter("a", vela.prior.normal(0, 3)), covariance = { { 1, 0.5 }, { 0.5, 1 } } }
+    support.fails(function() vela.model { term }:sample():loo() end, "are correlated", "evidence and BIC")
+  end)
+end)
