@@ -49,7 +49,7 @@ describe("vela.compare", function()
     local tripp = vela.model { vela.likelihood.normal { data = flow, value = vela.column "mB", sigma = 1,
       mean = parameter("M", prior.uniform(10, 25)) } }
     support.fails(function() vela.compare { population = model(flow):sample(), tripp = tripp:sample() } end,
-      "population models (mB, x1, c), but tripp models (mB)")
+      "population models (c, mB, x1), but tripp models (mB)")
   end)
 
   it("gives LOO and BIC where one fit has no evidence", function()

@@ -47,24 +47,47 @@ function Loo._obstacle(model)
   return #terms == 0 and "the model has no rows of data" or nil
 end
 
+---What is left out together.
+---@class (private) vela.Unit
+---@field name string
+---@field keys string[] of its observations
+---@field parts vela.Expression[] of its ln L
+
 ---@param draws vela.Draws
----@return { name: string, key: string, log_likelihood: vela.Expression }[]
-local function units_of(draws)
-  local units, calibrators = {}, {}
-  for _, term in ipairs(list.filter(draws.model.terms, function(term) return not is_outside(term) end)) do
-    for row, observation in ipairs(observations.of_term(term)) do
-      table.insert(term.moduli and calibrators or units,
-        { name = observation.name, key = observation.key, log_likelihood = Expression.slice(term.pointwise, row) })
-    end
+---@return vela.Unit[] units one for each host
+---@return table<string, vela.Unit> unit_of each calibrator
+local function host_units(draws)
+  local calibrators, unit_of = {}, {}
+  for _, term in ipairs(draws.model.terms) do
+    if term.moduli then calibrators = list.join(calibrators, observations.of_term(term)) end
   end
   local integrated = #calibrators > 0 and hosts.integrated(draws) or { members = {} }
-  for host, rows in ipairs(integrated.members) do
-    local keys = list.map(rows, function(row) return calibrators[row].key end)
-    table.sort(keys)
-    units[#units + 1] = { name = integrated.moduli[host].name:gsub("^mu%.", "host "), key = table.concat(keys, "\n"),
-      log_likelihood = Expression.slice(integrated.by_host, host) }
+  return list.map(integrated.members, function(rows, host)
+    local unit = { name = integrated.moduli[host].name:gsub("^mu%.", "host "), keys = {},
+      parts = { Expression.slice(integrated.by_host, host) } }
+    for _, row in ipairs(rows) do unit_of[calibrators[row].name] = unit end
+    return unit
+  end), unit_of
+end
+
+---Rows of one name go together, whichever terms they are in.
+---@param draws vela.Draws
+---@return vela.Unit[]
+local function units_of(draws)
+  local units, of_hosts, unit_of = {}, host_units(draws)
+  for _, term in ipairs(list.filter(draws.model.terms, function(term) return not is_outside(term) end)) do
+    for row, observation in ipairs(observations.of_term(term)) do
+      local unit = observation.is_named and unit_of[observation.name]
+      if not unit then
+        unit = { name = observation.name, keys = {}, parts = {} }
+        units[#units + 1], unit_of[observation.name] = unit, unit
+      end
+      table.insert(unit.keys, observation.key)
+      if not term.moduli then table.insert(unit.parts, Expression.slice(term.pointwise, row)) end
+    end
   end
-  return units
+  for _, unit in ipairs(list.join(units, of_hosts)) do table.sort(unit.keys) end
+  return list.join(units, of_hosts)
 end
 
 ---@param elpd vela.Column
@@ -80,7 +103,7 @@ function Fit:loo()
   if obstacle then fail("LOO is not possible, as %s; the evidence and BIC still compare such fits", obstacle) end
   local units, doubtful = units_of(draws), {}
   local columns = { name = {}, elpd = {}, p_loo = {}, pareto_k = {} }
-  for i, log_likelihood in ipairs(draws:map(list.map(units, function(unit) return unit.log_likelihood end))) do
+  for i, log_likelihood in ipairs(draws:map(list.map(units, function(unit) return Expression.total(unit.parts) end))) do
     local weights, k = draws:weights(-log_likelihood)
     columns.name[i], columns.elpd[i], columns.pareto_k[i] = units[i].name, psis.log_sum(log_likelihood, weights), k
     columns.p_loo[i] = Draws.log_mean(log_likelihood) - columns.elpd[i]
@@ -90,7 +113,7 @@ function Fit:loo()
   return setmetatable({
     elpd = pointwise:column("elpd"):sum(), error = Loo._error(pointwise:column "elpd"),
     p_loo = pointwise:column("p_loo"):sum(), worst_k = pointwise:column("pareto_k"):max(),
-    pointwise = pointwise, marks = draws.marks, _keys = list.map(units, function(unit) return unit.key end),
+    pointwise = pointwise, marks = draws.marks, _keys = list.map(units, function(unit) return table.concat(unit.keys, "\n") end),
     problems = { doubtful[1] and ("Pareto k is above %g for %s: each sways the fit so much that its elpd is "
       .. "unreliable, and probably too high. Fit again without it to see."):format(Draws.WORST_K, printout.some(doubtful)) },
   }, Loo)

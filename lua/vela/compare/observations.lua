@@ -13,14 +13,19 @@ local NUDGE = math.pi * 1e-11
 ---One row of a term.
 ---@class (private) vela.Observation
 ---@field name string
+---@field is_named boolean false where the name is only its row's number
 ---@field observables string
 ---@field key string the same for the same row in any model
+
+---@param names string[]
+---@return string[] names each once
+local function sorted(names) return list.keys(list.positions(names)) end
 
 ---@param term vela.Term with data
 ---@return vela.Column[] columns what was measured, before any correction that a model may replace
 local function measured_columns(term)
   local data, names = term.data --[[@as vela.Table]], {}
-  for _, observable in ipairs(term.observables or term.data:names()) do
+  for _, observable in ipairs(sorted(term.observables or data:names())) do
     if data:has(observable) then names[#names + 1] = observable end
     for word in (data:has(observable) and "" or observable):gmatch "[%a_][%w_]*" do -- a formula
       if data:has(word) then names[#names + 1] = word end
@@ -50,7 +55,7 @@ function observations.of_term(term)
   local data, observables, values_of = term.data, nil, nil
   if data then
     local columns = measured_columns(term)
-    observables = term.observables and table.concat(term.observables, ", ") or "what a Lua function describes"
+    observables = term.observables and table.concat(sorted(term.observables), ", ") or "what a Lua function describes"
     values_of = function(row) return list.map(columns, function(values) return values[row] or 0 end) end
   else
     observables, values_of = without_table(term)
@@ -60,7 +65,8 @@ function observations.of_term(term)
   for row = 1, term.size do
     local name, values = names[row] and tostring(known_as[names[row]] or names[row]), values_of(row)
     local rounded = list.map(values, function(value) return ("%.7e"):format(value + NUDGE) end)
-    found[row] = { name = name or "row " .. row, observables = observables,
+    found[row] = { name = name or "row " .. row, is_named = name ~= nil, observables = observables,
+     
       key = ("%q %q %s"):format(observables, name or "", table.concat(rounded, " ")) }
   end
   return found
@@ -87,7 +93,7 @@ end
 ---@param field string
 ---@return string[] values sorted, each once
 local function distinct(found, field)
-  return list.keys(list.positions(list.map(found, function(observation) return observation[field] end)))
+  return sorted(list.map(found, function(observation) return observation[field] end))
 end
 
 ---@param first { label: string, model: vela.Model }
