@@ -9,8 +9,8 @@ local population = vela.population("all", {
   M_B = uniform(-19.4, -19.2), tau = uniform(0.05, 0.15), R_B = uniform(2.5, 4.5), sigma_M_B = uniform(0.05, 0.15),
   X1 = 0, sigma_X1 = 1, c_int = -0.07, sigma_c_int = 0.05, sigma_R_B = 0.5, alpha = 0.15, beta = 2.8,
 })
-local function model(selection)
-  return vela.model { vela.likelihood.hubble_flow { data = blue, H0 = 70, population = population, selection = selection } }
+local function model(cuts)
+  return vela.model(vela.likelihood.hubble_flow { data = blue, H0 = 70, population = population, selection = cuts })
 end
 
 local truth, quick = model { c = paper.colour_cut }, { ess = 400 }

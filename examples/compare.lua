@@ -3,9 +3,11 @@ local vela = require "vela"
 local paper = require "lib.two_population"
 local parameter, uniform = vela.parameter, vela.prior.uniform
 
-local function of_flow(old, young)
+local flow = paper.flow:where(function(sn) return math.abs(sn.c) < 0.3 end) -- as Pantheon+ is cut already
+local function of_flow(old, young, selection)
   local mixture = young and { { paper.f_old, old }, { 1 - paper.f_old, young } } or { { 1, old } }
-  return paper.model { populations = { mixture = mixture } }:sample()
+  return vela.model(vela.likelihood.hubble_flow { data = flow, H0 = 70, mixture = mixture, selection = selection })
+    :sample { ess = 400 }
 end
 
 local function ask(question, fits) print(("%s\n%s\n"):format(question, vela.compare(fits))) end
@@ -13,9 +15,11 @@ local function ask(question, fits) print(("%s\n%s\n"):format(question, vela.comp
 local two = of_flow(paper.old, paper.young)
 ask("One population or two?", { { "one", of_flow(vela.population "all") }, { "two", two } })
 
-local gamma = parameter("gamma", uniform(1, 8))
-ask("Exponential or gamma dust?", { { "exponential", two },
-  { "gamma", of_flow(paper.old:with("old", { gamma = gamma }), paper.young:with("young", { gamma = gamma })) } })
+-- A gamma distribution can also mimic the colour cut, which the paper's flow leaves out of its likelihood.
+local gamma, cut = { gamma = parameter("gamma", uniform(1, 8)) }, { c = { -0.3, 0.3 } }
+local old, young = paper.old:with("old", gamma), paper.young:with("young", gamma)
+ask("Exponential or gamma dust?", { { "exponential", two }, { "gamma", of_flow(old, young) },
+  { "exponential, cut", of_flow(paper.old, paper.young, cut) }, { "gamma, cut", of_flow(old, young, cut) } })
 
 -- The stretches alone have two peaks, whatever the dust does. So that the contest is about the dust, the rivals of the
 -- two populations keep both peaks, but share everything else between them.

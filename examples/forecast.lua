@@ -22,7 +22,7 @@ print(forecast)
 
 local plot = vela.plot
 plot {
-  plot.curve { function(n) return means[3] * math.sqrt(COUNTS[3] / n) end, label = "if nothing were shared", dash = "dashed" },
+  plot.curve { function(n) return means[3] * math.sqrt(COUNTS[3] / n) end, label = "1 / √N", dash = "dashed" },
   plot.points { data = forecast, x = "calibrators", y = "sigma_H0", y_error = "sigma_H0_scatter", label = "mocks" },
   x = { label = "calibrators", log = true, range = { 8, 200 }, ticks = COUNTS }, y = plot.math "σ(H_0) (km/s/Mpc)",
 }:save "forecast.png"

@@ -19,19 +19,21 @@ local young = vela.population("young", { alpha = alpha, beta = beta,
 local narrowed = vela.model {
   vela.likelihood.hubble_flow { data = paper.flow, H0 = H0, mixture = { { f_old, old }, { 1 - f_old, young } } },
   vela.likelihood.calibrators { data = paper.calibrators, hosts = vela.data.cepheid_hosts(),
-    selection = { c = paper.colour_cut }, population = young:with("cal", { X1 = uniform(-0.4, 0.4), sigma_X1 = uniform(0.45, 0.95) }) },
+    selection = { c = paper.colour_cut },
+    population = young:with("cal", { X1 = uniform(-0.4, 0.4), sigma_X1 = uniform(0.45, 0.95) }) },
 }
 print(narrowed)
 local calibration = narrowed:calibrate(options)
 print(("\n%s"):format(calibration))
 calibration:plot():save "ranks.png"
 
--- Wojtak & Hjorth's Table 1 with the calibrators, fitted under the usual wide priors. The table gives no stretch for the
+-- Wojtak & Hjorth's Table 1 with the calibrators, fitted under the usual wide priors. It gives no stretch for the
 -- calibrators, so that is their sample's.
 local table_1 = {
   H0 = 71.45, alpha = 0.185, beta = 2.821, f_old = 0.471, ["cal.X1"] = 0, ["cal.sigma_X1"] = 0.7,
-  ["old.M_B"] = -19.34, ["old.X1"] = -1.12, ["old.sigma_X1"] = 0.72, ["old.c_int"] = -0.074, ["old.sigma_c_int"] = 0.039,
-  ["old.tau"] = 0.083, ["old.R_B"] = 3.018, ["old.sigma_R_B"] = 0.316, ["old.sigma_M_B"] = 0.104,
+  ["old.M_B"] = -19.34, ["old.X1"] = -1.12, ["old.sigma_X1"] = 0.72, ["old.c_int"] = -0.074,
+  ["old.sigma_c_int"] = 0.039, ["old.tau"] = 0.083, ["old.R_B"] = 3.018, ["old.sigma_R_B"] = 0.316,
+  ["old.sigma_M_B"] = 0.104,
   ["young.M_B"] = -19.28, ["young.X1"] = 0.59, ["young.sigma_X1"] = 0.53, ["young.c_int"] = -0.067,
   ["young.sigma_c_int"] = 0.059, ["young.tau"] = 0.050, ["young.R_B"] = 4.281, ["young.sigma_R_B"] = 0.934,
   ["young.sigma_M_B"] = 0.051,

@@ -32,15 +32,15 @@ describe("fit:supernovae", function()
   it("agrees with brute force over the latent variables", function()
     local _, model = exact.flow(2, vela.prior.normal(70, 1e-4))
     local data = exact.supernovae(2, function(i)
-      return { mB = ({ 17.4, 18.1 })[i], x1 = ({ -0.2, 0.1 })[i], c = ({ -0.03, 0.15 })[i], var_x1 = 0.3, var_c = 0.0025 }
+      return { mB = 16.7 + 0.7 * i, x1 = 0.3 * i - 0.5, c = 0.18 * i - 0.21, var_x1 = 0.3, var_c = 0.0025 }
     end)
     local each = model(data):sample():supernovae()
     local mu = 5 * math.log(1.05 * 299792.458 / 70 * 0.05 / math.sqrt(0.685 + 0.315 * 1.025 ^ 3), 10) + 25
     local var_mu = (5 / math.log(10) * 250 / 299792.458 / 0.05) ^ 2
     for i, row in each:rows() do
       local expected = brute_force(data:row(i), mu, var_mu)
-      for name, tolerance in pairs { p_old = 0.015, E = 0.0015, E_sd = 0.001, c_int = 0.0015, c_int_sd = 0.001, mu = 0.005,
-        mu_sd = 0.004 } do
+      for name, tolerance in pairs { p_old = 0.015, E = 0.0015, E_sd = 0.001, c_int = 0.0015, c_int_sd = 0.001,
+        mu = 0.005, mu_sd = 0.004 } do
         support.near(expected[name], row[name], tolerance, name)
       end
       support.near(1, row.p_old + row.p_young, 1e-9)
@@ -105,12 +105,15 @@ describe("fit:supernovae", function()
       local vela = require "vela"
       local model = require("support.closed_forms").calibrators()
       local term = model.terms[1]
-      local free = vela.population("p", require("support.closed_forms").YOUNG):with("q", { M_B = vela.prior.uniform(-22, -17) })
-      local fit = vela.model { vela.likelihood.calibrators { data = term.data, hosts = term.hosts, population = free } }:sample()
+      local young = vela.population("p", require("support.closed_forms").YOUNG)
+      local free = young:with("q", { M_B = vela.prior.uniform(-22, -17) })
+      local fit = vela.model { vela.likelihood.calibrators { data = term.data, hosts = term.hosts, population = free } }
+        :sample()
       local each = fit:supernovae()
       print(each:column("mu"):count(), each:column("residual"):mean(), each.marks[1], fit:loo().marks[1],
         fit:posterior_predictive({ mocks = 20 }).marks[1], fit:prior_sensitivity().marks[1])]]
-    local open, blind = support.run { "-e", script }, support.run({ "-e", script }, { env = { VELA_BLIND = "a passphrase" } })
+    local open = support.run { "-e", script }
+    local blind = support.run({ "-e", script }, { env = { VELA_BLIND = "a passphrase" } })
     assert.matches("^9\t", open.out .. open.err)
     assert.matches("^0\t%S+\tBLINDED\tBLINDED\tBLINDED\tBLINDED", blind.out .. blind.err)
     support.near(tonumber(open.out:match "\t(%S+)"), tonumber(blind.out:match "\t(%S+)"), 0.006)

@@ -31,7 +31,7 @@ describe("vela.compare", function()
   end)
 
   local function refuses(other, ...)
-    support.fails(function() vela.compare { A = fits.level, B = other:sample() } end, "same observables of the same rows", ...)
+    support.fails(function() vela.compare { A = fits.level, B = other:sample() } end, "of the same rows", ...)
   end
 
   it("refuses other rows, other values and other observables", function()
@@ -63,7 +63,7 @@ describe("vela.compare", function()
 
   it("refuses fits that are far from converged, and marks those that fell a little short", function()
     local hopeless = posteriors.quietly(sloped, { max_draws = 12 })
-    support.fails(function() vela.compare { A = fits.level, B = hopeless } end, "comparing B needs a fit that has converged")
+    support.fails(function() vela.compare { A = fits.level, B = hopeless } end, "B needs a fit that has converged")
     local short = posteriors.quietly(sloped, { max_draws = 400, ess = 1e5 })
     assert.matches("^%[NOT CONVERGED%]", tostring(vela.compare { A = fits.level, B = short }))
   end)
@@ -87,9 +87,10 @@ describe("vela.compare", function()
         :where(function(row) return row.IS_CALIBRATOR == 1 end)
       local other = vela.dust.replace(ladder, { from = vela.dust.P23, to = vela.dust.P23:with { R_B = 4.3 } })
       local function model(data)
-        return vela.model { vela.likelihood.ladder { data = data, M_B = vela.parameter("M_B", vela.prior.uniform(-20, -18)) } }
+        local M_B = vela.parameter("M_B", vela.prior.uniform(-20, -18))
+        return vela.model { vela.likelihood.ladder { data = data, M_B = M_B } }
       end
-      local function laplace(mode) return mode.log_likelihood + math.log(mode.errors.M_B * math.sqrt(2 * math.pi) / 2) end
+      local function laplace(mode) return mode.log_likelihood + math.log(mode.errors.M_B * (math.pi / 2) ^ 0.5) end
       local comparison = vela.compare { { "P23", model(ladder):sample() }, { "new", model(other):sample() } }
       print(comparison.evidence.new.log_evidence - laplace(model(other):optimize()))
       print(comparison)]] }

@@ -49,7 +49,8 @@ describe("fit:evidence", function()
 
   it("normalises over what a limit leaves of the priors", function()
     local x, y = parameter("x", prior.uniform(0, 1), { start = 0.9 }), parameter("y", prior.uniform(0, 1))
-    local fit = vela.model { normal { value = 0.8, mean = x, sigma = 0.01 }, normal { value = 0.3, mean = y, sigma = 0.01 },
+    local fit = vela.model { normal { value = 0.8, mean = x, sigma = 0.01 },
+      normal { value = 0.3, mean = y, sigma = 0.01 },
       normal { value = 0, mean = 0, sigma = x - y } }:sample()
     support.near(math.log(2) + exact.log_normal(0, 0, 0.25), fit:evidence().log_evidence, 0.03)
   end)

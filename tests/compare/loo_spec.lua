@@ -45,10 +45,13 @@ describe("fit:loo", function()
 
   it("leaves out together the rows of one name, in whichever terms", function()
     local data, a = exact.line(10, 0), vela.parameter("a", vela.prior.normal(0, 3))
-    local function term(name) return vela.likelihood.normal { data = data, value = vela.column(name), mean = a, sigma = 1 } end
+    local function term(name)
+      return vela.likelihood.normal { data = data, value = vela.column(name), mean = a, sigma = 1 }
+    end
     local loo, x, y = vela.model { term "x", term "y" }:sample({ ess = 3000 }):loo(), data:column "x", data:column "y"
     local function log_p(rows)
-      return exact.log_gaussian(rows, function(i) return x[i] or y[i - 10] end, function(i, j) return i == j and 10 or 9 end)
+      return exact.log_gaussian(rows, function(i) return x[i] or y[i - 10] end,
+        function(i, j) return i == j and 10 or 9 end)
     end
     assert.equal(10, #loo.pointwise)
     support.near(log_p(exact.rows(20)) - log_p(exact.rows(20, function(i) return i % 10 == 4 end)),

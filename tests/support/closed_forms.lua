@@ -4,7 +4,9 @@ local vela = require "vela"
 
 local exact = {}
 
-function exact.log_normal(x, mean, variance) return -((x - mean) ^ 2 / variance + math.log(2 * math.pi * variance)) / 2 end
+function exact.log_normal(x, mean, variance)
+  return -((x - mean) ^ 2 / variance + math.log(2 * math.pi * variance)) / 2
+end
 
 -- ln N(residual; 0, covariance) of the chosen rows, by plain elimination. `covariance` is a function of two rows.
 function exact.log_gaussian(rows, residual, covariance)
@@ -80,7 +82,8 @@ function exact.calibrators()
     c_int = 0, sigma_c_int = 0.04, tau = 0, R_B = 0, sigma_R_B = 0, alpha = 0, beta = 0 })
   local function covariance(i, j)
     if i == 0 or j == 0 then return 0.2 ^ 2 end -- row 0 is M_B
-    return 0.2 ^ 2 + shared ^ 2 + (host_of[i] == host_of[j] and sigma[host_of[i]] ^ 2 or 0) + (i == j and 0.05 ^ 2 + 0.0016 or 0)
+    return 0.2 ^ 2 + shared ^ 2 + (host_of[i] == host_of[j] and sigma[host_of[i]] ^ 2 or 0)
+      + (i == j and 0.05 ^ 2 + 0.0016 or 0)
   end
   local function log_magnitudes(rows, M_B)
     return exact.log_gaussian(rows, function(i) return offsets[i] or M_B end, covariance)
@@ -107,11 +110,13 @@ exact.YOUNG = { M_B = -19.3, sigma_M_B = 0.06, X1 = 0.6, sigma_X1 = 0.5, c_int =
 function exact.flow(count, H0_prior)
   local H0 = vela.parameter("H0", H0_prior or vela.prior.uniform(60, 80))
   local function model(data, old)
-    local mixture = { { 0.4, old or vela.population("old", exact.OLD) }, { 0.6, vela.population("young", exact.YOUNG) } }
+    old = old or vela.population("old", exact.OLD)
+    local mixture = { { 0.4, old }, { 0.6, vela.population("young", exact.YOUNG) } }
     return vela.model { vela.likelihood.hubble_flow { data = data, H0 = H0, mixture = mixture } }
   end
   local rows = exact.supernovae(count, function(i)
-    return { mB = 17.0, z = 0.015 + 0.1 * i / count, z_hel = 0.015 + 0.1 * i / count, var_x1 = i % 2 == 0 and 0.01 or 0.2 }
+    local z = 0.015 + 0.1 * i / count
+    return { mB = 17.0, z = z, z_hel = z, var_x1 = i % 2 == 0 and 0.01 or 0.2 }
   end)
   return model(rows):simulate({ H0 = 70 }, { seed = 4 })[1], model
 end

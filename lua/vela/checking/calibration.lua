@@ -30,7 +30,8 @@ Calibration.__index = Calibration
 ---@param rows vela.Table one quantity, or the members of a group
 ---@return string[]
 local function cells(label, rows)
-  return { label, ("%.3f"):format(rows:column("p_ranks"):min()), ("%.1f"):format(100 * rows:column("coverage_68"):mean()),
+  return { label, ("%.3f"):format(rows:column("p_ranks"):min()),
+    ("%.1f"):format(100 * rows:column("coverage_68"):mean()),
     ("%.1f"):format(100 * rows:column("coverage_95"):mean()) }
 end
 
@@ -45,7 +46,8 @@ function Calibration:__tostring()
       rows[#rows + 1] = cells(("%d %s (least p)"):format(#seen[group], group), seen[group])
     end
   end
-  return printout.of(self, { headline = ("Calibration on %d mocks: %s"):format(count, self.passed and "PASSED" or "FAILED"),
+  return printout.of(self, {
+    headline = ("Calibration on %d mocks: %s"):format(count, self.passed and "PASSED" or "FAILED"),
     header = { "", "p of ranks", "in 68 %", "in 95 %" }, align = "lrrr", rows = rows,
     legend = ("By chance the coverages scatter by %.1f and %.1f points, and the least of %d p is near %.3f."):format(
       100 * math.sqrt(0.68 * 0.32 / count), 100 * math.sqrt(0.95 * 0.05 / count), #self.table, 1 / (#self.table + 1)) })
@@ -60,7 +62,7 @@ function Calibration:plot(names)
   local expected = #self.ranks / bins
   local scatter = 1.96 * math.sqrt(expected * (1 - 1 / bins))
   names = names or list.filter(self.ranks:names(), function(name) return not self._folded[name] end)
-  local panels = list.map(names, function(name)
+  local panels = list.map(names, function(name) ---@type table
     return plot { plot.band { y = { math.max(0, expected - scatter), expected + scatter }, colour = "grey" },
       plot.histogram { self.ranks:column(name), bins = bins, range = { 0, 1 }, colour = "blue" },
       x = { label = plot.symbol(name), range = { 0, 1 }, ticks = { 0.2, 0.5, 0.8 } }, y = "mocks" }
@@ -78,11 +80,13 @@ end
 local function judge(scores, count, focus)
   local uneven, failures = {}, {}
   for _, row in scores:rows() do
-    if row.p_ranks < math.max(ANY_RANKS / #scores, row.name == focus and EACH_OF_FOCUS or 0) then uneven[#uneven + 1] = row.name end
+    local least = math.max(ANY_RANKS / #scores, row.name == focus and EACH_OF_FOCUS or 0)
+    if row.p_ranks < least then uneven[#uneven + 1] = row.name end
     for _, level in ipairs(row.name == focus and LEVELS or {}) do
       local coverage = row["coverage_" .. level]
       if significance.of_coverage(coverage, count, level / 100) < EACH_OF_FOCUS then
-        failures[#failures + 1] = ("The %d %% interval of %s holds the truth in %.1f %% of the mocks."):format(level, focus, 100 * coverage)
+        failures[#failures + 1] = ("The %d %% interval of %s holds the truth in %.1f %% of the mocks."):format(level,
+          focus, 100 * coverage)
       end
     end
   end
@@ -99,7 +103,8 @@ end
 function Model:calibrate(options)
   check.instance(self, Model, "what calibrate is called on")
   options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder", "focus" }, "calibrate")
-  if options.focus and not list.positions(self:__names())[options.focus] then check.unknown("quantity", options.focus, self:__names()) end
+  local known = self:__names()
+  if options.focus and not list.positions(known)[options.focus] then check.unknown("quantity", options.focus, known) end
   if #mocks.terms_with_data(self) < #self.terms then
     fail "calibrate cannot redraw a likelihood that has no table: write an outside measurement as a prior"
   end
@@ -108,7 +113,8 @@ function Model:calibrate(options)
   for i, name in ipairs(done.names) do
     ranks[name] = done.of(i, "rank")
     columns.p_ranks[i] = significance.of_ranks(ranks[name])
-    for _, level in ipairs(LEVELS) do columns["coverage_" .. level][i] = trials.coverage(done.of(i, "below"), level / 100) end
+    local below = done.of(i, "below")
+    columns.coverage_68[i], columns.coverage_95[i] = trials.coverage(below, 0.68), trials.coverage(below, 0.95)
   end
   for _, quantity in ipairs(self.quantities) do folded[quantity.name] = quantity.group end
   local scores = Table.new({ "name", "p_ranks", "coverage_68", "coverage_95" }, columns, { marks = done.marks })

@@ -16,7 +16,9 @@ local TAIL = 30
 
 ---@param value number|vela.Column
 ---@return vela.Column
-local function as_column(value) return type(value) == "number" and column.new { value } or value --[[@as vela.Column]] end
+local function as_column(value)
+  return type(value) == "number" and column.new { value } or value --[[@as vela.Column]]
+end
 
 ---@param draws vela.Draws
 ---@param views vela.View[]
@@ -62,7 +64,7 @@ end
 ---@param stream vela.core.Random
 ---@return number[] scores in Gaussian sigmas, two-sided, through all the views
 local function outlier_scores(draws, views, stream)
-  local observed, expected, each = 0, 0, {} --[[@as any]]
+  local observed, expected, each = 0, 0, {} ---@type any, any, vela.Column[]
   for i, index in ipairs(Draws.spaced(draws.count, MOCKS)) do
     local own, mock = log_densities(draws, views, index, stream)
     observed, expected, each[i] = observed + own, expected + mock, mock

@@ -35,9 +35,10 @@ Predictive.__index = Predictive
 function Predictive:__tostring()
   local rows, previous = {}, nil
   for i, row in self.table:rows() do
-    local digits = ("%%.%df"):format(math.max(0, math.min(9, 2 - math.floor(math.log(row.p97_5 - row.p2_5 + 1e-9, 10)))))
+    local digits = ("%%.%df"):format(math.max(0, 2 - math.floor(math.log(row.p97_5 - row.p2_5 + 1e-7, 10))))
     rows[i] = { row.likelihood ~= previous and row.likelihood or "", row.statistic, digits:format(row.observed),
-      (digits .. " to " .. digits):format(row.p2_5, row.p97_5), ("%.3f"):format(row.p), row.p < UNUSUAL and "unusual" or "" }
+      (digits .. " to " .. digits):format(row.p2_5, row.p97_5), ("%.3f"):format(row.p),
+      row.p < UNUSUAL and "unusual" or "" }
     previous = row.likelihood
   end
   return printout.of(self, { headline = self._title, rows = rows, align = "llrrrl",
@@ -80,8 +81,8 @@ end
 ---@return { count: integer, stream: vela.core.Random, own: vela.Statistic[] }
 local function plan_of(options, owner)
   options = check.options(options, { "mocks", "seed", "statistics" }, owner)
-  return { count = check.count(options.mocks or DEFAULT_MOCKS, "mocks", LEAST_MOCKS), stream = mocks.stream(options.seed),
-    own = statistics.of_user(options.statistics or {}) }
+  return { count = check.count(options.mocks or DEFAULT_MOCKS, "mocks", LEAST_MOCKS),
+    stream = mocks.stream(options.seed), own = statistics.of_user(options.statistics or {}) }
 end
 
 ---@param model vela.Model
@@ -89,7 +90,8 @@ end
 ---@param fields { marks: string[], problems: string[], _title: string }
 ---@return vela.Predictive
 local function predict(model, points, plan, fields)
-  local indices, self, seen = mocks.terms_with_data(model), setmetatable(fields, Predictive) --[[@as vela.Predictive]], {}
+  local self = setmetatable(fields, Predictive) --[[@as vela.Predictive]]
+  local indices, seen = mocks.terms_with_data(model), {}
   if #indices == 0 then fail "a predictive check needs a likelihood with a table of data" end
   local drawn = list.map(points, function(values) return model:simulate(values, { seed = mocks.seed(plan.stream) }) end)
   self._replicas = list.map(indices, function(index)
@@ -111,7 +113,9 @@ function Fit:posterior_predictive(options)
   local plan = plan_of(options, "posterior_predictive")
   local draws, points = Draws.of(self, "a posterior predictive check", plan.count), {}
   local conditionals = hosts.conditionals(draws.model)
-  for i = 1, plan.count do points[i] = mocks.with_fresh_hosts(draws, conditionals, (i - 1) % draws.count + 1, plan.stream) end
+  for i = 1, plan.count do
+    points[i] = mocks.with_fresh_hosts(draws, conditionals, (i - 1) % draws.count + 1, plan.stream)
+  end
   return predict(draws.model, points, plan, { marks = draws.marks, problems = {}, _title = "Posterior" })
 end
 
@@ -129,7 +133,7 @@ function Model:prior_predictive(options)
       return interval(self:_evaluate(log_chance, values)) < math.log(LEAST_CHANCE)
     end)
     if barren[1] then refused = refused + 1 else points[#points + 1] = values end
-    if refused > MOST_REFUSALS * (#points + 1) then fail "under these priors the selection passes almost no supernova" end
+    if refused > MOST_REFUSALS * (#points + 1) then fail "under these priors the selection passes almost nothing" end
   end
   return predict(self, points, plan, { marks = self.marks, _title = "Prior", problems = {
     refused > 0 and ("%d more draws of the priors were left out, at which the selection passes under %g %% of the "

@@ -14,7 +14,9 @@ local PANEL_INCHES = { 3.2, 2.4 }
 ---@param source integer[] which point of a curve each `x` takes
 ---@return table[] layers
 local function bands(curves, x, source, labelled)
-  local by_point = list.map(curves[1], function(_, i) return column.new(list.map(curves, function(curve) return curve[i] end)) end)
+  local by_point = list.map(curves[1], function(_, i)
+    return column.new(list.map(curves, function(curve) return curve[i] end))
+  end)
   local function quantiles(fraction) return list.map(source, function(i) return by_point[i]:quantile(fraction) end) end
   return list.map(BANDS, function(band)
     return plot.band { x = x, lower = quantiles(band[2]), upper = quantiles(1 - band[2]), colour = "sky",
@@ -47,7 +49,8 @@ end
 ---@param labelled boolean
 ---@return vela.Plot
 local function histogram(replicas, name, labelled)
-  local bins, lo, hi = math.max(6, math.min(40, math.floor(3 * (#replicas.observed) ^ (1 / 3)))), range_of(replicas, name)
+  local bins = math.max(6, math.min(40, math.floor(3 * (#replicas.observed) ^ (1 / 3))))
+  local lo, hi = range_of(replicas, name)
   local width, centres, edges, source = (hi - lo) / bins, {}, {}, {}
   for i = 1, bins do
     centres[i], source[2 * i - 1], source[2 * i] = lo + (i - 0.5) * width, i, i
@@ -61,7 +64,8 @@ local function histogram(replicas, name, labelled)
     end
     return found
   end
-  local points = plot.points { x = centres, y = counts(replicas.observed), colour = "black", label = labelled and "data" or nil }
+  local points = plot.points { x = centres, y = counts(replicas.observed), colour = "black",
+    label = labelled and "data" or nil }
   return panel(list.join(bands(list.map(replicas.mocks, counts), edges, source, labelled), { points }), {
     x = { label = replicas.has_light_curves and LABELS[name] or name, range = { lo, hi } },
     y = replicas.label .. ": count", legend = labelled and "above" or false })
@@ -76,7 +80,8 @@ local function trend(replicas, name, statistic)
   local function grouped(rows, of, measure)
     local order, found = column.order({ rows:column(name) }, { false }):list(), {}
     for i = 1, TREND_BINS do
-      local values = rows:column(of):take(table.move(order, (i - 1) * #order // TREND_BINS + 1, i * #order // TREND_BINS, 1, {}))
+      local group = table.move(order, (i - 1) * #order // TREND_BINS + 1, i * #order // TREND_BINS, 1, {})
+      local values = rows:column(of):take(group)
       found[i] = values[measure](values)
     end
     return found
@@ -97,7 +102,8 @@ local function predictive_plot(all, title, marks)
   for _, replicas in ipairs(all) do
     for _, name in ipairs(replicas.columns) do panels[#panels + 1] = histogram(replicas, name, #panels == 0) end
     if replicas.has_light_curves and #replicas.observed >= LEAST_ROWS_FOR_TRENDS then
-      table.move({ trend(replicas, "x1", "mean"), trend(replicas, "c", "mean"), trend(replicas, "c", "sd") }, 1, 3, #panels + 1, panels)
+      local trends = { trend(replicas, "x1", "mean"), trend(replicas, "c", "mean"), trend(replicas, "c", "sd") }
+      table.move(trends, 1, #trends, #panels + 1, panels)
     end
   end
   panels.columns = math.min(3, #panels)

@@ -24,8 +24,9 @@ Recovery.__index = Recovery
 function Recovery:__tostring()
   local rows = {}
   for i, row in self.table:rows() do
-    rows[i] = { row.name, ("%g"):format(row.truth), layout.measure(row.bias, row.bias_error), ("%.3g"):format(row.scatter),
-      ("%.3g"):format(row.sd), ("%.1f"):format(100 * row.coverage_68), ("%.1f"):format(100 * row.coverage_95) }
+    rows[i] = { row.name, ("%g"):format(row.truth), layout.measure(row.bias, row.bias_error),
+      ("%.3g"):format(row.scatter), ("%.3g"):format(row.sd), ("%.1f"):format(100 * row.coverage_68),
+      ("%.1f"):format(100 * row.coverage_95) }
   end
   return printout.of(self, { headline = ("Posterior means of %d mocks of one truth"):format(self.mocks), rows = rows,
     header = { "", "truth", "bias", "scatter", "posterior sd", "in 68 %", "in 95 %" }, align = "lrrrrrr" })
@@ -39,7 +40,7 @@ end
 function Model:recover(values, options)
   check.instance(self, Model, "what recover is called on")
   options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder" }, "recover")
-  if self:log_prior(self:_check_values(values)) == -math.huge then fail "these values lie outside the model's priors" end
+  if self:log_prior(self:_check_values(values)) == -math.huge then fail "these values lie outside the priors" end
   local done, columns = trials.run(self, options, values), { name = {} }
   for _, figure in ipairs(FIGURES) do columns[figure] = {} end
   for i, name in ipairs(done.names) do

@@ -30,7 +30,8 @@ local function standardised(tables)
   local function pooled(parts) return column.concat(list.map(parts, function(part) return part - part:mean() end)) end
   local all_x1, all_c = pooled(x1), pooled(c)
   local function moments(values) return { (values * all_x1):sum(), (values * all_c):sum() } end
-  local slopes = #tables[1] > 1 and linalg.solve(matrix.from { moments(all_x1), moments(all_c) }, moments(pooled(mB))) or { 0, 0 }
+  local slopes = #tables[1] == 1 and { 0, 0 }
+    or linalg.solve(matrix.from { moments(all_x1), moments(all_c) }, moments(pooled(mB)))
   return list.map(tables, function(_, i) return mB[i] - slopes[1] * x1[i] - slopes[2] * c[i] end)
 end
 

@@ -35,12 +35,13 @@ local TRENDS = {
 ---@param given any
 ---@return vela.Statistic[]
 function statistics.of_user(given)
-  if type(given) ~= "table" or getmetatable(given) then fail "statistics are given as { name = function(table) ... end }" end
+  if type(given) ~= "table" or getmetatable(given) then fail "statistics are given as { name = function }" end
   return list.map(list.keys(given), function(name)
     if type(given[check.text(name, "the name of a statistic")]) ~= "function" then
       fail('statistic "%s" must be a function of a table, not %s', name, check.describe(given[name]))
     end
-    return { name = name, of = function(rows) return check.number(given[name](rows), ('statistic "%s"'):format(name)) end }
+    local what = ('statistic "%s"'):format(name)
+    return { name = name, of = function(rows) return check.number(given[name](rows), what) end }
   end)
 end
 
@@ -51,7 +52,8 @@ function statistics.usual(replicas)
   local function has_shape(name) return #replicas.observed >= LEAST_ROWS and replicas.observed:column(name):sd() > 0 end
   for _, name in ipairs(replicas.columns) do
     for _, shape in ipairs(has_shape(name) and SHAPES or { SHAPES[1] }) do
-      found[#found + 1] = { name = shape[1] .. " of " .. name, of = function(rows) return shape[2](rows:column(name)) end }
+      local label, measure = shape[1], shape[2]
+      found[#found + 1] = { name = label .. " of " .. name, of = function(rows) return measure(rows:column(name)) end }
     end
   end
   return list.join(found, replicas.has_light_curves and has_shape "c" and TRENDS or {})

@@ -26,7 +26,8 @@ local function posterior_means(draws, view)
   local program, means = draws:program(list.map(names, function(name) return view.averaged[name] end)), {}
   local zeros = column.new(list.map(view.term.data:column "name", function() return 0.0 end))
   for _, row in ipairs(rows) do
-    for j, values in ipairs(program:run(list.map(draws.columns, function(draws_of_one) return draws_of_one[row] end))) do
+    local input = list.map(draws.columns, function(values) return values[row] end)
+    for j, values in ipairs(program:run(input)) do
       means[names[j]] = (means[names[j]] or zeros) + values / #rows
     end
   end
@@ -48,7 +49,8 @@ local function left_out(draws, terms)
     integrated = integrated or term.moduli and hosts.integrated(draws)
     for row = 1, term.size do
       calibrators = calibrators + (term.moduli and 1 or 0)
-      parts[#parts + 1] = term.moduli and Expression.slice(integrated.by_row, calibrators) or Expression.slice(term.pointwise, row)
+      parts[#parts + 1] = term.moduli and Expression.slice(integrated.by_row, calibrators)
+        or Expression.slice(term.pointwise, row)
     end
   end
   return parts
@@ -104,7 +106,9 @@ function Fit:supernovae(options)
   options = check.options(options, { "pull", "seed" }, "supernovae")
   local draws, stream = Draws.of(self, "the table of supernovae"), mocks.stream(options.seed)
   local terms = list.filter(draws.model.terms, function(term) return term.mixture end)
-  if #terms == 0 then fail "the table of supernovae needs a hubble_flow or calibrators likelihood; see fit:loo().pointwise" end
+  if #terms == 0 then
+    fail "the table of supernovae needs a hubble_flow or calibrators likelihood; for others see fit:loo().pointwise"
+  end
   local pulled = options.pull or self:draws():has "H0" and "H0"
   local values, conditionals = pulled and draws:quantity(pulled), hosts.conditionals(draws.model)
   local views = list.map(terms, function(term) return view_of(term, conditionals) end)

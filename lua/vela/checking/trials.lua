@@ -49,10 +49,11 @@ end
 local function likelihood_outcome(fit, truth, stream)
   local model = fit.model --[[@as vela.Model]]
   local function log_likelihood(row) return model:log_likelihood(fit:_values(row)) end
-  return outcome(column.new(list.map(Draws.spaced(#fit:draws(), RANKED_DRAWS), log_likelihood)), model:log_likelihood(truth), stream)
+  local values = list.map(Draws.spaced(#fit:draws(), RANKED_DRAWS), log_likelihood)
+  return outcome(column.new(values), model:log_likelihood(truth), stream)
 end
 
----@param plan { model: vela.Model, analysis: vela.Model?, fixed: table<string, number>, sample: table, names: string[] }
+---@param plan { model: vela.Model, analysis: vela.Model?, fixed: table, sample: table, names: string[] }
 local function trial(plan)
   local stream = mocks.stream()
   local truth = plan.model:_prior_draw(stream)
@@ -64,7 +65,8 @@ local function trial(plan)
     converged = fit.converged,
     diverged = fit.run.divergences > 0,
     outcomes = list.map(plan.names, function(name)
-      return name == trials.LIKELIHOOD and likelihood_outcome(fit, truth, stream) or outcome(fit:draws(name), truth[name], stream)
+      if name == trials.LIKELIHOOD then return likelihood_outcome(fit, truth, stream) end
+      return outcome(fit:draws(name), truth[name], stream)
     end),
   }
 end
@@ -74,7 +76,9 @@ end
 ---@return string[] names of the quantities that both have and may show
 local function shared_names(model, analysis)
   local fitted = list.positions((analysis or model):__names())
-  local shared = list.filter(model.quantities, function(quantity) return fitted[quantity.name] and not quantity.hidden end)
+  local shared = list.filter(model.quantities, function(quantity)
+    return fitted[quantity.name] and not quantity.hidden
+  end)
   if #shared == 0 then fail "the analysis has no quantity of the same name as one of the model's" end
   return list.map(shared, function(quantity) return quantity.name end)
 end
@@ -103,8 +107,8 @@ local function problems_of(results, failures)
   local unconverged = #list.filter(results, function(result) return not result.converged end)
   local diverged = #list.filter(results, function(result) return result.diverged end)
   return list.join(
-    { failures[1] and ("%d mocks could not be fitted, and are left out. The first: %s"):format(#failures, failures[1].message) },
-    { unconverged + diverged > 0 and ("Of the %d fits, %d did not converge and %d had a divergence; all are counted."):format(
+    { failures[1] and ("%d mocks could not be fitted. The first: %s"):format(#failures, failures[1].message) },
+    { unconverged + diverged > 0 and ("Of %d fits, %d did not converge and %d had a divergence; all count."):format(
       #results, unconverged, diverged) or nil })
 end
 
@@ -118,7 +122,8 @@ function trials.run(model, options, fixed)
     sample = sample_options(analysis or model, options.sample) }
   if not analysis and not fixed then table.insert(plan.names, trials.LIKELIHOOD) end
   local count = check.count(options.mocks or DEFAULT_MOCKS, "mocks", LEAST_MOCKS)
-  local all, failures = batch(count, function() return trial(plan) end, { seed = options.seed, folder = options.folder })
+  local all, failures = batch(count, function() return trial(plan) end,
+    { seed = options.seed, folder = options.folder })
   local results = {}
   for i = 1, count do results[#results + 1] = all[i] or nil end
   if #results < 2 then fail("the mocks could not be fitted: %s", failures[1].message) end

@@ -20,7 +20,8 @@ local VAGUE_VARIANCE = 1e3
 local function host_priors(moduli, conditionals)
   local centres = {}
   for _, modulus in ipairs(moduli) do centres[modulus] = conditionals[modulus].centre end
-  return centres, #moduli > 0 and Expression.of(list.map(moduli, function(modulus) return conditionals[modulus].spread ^ 2 end)) or 0
+  local variances = list.map(moduli, function(modulus) return conditionals[modulus].spread ^ 2 end)
+  return centres, #moduli > 0 and Expression.of(variances) or 0
 end
 
 ---Tweedie's formula: under a Gaussian prior, the posterior mean and variance of the modulus follow from the first two

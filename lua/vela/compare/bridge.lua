@@ -66,7 +66,8 @@ local function log_ratios(sample, log_density, random)
   local centre, covariance = moments(list.map(sample.columns, function(values) return values:take(rows) end))
   local factor, precision, ln_det = linalg.cholesky(covariance), linalg.invert(covariance)
   if #fitting < LEAST_DRAWS_A_DIMENSION * dimension or not factor or not precision then
-    fail("%d draws are too few for the evidence of %d parameters: go on with fit:extend{}", #sample.columns[1], dimension)
+    fail("%d draws are too few for the evidence of %d parameters: go on with fit:extend{}", #sample.columns[1],
+      dimension)
   end
   local function log_ratio(offset)
     local log_gaussian = -((linalg.times(precision --[[@as vela.Matrix]], offset) * offset):sum() + ln_det
@@ -77,7 +78,8 @@ local function log_ratios(sample, log_density, random)
     return log_ratio(column.new(list.map(sample.columns, function(values) return values[row] end)) - centre)
   end
   local function at_proposal()
-    return log_ratio(linalg.times(factor --[[@as vela.Matrix]], list.map(centre, function() return random:normal() end)))
+    local scores = list.map(centre, function() return random:normal() end)
+    return log_ratio(linalg.times(factor --[[@as vela.Matrix]], scores))
   end
   return column.new(list.map(judging, at_draw)), column.new(list.map(judging, at_proposal))
 end
@@ -97,17 +99,19 @@ local function bridge(sample, log_density, random)
     local ess = diagnostics.describe({ values }, sample.chains, sample.walkers, 1)[1].ess_bulk
     return math.min(1, (ess or #values) / #values)
   end
-  local share, estimate = efficiency(at_draws), at_draws:median() -- effective draws for each proposal
-  for _ = 1, MOST_ROUNDS do
-    local from_proposals = 1 / (share + math.exp(1) ^ (estimate - at_proposals))
-    local from_draws = 1 / (share * math.exp(1) ^ (at_draws - estimate) + 1)
+  local share = efficiency(at_draws) -- effective draws for each proposal
+  local estimate, rounds = at_draws:median(), 0
+  local from_proposals, from_draws
+  repeat
+    from_proposals = 1 / (share + math.exp(1) ^ (estimate - at_proposals))
+    from_draws = 1 / (share * math.exp(1) ^ (at_draws - estimate) + 1)
     local change = math.log(from_proposals:mean() / from_draws:mean())
-    estimate = estimate + change
-    if math.abs(change) < TOLERANCE then
-      return estimate, math.sqrt(relative_variance(from_proposals) + relative_variance(from_draws) / efficiency(from_draws))
+    estimate, rounds = estimate + change, rounds + 1
+    if rounds > MOST_ROUNDS or math.abs(change) == math.huge then
+      fail "bridge sampling did not settle: the posterior is too far from a Gaussian for these draws; try fit:extend{}"
     end
-  end
-  return fail "bridge sampling found no evidence: the posterior is too far from a Gaussian for these draws; try fit:extend{}"
+  until math.abs(change) < TOLERANCE
+  return estimate, math.sqrt(relative_variance(from_proposals) + relative_variance(from_draws) / efficiency(from_draws))
 end
 
 return bridge

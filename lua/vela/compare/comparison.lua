@@ -14,11 +14,12 @@ local observations = require "vela.compare.observations"
 local printout = require "vela.compare.printout"
 
 local FIGURES = { "parameters", "elpd", "elpd_error", "d_elpd", "d_elpd_error", "p_loo", "worst_k", "log_evidence",
-  "log_evidence_error", "sensitivity", "d_log_evidence", "d_log_evidence_error", "d_log_evidence_halved", "bic", "d_bic" }
+  "log_evidence_error", "sensitivity", "d_log_evidence", "d_log_evidence_error", "d_log_evidence_halved", "bic",
+  "d_bic" }
 
 ---Fits side by side. Each `d_` column is the difference from the best fit by that measure.
 ---@class vela.Comparison
----@field table vela.Table a row a fit: `name`, `parameters`, `elpd`, `log_evidence`, `bic`, their errors and differences
+---@field table vela.Table a row a fit: `name`, `parameters`, `elpd`, `log_evidence`, `bic`, errors and differences
 ---@field loo table<string, vela.Loo> by name; empty where LOO is not possible
 ---@field evidence table<string, vela.Evidence> by name, for the fits that have one
 ---@field problems string[]
@@ -44,7 +45,7 @@ function Comparison:__tostring()
   end
   return printout.of(self, { headline = ("Comparison of %d fits"):format(#rows), rows = rows, align = "lrrrrrr",
     header = { "", "parameters", "Δelpd", "Pareto k", "Δln Z", "priors halved", "ΔBIC" },
-    legend = 'Higher elpd and ln Z are better, and lower BIC. "Priors halved" is Δln Z if every prior is half as wide.' })
+    legend = 'Higher elpd and ln Z are better, and lower BIC. "Priors halved" is Δln Z with all priors half as wide.' })
 end
 
 ---@class (private) vela.Entry
@@ -107,7 +108,8 @@ function Comparison:_add_loo(entries)
   for i, entry in ipairs(entries) do
     entry.pointwise, entry.units = aligned(loos[i])
     if entry.units ~= entries[1].units then
-      return self:_remark("No LOO", { ("%s and %s group the supernovae into different hosts."):format(entries[1].label, entry.label) })
+      return self:_remark("No LOO", { ("%s and %s group the supernovae into different hosts."):format(
+        entries[1].label, entry.label) })
     end
   end
   local best = best_of(entries, function(entry) return entry.pointwise:sum() end)
@@ -135,7 +137,8 @@ function Comparison:_add_evidence(entries)
   local best = best_of(proper, function(entry) return entry.log_evidence end)
   for _, entry in ipairs(#proper > 1 and proper or {}) do
     entry.d_log_evidence = entry.log_evidence - best.log_evidence
-    entry.d_log_evidence_error = entry == best and 0 or math.sqrt(entry.log_evidence_error ^ 2 + best.log_evidence_error ^ 2)
+    entry.d_log_evidence_error = entry == best and 0
+      or math.sqrt(entry.log_evidence_error ^ 2 + best.log_evidence_error ^ 2)
     entry.d_log_evidence_halved = entry.d_log_evidence + entry.sensitivity - best.sensitivity
   end
 end
@@ -145,7 +148,7 @@ function Comparison:_add_bic(entries)
   local found = list.filter(entries, function(entry)
     local mode = entry.model:optimize()
     entry.bic = mode.converged and mode.bic or nil
-    self:_remark(entry.label, { not mode.converged and "There is no BIC, as the search for the mode did not come to rest." or nil })
+    if not entry.bic then self:_remark(entry.label, { "There is no BIC, as the search for the mode failed." }) end
     return entry.bic
   end)
   local best = best_of(found, function(entry) return -entry.bic end)

@@ -38,7 +38,8 @@ local function check_usable(fit, action)
   local summary, sum, count = fit:summary(), 0, 0
   for _, quantity in ipairs(list.filter(fit.quantities, function(quantity) return not quantity.derived end)) do
     local statistics = summary[quantity.name]
-    if not fit.converged and not (statistics.rhat and statistics.rhat < WORST_RHAT and statistics.ess_bulk > LEAST_ESS) then
+    local is_close = statistics.rhat and statistics.rhat < WORST_RHAT and statistics.ess_bulk > LEAST_ESS
+    if not fit.converged and not is_close then
       fail("%s needs a fit that has converged. %s", action, fit.problems[1])
     end
     sum, count = sum + statistics.ess_bulk, count + 1

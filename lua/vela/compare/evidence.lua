@@ -89,7 +89,7 @@ function Fit:evidence(options)
   return setmetatable({
     log_evidence = log_integral - log_mass, error = math.sqrt(error ^ 2 + mass_error ^ 2),
     halved = halved, sensitivity = sensitivity, marks = draws.marks,
-    problems = { error > WORST_ERROR and "The evidence is rough, and so is its error. Go on with fit:extend{}." or nil },
+    problems = error > WORST_ERROR and { "The evidence is rough, and so is its error. Try fit:extend{}." } or {},
   }, Evidence)
 end
 

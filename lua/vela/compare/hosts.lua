@@ -45,7 +45,8 @@ end
 ---@param parts vela.Expression[]
 ---@return vela.Expression
 local function log_sum(parts)
-  local top, sum = parts[1], 0 --[[@as vela.Value]]
+  local top = parts[1]
+  local sum = 0 ---@type vela.Value
   for i = 2, #parts do top = Expression.apply("max", top, parts[i]) end
   for _, part in ipairs(parts) do sum = sum + functions.exp(part - top) end
   return top + functions.log(sum)
@@ -83,7 +84,8 @@ end
 ---@param values vela.Expression one a calibrator
 ---@return vela.Expression sums one a host
 local function sum_by_host(roster, values)
-  local sums, rank = 0, 1 --[[@as vela.Value]]
+  local sums = 0 ---@type vela.Value
+  local rank = 1
   repeat
     local present = list.map(roster.members, function(rows) return rows[rank] and 1 or 0 end)
     local picked = Expression.of(list.map(roster.members, function(rows) return rows[rank] or 1 end))
@@ -147,17 +149,17 @@ end
 function hosts.integrated(draws)
   local roster = roster_of(draws.model)
   local reach, nodes = reach_of(roster, draws), FIRST_NODES
-  local _, coarse = integrate(roster, reach, nodes)
-  while nodes < MOST_NODES do
+  local by_host, by_row = integrate(roster, reach, nodes)
+  repeat
+    local coarse = by_row
     nodes = math.ceil(nodes * GROWTH)
-    local by_host, by_row = integrate(roster, reach, nodes)
-    if is_negligible(by_row - coarse, draws) then
-      return { moduli = roster.moduli, members = roster.members, by_host = by_host, by_row = by_row }
+    if nodes > MOST_NODES then
+      fail("the host moduli cannot be integrated out with %d nodes: some host's distance is hundreds of times less "
+        .. "certain than its supernova's", MOST_NODES)
     end
-    coarse = by_row
-  end
-  return fail("the host moduli cannot be integrated out with %d nodes: some host's distance is hundreds of times less "
-    .. "certain than its supernova's", MOST_NODES)
+    by_host, by_row = integrate(roster, reach, nodes)
+  until is_negligible(by_row - coarse, draws)
+  return { moduli = roster.moduli, members = roster.members, by_host = by_host, by_row = by_row }
 end
 
 return hosts

@@ -27,7 +27,8 @@ local function swap_of(mixture, first, second)
       if Expression.formula(substitute(a, swap)) ~= Expression.formula(b) then return nil end
     end
   end
-  for _, other in ipairs(list.filter(mixture.components, function(other) return other ~= first and other ~= second end)) do
+  local others = list.filter(mixture.components, function(other) return other ~= first and other ~= second end)
+  for _, other in ipairs(others) do
     for _, slot in ipairs(Population._slots) do
       if swap[other[slot.name]] then return nil end
     end
@@ -67,7 +68,8 @@ local function unvisited_mirror(draws)
         local pair = swap and ordered_pair(draws, swap)
         if swap and pair and has_mirror(draws, swap, first, second) then
           return ("the priors let %s and %s trade places, and the chains saw only one order. Fix the order in the "
-            .. "priors, as with vela.prior.flat(%s, hi) for %s"):format(first.name, second.name, pair[1].name, pair[2].name)
+            .. "priors, as with vela.prior.flat(%s, hi) for %s"):format(first.name, second.name, pair[1].name,
+            pair[2].name)
         end
       end
     end

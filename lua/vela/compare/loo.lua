@@ -113,9 +113,10 @@ function Fit:loo()
   return setmetatable({
     elpd = pointwise:column("elpd"):sum(), error = Loo._error(pointwise:column "elpd"),
     p_loo = pointwise:column("p_loo"):sum(), worst_k = pointwise:column("pareto_k"):max(),
-    pointwise = pointwise, marks = draws.marks, _keys = list.map(units, function(unit) return table.concat(unit.keys, "\n") end),
+    pointwise = pointwise, marks = draws.marks,
+    _keys = list.map(units, function(unit) return table.concat(unit.keys, "\n") end),
     problems = { doubtful[1] and ("Pareto k is above %g for %s: each sways the fit so much that its elpd is "
-      .. "unreliable, and probably too high. Fit again without it to see."):format(Draws.WORST_K, printout.some(doubtful)) },
+      .. "unreliable, and probably too high."):format(Draws.WORST_K, printout.some(doubtful)) },
   }, Loo)
 end
 

@@ -43,8 +43,9 @@ end
 ---@return string observables
 ---@return fun(row: integer): number[]
 local function without_table(term)
-  local fixed = list.filter({ term.value, term.mean }, function(side) return Expression.is(side) and not side.varies end)[1]
-  if not fixed then return ("%s likelihood %p, which has no table"):format(term.label, term), function() return {} end end
+  local sides = list.filter({ term.value, term.mean }, Expression.is)
+  local fixed = list.filter(sides, function(side) return not side.varies end)[1]
+  if not fixed then return ("%s likelihood %p without a table"):format(term.label, term), function() return {} end end
   local value = compile.by_row(compile.evaluate(fixed))
   return "a measurement without a table", function(row) return { value(row) } end
 end
@@ -52,7 +53,8 @@ end
 ---@param term vela.Term
 ---@return vela.Observation[]
 function observations.of_term(term)
-  local data, observables, values_of = term.data, nil, nil
+  local data = term.data
+  local observables, values_of
   if data then
     local columns = measured_columns(term)
     observables = term.observables and table.concat(sorted(term.observables), ", ") or "what a Lua function describes"
@@ -66,7 +68,6 @@ function observations.of_term(term)
     local name, values = names[row] and tostring(known_as[names[row]] or names[row]), values_of(row)
     local rounded = list.map(values, function(value) return ("%.7e"):format(value + NUDGE) end)
     found[row] = { name = name or "row " .. row, is_named = name ~= nil, observables = observables,
-     
       key = ("%q %q %s"):format(observables, name or "", table.concat(rounded, " ")) }
   end
   return found
@@ -103,9 +104,11 @@ function observations.difference(first, second)
   local these, those = of_model(first.model), of_model(second.model)
   local changed = list.join(unmatched(these, those, "key"), unmatched(those, these, "key"))
   if #changed == 0 then return nil end
-  local ours, theirs = table.concat(distinct(these, "observables"), "; "), table.concat(distinct(those, "observables"), "; ")
+  local ours = table.concat(distinct(these, "observables"), "; ")
+  local theirs = table.concat(distinct(those, "observables"), "; ")
   if ours ~= theirs then
-    local outside = (ours .. theirs):find "table" and ". Put an outside measurement in both, or write it as a prior" or ""
+    local outside = (ours .. theirs):find "without a table"
+      and ". Put an outside measurement in both, or write it as a prior" or ""
     return ("%s models (%s), but %s models (%s)%s"):format(first.label, ours, second.label, theirs, outside)
   end
   for _, side in ipairs { { first, unmatched(these, those, "name") }, { second, unmatched(those, these, "name") } } do

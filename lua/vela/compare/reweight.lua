@@ -65,7 +65,7 @@ local function changes_of(model, priors)
   local names = list.map(model.parameters, function(parameter) return parameter.name end)
   return list.map(list.keys(priors), function(name)
     local parameter = model.parameters[list.positions(names)[name]] or check.unknown("parameter", name, names)
-    if parameter.prior.joint then fail("the prior of %s is a measurement: change the hosts' table, and fit again", name) end
+    if parameter.prior.joint then fail("the prior of %s is a measurement: change the hosts, and fit again", name) end
     return { parameter = parameter, prior = check.instance(priors[name], Prior, "the new prior of " .. name) }
   end)
 end
