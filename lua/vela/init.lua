@@ -1,16 +1,14 @@
--- The names that users type.
+-- The names that users type, gathered from the areas. An area may also add methods to another's objects.
 
 local vela = {}
 
-for _, area in ipairs { "table", "data", "model", "population", "infer", "cosmology", "dust", "ladder", "plot", "store", "batch",
-  "compare", "checking", "help" } do
-  if package.searchpath("vela." .. area, package.path) then
-    for name, value in pairs(require("vela." .. area)) do
-      if type(value) == "table" and vela[name] then
-        for key, member in pairs(value) do vela[name][key] = member end
-      else
-        vela[name] = value
-      end
+for _, area in ipairs { "table", "data", "model", "population", "cosmology", "dust", "ladder", "infer", "compare",
+  "checking", "plot", "store", "batch", "help" } do
+  for name, value in pairs(require("vela." .. area)) do
+    if vela[name] then -- a group, such as `likelihood`, that several areas fill
+      for key, member in pairs(value) do vela[name][key] = member end
+    else
+      vela[name] = value
     end
   end
 end

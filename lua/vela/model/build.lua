@@ -1,7 +1,7 @@
 -- vela.model: gathers what the terms reach, and checks that it makes a model.
 
 local Expression = require "vela.model.expression"
-local Model = require "vela.model.model"
+local Model = require "vela.model.model" ---@class vela.Model
 local Term = require "vela.model.term"
 local check = require "vela.check"
 local consistency = require "vela.model.consistency"

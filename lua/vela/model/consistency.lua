@@ -98,7 +98,8 @@ local function one_zero_point_per_magnitude(terms)
     for _, magnitude in ipairs(zero_point and term.M_B or {}) do
       first_use[magnitude] = first_use[magnitude] or zero_point
       if first_use[magnitude] ~= zero_point then
-        fail("%s is shared by tables with the zero points %s and %s: give each its own M_B, or add an offset to one",
+        fail("%s is shared by tables with the zero points %s and %s: give each its own M_B, add an offset to one, "
+          .. "or state both with :supernovae { zero_point = ... }",
           Expression.formula(magnitude), first_use[magnitude], zero_point)
       end
     end

@@ -7,6 +7,7 @@ local list = require "vela.list"
 
 ---A scalar, or one value a supernova. Combine expressions and numbers with `+ - * / ^`.
 ---@class vela.Expression
+---Internal:
 ---@field op string "constant", "parameter", "column", "slice", "input", "node" or an operation of vela.core.program
 ---@field args vela.Expression[]
 ---@field length integer 1 for a scalar, and while columns are unbound
@@ -89,7 +90,7 @@ end
 function Expression.apply(op, ...)
   local args = {}
   for i = 1, select("#", ...) do args[i] = Expression.of((select(i, ...))) end
-  return Expression.new { op = op, args = args, length = Expression.common_length(args), elementwise = true }
+  return Expression.new { op = op, args = args, length = Expression.common_length(args) }
 end
 
 ---The sum of every element of every part; minus infinity wins over NaN.

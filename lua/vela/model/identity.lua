@@ -1,7 +1,7 @@
 -- What makes a model this model, for provenance and for checkpoints.
 
 local Expression = require "vela.model.expression"
-local Model = require "vela.model.model"
+local Model = require "vela.model.model" ---@class vela.Model
 local digest = require "vela.core.digest"
 local list = require "vela.list"
 

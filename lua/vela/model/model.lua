@@ -25,12 +25,13 @@ local marks = require "vela.marks"
 
 ---Likelihoods and priors, ready to evaluate, optimise, sample and simulate.
 ---@class vela.Model
----@field terms vela.Term[]
----@field parameters vela.Parameter[]
----@field quantities vela.Quantity[] parameters, then derived quantities
+---@field parameters vela.Parameter[] in the order that they were made, host moduli last
 ---@field dimension integer the number of parameters
+---@field marks string[] warnings, such as SIMULATED, that its results will carry
+---Internal:
+---@field terms vela.Term[]
+---@field quantities vela.Quantity[] parameters, then derived quantities
 ---@field has_gradient boolean false with a likelihood written in Lua
----@field marks string[]
 ---@field _expressions vela.Expression[] one for each quantity
 ---@field _limits vela.Limit[]
 ---@field _barriers vela.Expression zero, or minus infinity where a limit is broken

@@ -3,9 +3,11 @@ local Prior = require("vela.model.prior").Prior
 local check = require "vela.check"
 local fail = require "vela.fail"
 
+---An unknown of a model. It is an expression, so arithmetic works on it.
 ---@class vela.Parameter: vela.Expression
 ---@field name string
 ---@field prior vela.Prior
+---Internal:
 ---@field start? number
 ---@field serial integer models list parameters in the order that they were made
 

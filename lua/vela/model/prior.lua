@@ -11,6 +11,7 @@ local LOG_SQRT_TWO_PI = math.log(2 * math.pi) / 2
 
 ---A prior distribution, for `vela.parameter` or a population's slot.
 ---@class vela.Prior
+---Internal:
 ---@field family string
 ---@field arguments vela.Value[] as given
 ---@field lower vela.Value

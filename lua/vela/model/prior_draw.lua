@@ -1,7 +1,7 @@
 -- Draws from a model's joint prior.
 
 local Expression = require "vela.model.expression"
-local Model = require "vela.model.model"
+local Model = require "vela.model.model" ---@class vela.Model
 local compile = require "vela.model.compile"
 local fail = require "vela.fail"
 local interval = require "vela.model.interval"

@@ -1,7 +1,7 @@
 -- Mock catalogues, drawn from the very terms that a model fits.
 
 local Expression = require "vela.model.expression"
-local Model = require "vela.model.model"
+local Model = require "vela.model.model" ---@class vela.Model
 local check = require "vela.check"
 local compile = require "vela.model.compile"
 local fail = require "vela.fail"

@@ -14,6 +14,7 @@ local marks = require "vela.marks"
 
 ---One factor of a likelihood, for `vela.model`.
 ---@class vela.Term
+---Internal:
 ---@field label string
 ---@field log_likelihood vela.Expression a normalised scalar
 ---@field size integer the number of data points

@@ -1,5 +1,5 @@
 local Expression = require "vela.model.expression"
-local Population = require("vela.population.population").Population
+local Population = require("vela.population.population").Population ---@class vela.Population
 local check = require "vela.check"
 local fail = require "vela.fail"
 local functions = require "vela.model.functions"
