@@ -20,6 +20,7 @@ for i, row in ipairs(TABLE_3) do alone[i], joint[i + 1] = { row[1], row[2] }, { 
 
 local populations = paper.appendix_b()
 beside.fit("Hubble flow (Table 3)", paper.model { populations = populations }:sample(), alone)
-print "The prior r > 0.3 shapes the flow's r: below it the young population empties, and nothing holds its parameters.\n"
-beside.fit("With the calibrators, model A (Table 3)", paper.model { populations = populations, cal = paper.A() }:sample(),
+print "The prior r > 0.3 shapes the flow's r. Below it the young population empties, and its parameters roam.\n"
+beside.fit("With the calibrators, model A (Table 3)",
+  paper.model { populations = populations, cal = paper.A() }:sample(),
   joint)

@@ -9,10 +9,12 @@ local stretch = require "lib.stretch_peaks"
 local reach = paper.calibrators:column "z":max()
 local volume = paper.supernovae:where(function(sn) return sn.z <= reach end)
 local young = stretch.mixture(volume).young
+local published = { mean = 0.23, sigma = 0.56 }
+local slow = paper.calibrators:where(function(sn) return sn.x1 >= -0.8 end)
 
-local function test(calibrators)
+local function test(calibrators, peak)
   local p = statistics.kolmogorov_smirnov(calibrators:column "x1", function(x1)
-    return vela.normal_cdf((x1 - young.mean) / young.sigma)
+    return vela.normal_cdf((x1 - peak.mean) / peak.sigma)
   end)
   return ("%.3f"):format(p)
 end
@@ -20,6 +22,8 @@ end
 beside.rows(("The young peak of the %d supernovae at z ≤ %.4f"):format(#volume, reach), {
   { "mean", ("%.2f"):format(young.mean), "0.23" },
   { "dispersion", ("%.2f"):format(young.sigma), "0.56" },
-  { "KS p, all calibrators", test(paper.calibrators), "0.024" },
-  { "KS p, without x1 < -0.8", test(paper.calibrators:where(function(sn) return sn.x1 >= -0.8 end)), "0.25" },
+  { "KS p, all calibrators", test(paper.calibrators, young), "0.024" },
+  { "  against the paper's peak", test(paper.calibrators, published), "0.024" },
+  { "KS p, without x1 < -0.8", test(slow, young), "0.25" },
+  { "  against the paper's peak", test(slow, published), "0.25" },
 }, volume)

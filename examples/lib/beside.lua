@@ -18,7 +18,9 @@ function beside.rows(title, rows, ...)
   local held, problems = {}, {}
   for _, source in ipairs { ... } do
     held = marks.union(held, source.marks)
-    for _, problem in ipairs(source.problems or {}) do problems[#problems + 1] = layout.wrap("! " .. problem) .. "\n" end
+    for _, problem in ipairs(source.problems or {}) do
+      problems[#problems + 1] = layout.wrap("! " .. problem) .. "\n"
+    end
   end
   print(marks.banner(held) .. title)
   print(layout.grid(rows, { header = { "", "vela", "paper" }, align = "lrr" }))

@@ -5,6 +5,7 @@ local library = "@" .. require("vela.host.settings").root .. "/lua/"
 ---Raises an error at the innermost line that is not vela's own.
 ---@param message string a `string.format` pattern
 ---@param ... any
+---@return any ... nothing, but saying so lets `x or fail(...)` keep the type of x
 local function fail(message, ...)
   local level = 2
   local frame = debug.getinfo(level, "S")

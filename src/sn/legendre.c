@@ -3,8 +3,8 @@
 #include <gsl/gsl_integration.h>
 
 /* Their sum is at most LEGENDRE_STORED. */
-static const size_t sizes[] = {6, 7, 8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18,  19,
-                               20, 22, 24, 26, 28, 32, 40, 48, 64, 96, 128, LEGENDRE_MOST};
+static const size_t sizes[] = {6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17,  18,
+                               19, 20, 22, 24, 26, 28, 32, 40, 48, 64, 96, 128, LEGENDRE_MOST};
 
 bool legendre_init(struct legendre *rules) {
     struct legendre_node *next = rules->nodes;

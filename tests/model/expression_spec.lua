@@ -65,7 +65,8 @@ describe("expressions", function()
   it("print as they were written", function()
     local a, b = parameter("a", uniform(0, 1)), parameter("b", uniform(0, 1))
     assert.equal("a ~ uniform(0, 1)", tostring(a))
-    assert.equal("(1 - a) * (b - (a - 2)) / sigmoid(z)^2", tostring((1 - a) * (b - (a - 2)) / vela.sigmoid(vela.column "z") ^ 2))
+    assert.equal("(1 - a) * (b - (a - 2)) / sigmoid(z)^2",
+      tostring((1 - a) * (b - (a - 2)) / vela.sigmoid(vela.column "z") ^ 2))
   end)
 
   it("refuse comparison, and say what to write", function()

@@ -21,7 +21,9 @@ describe("likelihoods of one's own", function()
     local nu, scale = parameter("nu", uniform(0.5, 30)), parameter("scale", uniform(0, 5))
     local model = vela.model { likelihood.student_t { data = data, value = y, mean = 2 * x, sigma = scale, nu = nu } }
     local expected = 0
-    for _, row in data:rows() do expected = expected - math.log(math.pi * 0.7 * (1 + ((row.y - 2 * row.x) / 0.7) ^ 2)) end
+    for _, row in data:rows() do
+      expected = expected - math.log(math.pi * 0.7 * (1 + ((row.y - 2 * row.x) / 0.7) ^ 2))
+    end
     support.near(expected, model:log_likelihood { nu = 1, scale = 0.7 }, 1e-12)
     assert_gradient(model, { -5, -3 }, 1e-6)
     assert.is_nil(model:chi2 { nu = 1, scale = 0.7 })
@@ -42,14 +44,28 @@ describe("likelihoods of one's own", function()
     local slope = parameter("slope", uniform(-1, 2))
     local model = vela.model { likelihood.normal { data = data, value = y, mean = 0, sigma = 1 + slope * x } }
     assert.equal(-math.huge, model:_log_density(model:_coordinates { slope = -0.5 }, true))
-    support.fails(function() model:log_likelihood { slope = -0.5 } end, "sigma of normal cannot be negative, but is -0.5")
+    support.fails(function() model:log_likelihood { slope = -0.5 } end,
+      "sigma of normal cannot be negative, but is -0.5")
   end)
 
   it("refuse what cannot be meant", function()
     support.fails(function() likelihood.normal { value = y, mean = 0, sigma = 1 } end, "needs data")
-    support.fails(function() likelihood.normal { data = data, value = 1, mean = 0, sigma = 1 } end, "none of its columns")
+    support.fails(function() likelihood.normal { data = data, value = 1, mean = 0, sigma = 1 } end,
+      "none of its columns")
     support.fails(function() likelihood.normal { data = data, value = y, mean = 0, sigma = x } end, "cannot be zero")
-    support.fails(function() likelihood.normal { data = data, value = y, mean = 0, sigm = 1 } end, 'did you mean "sigma"')
+    support.fails(function() likelihood.normal { data = data, value = y, mean = 0, sigm = 1 } end,
+      'did you mean "sigma"')
     support.fails(function() likelihood.custom { parameters = { "a" }, log_likelihood = print } end, "vela.parameter")
+  end)
+end)
+
+describe("a density written as an expression", function()
+  it("gives each row's ln L, and the rate of an exponential", function()
+    local data, rate = vela.table { t = { 0.5, 1, 4.5 } }, parameter("rate", uniform(0, 5))
+    local model = vela.model { likelihood.density { data = data, of = { "t" },
+      log_density = vela.log(rate) - rate * vela.column "t" } }
+    support.near(0.5, model:optimize().values.rate, 1e-6)
+    assert.same({ -0.5, -1, -4.5 }, model:pointwise({ rate = 1 })[1]:column("log_likelihood"):list())
+    support.fails(function() likelihood.density { data = data, log_density = vela.column "t" } end, "of = ")
   end)
 end)

@@ -32,19 +32,23 @@ describe("the population likelihood", function()
   it("agrees with brute force for mixtures of any size, at any number of rows", function()
     assert_flow_exact(populations.sample(17), { { 0.484, old }, { 0.516, young } })
     assert_flow_exact(populations.sample(9),
-      { { 0.1, old }, { 0.2, changed(young, { gamma = 3.44 }) }, { 0, old }, { 0.3, changed(old, { X1 = 1 }) }, { 0.4, young } })
+      { { 0.1, old }, { 0.2, changed(young, { gamma = 3.44 }) }, { 0, old }, { 0.3, changed(old, { X1 = 1 }) },
+        { 0.4, young } })
   end)
 
   it("is a plain Gaussian without dust", function()
     local sn = populations.sample(1):row(1)
     local dustless = populations.pointwise(populations.flow(populations.sample(1), changed(old, { tau = 0 })))[1]
-    support.near(math.log(exact.density(sn, exact.flow_distance(sn, 70), changed(old, { tau = 1e-7 }))), dustless, PROMISED)
+    support.near(math.log(exact.density(sn, exact.flow_distance(sn, 70), changed(old, { tau = 1e-7 }))), dustless,
+      PROMISED)
   end)
 
   it("is finite all over the priors, and so is its gradient", function()
     local data, stream, uniform = populations.sample(40), random.new(2), vela.prior.uniform
-    local f, selection = vela.parameter("f", uniform(0, 1)), { c = { -0.15, 0.15 }, magnitude = { cut = 20, sigma = 0.3 } }
-    for _, options in ipairs { {}, { selection = { c = selection.c } }, { selection = { magnitude = selection.magnitude } } } do
+    local f, selection = vela.parameter("f", uniform(0, 1)),
+      { c = { -0.15, 0.15 }, magnitude = { cut = 20, sigma = 0.3 } }
+    for _, options in ipairs { {}, { selection = { c = selection.c } },
+      { selection = { magnitude = selection.magnitude } } } do
       options.mixture = { { f, vela.population "a" }, { 1 - f, vela.population("b", { gamma = uniform(1, 8) }) } }
       local model = vela.model { populations.flow(data, nil, options) }
       for trial = 1, 400 do
@@ -66,8 +70,10 @@ describe("the population likelihood", function()
       { H0 = 73, mixture = { { f, stepped }, { 1 - f, vela.population("young", young) } } }))
     for i, sn in data:rows() do
       local share, distance = vela.sigmoid(0.2 + 0.7 * (sn.log_mass - 10)), exact.flow_distance(sn, 73)
-      local own = changed(old, { R_B = sn.log_mass > 10 and 2.5 or 4, sigma_M_B = sn.survey == "deep" and 0.05 or 0.12 })
-      support.near(math.log(share * exact.density(sn, distance, own) + (1 - share) * exact.density(sn, distance, young)),
+      local own = changed(old, { R_B = sn.log_mass > 10 and 2.5 or 4,
+        sigma_M_B = sn.survey == "deep" and 0.05 or 0.12 })
+      support.near(math.log(share * exact.density(sn, distance, own)
+        + (1 - share) * exact.density(sn, distance, young)),
         computed[i], PROMISED)
     end
   end)
@@ -124,12 +130,14 @@ describe("on the real catalogue", function()
       { sigma_M_B = 0, sigma_R_B = 2 }, { sigma_M_B = 0, sigma_R_B = 0 } } do
       for _, gamma in ipairs { 1, 1.1, 1.5, 3.44, 6 } do
         local slots = changed(changed(model_b, changes), { gamma = gamma })
-        local term = vela.likelihood.calibrators { data = calibrators, hosts = hosts, selection = { c = { -0.15, 0.15 } },
+        local term = vela.likelihood.calibrators { data = calibrators, hosts = hosts,
+          selection = { c = { -0.15, 0.15 } },
           population = vela.population("cal", slots) }
         local computed = populations.pointwise(term)
         for i, sn in calibrators:rows() do
           local distance = { modulus = term.moduli[i].prior.centre, variance = 0 }
-          support.near(math.log(exact.density(sn, distance, slots) / exact.chance(sn, distance, slots, { c = { -0.15, 0.15 } })),
+          support.near(math.log(exact.density(sn, distance, slots)
+            / exact.chance(sn, distance, slots, { c = { -0.15, 0.15 } })),
             computed[i], PROMISED, ("%s at gamma %g"):format(sn.name, gamma))
         end
       end

@@ -44,18 +44,21 @@ describe("the population likelihood's gradient", function()
     assert_near_start({ populations.flow(data, nil, { H0 = parameter("H0", vela.prior.normal(70, 2)),
       sigma_v = parameter("sigma_v", uniform(0, 600)), selection = { c = { -0.2, 0.2 } },
       cosmology = vela.cosmology.flat_lcdm { Omega_m = parameter("Omega_m", uniform(0, 1)) },
-      mixture = { { f, vela.population("old", slots) }, { 1 - f, vela.population("young", populations.young) } } }) }, 4)
+      mixture = { { f, vela.population("old", slots) }, { 1 - f, vela.population("young", populations.young) } } }) },
+        4)
   end)
 
   for _, kinds in ipairs { "c", "x1", "magnitude", "c x1", "c magnitude", "x1 magnitude", "c x1 magnitude" } do
     it("agrees with differences under a selection in " .. kinds, function()
       for seed, gamma in ipairs { 1, uniform(1, 8) } do
         local all, selection = { c = { -0.15, 0.15 }, x1 = { -2.1, 2 }, magnitude = {
-          cut = vela.column "limit" + parameter("depth", uniform(-1, 1)), sigma = parameter("softness", uniform(0, 0.5)),
+          cut = vela.column "limit" + parameter("depth", uniform(-1, 1)),
+            sigma = parameter("softness", uniform(0, 0.5)),
           x1 = parameter("a", uniform(-0.2, 0.3)), c = parameter("b", uniform(-2, 1)) } }, {}
         for kind in kinds:gmatch "%S+" do selection[kind] = all[kind] end
         local few = data:head(3):with { limit = function(sn) return sn.mB + 0.2 end }
-        assert_near_start({ populations.flow(few, nil, { mixture = two_populations(gamma), selection = selection }) }, seed)
+        assert_near_start({ populations.flow(few, nil, { mixture = two_populations(gamma), selection = selection }) },
+          seed)
       end
     end)
   end

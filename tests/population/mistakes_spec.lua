@@ -26,7 +26,8 @@ describe("a model refuses", function()
     ["a negative variance"] = { function() flow(with("var_x1", -1), old) end, "sn3 is not positive definite" },
     ["an empty table"] = { function() flow(data:head(0), old) end, "empty table" },
     ["a repeated supernova"] = { function() flow(data:take { 1, 2, 1 }, old) end, "sn1 is twice" },
-    ["a calibrator with no host"] = { function() vela.likelihood.calibrators { data = data, hosts = hosts, population = a } end,
+    ["a calibrator with no host"] = { function() vela.likelihood.calibrators { data = data, hosts = hosts,
+      population = a } end,
       "calibrator sn2 has no host distance" },
     ["a supernova in two terms"] = { function() vela.model { flow(data, old), calibrator(a) } end,
       "supernova sn1 is in two terms, hubble_flow and calibrators" },
@@ -36,7 +37,8 @@ describe("a model refuses", function()
       function() vela.model { flow(data, nil, { mixture = { { f, a }, { f, b } } }) } end, "must sum to 1" },
     ["a negative weight"] = { function() flow(data, nil, { mixture = { { 1.5, a }, { -0.5, b } } }) end,
       "the weight of a must be between 0 and 1" },
-    ["a mixture without weights"] = { function() flow(data, nil, { mixture = { a, b } }) end, "{ weight, population }" },
+    ["a mixture without weights"] = { function() flow(data, nil, { mixture = { a, b } }) end,
+      "{ weight, population }" },
     ["no population"] = { function() flow(data) end, "either a population or a mixture" },
     ["two parameters of one name"] = {
       function() vela.model { flow(data, nil, { mixture = { { f, a }, { 1 - f, vela.population "a" } } }) } end,
@@ -61,7 +63,8 @@ describe("a model refuses", function()
     ["calibrators that share no M_B"] = { function()
       vela.model { flow(data:without "sn1", nil, { H0 = H0, population = a }), calibrator(b) }
     end, "nothing to anchor" },
-    ["a row outside the selection"] = { function() flow(with("c", 0.2), old, { selection = { c = { -0.15, 0.15 } } }) end,
+    ["a row outside the selection"] = { function() flow(with("c", 0.2), old,
+      { selection = { c = { -0.15, 0.15 } } }) end,
       "supernova sn3 has c = 0.2, outside the selection" },
     ["a misspelt selection"] = { function() flow(data, old, { selection = { colour = { 0, 1 } } }) end, '"colour"' },
     ["a limit with no softness"] = { function() flow(data, old, { selection = { magnitude = { cut = 20 } } }) end,

@@ -9,7 +9,8 @@ local changed, old, young = populations.changed, populations.old, populations.yo
 -- ln of the chance of selection that vela divides by, from ln L with and without the selection.
 local function log_chance(data, options, selection)
   local sn, limit = data:row(1), selection.magnitude
-  local kept = limit and exact.Phi((limit.cut - sn.mB - (limit.x1 or 0) * sn.x1 - (limit.c or 0) * sn.c) / limit.sigma) or 1
+  local kept = limit and exact.Phi((limit.cut - sn.mB - (limit.x1 or 0) * sn.x1 - (limit.c or 0) * sn.c) / limit.sigma)
+    or 1
   return populations.pointwise(populations.flow(data, nil, options))[1] + math.log(kept)
     - populations.pointwise(populations.flow(data, nil, changed(options, { selection = selection })))[1]
 end
@@ -23,7 +24,8 @@ local function assert_random_cases(kinds, trials, tolerance)
     slots.gamma = trial % 2 == 0 and between(1, 2.5) ^ 2 or 1
     local all = { c = { sn.c - between(0.01, 0.3), sn.c + between(0.01, 0.3) },
       x1 = { sn.x1 - between(0.1, 3), sn.x1 + between(0.1, 3) },
-      magnitude = { cut = sn.mB + between(-0.5, 1), sigma = between(0.15, 0.7) ^ 2, x1 = between(-0.1, 0.2), c = between(-2, 1) } }
+      magnitude = { cut = sn.mB + between(-0.5, 1), sigma = between(0.15, 0.7) ^ 2, x1 = between(-0.1, 0.2),
+        c = between(-2, 1) } }
     all.magnitude.cut = math.max(all.magnitude.cut,
       sn.mB + all.magnitude.x1 * sn.x1 + all.magnitude.c * sn.c - 3 * all.magnitude.sigma)
     for _, kind in ipairs(kinds) do selection[kind] = all[kind] end
@@ -48,7 +50,8 @@ describe("the chance of selection", function()
     local sn = data:row(1)
     local selection, distance = { magnitude = { cut = sn.mB - 0.1, sigma = 0.2 } }, exact.flow_distance(sn, 70)
     local mixture = { { 0.3, vela.population("old", old) }, { 0.7, vela.population("young", young) } }
-    support.near(math.log(0.3 * exact.chance(sn, distance, old, selection) + 0.7 * exact.chance(sn, distance, young, selection)),
+    support.near(math.log(0.3 * exact.chance(sn, distance, old, selection)
+      + 0.7 * exact.chance(sn, distance, young, selection)),
       log_chance(data, { mixture = mixture }, selection), 1e-4)
   end)
 
@@ -72,7 +75,8 @@ describe("the mean reddening", function()
         [{ -0.15, 0.15 }] = function(E) return exact.Phi((0.225 - E) / width) - exact.Phi((-0.075 - E) / width) end,
         [0] = function(E) return math.exp(-((0.075 - E) / width) ^ 2 / 2) end,
       } do
-        support.near(exact.over_dust(slots, function(E) return E * passes(E) end, 2) / exact.over_dust(slots, passes, 2),
+        support.near(exact.over_dust(slots, function(E) return E * passes(E) end, 2)
+          / exact.over_dust(slots, passes, 2),
           vela.model {}:evaluate(population:mean_reddening { c = c, error = 0.024 }, {}), 1e-5)
       end
     end

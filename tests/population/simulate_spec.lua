@@ -36,7 +36,8 @@ describe("simulation", function()
     return worst
   end
 
-  local selection = { c = { -0.15, 0.15 }, x1 = { -2.05, 1.9 }, magnitude = { cut = vela.column "limit", sigma = 0.3, c = -1 } }
+  local selection = { c = { -0.15, 0.15 }, x1 = { -2.05, 1.9 },
+    magnitude = { cut = vela.column "limit", sigma = 0.3, c = -1 } }
 
   it("draws from the very likelihood that is fitted", function()
     assert.is_true(worst_score(nil, nil) < 4)
@@ -48,7 +49,9 @@ describe("simulation", function()
   it("keeps redshifts and errors, drops what no longer holds, repeats, and says SIMULATED", function()
     local model = vela.model { populations.flow(data:with { x0 = data:column "mB" }, nil, { mixture = mixture }) }
     local mock = model:simulate(truth, { seed = 5 })[1]
-    for _, name in ipairs { "name", "z", "var_c" } do assert.same(data:column(name):list(), mock:column(name):list()) end
+    for _, name in ipairs { "name", "z", "var_c" } do
+      assert.same(data:column(name):list(), mock:column(name):list())
+    end
     assert.is_false(mock:has "x0")
     assert.equal(mock:digest(), model:simulate(truth, { seed = 5 })[1]:digest())
     assert.are_not.equal(mock:digest(), model:simulate(truth, { seed = 6 })[1]:digest())

@@ -25,7 +25,8 @@ function populations.between(stream, lo, hi) return lo + (hi - lo) * stream:unif
 -- Slots far beyond either posterior, with small dispersions as likely as large ones.
 function populations.random(stream)
   local function between(lo, hi) return populations.between(stream, lo, hi) end
-  return { M_B = between(-19.45, -19.2), sigma_M_B = between(0, 0.35) ^ 2, X1 = between(-1.2, 1), sigma_X1 = between(0.5, 1),
+  return { M_B = between(-19.45, -19.2), sigma_M_B = between(0, 0.35) ^ 2, X1 = between(-1.2, 1),
+    sigma_X1 = between(0.5, 1),
     c_int = between(-0.11, -0.03), sigma_c_int = between(0.01, 0.08), tau = between(0.02, 0.2), R_B = between(2.4, 6),
     sigma_R_B = between(0, 2), alpha = between(0.12, 0.22), beta = between(2.2, 3.4) }
 end

@@ -1,6 +1,7 @@
 -- Binding: the step that replaces `vela.column` with the values of one table.
 
 local Expression = require "vela.model.expression"
+local check = require "vela.check"
 local column = require "vela.core.column"
 local fail = require "vela.fail"
 local list = require "vela.list"
@@ -47,11 +48,8 @@ end
 local function pick(data, part, args)
   local keys, positions, rows_of = data:column(part.name), list.positions(part.cases), {}
   for i = 1, #keys do
-    local case = keys[i] ~= nil and positions[keys[i]]
-    if not case then
-      fail('vela.by has no case for %s, whose "%s" is %s', binding.row_name(data, i), part.name,
-        keys[i] == nil and "missing" or ("%q"):format(keys[i]))
-    end
+    local case = positions[keys[i]] or fail('vela.by has no case for %s, whose "%s" is %s', binding.row_name(data, i),
+      part.name, keys[i] == nil and "missing" or check.describe(keys[i]))
     rows_of[case] = rows_of[case] or {}
     rows_of[case][i] = 1
   end

@@ -62,7 +62,9 @@ local function check_derived(derived)
   local names = list.keys(derived)
   return names, list.map(names, function(name)
     local expression = Expression.of(derived[check.text(name, "the name of a derived quantity")], name)
-    if expression.unbound or expression.length > 1 then fail('derived quantity "%s" cannot depend on a column', name) end
+    if expression.unbound or expression.length > 1 then
+      fail('derived quantity "%s" cannot depend on a column', name)
+    end
     return expression
   end)
 end
@@ -108,7 +110,7 @@ end
 ---@param options vela.ModelOptions
 ---@return vela.Model
 local function build(options)
-  if getmetatable(options) == Term then options = { options } end
+  if getmetatable(options) == Term then fail "vela.model takes a list of likelihoods: vela.model { ... }" end
   options = check.options(options, { "derived", "parameters" }, "vela.model")
   local terms = {}
   for _, key in ipairs(list.filter(list.keys(options), math.type)) do
@@ -116,7 +118,8 @@ local function build(options)
   end
   local derived_names, derived = check_derived(options.derived or {})
   local model = setmetatable({ terms = terms, marks = {}, has_gradient = true, _limits = {},
-    _extras = { derived = options.derived, parameters = options.parameters }, _programs = setmetatable({}, { __mode = "k" }) }, Model)
+    _extras = { derived = options.derived, parameters = options.parameters },
+    _programs = setmetatable({}, { __mode = "k" }) }, Model)
   gather(model, list.join(derived, list.map(options.parameters or {}, function(p) return Expression.of(p) end)))
 
   local is_natural = limits.natural(model._limits)

@@ -1,10 +1,10 @@
 -- The unbounded coordinates that samplers and optimisers move in: one for each parameter.
 
 local Expression = require "vela.model.expression"
+local bends_of = require "vela.model.bends"
 local compile = require "vela.model.compile"
 local functions = require "vela.model.functions"
 local joint = require "vela.model.joint"
-local list = require "vela.list"
 
 local exp, log, HUGE = functions.exp, functions.log, math.huge
 
@@ -65,12 +65,6 @@ local function linear(centre, spread)
   }
 end
 
----A likelihood's advice that (parameter − origin) / scale varies less with the others than the parameter does.
----It changes how fast the sampler moves, and never the posterior.
----@class vela.Bend
----@field origin vela.Value
----@field scale vela.Value positive, and about 1
-
 ---@param lower number
 ---@param upper number
 ---@param bend vela.Bend
@@ -85,30 +79,6 @@ local function bent(lower, upper, bend)
     end,
     coordinate = function(x) return (inner.coordinate(x) - origin) / bend.scale end,
   }
-end
-
----@param parameter vela.Parameter
----@return boolean
-local function is_plain(parameter)
-  local prior = parameter.prior
-  return (prior.family == "uniform" or prior.family == "flat") and type(prior.upper - prior.lower) == "number"
-    and prior.upper - prior.lower < HUGE
-end
-
----The terms' bends that are safe: on a flat interval, and leaning only on parameters that are not bent.
----@param terms vela.Term[]
----@return table<vela.Expression, vela.Bend>
-local function bends_of(terms)
-  local offered, safe = {}, {}
-  for _, term in ipairs(terms) do
-    for value, bend in pairs(term.bends or {}) do offered[value] = offered[value] or bend end
-  end
-  for value, bend in pairs(offered) do
-    local both = Expression.of(bend.origin + bend.scale)
-    local unsafe = list.filter(Expression.find({ both }, "parameter"), function(p) return offered[p] or not is_plain(p) end)
-    if value.op == "parameter" and is_plain(value --[[@as vela.Parameter]]) and both.length == 1 and #unsafe == 0 then safe[value] = bend end
-  end
-  return safe
 end
 
 ---@param parameter vela.Parameter
@@ -157,7 +127,8 @@ local function coordinates(parameters, start, terms)
       local whitened = compile.input(i, #block.members)
       local values = block.coloured(whitened)
       for k, member in ipairs(block.members) do
-        made.meanings[member], made.inverse[i + k - 1] = Expression.slice(values, k), Expression.slice(block.whitened, k)
+        made.meanings[member] = Expression.slice(values, k)
+        made.inverse[i + k - 1] = Expression.slice(block.whitened, k)
       end
       add(block.log_slope, block.log_density(block.whitened), block.log_density(whitened))
     end

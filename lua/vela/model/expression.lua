@@ -51,8 +51,12 @@ function Expression.of(value, what)
   if type(value) == "number" and value == value then return Expression.new { op = "constant", value = value } end
   what = what or "a part of an expression"
   local described = check.describe(value)
-  if described == "a vela.Prior" then fail("%s is a prior: make it a parameter with vela.parameter(name, prior)", what) end
-  if type(value) == "table" and not getmetatable(value) and type(value[1]) == "number" then value = column.new(value) end
+  if described == "a vela.Prior" then
+    fail("%s is a prior: make it a parameter with vela.parameter(name, prior)", what)
+  end
+  if type(value) == "table" and not getmetatable(value) and type(value[1]) == "number" then
+    value = column.new(value)
+  end
   if type(value) ~= "userdata" or not value.kind or value:kind() == "text" or #value == 0 then
     fail("%s must be a number or an expression, not %s", what, described)
   end
@@ -186,6 +190,7 @@ function Expression.find(roots, op)
   return found
 end
 
+---@type table<string, [string, integer]>
 local INFIX = { add = { "+", 1 }, subtract = { "-", 1 }, multiply = { "*", 2 }, divide = { "/", 2 },
   power = { "^", 3 }, greater = { ">", 0 } }
 
@@ -198,7 +203,7 @@ local function show(part, context)
   elseif part.op == "square" then
     return show(part.args[1], 4) .. "^2"
   elseif INFIX[part.op] then
-    local sign, binding = table.unpack(INFIX[part.op])
+    local sign, binding = INFIX[part.op][1], INFIX[part.op][2]
     local text = ("%s %s %s"):format(show(part.args[1], sign == "^" and 4 or binding), sign,
       show(part.args[2], binding + 1))
     return binding < context and "(" .. text .. ")" or text

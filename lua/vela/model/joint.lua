@@ -12,7 +12,7 @@ local priors = require "vela.model.prior"
 ---@field group string what printouts call the members
 ---@field hidden boolean whether their values may never be shown
 ---@field covariance vela.Matrix
----@field index table<vela.Parameter, integer> each member's row
+---@field index? table<vela.Parameter, integer> each member's row
 
 local joint = {}
 
@@ -21,7 +21,9 @@ local joint = {}
 ---@param means number[]
 ---@return vela.Parameter[]
 function joint.parameters(shared, names, means)
-  if not linalg.cholesky(shared.covariance) then fail("the covariance of the %s is not positive definite", shared.group) end
+  if not linalg.cholesky(shared.covariance) then
+    fail("the covariance of the %s is not positive definite", shared.group)
+  end
   local members = list.map(names, function(name, i)
     local marginal = priors.families.normal(means[i], math.sqrt(shared.covariance:get(i, i)))
     marginal.joint = shared
@@ -36,7 +38,8 @@ end
 ---@param vector vela.Expression
 ---@return vela.Expression
 local function product(rows, vector)
-  return Expression.new { op = "product", args = { Expression.of(list.join(table.unpack(rows))), vector }, length = #rows }
+  return Expression.new { op = "product", args = { Expression.of(list.join(table.unpack(rows))), vector },
+    length = #rows }
 end
 
 ---The rows of a lower triangular matrix and of its inverse.

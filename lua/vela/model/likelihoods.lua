@@ -39,7 +39,8 @@ end
 local function begin(label, options, names)
   options = check.options(options, list.join(names, { "data" }), label)
   local data = options.data and Term.check_data(options.data, label)
-  local bind, parts = data and binding.to(data) or Expression.of, { label = label, data = data, limits = {} }
+  local bind = data and binding.to(data) or Expression.of
+  local parts = { label = label, data = data, limits = {} } ---@type table<string, any>
   for _, name in ipairs(names) do
     local what = ("%s of %s"):format(name, label)
     parts[name] = bind(options[name], what)
@@ -111,7 +112,9 @@ function likelihoods.density(options)
   local data = Term.check_data(options.data, "density")
   local pointwise = binding.to(data)(options.log_density, "log_density")
   if pointwise.length ~= #data then fail("density has data, but uses none of its columns") end
-  if type(options.of) ~= "table" or #options.of == 0 then fail('density needs the columns that it is of: of = { "x1" }') end
+  if type(options.of) ~= "table" or #options.of == 0 then
+    fail('density needs the columns that it is of: of = { "x1" }')
+  end
   for _, name in ipairs(options.of) do data:column(name) end
   return Term.new { label = "density", data = data, pointwise = pointwise, log_likelihood = Expression.sum(pointwise),
     observables = list.join(options.of), with_data = simulate.rebuilder(likelihoods.density, options) }
@@ -132,7 +135,8 @@ function likelihoods.custom(options)
     fail("log_likelihood of custom must be a function, not %s", check.describe(options.log_likelihood))
   end
   local parameters = type(options.parameters) == "table" and options.parameters or {}
-  if #parameters == 0 or #list.filter(parameters, function(p) return Expression.is(p) and p.prior end) < #parameters then
+  if #parameters == 0 or #list.filter(parameters,
+    function(p) return Expression.is(p) and p.prior end) < #parameters then
     fail("parameters of custom must be a list of what vela.parameter makes")
   end
   return Term.new { label = "custom", log_likelihood = 0, call = options.log_likelihood,

@@ -47,7 +47,9 @@ function limits.barriers(limit)
   local least, most = interval(limit.value)
   local barriers = {}
   if least < limit.least then barriers[1] = Expression.apply("barrier", limit.value - limit.least) end
-  if limit.most and most > limit.most then barriers[#barriers + 1] = Expression.apply("barrier", limit.most - limit.value) end
+  if limit.most and most > limit.most then
+    barriers[#barriers + 1] = Expression.apply("barrier", limit.most - limit.value)
+  end
   return barriers
 end
 

@@ -256,7 +256,7 @@ function Model:__tostring()
   for i, quantity in ipairs(self.quantities) do
     local group = quantity.group
     if not group then
-      rows[#rows + 1] = { quantity.name, quantity.prior or "= " .. Expression.formula(self._expressions[i]) }
+      rows[#rows + 1] = { quantity.name, quantity.prior or ("= " .. Expression.formula(self._expressions[i])) }
     elseif not groups[group] then
       groups[group] = list.filter(self.quantities, function(other) return other.group == group end)
       rows[#rows + 1] = { ("%d %s"):format(#groups[group], group), "correlated normal" }

@@ -26,8 +26,9 @@ local function parameter(name, prior, options)
   check.instance(prior, Prior, ('the prior of "%s"'):format(name))
   local start = check.options(options, { "start" }, "parameter").start
   made = made + 1
-  return Expression.new { op = "parameter", name = name, prior = prior, varies = true, serial = made,
-    start = start and check.number(start, "start") } --[[@as vela.Parameter]]
+  local fields = { op = "parameter", name = name, prior = prior, varies = true, serial = made,
+    start = start and check.number(start, "start") }
+  return Expression.new(fields) --[[@as vela.Parameter]]
 end
 
 return parameter

@@ -46,7 +46,8 @@ local function renamed(mock, prefix)
     names[i] = prefix .. i
     catalogue[names[i]] = names[i]
   end
-  return mock:with { name = names }:with_meta { catalogue = catalogue, hosts = hosts and hosts:with { supernovae = names } }
+  return mock:with { name = names }:with_meta { catalogue = catalogue,
+    hosts = hosts and hosts:with { supernovae = names } }
 end
 
 ---@class vela.SimulateOptions
@@ -71,7 +72,8 @@ function Model:simulate(values, options)
     end
     local size = options.size
     if type(size) == "table" then size = size[index] end
-    local mock = term.simulate(evaluate, random.new(seed, index), size and check.count(size --[[@as any]], "size") or nil)
+    local mock = term.simulate(evaluate, random.new(seed, index),
+      size and check.count(size --[[@as any]], "size") or nil)
     local meta = { history = list.join(mock.meta.history or {}, { ("simulated with seed %d"):format(seed) }) }
     if size and mock:has "name" then mock = renamed(mock, ("mock%d_"):format(index)) end
     return mock:with_meta(meta, marks.union(self.marks, { marks.SIMULATED }))

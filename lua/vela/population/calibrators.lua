@@ -28,7 +28,8 @@ local function host_moduli(hosts, offset)
       names[i] = "mu." .. host.host
       means[i] = check.number(host.mu, "the distance modulus of host " .. host.host) + offset
     end
-    moduli_of[key] = joint.parameters({ group = "host moduli", hidden = offset ~= 0, covariance = covariance }, names, means)
+    moduli_of[key] = joint.parameters({ group = "host moduli", hidden = offset ~= 0, covariance = covariance }, names,
+      means)
   end
   return moduli_of[key]
 end

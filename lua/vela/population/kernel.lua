@@ -16,7 +16,8 @@ local LEAST_TAU = 1e-9
 ---@return table<string, vela.Value> inputs `amplitude`, `rate` and `shape`
 function kernel.dust(weight, tau, gamma)
   local rate = gamma / Expression.apply("max", tau, LEAST_TAU)
-  local constant = gamma == 1 and rate or functions.exp(gamma * functions.log(rate) - Expression.apply("log_gamma", gamma))
+  local constant = gamma == 1 and rate or functions.exp(gamma * functions.log(rate)
+    - Expression.apply("log_gamma", gamma))
   return { amplitude = weight * constant, rate = rate, shape = gamma }
 end
 
@@ -40,7 +41,9 @@ Kernel.__index = Kernel
 function kernel.new(name, shared, populations, order, cuts)
   local inputs, back, sorted = {}, list.positions(order), Expression.of(order)
   local function add(names, values)
-    for _, input in ipairs(names) do inputs[#inputs + 1] = Expression.gather(Expression.of(values[input] or 0), sorted) end
+    for _, input in ipairs(names) do
+      inputs[#inputs + 1] = Expression.gather(Expression.of(values[input] or 0), sorted)
+    end
   end
   if name == "density" then add(rowwise.shared_inputs, shared) end
   for _, population in ipairs(populations) do add(rowwise[name .. "_inputs"], population) end

@@ -40,7 +40,9 @@ Mixture.__index = Mixture
 ---@param label string
 ---@return { [1]: vela.Value, [2]: vela.Population }[]
 local function parts_of(options, label)
-  if (options.population == nil) == (options.mixture == nil) then fail("%s takes either a population or a mixture", label) end
+  if (options.population == nil) == (options.mixture == nil) then
+    fail("%s takes either a population or a mixture", label)
+  end
   local parts = options.mixture or { { 1, options.population } }
   local function is_list(value) return type(value) == "table" and not getmetatable(value) and #value > 0 end
   if not is_list(parts) or #list.filter(parts, is_list) < #parts then
@@ -53,6 +55,7 @@ end
 ---@param weight vela.Value
 ---@param population vela.Population
 function Mixture:_add(weight, population)
+  ---@type table<string, any>
   local component = { name = population.name, weight = self.bind(weight, "the weight of " .. population.name) }
   table.insert(self.limits, limits.new(component.weight, "the weight of " .. population.name, 0, 1))
   for _, slot in ipairs(Population._slots) do

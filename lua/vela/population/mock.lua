@@ -71,7 +71,8 @@ local function mock(mixture, evaluate, random, rows, moduli)
   local drawn = { mB = {}, x1 = {}, c = {}, true_population = {}, true_X1 = {}, true_c_int = {}, true_E = {} }
   for i, row in ipairs(rows) do
     local xx, cx, cc, mx, mc, mm = factor(row)
-    local distance, tries, sn = moduli and moduli[i] or modulus(row), 0, nil
+    local distance, tries = moduli and moduli[i] or modulus(row), 0
+    local sn
     repeat
       tries = tries + 1
       if tries > MOST_TRIES then

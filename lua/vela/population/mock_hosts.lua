@@ -32,7 +32,8 @@ local function mock_hosts(hosts, rows, random)
     columns.mu[i] = moduli[i] + zero_point + math.sqrt(variance - shared) * random:normal()
     for j = 1, #rows do covariance:set(i, j, i == j and variance or shared) end
   end
-  return Table.new({ "host", "mu", "sigma" }, columns, { marks = { marks.SIMULATED } }):with_covariance(covariance), moduli
+  return Table.new({ "host", "mu", "sigma" }, columns, { marks = { marks.SIMULATED } }):with_covariance(covariance),
+    moduli
 end
 
 return mock_hosts

@@ -71,7 +71,9 @@ local claimed = setmetatable({}, { __mode = "k" })
 ---@param given any
 ---@return vela.Value
 local function value_of(label, given)
-  if getmetatable(given) ~= Prior then return type(given) == "number" and check.number(given, label) or Expression.of(given, label) end
+  if getmetatable(given) ~= Prior then
+    return type(given) == "number" and check.number(given, label) or Expression.of(given, label)
+  end
   if (claimed[given] or label) ~= label then
     fail("one prior, %s, is in both %s and %s: to tie them use vela.parameter, and to keep them apart write it twice",
       given, claimed[given], label)

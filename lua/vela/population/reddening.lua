@@ -33,5 +33,6 @@ function Population:mean_reddening(options)
   end
   -- E times a gamma density is tau times the gamma density of the next shape and the same rate.
   local next_shape = self.gamma + 1
-  return self.tau * functions.exp(log_chance(self.tau * next_shape / self.gamma, next_shape) - log_chance(self.tau, self.gamma))
+  return self.tau * functions.exp(log_chance(self.tau * next_shape / self.gamma, next_shape)
+    - log_chance(self.tau, self.gamma))
 end

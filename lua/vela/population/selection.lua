@@ -59,7 +59,8 @@ end
 function selection.bind(given, data, bind)
   given = check.options(given, { "c", "x1", "magnitude" }, "selection")
   if given[1] ~= nil then fail("a selection names its cuts, as in { c = { -0.3, 0.3 } }") end
-  local cuts = { c = given.c and bind_cut(given.c, "c", data, bind), x1 = given.x1 and bind_cut(given.x1, "x1", data, bind) }
+  local cuts = { c = given.c and bind_cut(given.c, "c", data, bind),
+    x1 = given.x1 and bind_cut(given.x1, "x1", data, bind) }
   if not given.magnitude then return (cuts.c or cuts.x1) and cuts, {} end
   local limit = check.options(given.magnitude, { "cut", "sigma", "x1", "c" }, "the magnitude limit")
   cuts.magnitude = {}
@@ -68,7 +69,9 @@ function selection.bind(given, data, bind)
     cuts.magnitude[name] = bind(limit[name] or default, name .. " of the magnitude limit")
   end
   local sigma = cuts.magnitude.sigma
-  if not sigma.varies and interval(compile.evaluate(sigma)) == 0 then fail("sigma of the magnitude limit cannot be zero") end
+  if not sigma.varies and interval(compile.evaluate(sigma)) == 0 then
+    fail("sigma of the magnitude limit cannot be zero")
+  end
   return cuts, { limits.new(sigma, "sigma of the magnitude limit", 0) }
 end
 
