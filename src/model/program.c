@@ -118,6 +118,8 @@ static size_t run_now(struct program *program, struct node node, const size_t *i
 
 size_t program_step(struct program *program, struct node node, const size_t *inputs,
                     size_t input_count, size_t length) {
+    if (input_count == 0)
+        return NO_SLOT;
     bool constant = true;
     for (size_t i = 0; i < input_count; i++)
         constant = constant && program->slots[inputs[i]].constant;

@@ -19,7 +19,8 @@ void program_free(struct program *program);
 size_t program_constant(struct program *program, const double *values, size_t length);
 /* A part of another slot, at no cost. */
 size_t program_slice(struct program *program, size_t slot, size_t first, size_t length);
-/* The node must outlive the program. A step on constants alone is run now, once. */
+/* The node must outlive the program, and have an input. A step on constants alone is run now, once.
+ */
 size_t program_step(struct program *program, struct node node, const size_t *inputs,
                     size_t input_count, size_t length);
 

@@ -107,11 +107,11 @@ end
 ---@field parameters? vela.Parameter[] any that no likelihood uses, to be drawn from their priors
 
 ---Joins likelihoods into a model of all the parameters that they use.
----@param options vela.ModelOptions
+---@param given vela.ModelOptions|vela.Term
 ---@return vela.Model
-local function build(options)
-  if getmetatable(options) == Term then fail "vela.model takes a list of likelihoods: vela.model { ... }" end
-  options = check.options(options, { "derived", "parameters" }, "vela.model")
+local function build(given)
+  local options = check.options(getmetatable(given) == Term and { given } or given, { "derived", "parameters" },
+    "vela.model")
   local terms = {}
   for _, key in ipairs(list.filter(list.keys(options), math.type)) do
     terms[#terms + 1] = check.instance(options[key], Term, ("item %d of vela.model"):format(key))

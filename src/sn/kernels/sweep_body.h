@@ -35,9 +35,13 @@ INLINE void run_sweep(const struct sweep *sweep) {
     const struct rowwise_options *options = &sweep->node->options;
     vec *inputs = (vec *)sweep->work, *slopes = inputs + call->input_count, zero = {0},
         total = zero;
-    struct block block = {
-        sweep->node, call->inputs,       inputs, slopes, slopes + call->input_count,
-        splat(1),    call->with_gradient};
+    struct block block = {.live = splat(1),
+                          .node = sweep->node,
+                          .operands = call->inputs,
+                          .inputs = inputs,
+                          .slopes = slopes,
+                          .state = slopes + call->input_count,
+                          .with_gradient = call->with_gradient};
     for (size_t j = 0; j < call->input_count; j++) {
         inputs[j] = splat(call->inputs[j].value[0]);
         slopes[j] = zero;
