@@ -11,10 +11,12 @@ static void set_number(lua_State *L, const char *name, double value) {
 static int find(lua_State *L) {
     double tolerance = luaL_checknumber(L, 3);
     size_t threads = (size_t)luaL_checkinteger(L, 4), n;
+    size_t steps = (size_t)luaL_optinteger(L, 5, LUA_MAXINTEGER);
     const double *start = bind_check_numbers(L, 2, &n);
     struct target target;
     bind_target(L, 1, n, &target);
-    struct mode mode = {.position = lua_newuserdatauv(L, n * sizeof *start, 0)};
+    struct mode mode = {.position = lua_newuserdatauv(L, n * sizeof *start, 0),
+                        .steps_left = steps};
     memcpy(mode.position, start, n * sizeof *start);
     lua_newtable(L);
     mode.covariance = bind_push_matrix(L, n, n);

@@ -8,6 +8,7 @@
 
 enum { MOST_PARTS = 64 };
 #define ENERGY_TOLERANCE 3.0
+#define LONGEST_FLIGHT 50.0 /* squared, in widths of the density along each coordinate */
 
 static void set_energy(struct phase *point, size_t padded) {
     point->energy = vector_dot(point->momentum, point->momentum, padded) / 2 - point->log_density;
@@ -27,11 +28,13 @@ static bool integrate(const struct integrator *integrator, const struct phase *f
     to->energy = INFINITY;
     for (int i = 0; i < parts; i++, from = to) {
         vector_step(to->momentum, from->momentum, part / 2, from->force, n);
+        /* A flight this long would only ask the model about absurd values. */
+        if (!(part * part * vector_dot(to->momentum, to->momentum, n) < LONGEST_FLIGHT * (double)n))
+            return false;
         metric_colour(metric, to->momentum, integrator->velocity);
         vector_step(to->position, from->position, part, integrator->velocity, n);
         to->log_density = probe_evaluate(integrator->probe, to->position, to->gradient);
-        /* Flying on from here would only ask the model about absurd values. */
-        if (to->log_density + start < -1000)
+        if (to->log_density == -INFINITY)
             return false;
         metric_whiten(metric, to->gradient, to->force);
         vector_step(to->momentum, to->momentum, part / 2, to->force, n);

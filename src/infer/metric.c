@@ -123,8 +123,6 @@ static void refit(struct metric *metric, gsl_matrix *draws, gsl_matrix *gradient
     gsl_blas_dtrmm(CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, 1, &old.matrix, gradients);
     if (!scatter_factor(draws, prior, r->draws) || !scatter_factor(gradients, prior, r->gradients))
         return;
-    gsl_matrix_scale(r->draws, 1 / sqrt((double)draws->size1 + prior));
-    gsl_matrix_scale(r->gradients, 1 / sqrt((double)draws->size1 + prior));
     if (!geometric_mean(r))
         return;
     gsl_blas_dtrmm(CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, 1, r->product, &old.matrix);

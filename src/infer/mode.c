@@ -3,8 +3,7 @@
 #include "infer/curvature.h"
 
 #include <gsl/gsl_blas.h>
-#include <math.h>
-#include <stdlib.h>
+#include <gsl/gsl_math.h>
 
 enum { MOST_RESTARTS = 60, MOST_STEPS = 50, MOST_BACKTRACKS = 30 };
 
@@ -89,11 +88,13 @@ static void climb(struct search *s, double tolerance, gsl_matrix *spare) {
         double before = surface_slope(&s->surface, mode->position, s->gradient->data);
         mode->shortfall = newton(s, s->gradient, s->direction);
         /* The first differences were taken before the widths were known. */
-        if (restart > 0 &&
-            (mode->shortfall < tolerance || gain < tolerance || restart == MOST_RESTARTS))
+        if (restart > 0 && (mode->shortfall < tolerance || gain < tolerance ||
+                            restart == MOST_RESTARTS || mode->steps_left == 0))
             return;
-        for (int i = 0; i < MOST_STEPS && mode->shortfall > tolerance / 10 && search_line(s); i++) {
+        size_t steps = GSL_MIN(mode->steps_left, MOST_STEPS);
+        for (size_t i = 0; i < steps && mode->shortfall > tolerance / 10 && search_line(s); i++) {
             move(s);
+            mode->steps_left--;
             mode->shortfall = newton(s, s->gradient, s->direction);
         }
         gain = restart > 0 ? mode->log_density - before : INFINITY;

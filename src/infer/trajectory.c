@@ -128,7 +128,7 @@ static void plant(struct tree *tree, double **scratch, const struct transition *
     struct phase *forward = &tree->ends[0], *backward = &tree->ends[1];
     *forward = take_phase(scratch, n);
     *backward = take_phase(scratch, n);
-    for (size_t i = 0; i < n; i++) /* the padding too, which an overflow may have spoilt */
+    for (size_t i = 0; i < n; i++)
         forward->momentum[i] =
             i < tuning->dimension ? gsl_ran_gaussian_ziggurat(tree->step->random, 1) : 0;
     copy(tree, forward->position, start->position);

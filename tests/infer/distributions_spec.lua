@@ -62,6 +62,16 @@ describe("NUTS", function()
     assert.is_true(misfit(fit, "level", posteriors.normal(0, 1.5)) < LIMIT)
   end)
 
+  it("samples a hierarchical model, whose density has no peak to start from", function()
+    local spread, terms = parameter("spread", prior.exponential(1)), {}
+    for i = 1, 6 do
+      terms[i] = vela.likelihood.normal { value = parameter("x" .. i, prior.normal(0, spread)), mean = 0, sigma = 1e3 }
+    end
+    local fit = posteriors.quietly(vela.model(terms), { ess = 300 })
+    assert.is_true(fit.converged)
+    assert.is_true(misfit(fit, "spread", function(p) return -math.log(1 - p) end) < LIMIT)
+  end)
+
   it("needs few gradients for a Gaussian of many correlated dimensions", function()
     local fit = posteriors.gaussian(40, 0.9, 0.9):sample()
     assert.is_true(fit.converged)

@@ -53,3 +53,16 @@ describe("Ctrl-C", function()
       .. "12000\ttrue\tfalse\tinterrupted after\n", result.out)
   end)
 end)
+
+describe("a fit at a terminal", function()
+  it("shows its progress, and gives its draws to Ctrl-C", function()
+    local prompt <close> = require "support.terminal" {}
+    prompt:prompt()
+    prompt:enter 'model = vela.model { parameters = { vela.parameter("x", vela.prior.normal(0, 1)) } }'
+    prompt:send "fit = model:sample { ess = 1e8 }\r":expect "] "
+    prompt:expect "draws a chain"
+    assert.matches("interrupted after %d+ draws", prompt:send "\3":prompt())
+    assert.equal("false\ttrue\n", prompt:enter "fit.converged, #fit:draws() > 0")
+    assert.matches("Converged: ", prompt:enter "fit:extend { ess = 100 }")
+  end)
+end)

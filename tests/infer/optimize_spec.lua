@@ -91,6 +91,14 @@ describe("model:optimize", function()
     assert.matches("flat along some combination", tostring(mode))
   end)
 
+  it("says so when there is no highest point", function()
+    local width = parameter("width", prior.uniform(0, 5))
+    local mode = vela.model { normal { value = parameter("x", prior.uniform(-5, 5)), mean = 0.3, sigma = width } }
+      :optimize()
+    assert.is_false(mode.converged)
+    assert.matches("NOT CONVERGED", tostring(mode))
+  end)
+
   it("follows Rosenbrock's valley", function()
     local x, y = parameter("x", prior.uniform(-5, 2)), parameter("y", prior.uniform(-5, 20))
     local mode = vela.model { normal { value = x, mean = 1, sigma = 1 },

@@ -20,7 +20,9 @@ end
 
 -- How many standard errors the share of draws below `point` is from `probability`.
 function posteriors.deviation(fit, name, point, probability)
-  local below = fit:derive("below", function(values) return values[name] < point end):summary().below
+  local draws, indicator = fit:draws(name):list(), {}
+  for i, draw in ipairs(draws) do indicator[i] = draw < point and 1 or 0 end
+  local below = fit:_describe({ indicator })[1]
   return math.abs(below.mean - probability) / math.sqrt(probability * (1 - probability) / below.ess_bulk)
 end
 

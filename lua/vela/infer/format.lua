@@ -16,6 +16,10 @@ function format.number(value, error)
   return ("%%.%df"):format(math.max(decimals, 0)):format(value)
 end
 
+---@param rhat number?
+---@return string
+function format.rhat(rhat) return rhat and (rhat < 100 and "%.3f" or "%.2g"):format(rhat) or "-" end
+
 ---Sets apart the quantities that belong to a group, such as the host moduli.
 ---@param quantities table[]
 ---@return table[] shown

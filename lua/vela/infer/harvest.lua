@@ -1,7 +1,6 @@
 -- A sampler's draws as the model's quantities. Each is converted once, however often convergence is checked.
 
 local column = require "vela.core.column"
-local list = require "vela.list"
 
 ---@class vela.Harvest
 ---@field model vela.Model
@@ -48,7 +47,7 @@ function Harvest:gather(key)
   if self.steps == 0 then return column.new({}, { kind = "number" }) end
   local pieces = {}
   for _, batches in ipairs(self.chains) do
-    pieces = list.join(pieces, list.map(batches, function(batch) return batch[key] end))
+    for _, batch in ipairs(batches) do pieces[#pieces + 1] = batch[key] end
   end
   return column.concat(pieces)
 end

@@ -108,6 +108,11 @@ function Model:optimize(none)
   local peak = found(self, find_peak(self, target.of(self, true)))
   local mode = found(self, core.find(target.of(self, false), peak.coordinates, TOLERANCE, settings.threads))
   local values, bounds = self:_values(mode.coordinates), find_bounds(self, peak, mode)
+  for _, parameter in ipairs(self.parameters) do
+    if math.abs(values[parameter.name]) == math.huge then
+      fail('the posterior has no highest point: "%s" runs off to infinity; bound its prior', parameter.name)
+    end
+  end
   local log_likelihood = self:log_likelihood(values)
   return Mode.new(self.quantities, {
     values = values,

@@ -2,6 +2,7 @@
 
 local check = require "vela.check"
 local fail = require "vela.fail"
+local list = require "vela.list"
 local settings = require "vela.host.settings"
 
 ---@class vela.ExtendOptions
@@ -12,8 +13,8 @@ local settings = require "vela.host.settings"
 ---@field seed? integer one seed gives the same draws at any thread count (`--seed`, else 1)
 ---@field chains? integer independent chains, or ensembles (4)
 ---@field method? "nuts"|"ensemble" NUTS, unless the model has a plain Lua likelihood
----@field warmup? integer steps of each chain that tune the sampler and are dropped (150; 40 for an ensemble)
----@field target_accept? number NUTS: nearer 1 gives shorter, safer steps (0.8)
+---@field warmup? integer steps of each chain that tune the sampler and are dropped (100 for four NUTS chains)
+---@field target_accept? number NUTS: nearer 1 gives shorter, safer steps (0.7)
 ---@field max_depth? integer NUTS: a trajectory doubles at most this many times (10)
 ---@field checkpoint? string a folder in which to keep the run, and from which to resume it
 
@@ -21,7 +22,6 @@ local options = {}
 
 local NAMES = { "seed", "chains", "ess", "max_draws", "method", "warmup", "target_accept", "max_depth", "checkpoint" }
 local METHODS = { "nuts", "ensemble" }
-local WARMUP = { nuts = 150, ensemble = 40 }
 
 ---@return table
 local function named_only(given, names, owner)
@@ -40,7 +40,7 @@ end
 ---@return "nuts"|"ensemble"
 local function choose_method(model, method)
   if method == nil then return model.has_gradient and "nuts" or "ensemble" end
-  if not WARMUP[method] then check.unknown("method", method, METHODS) end
+  if not list.positions(METHODS)[method] then check.unknown("method", method, METHODS) end
   if method == "nuts" and not model.has_gradient then
     fail 'NUTS needs a gradient, which a plain Lua likelihood does not give; leave out `method`, or use "ensemble"'
   end
@@ -69,15 +69,18 @@ function options.of_extend(given) return check_goal(named_only(given, { "ess", "
 function options.of_sample(model, given)
   given = named_only(given, NAMES, "sample")
   local method = choose_method(model, given.method)
+  local chains = count_within(given.chains, 4, "chains", 1, 1024)
+  -- The chains of NUTS pool their draws for the metric.
+  local warmup = method == "nuts" and math.max(100, 400 // chains) or 40
   local plan = {
     method = method,
     seed = count_within(given.seed, settings.seed, "seed", 0, math.maxinteger),
-    chains = count_within(given.chains, 4, "chains", 1, 1024),
-    warmup = count_within(given.warmup, WARMUP[method], "warmup", 20, 100000),
+    chains = chains,
+    warmup = count_within(given.warmup, warmup, "warmup", 20, 100000),
   }
   if method == "nuts" then
     plan.max_depth = count_within(given.max_depth, 10, "max_depth", 1, 15)
-    plan.target_accept = check.number(given.target_accept == nil and 0.8 or given.target_accept, "target_accept")
+    plan.target_accept = check.number(given.target_accept == nil and 0.7 or given.target_accept, "target_accept")
     if plan.target_accept <= 0 or plan.target_accept >= 1 then
       fail("target_accept must lie between 0 and 1, not %s", plan.target_accept)
     end

@@ -17,7 +17,7 @@ local function whole(value) return value and ("%d"):format(math.floor(value)) or
 ---@return string[]
 local function row(name, s)
   return { name, format.number(s.mean, s.sd), format.number(s.sd, s.sd), format.number(s.p16, s.sd),
-    format.number(s.p84, s.sd), whole(s.ess_bulk), whole(s.ess_tail), s.rhat and ("%.3f"):format(s.rhat) or "-" }
+    format.number(s.p84, s.sd), whole(s.ess_bulk), whole(s.ess_tail), format.rhat(s.rhat) }
 end
 
 ---@return string text the worst diagnostics among `quantities`

@@ -1,6 +1,7 @@
 -- What may be wrong with a fit, and what to try, in plain sentences.
 
 local convergence = require "vela.infer.convergence"
+local format = require "vela.infer.format"
 local list = require "vela.list"
 
 local verdict = {}
@@ -21,8 +22,8 @@ local function name_laggards(quantities, laggards)
   for i = 1, math.min(#laggards, NAMED_AT_MOST) do
     local statistics, name = laggards[i].statistics, quantities[laggards[i].index].name
     named[i] = statistics.rhat
-      and ("%s (R-hat %.3f, ESS %d)"):format(name, statistics.rhat, math.floor(convergence.least_ess(statistics)))
-      or name .. " (too few different draws)"
+      and ("%s (R-hat %s, ESS %d)"):format(name, format.rhat(statistics.rhat), convergence.least_ess(statistics) // 1)
+      or name .. (statistics.mean and " (too few different draws)" or " (infinite: its prior needs a bound)")
   end
   return table.concat(named, ", ") .. (#laggards > #named and (" and %d more"):format(#laggards - #named) or "")
 end
@@ -50,9 +51,9 @@ end
 ---@return string?
 local function diverged(run)
   return run.divergences > 0 and ("%d of %d trajectories diverged, so a narrow or sharp-edged part of the posterior "
-    .. "may be missed. Try target_accept = %.3g; if they remain, look for a dispersion that can shrink to zero or "
+    .. "may be missed. Try target_accept = %.6g; if they remain, look for a dispersion that can shrink to zero or "
     .. "an edge where the likelihood drops to zero, and bound it in the prior."):format(run.divergences,
-    run.draws * run.chains, 1 - (1 - run.target_accept) / 4) or nil
+    run.draws * run.chains, 1 - (1 - run.target_accept) / 6) or nil
 end
 
 ---@return string?

@@ -17,10 +17,11 @@ local mode = {}
 ---@param start number[]
 ---@param tolerance number the shortfall at which to stop
 ---@param threads integer
+---@param steps? integer at most
 ---@return vela.core.Mode? mode
 ---@return vela.core.Outcome? outcome why there is none
 ---@return number[]? coordinates of a NaN
 ---@return any problem the error that a function raised there
-function mode.find(target, start, tolerance, threads) end
+function mode.find(target, start, tolerance, threads, steps) end
 
 return mode

@@ -1,0 +1,34 @@
+-- The samplers on the two-population model and the real catalogue.
+local posteriors = require "support.posteriors"
+local support = require "support"
+
+local function paper() return dofile(support.root .. "/examples/lib/two_population.lua") end
+
+describe("on the Hubble flow", function()
+  support.with_data("the ensemble sampler agrees with NUTS", function()
+    local model = paper().model()
+    local nuts = model:sample()
+    assert.same({}, nuts.problems)
+    local ensemble = posteriors.quietly(model, { method = "ensemble", chains = 2, warmup = 20, max_draws = 1500 })
+    local expected, found = nuts:summary(), ensemble:summary()
+    for _, name in ipairs(nuts:__names()) do
+      local a, b = expected[name], found[name]
+      local error = math.sqrt(1 / a.ess_bulk + 1 / b.ess_bulk)
+      assert.is_true(error < 0.08, name)
+      support.near(a.mean, b.mean, 4 * error * a.sd, name)
+      support.near(1, (b.p84 - b.p16) / (a.p84 - a.p16), 0.15, name .. "'s width")
+    end
+  end)
+
+  support.with_data("the verdict tells a mixture whose young population may empty from one that is bounded", function()
+    local models = paper()
+    local function fit(least_r)
+      return posteriors.quietly(models.model { populations = models.appendix_b(least_r) }, { max_draws = 3500 })
+    end
+    local free, bounded = fit(0), fit(0.3)
+    assert.is_false(free.converged)
+    assert.matches("^Not converged.* r %(R%-hat", free.problems[1])
+    assert.is_true(bounded.converged)
+    assert.matches("r presses on its lower bound, 0.3", tostring(bounded):gsub("\n", " "), 1, true)
+  end)
+end)
