@@ -56,7 +56,7 @@ end)
 
 describe("a fit at a terminal", function()
   it("shows its progress, and gives its draws to Ctrl-C", function()
-    local prompt <close> = require "support.terminal" {}
+    local prompt <close> = require("support.terminal").start {}
     prompt:prompt()
     prompt:enter 'model = vela.model { parameters = { vela.parameter("x", vela.prior.normal(0, 1)) } }'
     prompt:send "fit = model:sample { ess = 1e8 }\r":expect "] "

@@ -2,14 +2,18 @@
 local posteriors = require "support.posteriors"
 local support = require "support"
 
-local function paper() return dofile(support.root .. "/examples/lib/two_population.lua") end
+local function paper()
+  return posteriors.with_settings({ quiet = true }, function()
+    return dofile(support.root .. "/examples/lib/two_population.lua")
+  end)
+end
 
 describe("on the Hubble flow", function()
   support.with_data("the ensemble sampler agrees with NUTS", function()
     local model = paper().model()
     local nuts = model:sample()
     assert.same({}, nuts.problems)
-    local ensemble = posteriors.quietly(model, { method = "ensemble", chains = 2, warmup = 20, max_draws = 1500 })
+    local ensemble = posteriors.quietly(model, { method = "ensemble", chains = 2, warmup = 20, max_draws = 2700 })
     local expected, found = nuts:summary(), ensemble:summary()
     for _, name in ipairs(nuts:__names()) do
       local a, b = expected[name], found[name]

@@ -53,7 +53,7 @@ local function find_slopes(model, mode, bounds)
   local slopes = {}
   for _, quantity in ipairs(model.quantities) do slopes[quantity.name] = {} end
   for i = 1, model.dimension do
-    local step = 1e-4 * math.min(math.sqrt(mode.covariance:get(i, i)), 1 + math.abs(mode.coordinates[i]))
+    local step = 1e-3 * math.min(math.sqrt(mode.covariance:get(i, i)), 1 + math.abs(mode.coordinates[i]))
     local above = values_shifted(model, mode.coordinates, i, step)
     local below = values_shifted(model, mode.coordinates, i, -step)
     for name, row in pairs(bounds[model.quantities[i].name] and {} or slopes) do

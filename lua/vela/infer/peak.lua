@@ -40,6 +40,7 @@ local function heaviest_station(density, start)
   local best
   for station = 0, STATIONS do
     local point, outcome, coordinates, problem = core.find(density, start, TOLERANCE, settings.threads, station)
+    if best and outcome == "nan" and not problem then break end
     if not point then return nil, outcome, coordinates, problem end
     narrow(point.covariance)
     if not best or log_mass(point) > log_mass(best) then best = point end
@@ -61,7 +62,9 @@ local function find_peak(model, density)
     local scatter = WIDEST_SCATTER * tries / SCATTERED_STARTS
     local start = list.map(centre, function(x) return x + scatter * generator:normal() end)
     local peak, outcome, coordinates, problem = core.find(density, start, TOLERANCE, settings.threads)
-    if peak and not (peak.definite and peak.shortfall < SETTLED) then return heaviest_station(density, start) end
+    -- Far enough down a funnel the dispersion underflows, which gives NaN. The sampler will meet a real fault again.
+    local peakless = peak and not (peak.definite and peak.shortfall < SETTLED) or outcome == "nan" and not problem
+    if peakless then return heaviest_station(density, start) end
     if outcome ~= "no start" then return peak, outcome, coordinates, problem end
   end
   return nil, "no start"
