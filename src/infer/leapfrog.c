@@ -7,8 +7,13 @@
 #include <math.h>
 
 enum { MOST_PARTS = 64 };
-#define ENERGY_TOLERANCE 3.0
 #define LONGEST_FLIGHT 50.0 /* squared, in widths of the density along each coordinate */
+
+/* In few dimensions a large error marks a stiff place. In many it is often chance, and refining
+ * there only ends trajectories early. */
+static double energy_tolerance(const struct metric *metric) {
+    return fmin(3, 1 + (double)metric->dimension / 10);
+}
 
 static void set_energy(struct phase *point, size_t padded) {
     point->energy = vector_dot(point->momentum, point->momentum, padded) / 2 - point->log_density;
@@ -40,7 +45,7 @@ static bool integrate(const struct integrator *integrator, const struct phase *f
         vector_step(to->momentum, to->momentum, part / 2, to->force, n);
     }
     set_energy(to, n);
-    return fabs(to->energy - start) <= ENERGY_TOLERANCE;
+    return fabs(to->energy - start) <= energy_tolerance(metric);
 }
 
 enum leap leap(struct integrator *integrator, struct phase *point, double step) {
