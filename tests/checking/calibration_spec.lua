@@ -68,6 +68,19 @@ describe("model:recover", function()
     support.near(0.4, tonumber(scatter), 0.09)
     support.near(math.sqrt(1 / 5), tonumber(sd), 0.01)
   end)
+
+  it("draws the host moduli anew even where values are given for them, so that their errors count", function()
+    local out = run [[
+      package.path = require("vela.host.settings").root .. "/tests/?.lua;" .. package.path
+      local model = require("support.closed_forms").calibrators()
+      local result = model:recover({ ["p.M_B"] = -19.3, ["mu.D"] = 32 }, { mocks = 60, sample = quick })
+      local row = result.table:row(1)
+      print(#result.table, row.bias / row.bias_error, row.scatter / row.sd)]]
+    local rows, bias, ratio = out:match "(%S+)\t(%S+)\t(%S+)"
+    assert.equal("1", rows)
+    support.near(0, tonumber(bias), 3)
+    support.near(0.96, tonumber(ratio), 0.22)
+  end)
 end)
 
 describe("the tests of a calibration", function()

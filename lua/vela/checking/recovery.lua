@@ -41,13 +41,17 @@ function Model:recover(values, options)
   check.instance(self, Model, "what recover is called on")
   options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder" }, "recover")
   if self:log_prior(self:_check_values(values)) == -math.huge then fail "these values lie outside the priors" end
-  local done, columns = trials.run(self, options, values), { name = {} }
+  local fixed = {}
+  for _, parameter in ipairs(self.parameters) do
+    if not parameter.prior.joint then fixed[parameter.name] = values[parameter.name] end
+  end
+  local done, columns = trials.run(self, options, fixed), { name = {} }
   for _, figure in ipairs(FIGURES) do columns[figure] = {} end
   for i, name in ipairs(done.names) do
     local offsets, below = done.of(i, "offset"), done.of(i, "below")
-    if values[name] then
+    if fixed[name] then
       table.insert(columns.name, name)
-      for j, figure in ipairs { values[name], offsets:mean(), offsets:sd() / math.sqrt(done.count), offsets:sd(),
+      for j, figure in ipairs { fixed[name], offsets:mean(), offsets:sd() / math.sqrt(done.count), offsets:sd(),
         done.of(i, "sd"):mean(), trials.coverage(below, 0.68), trials.coverage(below, 0.95) } do
         table.insert(columns[FIGURES[j]], figure)
       end

@@ -15,7 +15,7 @@ local outlier_scores = require "vela.checking.outliers"
 local printout = require "vela.compare.printout"
 local view_of = require "vela.checking.view"
 
-local AVERAGED_DRAWS = 1000
+local AVERAGED_DRAWS, RUNS = 1000, 32
 local MEASURES = { "E", "c_int", "mu", "residual" }
 
 ---@param draws vela.Draws
@@ -56,17 +56,29 @@ local function left_out(draws, terms)
   return parts
 end
 
+---The scatter between long runs of draws gives a Monte Carlo error that includes their autocorrelation.
+---@param count integer
+---@return vela.Column[] runs of consecutive rows
+local function runs_of(count)
+  local rows, runs = Draws.spaced(count, count), {}
+  for i = 1, RUNS do runs[i] = column.new(table.move(rows, (i - 1) * count // RUNS + 1, i * count // RUNS, 1, {})) end
+  return runs
+end
+
 ---@param draws vela.Draws
 ---@param terms vela.Term[]
 ---@param values vela.Column draws of the quantity
 ---@return table<string, number[]> columns `pull`, `pull_error` and `pareto_k`
 local function pulls(draws, terms, values)
   local columns, deviations = { pull = {}, pull_error = {}, pareto_k = {} }, values - values:mean()
+  local runs = runs_of(draws.count)
   for i, log_likelihood in ipairs(draws:map(left_out(draws, terms))) do
     local weights, k = draws:weights(-log_likelihood)
-    local shares = (1 / draws.count - weights) * deviations
-    columns.pull[i], columns.pareto_k[i] = shares:sum(), k
-    columns.pull_error[i] = shares:sd() * math.sqrt(draws.count / draws.efficiency)
+    local pull = -(weights * deviations):sum()
+    columns.pull[i], columns.pareto_k[i] = pull, k
+    local shares = deviations / draws.count - weights * (deviations + pull)
+    local sums = column.new(list.map(runs, function(rows) return shares:take(rows):sum() end))
+    columns.pull_error[i] = sums:sd() * math.sqrt(#runs)
   end
   return columns
 end

@@ -53,12 +53,22 @@ local function likelihood_outcome(fit, truth, stream)
   return outcome(column.new(values), model:log_likelihood(truth), stream)
 end
 
----@param plan { model: vela.Model, analysis: vela.Model?, fixed: table, sample: table, names: string[] }
+---@param model vela.Model
+---@param fixed table<string, number>
+---@param stream vela.core.Random
+---@return table<string, number> truth the fixed values, and host moduli from their prior
+local function with_drawn_hosts(model, fixed, stream)
+  local truth = model:_values(list.map(model.parameters, function(parameter)
+    return parameter.prior.joint and stream:normal() or 0 -- the coordinates of a joint prior are standard normal
+  end))
+  for name, value in pairs(fixed) do truth[name] = value end
+  return truth
+end
+
+---@param plan { model: vela.Model, analysis: vela.Model?, fixed: table?, sample: table, names: string[] }
 local function trial(plan)
   local stream = mocks.stream()
-  local truth = plan.model:_prior_draw(stream)
-  for name, value in pairs(plan.fixed) do truth[name] = value end
-  truth = plan.model:_values(plan.model:_coordinates(truth))
+  local truth = plan.fixed and with_drawn_hosts(plan.model, plan.fixed, stream) or plan.model:_prior_draw(stream)
   local tables = plan.model:simulate(truth, { seed = mocks.seed(stream) })
   local fit = (plan.analysis or plan.model):with_data(tables):sample(plan.sample)
   return {
@@ -114,11 +124,11 @@ end
 
 ---@param model vela.Model
 ---@param options vela.TrialOptions whose names are checked
----@param fixed? table<string, number> true values; the rest are drawn from the priors
+---@param fixed? table<string, number> true values of all but the host moduli; without them, drawn from the priors
 ---@return vela.Trials
 function trials.run(model, options, fixed)
   local analysis = options.analysis and check.instance(options.analysis, Model, "analysis")
-  local plan = { model = model, analysis = analysis, fixed = fixed or {}, names = shared_names(model, analysis),
+  local plan = { model = model, analysis = analysis, fixed = fixed, names = shared_names(model, analysis),
     sample = sample_options(analysis or model, options.sample) }
   if not analysis and not fixed then table.insert(plan.names, trials.LIKELIHOOD) end
   local count = check.count(options.mocks or DEFAULT_MOCKS, "mocks", LEAST_MOCKS)

@@ -149,7 +149,8 @@ end
 function hosts.integrated(draws)
   local roster = roster_of(draws.model)
   local reach, nodes = reach_of(roster, draws), FIRST_NODES
-  local by_host, by_row = integrate(roster, reach, nodes)
+  local by_row = select(2, integrate(roster, reach, nodes))
+  local by_host
   repeat
     local coarse = by_row
     nodes = math.ceil(nodes * GROWTH)
