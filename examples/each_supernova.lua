@@ -1,8 +1,8 @@
--- What model A says of each supernova, with the paper's five outliers left in.
+-- What model A says of each supernova.
 local vela = require "vela"
 local paper = require "lib.two_population"
 
-local fit = paper.model { cal = paper.A(), flow = paper.flow_with_outliers }:sample()
+local fit = paper.model { cal = paper.A() }:sample()
 local each = fit:supernovae()
 each:save "supernovae.csv"
 
@@ -14,7 +14,7 @@ print(sized:sort("-size"):head(8):select("name", "likelihood", "pull", "pull_err
 print "\nThe dustiest"
 print(each:sort("-E"):head(5):select("name", "p_old", "E", "E_sd", "c_int", "mu", "mu_sd"))
 
-local flow = paper.flow_with_outliers:select("name", "x1", "c"):join(each, "name")
+local flow = paper.flow:select("name", "x1", "c"):join(each, "name")
 local plot = vela.plot
 plot.panels {
   plot { plot.points { data = flow, x = "x1", y = "p_old", size = 0.5 }, y = "probability of being old" },

@@ -119,6 +119,15 @@ describe("fit:supernovae", function()
     support.near(tonumber(open.out:match "\t(%S+)"), tonumber(blind.out:match "\t(%S+)"), 0.006)
   end)
 
+  support.with_data("finds the paper's five outliers among the ten highest scores", function()
+    local run = support.run { "--quiet", "-e", [[
+      package.path = require("vela.host.settings").root .. "/examples/?.lua;" .. package.path
+      local paper = require "lib.two_population"
+      local each = paper.model { cal = paper.A(), flow = paper.flow_with_outliers }:sample():supernovae()
+      print(#each:sort("-outlier"):head(10):without(paper.outliers))]] }
+    assert.equal("5\n", run.out .. run.err)
+  end)
+
   it("names what it cannot do", function()
     support.fails(function() exact.regression(exact.line(5, 0)):sample():supernovae() end, "hubble_flow or calibrators")
     support.fails(function() exact.calibrators():sample():supernovae { pull = "M_B" } end, 'did you mean "p.M_B"')

@@ -67,7 +67,7 @@ function observations.of_term(term)
   for row = 1, term.size do
     local name, values = names[row] and tostring(known_as[names[row]] or names[row]), values_of(row)
     local rounded = list.map(values, function(value) return ("%.7e"):format(value + NUDGE) end)
-    found[row] = { name = name or "row " .. row, is_named = name ~= nil, observables = observables,
+    found[row] = { name = name or ("row " .. row), is_named = name ~= nil, observables = observables,
       key = ("%q %q %s"):format(observables, name or "", table.concat(rounded, " ")) }
   end
   return found
