@@ -36,3 +36,27 @@ describe("on the Hubble flow", function()
     assert.matches("r presses on its lower bound, 0.3", tostring(bounded):gsub("\n", " "), 1, true)
   end)
 end)
+
+describe("on model B", function()
+  local function model_b()
+    local models = paper()
+    return models.model { cal = models.B() }
+  end
+
+  support.with_data("the mode is at rest, and above every draw", function()
+    local model = model_b()
+    local mode, draws = model:optimize(), posteriors.quietly(model, { max_draws = 100 }):draws "log_posterior"
+    assert.is_true(mode.converged and mode.determined)
+    assert.is_true(mode.log_likelihood + model:log_prior(mode.values) > draws:max())
+  end)
+
+  support.with_data("threads that share each gradient change no draw", function()
+    local model = model_b()
+    local function digest(threads)
+      return posteriors.with_settings({ threads = threads }, function()
+        return posteriors.quietly(model, { chains = 1, warmup = 20, max_draws = 10 }):draws():digest()
+      end)
+    end
+    assert.equal(digest(1), digest(2))
+  end)
+end)

@@ -49,8 +49,9 @@ end
 
 ---@return table record plain values, and the table `draws`
 function Fit:_record()
-  local record = { draws = self._draws }
+  local record = {}
   for _, field in ipairs(RECORD) do record[field] = self[field] end
+  record.draws = self._draws
   return record
 end
 

@@ -31,9 +31,8 @@ function Harvest:reach(steps)
     local last = math.min(steps, self.steps + BATCH_DRAWS // self.sampler:width() + 1)
     for chain, batches in ipairs(self.chains) do
       local coordinates, log_density, diverged, too_deep = self.sampler:draws(chain, self.steps, last)
-      local batch, log_jacobian = self.model:_quantity_columns(coordinates)
-      batch.log_posterior = log_density - log_jacobian
-      batches[#batches + 1] = batch
+      local columns, log_jacobian = self.model:_quantity_columns(coordinates)
+      batches[#batches + 1] = table.move(columns, 1, #columns, 1, { log_posterior = log_density - log_jacobian })
       self.divergences = self.divergences + math.tointeger(diverged:sum())
       self.too_deep = self.too_deep + math.tointeger(too_deep:sum())
     end

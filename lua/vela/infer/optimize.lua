@@ -1,7 +1,6 @@
 -- The mode in the user's parameters, with its errors.
 
 local Mode = require "vela.infer.mode"
-local Model = require "vela.model.model"
 local check = require "vela.check"
 local core = require "vela.core.mode"
 local fail = require "vela.fail"
@@ -10,6 +9,9 @@ local joint = require "vela.model.joint"
 local list = require "vela.list"
 local settings = require "vela.host.settings"
 local target = require "vela.infer.target"
+
+---@class vela.Model
+local Model = require "vela.model.model"
 
 local TOLERANCE = 1e-17 -- in ln p: as far as rounding allows
 local SETTLED = 1e-4 -- a shortfall in ln p that leaves the values within about 0.01 sd

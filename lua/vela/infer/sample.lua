@@ -1,6 +1,5 @@
 -- Starting a run, going on with it, and what becomes of one that is stopped.
 
-local Fit = require "vela.infer.fit"
 local Run = require "vela.infer.run"
 local assemble = require "vela.infer.assemble"
 local check = require "vela.check"
@@ -12,6 +11,9 @@ local note = require "vela.note"
 local options = require "vela.infer.options"
 local settings = require "vela.host.settings"
 local target = require "vela.infer.target"
+
+---@class vela.Fit
+local Fit = require "vela.infer.fit"
 
 ---@class vela.Model
 ---@field partial_fit vela.Fit? the draws of the last run that an error stopped
