@@ -17,6 +17,9 @@ ifeq ($(VARIANT),sanitized)
 CODE_GENERATION += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 endif
 
+# V=1 shows whole commands.
+briefly = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $(1)'; ))
+
 SOURCES := $(sort $(wildcard src/*/*.c))
 OBJECTS := $(SOURCES:src/%.c=$(OBJ)/%.o)
 
@@ -53,11 +56,11 @@ include $(wildcard src/*/*.mk tests/*/*.mk examples/*.mk)
 
 # OpenBLAS is linked even though only GSL calls it: GSL would otherwise use its own slow BLAS.
 $(VELA): $(OBJECTS)
-	$(CC) $(CODE_GENERATION) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--no-as-needed $(library_flags) $(LDLIBS)
+	$(call briefly,link $@)$(CC) $(CODE_GENERATION) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--no-as-needed $(library_flags) $(LDLIBS)
 
 $(OBJ)/%.o: src/%.c
 	@mkdir -p $(@D)
-	$(CC) $(C_LANGUAGE) $(WARNINGS) $(CODE_GENERATION) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(call briefly,compile $<)$(CC) $(C_LANGUAGE) $(WARNINGS) $(CODE_GENERATION) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # One line for each LUA_MODULE in the sources.
 $(OBJ)/modules.inc: FORCE

@@ -103,7 +103,8 @@ end)
 
 describe("a plot's script", function()
   local function piped(code, terminal)
-    local result = process.run({ "env", "GNUTERM=" .. terminal, "gnuplot" }, { input = run(code).out })
+    local result = process.run({ "env", "LC_ALL=C.UTF-8", "GNUTERM=" .. terminal, "gnuplot" },
+      { input = run(code).out })
     assert.are.same({ 0, "" }, { result.status, result.err })
     return result.out
   end

@@ -19,6 +19,8 @@ local IN_WINDOW = 'strstrt(" qt wxt x11 aqua ", " " . GPVAL_TERM . " ") > 0'
 -- Qt waits for minutes on a display that has gone, as one does under tmux over ssh; x11 says so at once.
 local TRY_DISPLAY = 'if (strstrt(GPVAL_TERMINALS, " x11 ") > 0) { set terminal x11 }'
 local NO_DISPLAY = "unable to open display"
+-- Said of every script in the C locale, as on a cluster; it concerns only geographic axes.
+local NO_DEGREE_SIGN = "[^\n]*iconv failed to convert degree sign\n"
 local TOO_SMALL = "its panels and labels do not fit its size; give it a larger one, such as :with { size = { 9, 6 } }"
 local TOO_NARROW = 'it does not fit this terminal; choose fewer panels, or use :save "name.png"'
 
@@ -82,8 +84,8 @@ end
 local function run(script)
   local result, problem = process.run({ "gnuplot", "--default-settings", "/dev/stdin" }, { input = script })
   if not result then return nil, problem .. "; install gnuplot, or keep the plot's :script() for later" end
-  local complaints = result.err:gsub('"/dev/stdin" line %d+: ', ""):gsub("\n%s*%^%s*\n", "\n"):gsub("%s*\n%s*", ": ")
-    :gsub("^[:%s]+", ""):gsub("[:%s]+$", "")
+  local complaints = result.err:gsub(NO_DEGREE_SIGN, ""):gsub('"/dev/stdin" line %d+: ', "")
+    :gsub("\n%s*%^%s*\n", "\n"):gsub("%s*\n%s*", ": "):gsub("^[:%s]+", ""):gsub("[:%s]+$", "")
   if #complaints > 400 then complaints = "..." .. complaints:sub(-400) end
   if result.status == 0 then return result.out, complaints end
   return nil, "gnuplot failed: " .. (complaints ~= "" and complaints or "it ended with status " .. result.status)
