@@ -51,4 +51,14 @@ function list.keys(map)
   return keys
 end
 
+---@param items string[]
+---@param most? integer how many to name; 8 unless given
+---@param separator? string ", " unless given
+---@return string phrase "a, b and 3 more"
+function list.some(items, most, separator)
+  local shown = math.min(#items, most or 8)
+  return table.concat(items, separator or ", ", 1, shown)
+    .. (#items > shown and (" and %d more"):format(#items - shown) or "")
+end
+
 return list

@@ -1,22 +1,15 @@
 /* vela.core.random: independent, repeatable streams of random numbers. */
 #include "bind/bind.h"
+#include "infer/scramble.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_rng.h>
-#include <stdint.h>
 
 #define RANDOM_TYPE "vela.random"
 
 static gsl_rng *check_random(lua_State *L) {
     return *(gsl_rng **)luaL_checkudata(L, 1, RANDOM_TYPE);
-}
-
-/* The finaliser of SplitMix64: neighbouring seeds give unrelated results. */
-static uint64_t scramble(uint64_t x) {
-    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
-    x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
-    return x ^ (x >> 31);
 }
 
 static int create(lua_State *L) {

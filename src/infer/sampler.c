@@ -1,5 +1,6 @@
 #include "infer/sampler.h"
 
+#include "infer/scramble.h"
 #include "infer/workers.h"
 
 #include <pthread.h>
@@ -7,12 +8,8 @@
 #include <string.h>
 #include <time.h>
 
-/* GSL takes 32 bits of seed; SplitMix64's finaliser spreads seed and chain over them. */
 static unsigned long stream_seed(uint64_t seed, uint64_t chain) {
-    uint64_t mixed = seed * 0x9e3779b97f4a7c15 + (chain + 1) * 0xd1b54a32d192ed03;
-    mixed = (mixed ^ (mixed >> 30)) * 0xbf58476d1ce4e5b9;
-    mixed = (mixed ^ (mixed >> 27)) * 0x94d049bb133111eb;
-    return mixed >> 32;
+    return scramble(seed * 0x9e3779b97f4a7c15 + (chain + 1) * 0xd1b54a32d192ed03) >> 32;
 }
 
 bool sampler_open(struct sampler *sampler, size_t chains, uint64_t seed) {

@@ -88,3 +88,27 @@ describe("priors", function()
       '"x" cannot start at 2')
   end)
 end)
+
+describe("a bound at zero", function()
+  it("is natural for dispersions and fractions, and arbitrary for coefficients", function()
+    local populations, p = require "support.populations", {}
+    for _, name in ipairs { "scatter", "coefficient", "low", "high", "f", "r", "slope" } do
+      p[name] = parameter(name, prior.uniform(0, 1))
+    end
+    local data, z = populations.sample(4), vela.column "z"
+    local one = vela.population("one", populations.changed(populations.old,
+      { sigma_M_B = vela.ifelse(z:gt(0.05), p.high, p.low) }))
+    local f = p.f * vela.sigmoid(p.slope * z)
+    local model = vela.model {
+      populations.flow(data, nil, { mixture = { { f, one }, { (1 - f) * p.r, one }, { (1 - f) * (1 - p.r), one } } }),
+      vela.likelihood.normal { data = data, value = vela.column "log_mass", mean = 10,
+        sigma = vela.sqrt(1 + p.scatter ^ 2 + p.coefficient ^ 2 * z + 2 * p.coefficient * z) },
+    }
+    local arbitrary = {}
+    for _, quantity in ipairs(model.quantities) do
+      arbitrary[quantity.name] = (quantity.lower_is_arbitrary and "L" or "")
+        .. (quantity.upper_is_arbitrary and "U" or "")
+    end
+    assert.same({ scatter = "U", coefficient = "LU", low = "U", high = "U", f = "", r = "", slope = "LU" }, arbitrary)
+  end)
+end)

@@ -90,7 +90,7 @@ local function judge(scores, count, focus)
       end
     end
   end
-  return list.join({ uneven[1] and ("The ranks of %s are not uniform."):format(printout.some(uneven)) }, failures)
+  return list.join({ uneven[1] and ("The ranks of %s are not uniform."):format(list.some(uneven)) }, failures)
 end
 
 ---@class vela.CalibrateOptions: vela.TrialOptions

@@ -12,7 +12,6 @@ local list = require "vela.list"
 local mocks = require "vela.checking.mocks"
 local note = require "vela.note"
 local outlier_scores = require "vela.checking.outliers"
-local printout = require "vela.compare.printout"
 local view_of = require "vela.checking.view"
 
 local AVERAGED_DRAWS, RUNS = 1000, 32
@@ -132,7 +131,7 @@ function Fit:supernovae(options)
   result = result:with { pull = found.pull }:with { pull_error = found.pull_error }:with { pareto_k = found.pareto_k }
   if result:column("pareto_k"):max() > Draws.WORST_K then
     note("Pareto k is above %g for %s: those pulls are probably too small", Draws.WORST_K,
-      printout.some(result:where(function(sn) return sn.pareto_k > Draws.WORST_K end):column("name"):list()))
+      list.some(result:where(function(sn) return sn.pareto_k > Draws.WORST_K end):column("name"):list()))
   end
   return result
 end

@@ -116,7 +116,7 @@ function Fit:loo()
     pointwise = pointwise, marks = draws.marks,
     _keys = list.map(units, function(unit) return table.concat(unit.keys, "\n") end),
     problems = { doubtful[1] and ("Pareto k is above %g for %s: each sways the fit so much that its elpd is "
-      .. "unreliable, and probably too high."):format(Draws.WORST_K, printout.some(doubtful)) },
+      .. "unreliable, and probably too high."):format(Draws.WORST_K, list.some(doubtful)) },
   }, Loo)
 end
 

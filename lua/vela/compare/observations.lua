@@ -3,7 +3,6 @@
 local Expression = require "vela.model.expression"
 local compile = require "vela.model.compile"
 local list = require "vela.list"
-local printout = require "vela.compare.printout"
 
 local observations = {}
 
@@ -112,10 +111,10 @@ function observations.difference(first, second)
     return ("%s models (%s), but %s models (%s)%s"):format(first.label, ours, second.label, theirs, outside)
   end
   for _, side in ipairs { { first, unmatched(these, those, "name") }, { second, unmatched(those, these, "name") } } do
-    if #side[2] > 0 then return ("only %s has %s"):format(side[1].label, printout.some(distinct(side[2], "name"))) end
+    if #side[2] > 0 then return ("only %s has %s"):format(side[1].label, list.some(distinct(side[2], "name"))) end
   end
   return ("%s and %s hold different measurements of %s"):format(first.label, second.label,
-    printout.some(distinct(changed, "name")))
+    list.some(distinct(changed, "name")))
 end
 
 return observations

@@ -6,15 +6,6 @@ local marks = require "vela.marks"
 
 local printout = {}
 
-local NAMED_AT_MOST = 5
-
----@param names string[]
----@return string phrase the first few of them
-function printout.some(names)
-  local shown = math.min(#names, NAMED_AT_MOST)
-  return table.concat(names, ", ", 1, shown) .. (#names > shown and (" and %d more"):format(#names - shown) or "")
-end
-
 ---@param result { marks: string[], problems: string[]? }
 ---@param parts { headline: string, header: string[]?, align: string?, rows: string[][]?, legend: string? }
 ---@return string

@@ -54,8 +54,8 @@ local function lean_priors(draws)
   end
   return leanings, list.join(
     { doubtful[1] and ("The weights for the priors of %s have heavy tails, so those shifts are probably too small. Fit "
-      .. "again with other priors."):format(printout.some(doubtful)) },
-    { unbounded[1] and ("The priors of %s have no width, and were not tried."):format(printout.some(unbounded)) })
+      .. "again with other priors."):format(list.some(doubtful)) },
+    { unbounded[1] and ("The priors of %s have no width, and were not tried."):format(list.some(unbounded)) })
 end
 
 ---How much each result owes to the priors. Each prior in turn is multiplied by exp(x / its standard deviation), which

@@ -120,9 +120,9 @@ end
 ---@param describe? fun(row: table): string
 ---@return string
 local function some(found, describe)
-  local shown = {}
-  for i = 1, math.min(#found, NAMES_SHOWN) do shown[i] = describe and describe(found:row(i)) or found:row(i).name end
-  return table.concat(shown, ", ") .. (#found > #shown and (" and %d more"):format(#found - #shown) or "")
+  local entries = {}
+  for i, row in found:rows() do entries[i] = describe and describe(row) or row.name end
+  return list.some(entries, NAMES_SHOWN)
 end
 
 ---@param found vela.Table

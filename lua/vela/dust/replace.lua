@@ -112,7 +112,7 @@ local function replace(ladder, options)
   local steps = { ("dust of %d supernovae replaced by: %s"):format(#supernovae, to:_describe()) }
   local massless = without_mass(ladder, supernovae)
   if #massless > 0 then
-    steps[2] = "no host mass, so in the low bin as in the release: " .. rows.some(massless)
+    steps[2] = "no host mass, so in the low bin as in the release: " .. list.some(massless)
     if not noted[steps[2]] then note("%s", steps[2]) end
     noted[steps[2]] = true
   end

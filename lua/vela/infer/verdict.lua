@@ -18,14 +18,12 @@ local TYPICAL_QUADRATURE_ERROR, WORST_QUADRATURE_ERROR = 1e-3, 2e-2
 
 ---@return string
 local function name_laggards(quantities, laggards)
-  local named = {}
-  for i = 1, math.min(#laggards, NAMED_AT_MOST) do
-    local statistics, name = laggards[i].statistics, quantities[laggards[i].index].name
-    named[i] = statistics.rhat
+  return list.some(list.map(laggards, function(laggard)
+    local statistics, name = laggard.statistics, quantities[laggard.index].name
+    return statistics.rhat
       and ("%s (R-hat %s, ESS %d)"):format(name, format.rhat(statistics.rhat), convergence.least_ess(statistics) // 1)
       or name .. (statistics.mean and " (too few different draws)" or " (infinite: its prior needs a bound)")
-  end
-  return table.concat(named, ", ") .. (#laggards > #named and (" and %d more"):format(#laggards - #named) or "")
+  end), NAMED_AT_MOST)
 end
 
 ---@return string

@@ -44,10 +44,10 @@ local function refuse(covariance, names, allowed, advice)
   local singular = list.filter(defects, function(defect) return defect.singular end)
   if #singular > 0 then
     fail("the covariance is singular: a combination of %s has no variance; is a row there twice?",
-      rows.some(culprits(singular, names)))
+      list.some(culprits(singular, names)))
   elseif not allowed then
     fail("the covariance is not positive definite: it gives a negative variance to %s of %s%s",
-      #defects == 1 and "a combination" or #defects .. " combinations", rows.some(culprits(defects, names)),
+      #defects == 1 and "a combination" or #defects .. " combinations", list.some(culprits(defects, names)),
       advice and ". " .. advice or "")
   end
 end

@@ -93,7 +93,7 @@ function likelihoods.multivariate_normal(options)
   local names = {}
   for i = 1, size do names[i] = data and binding.row_name(data, i) or "row " .. i end
   local given = options.value
-  local column = Expression.is(given) and given.op == "column" and not given.cases and given.name or nil
+  local column = Expression.bare_column(given)
   local observable = data and (column or Expression.formula(Expression.is(given) and given or value))
   return Gaussian.new(covariance, names):term(value, mean, {
     label = label, data = data, observables = data and { observable },

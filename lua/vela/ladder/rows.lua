@@ -103,11 +103,4 @@ function rows.chosen(data, where)
   end)
 end
 
----@param names string[]
----@return string phrase the first few of them
-function rows.some(names)
-  local shown = math.min(#names, 8)
-  return table.concat(names, ", ", 1, shown) .. (#names > shown and (" and %d more"):format(#names - shown) or "")
-end
-
 return rows

@@ -4,6 +4,7 @@ local Table = require "vela.table.table" ---@class vela.Table
 local fail = require "vela.fail"
 local list = require "vela.list"
 local rows = require "vela.ladder.rows"
+local split = require("vela.data.hosts").split
 
 ---@param ladder vela.Table
 ---@return table<integer, table> hosts each calibrator row's row in the table of hosts
@@ -11,7 +12,7 @@ local function hosts_of_rows(ladder)
   local hosts, by_supernova = require("vela.data").data.cepheid_hosts(), {}
   for i = 1, #hosts do
     local host = hosts:row(i)
-    for name in host.supernovae:gmatch "[^,%s]+" do by_supernova[name] = host end
+    for _, name in ipairs(split(host.supernovae)) do by_supernova[name] = host end
   end
   local names, cids, found = rows.names(ladder), ladder:column "CID", {}
   for _, i in ipairs((rows.rungs(ladder))) do

@@ -67,6 +67,13 @@ function Expression.of(value, what)
   return Expression.new { op = "constant", value = value, length = #value }
 end
 
+---The column that `value` is, if it is nothing more.
+---@param value any
+---@return string?
+function Expression.bare_column(value)
+  return Expression.is(value) and value.op == "column" and not value.cases and value.name or nil
+end
+
 ---@param values vela.Value[]
 ---@return vela.Expression[]
 local function all_of(values)

@@ -25,13 +25,6 @@ local likelihoods = {}
 ---@class vela.StudentOptions: vela.NormalOptions
 ---@field nu vela.Value the degrees of freedom; `sigma` is the scale
 
----The column that `value` is, if it is nothing more.
----@param value vela.Value
----@return string?
-local function bare_column(value)
-  return Expression.is(value) and value.op == "column" and not value.cases and value.name or nil
-end
-
 ---@param label string
 ---@param options vela.StudentOptions
 ---@param names string[] the options that are values
@@ -53,7 +46,7 @@ local function begin(label, options, names)
   parts.size = Expression.common_length(list.map(names, function(name) return parts[name] end))
   if data and parts.size ~= #data then fail("%s has data, but uses none of its columns", label) end
   parts.with_data = data and simulate.rebuilder(likelihoods[label], options)
-  parts.observables = data and { bare_column(options.value) or Expression.formula(options.value) }
+  parts.observables = data and { Expression.bare_column(options.value) or Expression.formula(options.value) }
   return parts
 end
 
@@ -79,7 +72,7 @@ function likelihoods.normal(options)
   parts.pointwise = normal_density(parts.value, parts.mean, parts.sigma)
   parts.log_likelihood = Expression.sum(parts.pointwise)
   parts.chi2 = Expression.sum(((parts.value - parts.mean) / parts.sigma) ^ 2)
-  parts.simulate = simulator(parts, bare_column(options.value), function(random) return random:normal() end)
+  parts.simulate = simulator(parts, Expression.bare_column(options.value), function(random) return random:normal() end)
   return Term.new(parts)
 end
 
@@ -93,7 +86,7 @@ function likelihoods.student_t(options)
     - log(math.pi * nu) / 2
   parts.pointwise = log_height - log(parts.sigma) - (nu + 1) / 2 * Expression.apply("log1p", score ^ 2 / nu)
   parts.log_likelihood = Expression.sum(parts.pointwise)
-  parts.simulate = simulator(parts, bare_column(options.value), function(random, degrees)
+  parts.simulate = simulator(parts, Expression.bare_column(options.value), function(random, degrees)
     return random:normal() / math.sqrt(2 * random:gamma(degrees / 2) / degrees)
   end)
   return Term.new(parts)

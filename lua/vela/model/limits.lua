@@ -53,15 +53,39 @@ function limits.barriers(limit)
   return barriers
 end
 
+local SUMS = { add = true, subtract = true }
+local FACTORS = { multiply = true, divide = true, sqrt = true, choose = true }
+
+---Notes for each parameter whether it is a dispersion or a fraction in all its places, and not a coefficient such as
+---the slope of a sigmoid. In a sum only a square is a dispersion, but anything may be a fraction.
+---@param part vela.Expression
+---@param is_fraction boolean
+---@param direct boolean? whether the part itself is one; nil within a sum
+---@param found table<vela.Expression, boolean>
+local function find_roles(part, is_fraction, direct, found)
+  if part.op == "parameter" then
+    found[part] = direct == true and found[part] ~= false
+  elseif direct ~= false and part.op == "square" then
+    direct = true
+  elseif direct ~= false and SUMS[part.op] then
+    direct = is_fraction or nil
+  elseif not FACTORS[part.op] then
+    direct = false
+  end
+  for _, argument in ipairs(part.args) do find_roles(argument, is_fraction, direct, found) end
+end
+
 ---Whether a parameter's bound is one that nature sets, as zero is for a dispersion.
 ---@param all vela.Limit[]
 ---@return fun(parameter: vela.Parameter, bound: number): boolean
 function limits.natural(all)
   local bounds = {}
   for _, limit in ipairs(all) do
-    for _, parameter in ipairs(Expression.find({ limit.value }, "parameter")) do
+    local found = {}
+    find_roles(limit.value, limit.most == 1, true, found)
+    for parameter, is_natural in pairs(found) do
       bounds[parameter] = bounds[parameter] or {}
-      bounds[parameter][limit.least], bounds[parameter][limit.most or limit.least] = true, true
+      if is_natural then bounds[parameter][limit.least], bounds[parameter][limit.most or limit.least] = true, true end
     end
   end
   return function(parameter, bound) return (bounds[parameter] or {})[bound] or false end

@@ -10,6 +10,7 @@ local marks = require "vela.marks"
 local mock = require "vela.population.mock"
 local mock_hosts = require "vela.population.mock_hosts"
 local simulate = require "vela.model.simulate"
+local split = require("vela.data.hosts").split
 
 ---The moduli of each table of hosts, by its checksum, so that terms with equal tables share them.
 ---@type table<string, vela.Parameter[]>
@@ -40,7 +41,7 @@ end
 local function host_rows(data, hosts)
   local known_as, row_of, listed = data.meta.catalogue or {}, {}, hosts:column "supernovae"
   for i = 1, #hosts do
-    for name in (listed[i] or ""):gmatch "[^,]+" do
+    for _, name in ipairs(split(listed[i])) do
       local object = known_as[name] or name
       if (row_of[object] or i) ~= i then fail("supernova %s is listed in two hosts", object) end
       row_of[object] = i

@@ -23,9 +23,7 @@ local function changes(before, now)
       found[#found + 1] = is_digest(old) and fact .. " changed" or ("%s was %s and is now %s"):format(fact, old, new)
     end
   end
-  local MOST = 8
-  if #found > MOST then return ("%s; and %d more"):format(table.concat(found, "; ", 1, MOST), #found - MOST) end
-  return found[1] and table.concat(found, "; ")
+  return found[1] and list.some(found, nil, "; ")
 end
 
 return changes
