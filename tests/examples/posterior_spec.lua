@@ -35,3 +35,39 @@ describe("posteriors on the real catalogue", function()
     end)
   end
 end)
+
+describe("variants of model A on the real catalogue", function()
+  local vela = require "vela"
+  local parameter, uniform, mass = vela.parameter, vela.prior.uniform, vela.column "log_mass"
+
+  local function with_flow(paper, f_old, old)
+    return paper.model { cal = paper.A(), populations = { mixture = { { f_old, old }, { 1 - f_old, paper.young } } } }
+  end
+
+  support.with_data("hold it as a special case: a fraction that follows mass, and a mass step in R_B", function()
+    local paper = require "lib.two_population"
+    local a, b = parameter("a", uniform(-5, 5)), parameter("b", uniform(-5, 5))
+    local R_high, R_low = parameter("R_high", uniform(0, 8)), parameter("R_low", uniform(0, 8))
+    local variant = with_flow(paper, vela.sigmoid(a + b * (mass - 10)),
+      paper.old:with("old", { R_B = vela.ifelse(mass:gt(10), R_high, R_low) }))
+    local best = paper.model { cal = paper.A() }:optimize()
+    local values = best.values
+    values.a, values.b = math.log(values.f_old / (1 - values.f_old)), 0
+    values.R_high, values.R_low = values["old.R_B"], values["old.R_B"]
+    values.f_old, values["old.R_B"] = nil, nil
+    support.near(best.log_likelihood, variant:log_likelihood(values), 1e-6)
+    assert.is_true(variant:optimize().log_likelihood > best.log_likelihood + 10)
+  end)
+
+  support.with_data("name the calibrator that has no mass to step on", function()
+    local paper = require "lib.two_population"
+    support.fails(function() paper.model { cal = paper.A { R_B = vela.ifelse(mass:gt(10), 3, 4) } } end, "2021pit")
+  end)
+
+  support.with_data("give the paper's sigma_M_B at sigma_v = 200 km/s", function()
+    local paper = require "lib.two_population"
+    local fit = vela.model { vela.likelihood.hubble_flow { data = paper.flow, H0 = 70, sigma_v = 200,
+      mixture = paper.two.mixture } }:sample()
+    support.near(0.104, fit:means()["old.sigma_M_B"], 0.003)
+  end)
+end)
