@@ -147,7 +147,9 @@ function Expression.__add(a, b) return a == 0 and b or b == 0 and a or Expressio
 
 function Expression.__sub(a, b) return b == 0 and a or Expression.apply("subtract", a, b) end
 
-function Expression.__mul(a, b) return a == 1 and b or b == 1 and a or Expression.apply("multiply", a, b) end
+function Expression.__mul(a, b)
+  return a == 1 and b or b == 1 and a or a == b and a ^ 2 or Expression.apply("multiply", a, b)
+end
 
 function Expression.__div(a, b) return b == 1 and a or Expression.apply("divide", a, b) end
 

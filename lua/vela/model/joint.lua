@@ -34,29 +34,15 @@ function joint.parameters(shared, names, means)
   return members
 end
 
----@param rows number[][]
+---@param matrix vela.Matrix square
 ---@param vector vela.Expression
 ---@return vela.Expression
-local function product(rows, vector)
-  return Expression.new { op = "product", args = { Expression.of(list.join(table.unpack(rows))), vector },
-    length = #rows }
-end
-
----The rows of a lower triangular matrix and of its inverse.
----@param factor vela.Matrix
----@return number[][], number[][]
-local function with_inverse(factor)
-  local size, rows, inverse = factor:size(), {}, {}
+local function product(matrix, vector)
+  local size, entries = matrix:size(), {}
   for i = 1, size do
-    rows[i], inverse[i] = {}, {}
-    for j = 1, size do rows[i][j] = j <= i and factor:get(i, j) or 0.0 end
-    for j = 1, size do
-      local sum = i == j and 1 or 0
-      for k = j, i - 1 do sum = sum - rows[i][k] * inverse[k][j] end
-      inverse[i][j] = sum / rows[i][i]
-    end
+    for j = 1, size do entries[#entries + 1] = matrix:get(i, j) end
   end
-  return rows, inverse
+  return Expression.new { op = "product", args = { Expression.of(entries), vector }, length = size }
 end
 
 ---@class vela.Block the members of one joint prior that a model uses
@@ -73,9 +59,8 @@ function joint.block(parameters, shared)
   local members = list.filter(parameters, function(member) return member.prior.joint == shared end)
   local means = Expression.of(list.map(members, function(member) return member.prior.centre end))
   local rows = list.map(members, function(member) return shared.index[member] end)
-  local factor, inverse = with_inverse(assert(linalg.cholesky(shared.covariance:take(rows))))
-  local log_slope = 0
-  for i, row in ipairs(factor) do log_slope = log_slope + math.log(row[i]) end
+  local factor = assert(linalg.cholesky(shared.covariance:take(rows)))
+  local inverse, log_slope = linalg.invert_indefinite(factor)
   return {
     members = members,
     log_slope = log_slope,
