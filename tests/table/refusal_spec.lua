@@ -49,6 +49,9 @@ describe("a file is refused, with the cause, when it", function()
     refused("PK\3\4\0", "spreadsheet")
     refused("name,z\nS\xE3o,0.1\n", "row 1", "S\\xE3o", "not UTF-8")
     refused("a\u{A0}b\n1\u{A0}2\n", "no-break spaces")
+    refused("| a\u{A0}b |\n| 1\u{A0}2 |\n", "no-break spaces")
+    support.fails(function() require("vela").table { ["a\u{A0}b"] = { 1 } }:save(support.folder() .. "/t.csv") end,
+      "cannot be named")
     refused("version https://git-lfs.github.com/spec/v1\n", "Git LFS")
   end)
 

@@ -105,7 +105,7 @@ end
 ---@return string[]
 local function texts_of(t, writer)
   for _, name in ipairs(t._names) do
-    if check_text(name, name) == "" or name == reading.MARKS_COLUMN then
+    if check_text(name, name) == "" or name == reading.MARKS_COLUMN or #t._names == 1 and name:find "\u{A0}" then
       fail('a saved column cannot be named "%s"', name)
     end
   end

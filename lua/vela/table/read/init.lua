@@ -56,7 +56,8 @@ local function check_names(file, names)
     if not utf8.len(name) then file:refuse("the name %s is not UTF-8; save the file as UTF-8", File.quote(name)) end
     if name:find "\27" then file:refuse("the name %s holds a terminal's colour codes", File.quote(name)) end
   end
-  if #names == 1 and names[1]:find "\u{A0}" then file:refuse "its header has no-break spaces; use plain ones" end
+  local named = list.filter(names, function(name) return name ~= "" end)
+  if #named == 1 and named[1]:find "\u{A0}" then file:refuse "its header has no-break spaces; use plain ones" end
 end
 
 ---@param file vela.InputFile
