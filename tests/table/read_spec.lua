@@ -146,3 +146,15 @@ describe("reading", function()
     end
   end)
 end)
+
+describe("a quote", function()
+  local function names_in(text) return require("vela").data.read(support.file(text)):names() end
+
+  it("in a comment does not hide a FITRES header", function()
+    assert.same({ "CID", "z" }, names_in '# bands g,"r\nVARNAMES: CID z\nSN: a 0.1\n')
+  end)
+
+  it("around another delimiter does not make that the file's", function()
+    assert.same({ "name", "a;b", "c" }, names_in 'name,"a;b",c\nx,";y",z\nw,u,v\n')
+  end)
+end)

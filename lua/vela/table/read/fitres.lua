@@ -38,7 +38,8 @@ return function(file)
   local position = find_key(file.text)
   if not position then return nil end
   local above = file.text:sub(1, position - 1)
-  if above:gsub('""', ""):find '[,\n]"[^"]*$' or above:find '^"[^"]*$' then return nil end -- inside a cell of CSV
+  local uncommented = ("\n" .. above):gsub("\n#[^\n]*", ""):gsub('""', "")
+  if uncommented:find '[,\n]"[^"]*$' then return nil end -- inside a cell of CSV
   local early_row = above:find "%f[^\n\0]SN:%s" or above:find "%f[^\n\0]ROW:%s"
   if early_row then file:refuse("line %d is a row, but VARNAMES: has not come yet", file:line_at(early_row)) end
   local place = { position = position, line = file:line_at(position), format = "FITRES", delimiter = " " }
