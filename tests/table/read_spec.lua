@@ -156,5 +156,6 @@ describe("a quote", function()
 
   it("around another delimiter does not make that the file's", function()
     assert.same({ "name", "a;b", "c" }, names_in 'name,"a;b",c\nx,";y",z\nw,u,v\n')
+    assert.same({ "name", "a\tb" }, names_in 'name,"a\tb"\nx,"y\tz"\n')
   end)
 end)

@@ -152,25 +152,24 @@ end
 
 local SPLITS_HEADER, SPLITS_ROWS_ALONE, SPLITS_NOTHING, FINDS_NOTHING = 3, 2, 1, 0
 
----How well a delimiter does, as numbers to compare in turn: what it splits, the decimals that it finds in rows as wide
----as the header, whether there is such a row, and whether there is no other.
+---How well a delimiter does, as numbers to compare in turn: what it splits, how few quotes it leaves in the names, the
+---decimals that it finds in rows as wide as the header, and whether there is such a row.
 ---@param splitting vela.Splitting
 ---@return integer[]
 local function merit(splitting)
-  local header, decimals, rows, all_fit = splitting.header, 0, 0, 1
+  local header, decimals, rows = splitting.header, 0, 0
   if not header then
     local is_table = splitting.reach > (splitting.first == 1 and 1 or 2) and count_numbers(splitting.sample, 1) > 0
-    return { is_table and SPLITS_ROWS_ALONE or FINDS_NOTHING, splitting.reach, 0, 0 }
+    return { is_table and SPLITS_ROWS_ALONE or FINDS_NOTHING, 0, splitting.reach, 0 }
   end
   for _, record in ipairs(splitting.sample) do
     if record.line > header.line and #record <= header.count and record.count >= #header then
       decimals, rows = decimals + select(3, census(record)), rows + 1
-    elseif record.line > header.line then
-      all_fit = 0
     end
   end
   local is_one_name = splitting.delimiter == " " and rows == 0 and splitting.count == 1 -- such as "host mass"
-  return { #header > 1 and not is_one_name and SPLITS_HEADER or SPLITS_NOTHING, decimals, math.min(rows, 1), all_fit }
+  local _, quotes = table.concat(header):gsub('"', "")
+  return { #header > 1 and not is_one_name and SPLITS_HEADER or SPLITS_NOTHING, -quotes, decimals, math.min(rows, 1) }
 end
 
 local function is_better(a, b)
