@@ -53,6 +53,23 @@ static double excess(const struct wall *wall, struct point point) {
     return wall->a * point.x + wall->b * point.y - wall->c;
 }
 
+static struct point onto(const struct wall *wall, struct point point) {
+    if (wall->b == 0)
+        point.x = wall->c / wall->a;
+    else
+        point.y = (wall->c - wall->a * point.x) / wall->b;
+    return point;
+}
+
+/* Where two walls meet, rounding in the cut by one can leave a point just beyond the other. Walls
+ * in x alone go first, since the others then move only y. */
+static void settle(struct point *point, const struct wall *walls, size_t wall_count) {
+    for (int moves_y = 0; moves_y < 2; moves_y++)
+        for (size_t k = 0; k < wall_count; k++)
+            if ((walls[k].b != 0) == moves_y && excess(&walls[k], *point) > 0)
+                *point = onto(&walls[k], *point);
+}
+
 /* Sutherland and Hodgman's clipping. */
 static size_t cut(struct contour *contour, size_t count, const struct wall *wall) {
     size_t kept = 0;
@@ -65,12 +82,7 @@ static size_t cut(struct contour *contour, size_t count, const struct wall *wall
             continue;
         double part = before / (before - after);
         struct point met = {from.x + part * (to.x - from.x), from.y + part * (to.y - from.y)};
-        /* Rounding must not leave the point beyond the wall. */
-        if (wall->b == 0)
-            met.x = wall->c / wall->a;
-        else
-            met.y = (wall->c - wall->a * met.x) / wall->b;
-        contour->spare[kept++] = met;
+        contour->spare[kept++] = onto(wall, met);
     }
     memcpy(contour->points, contour->spare, kept * sizeof *contour->points);
     return kept;
@@ -87,6 +99,8 @@ size_t contour_next(struct contour *contour, const struct wall *walls, size_t wa
         }
         for (size_t k = 0; k < wall_count && count > 0; k++)
             count = cut(contour, count, &walls[k]);
+        for (size_t k = 0; k < count; k++)
+            settle(&contour->points[k], walls, wall_count);
         if (count > 0)
             return count;
     }
