@@ -1,4 +1,4 @@
-.PHONY: bench-peers
+.PHONY: bench-peers bench-numpyro
 
 bench: build/exponentials
 build/exponentials: tests/bench/exponentials.c src/sn/kernels/vector.h
@@ -15,5 +15,11 @@ build/stan/model_a: tests/bench/peers/model_a.stan | $(PEERS)/bin/cmdstan
 	micromamba run -p $(PEERS) make -C $(PEERS)/bin/cmdstan MAKEFLAGS= $(abspath $@) \
 	  STANCFLAGS=--O1 STAN_CPP_OPTIMS=true STAN_NO_RANGE_CHECKS=true
 
+RACE = $(WITH_DATA) taskset -c 0,1 $(VELA) --quiet --out build/stan tests/bench/peers/race.lua $(PEERS)/bin/python
 bench-peers: $(VELA) build/stan/model_a
-	$(WITH_DATA) taskset -c 0,1 $(VELA) --quiet --out build/stan tests/bench/peers/race.lua $(PEERS)/bin/python
+	$(RACE)
+
+# Once the peers are there, `make bench` also sets a gradient beside NumPyro's.
+bench: $(if $(wildcard $(PEERS)/bin/python),bench-numpyro)
+bench-numpyro: $(VELA) | $(PEERS)/bin/cmdstan
+	@$(RACE) gradient

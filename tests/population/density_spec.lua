@@ -112,6 +112,18 @@ describe("the population likelihood", function()
       assert.same({ alone:list(), value }, { shared:list(), same })
     end
   end)
+
+  it("gives the same draws when a chain has several threads", function()
+    local script = support.file(([[
+      package.path = %q
+      local populations = require "support.populations"
+      local slots = populations.changed(populations.old, { M_B = vela.prior.uniform(-21, -18) })
+      local model = vela.model { populations.flow(populations.sample(2100), slots) }
+      print(model:sample { chains = 2, warmup = 30, max_draws = 30 }:draws():digest())]]):format(package.path))
+    local alone = support.run { "--threads", "1", script }.out
+    assert.equal(65, #alone)
+    assert.equal(alone, support.run { "--threads", "6", script }.out)
+  end)
 end)
 
 describe("on the real catalogue", function()

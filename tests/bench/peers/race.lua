@@ -1,5 +1,6 @@
 -- Model A in vela, NumPyro and Stan, one after another: the least bulk ESS of any parameter for each second.
--- The argument is a Python that has NumPyro, and --out the folder of the compiled Stan model.
+-- The argument is a Python that has NumPyro, and --out the folder of the compiled Stan model. A second argument,
+-- "gradient", times only that.
 local settings = require "vela.host.settings"
 package.path = settings.root .. "/tests/?.lua;" .. package.path
 local diagnostics = require "vela.core.diagnostics"
@@ -57,6 +58,7 @@ write_data()
 local ours, theirs = timing.gradient(model, timing.typical(model, paper)), ask("0", "gradient")
 print(("gradient on one core: vela %.1f µs, NumPyro %.0f µs, %.0f times as long"):format(1e6 * ours, 1e6 * theirs,
   theirs / ours))
+if arg[2] == "gradient" then return end
 
 local medians = {}
 for _, name in ipairs { "vela", "numpyro", "stan" } do
