@@ -1,4 +1,4 @@
--- Small operations on Lua lists.
+-- Small operations on Lua lists and maps.
 
 local list = {}
 
@@ -36,6 +36,16 @@ function list.positions(items)
   local positions = {}
   for i = #items, 1, -1 do positions[items[i]] = i end
   return positions
+end
+
+---@param ... table|nil
+---@return table merged a new table of all their entries; later ones win
+function list.merged(...)
+  local result = {}
+  for i = 1, select("#", ...) do
+    for key, value in pairs(select(i, ...) or {}) do result[key] = value end
+  end
+  return result
 end
 
 ---The order of `pairs` differs from run to run; this one does not.

@@ -20,8 +20,7 @@ local rows = require "vela.ladder.rows"
 ---`meta.dust` describes the model of each supernova that has been replaced. The rest have the release's.
 ---@return table<string, string> dust what it becomes
 local function carried_after(ladder, supernovae, from, to)
-  local before, after = ladder.meta.dust or {}, {}
-  for name, model in pairs(before) do after[name] = model end
+  local before, after = ladder.meta.dust or {}, list.merged(ladder.meta.dust)
   for _, supernova in ipairs(supernovae) do
     local carried = before[supernova.name] or ladder.meta.release and Dust.P23:_describe()
     if carried and carried ~= from:_describe() then

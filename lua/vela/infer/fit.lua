@@ -147,8 +147,7 @@ function Fit:derive(name, compute)
   if type(compute) ~= "function" then
     fail("derive takes a function of the values, not %s", check.describe(compute))
   end
-  local fit = {}
-  for field, value in pairs(self) do fit[field] = value end
+  local fit = list.merged(self)
   fit._draws = self._draws:with { [name] = derived_column(self, name, compute) }
   fit._statistics = self:summary()
   fit._derivations = list.join(self._derivations, { { name = name, compute = compute } })

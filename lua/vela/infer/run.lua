@@ -43,8 +43,7 @@ Run.__index = Run
 ---@param folder string?
 ---@return vela.Run
 function Run.new(model, plan, folder)
-  local density, shape = target.of(model, true), { dimension = model.dimension }
-  for name, value in pairs(plan) do shape[name] = value end
+  local density, shape = target.of(model, true), list.merged({ dimension = model.dimension }, plan)
   return setmetatable({ model = model, plan = plan, folder = folder, density = density,
     sampler = core.new(density, shape), started = false, seconds = 0 }, Run)
 end

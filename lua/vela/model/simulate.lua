@@ -29,8 +29,7 @@ end
 ---@param options table
 ---@return fun(data: vela.Table): vela.Term
 function simulate.rebuilder(likelihood, options)
-  local kept = {}
-  for name, value in pairs(options) do kept[name] = value end
+  local kept = list.merged(options)
   return function(data)
     kept.data, kept.hosts = data, options.hosts and (data.meta.hosts or options.hosts)
     return likelihood(kept)

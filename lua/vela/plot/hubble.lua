@@ -1,6 +1,7 @@
 -- The Hubble diagram, with its residuals.
 
 local Cosmology = require "vela.cosmology.cosmology"
+local MAGNITUDES_PER_SPEED = require("vela.cosmology.velocity").MAGNITUDES_PER_SPEED
 local Plot = require "vela.plot.plot"
 local Table = require "vela.table.table"
 local annotations = require "vela.plot.annotations"
@@ -12,8 +13,6 @@ local series = require "vela.plot.series"
 local text = require "vela.plot.text"
 
 local hubble = {}
-
-local SPEED_OF_LIGHT = 299792.458 -- km/s
 
 ---@class vela.HubbleOptions
 ---@field data? vela.Table from `:supernovae()`, or rows of Pantheon+; may also be given as the first item
@@ -63,7 +62,7 @@ function hubble.hubble(options)
   if #data < 2 then fail "plot.hubble needs two or more supernovae with z above 0" end
   if #data < #all then note("plot.hubble leaves out %d supernovae whose z is not above 0", #all - #data) end
   local cosmology, H0 = Cosmology.of(options.cosmology, "plot.hubble"), check.number(options.H0 or 70, "H0")
-  local velocity = 5 / math.log(10) * check.number(options.sigma_v or 250, "sigma_v") / SPEED_OF_LIGHT
+  local velocity = MAGNITUDES_PER_SPEED * check.number(options.sigma_v or 250, "sigma_v")
   local moduli = cosmology:modulus(data:column "z", data:column "z_hel", H0)
   if moduli.varies then fail "plot.hubble needs a cosmology with no free value" end
   local absolute = data:column "m" - compile.evaluate(moduli)

@@ -53,23 +53,13 @@ local AXIS_OPTIONS = { "label", "range", "log", "reverse", "ticks", "numbers", "
 local LEGENDS = list.positions { "top left", "top right", "bottom left", "bottom right", "above", "right" }
 local LARGEST_INCHES = 200
 
----@param ... table|nil
----@return table merged later ones win
-local function merged(...)
-  local result = {}
-  for i = 1, select("#", ...) do
-    for name, value in pairs(select(i, ...) or {}) do result[name] = value end
-  end
-  return result
-end
-
 ---@param name string
 ---@param given any
 ---@return vela.AxisOptions
 local function checked_axis(name, given)
   local what = "the " .. name .. " axis"
   if type(given) ~= "table" or getmetatable(given) then return { label = text.check(given, what) } end
-  local axis = merged(check.options(given, AXIS_OPTIONS, what))
+  local axis = list.merged(check.options(given, AXIS_OPTIONS, what))
   axis.label = text.check(axis.label or axis[1], "the label of " .. what)
   local low, high = Layer._pair(axis.range or {}, "the range of " .. what, true)
   if low and low == high then fail("the range of %s is empty", what) end
@@ -118,8 +108,8 @@ function Plot:with(changes)
   changes = check.options(getmetatable(changes) == Layer and { changes } or changes,
     self.cells and PANELS_OPTIONS or PLOT_OPTIONS, self.cells and "plot.panels" or "plot")
   if type(changes.marks or {}) ~= "table" then fail "marks must be a list, such as fit.marks" end
-  local plot = setmetatable(merged(self), Plot)
-  local options = merged(self.options, changes)
+  local plot = setmetatable(list.merged(self), Plot)
+  local options = list.merged(self.options, changes)
   plot.options, plot.marks = options, marks.union(self.marks, changes.marks, marks.of_run())
   options.title = text.check(options.title, "the title")
   style.choice(options.legend or nil, LEGENDS, "place for a legend")
@@ -135,7 +125,7 @@ function Plot:with(changes)
     return plot
   end
   for _, name in ipairs { "x", "y", "x2", "y2" } do
-    options[name] = merged(self.options[name], checked_axis(name, changes[name]))
+    options[name] = list.merged(self.options[name], checked_axis(name, changes[name]))
   end
   add_layers(plot, changes)
   return plot

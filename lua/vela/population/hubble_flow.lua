@@ -8,8 +8,8 @@ local interval = require "vela.model.interval"
 local limits = require "vela.model.limits"
 local mock = require "vela.population.mock"
 local simulate = require "vela.model.simulate"
+local velocity = require "vela.cosmology.velocity"
 
-local LIGHT_SPEED = 299792.458 -- km/s
 local REFERENCE_H0 = 70 -- km/s/Mpc; moduli are computed for it, and shifted
 
 ---@class vela.HubbleFlowOptions
@@ -50,7 +50,7 @@ local function hubble_flow(options)
   return mixture:term({
     modulus = Cosmology.of(options.cosmology, "hubble_flow"):modulus(z, z_hel, REFERENCE_H0, data:column "name"),
     shift = -5 / math.log(10) * functions.log(H0 / REFERENCE_H0),
-    variance = (5 / math.log(10) / LIGHT_SPEED / mixture.bind(z, "z") * sigma_v) ^ 2,
+    variance = (velocity.MAGNITUDES_PER_SPEED / mixture.bind(z, "z") * sigma_v) ^ 2,
   }, {
     label = "hubble_flow",
     H0 = H0,

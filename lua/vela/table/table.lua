@@ -22,13 +22,6 @@ local marks = require "vela.marks"
 local Table = { __name = "table" }
 Table.__index = Table
 
-local function copy(map, changes)
-  local result = {}
-  for key, value in pairs(map) do result[key] = value end
-  for key, value in pairs(changes or {}) do result[key] = value end
-  return result
-end
-
 ---@param name any
 ---@param values any
 ---@param length? integer of a list whose last values may be missing
@@ -60,7 +53,7 @@ function Table.new(names, columns, options)
     end
   end
   return setmetatable({ _names = list.join(names), _columns = made, _length = names[1] and #made[names[1]] or 0,
-    marks = marks.union(options.marks), meta = copy(options.meta or {}) }, Table)
+    marks = marks.union(options.marks), meta = list.merged(options.meta) }, Table)
 end
 
 ---A table of the same rows, with other columns.
@@ -106,7 +99,7 @@ function Table:covariance() return self._covariance end
 ---@return vela.Table
 function Table:with_meta(entries, more_marks)
   local result = self:_derive(self._names, self._columns)
-  result.meta, result.marks = copy(self.meta, entries), marks.union(self.marks, more_marks)
+  result.meta, result.marks = list.merged(self.meta, entries), marks.union(self.marks, more_marks)
   return result
 end
 

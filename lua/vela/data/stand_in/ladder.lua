@@ -8,7 +8,7 @@ local truth = require "vela.data.stand_in.truth"
 local ladder = {}
 
 local FLOW = { 0.0233, 0.15 }
-local VELOCITY_ERROR = 5 / math.log(10) * 250 / 299792.458 -- mag, times z
+local VELOCITY_ERROR = require("vela.cosmology.velocity").MAGNITUDES_PER_SPEED * 250 -- mag, times z
 local TRIPP_ALPHA, TRIPP_BETA = 0.148, 3.09
 local FLOOR_FRACTION = 0.83 -- of the dust model's scatter, as in the release
 

@@ -1,12 +1,13 @@
 -- Which supernovae the stand-in has: their names, places, hosts, populations and errors.
 
+local LIGHT_SPEED = require("vela.cosmology.velocity").LIGHT_SPEED
 local hosts = require "vela.data.hosts"
 local list = require "vela.list"
 local truth = require "vela.data.stand_in.truth"
 
 local survey = {}
 
-local LIGHT_SPEED, SOLAR_SPEED, PECULIAR_SPEED = 299792.458, 370, 250 -- km/s
+local SOLAR_SPEED, PECULIAR_SPEED = 370, 250 -- km/s
 -- Counts and ranges of redshift, roughly as in Pantheon+; each is uniform in log z.
 local SAMPLES = { { 40, 0.006, 0.0149 }, { 371, 0.0151, 0.045 }, { 170, 0.045, 0.149 }, { 120, 0.151, 0.8 } }
 local FIRST_OF_FLOW = SAMPLES[1][1] + 1
