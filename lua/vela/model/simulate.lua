@@ -66,8 +66,8 @@ function Model:simulate(values, options)
   return list.map(self.terms, function(term, index)
     if not term.data then return false end
     if not term.simulate then
-      fail("nothing can be drawn from this %s likelihood: only from populations, and from normal or student_t "
-        .. "with a plain column as value", term.label)
+      fail("nothing can be drawn from this %s likelihood: only from populations, the ladder, and a normal, "
+        .. "student_t or multivariate_normal with a plain column as value", term.label)
     end
     local size = options.size
     if type(size) == "table" then size = size[index] end
