@@ -3,7 +3,7 @@ VARIANT ?=
 VELA := build/vela$(if $(VARIANT),-$(VARIANT))
 OBJ := build/obj$(if $(VARIANT),-$(VARIANT))
 
-LIBRARIES := lua5.4 gsl openblas readline zlib jansson libmd
+LIBRARIES := lua5.4 gsl openblas readline zlib jansson libmd lapacke cfitsio libzip
 # Expanded on first use, so that `make deps run` asks pkg-config after `deps` has installed it.
 library_cflags = $(eval library_cflags := \
   $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(library_cflags)
@@ -30,7 +30,8 @@ OBJECTS := $(SOURCES:src/%.c=$(OBJ)/%.o)
 all: $(VELA)
 
 PACKAGES := build-essential pkg-config liblua5.4-dev libgsl-dev libopenblas-dev libreadline-dev zlib1g-dev \
-  libjansson-dev libmd-dev curl ca-certificates fonts-dejavu-core lua-busted lua-socket
+  libjansson-dev libmd-dev liblapacke-dev libcfitsio-dev libzip-dev \
+  curl ca-certificates fonts-dejavu-core lua-busted lua-socket
 # gnuplot-nox would push out a gnuplot that has windows.
 PACKAGES += $(if $(shell command -v gnuplot),,gnuplot-nox)
 DEVELOPER_PACKAGES := git clang clang-format clang-tidy libclang-rt-dev lua-check flake8 shellcheck \

@@ -8,12 +8,12 @@ for _, host in vela.data.cepheid_hosts():rows() do
 end
 for i, row in ladder:rows() do rows[i] = row end
 local C = ladder:covariance()
-local function say(...) print(require("vela.layout").wrap(string.format(...))) end
+local function say(...) print(require("vela.base.layout").wrap(string.format(...))) end
 local function each_pair(visit)
   for i, a in ipairs(rows) do for j, b in ipairs(rows) do visit(a, b, i, j, host_of[a.name]) end end
 end
 
-say("%s1. Covariance of two CIDs in one host, in units of its variance", require("vela.marks").banner(ladder.marks))
+say("%s1. Covariance of two CIDs in one host, in units of its variance", require("vela.base.marks").banner(ladder.marks))
 each_pair(function(a, b, i, j, host)
   if host and a.CID < b.CID and host == host_of[b.name] and not shown[a.CID .. b.CID] then
     shown[a.CID .. b.CID] = true

@@ -1,6 +1,6 @@
 -- Table 2 of Wojtak & Hjorth, "Consistent extinction model ...": the ladder before and after the change of dust model.
 local vela = require "vela"
-local measure = require("vela.layout").measure
+local measure = require("vela.base.layout").measure
 local paper = require "lib.extinction"
 
 local results = paper.comparison "Table 2"

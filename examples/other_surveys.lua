@@ -2,7 +2,7 @@
 --   vela other_surveys.lua [jla_lcparams.txt Foundation_DR1.FITRES.TEXT]
 -- Without arguments, the files are those in $VELA_DATA/other.
 local vela = require "vela"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 
 local SURVEYS = {
   -- JLA's errors already hold 150 km/s and a scatter, so its sigma_M_B is only what is left over.

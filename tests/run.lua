@@ -1,5 +1,5 @@
 -- Runs the specs inside vela: those named as arguments, or all of them.
-local root = require("vela.host.settings").root
+local root = require("vela.base.settings").root
 package.path = ("%s/tests/?.lua;%s/tests/?/init.lua;%s"):format(root, root, package.path)
 
 local chosen = #arg > 0 and arg or { root .. "/tests" }

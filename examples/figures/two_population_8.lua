@@ -5,7 +5,7 @@ local figures = require "lib.two_population_figures"
 local paper = require "lib.two_population"
 local plot = vela.plot
 
-local flow, kept = figures.with_tripp(paper.flow), require("vela.list").positions(paper.flow:column "name")
+local flow, kept = figures.with_tripp(paper.flow), require("vela.base.list").positions(paper.flow:column "name")
 local outliers = figures.with_tripp(paper.flow_with_outliers:where(function(sn) return not kept[sn.name] end))
 
 local function against(name, reach, legend)

@@ -1,6 +1,6 @@
 -- Prints results beside a paper's.
-local layout = require "vela.layout"
-local marks = require "vela.marks"
+local layout = require "vela.base.layout"
+local marks = require "vela.base.marks"
 
 local beside = {}
 

@@ -1,7 +1,7 @@
 -- What the examples of Wojtak & Hjorth, "Consistent extinction model ...", have in common.
 local vela = require "vela"
-local layout = require "vela.layout"
-local marks = require "vela.marks"
+local layout = require "vela.base.layout"
+local marks = require "vela.base.marks"
 
 local paper = {
   new_dust = vela.dust.P23:with { R_B = 4.3, sigma_R_B = 0.4, gamma = 3.44 },
@@ -54,7 +54,7 @@ function paper.comparison(title) return setmetatable({ title = title, lines = {}
 function Comparison:add(label, published, results, show)
   local line = { label, published .. " " }
   for i, result in ipairs(results) do
-    local invalid = require("vela.list").positions(result.marks)[marks.INVALID]
+    local invalid = require("vela.base.list").positions(result.marks)[marks.INVALID]
     line[i + 2] = show(result, i) .. (invalid and "*" or " ")
     self.marks, self.invalid = marks.union(self.marks, result.marks), self.invalid or invalid
   end

@@ -19,7 +19,7 @@ local MARKER_RADIUS = 0.013 -- mag; an arrow stops there, and is left out if it 
 local FLOOR_SCALE = 0.83 -- brings a model's σ(c) to the catalogue's floors (section 2.3)
 
 local discordant = {} -- the Cepheid distances of the hosts whose siblings fall in both mass bins
-local misplaced = require("vela.list").positions(paper.misplaced_siblings())
+local misplaced = require("vela.base.list").positions(paper.misplaced_siblings())
 for _, row in paper.released:rows() do
   if misplaced[row.name] then discordant[row.CEPH_DIST] = true end
 end

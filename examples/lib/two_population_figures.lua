@@ -1,6 +1,6 @@
 -- What the figures of Wojtak & Hjorth, "Stretch to stretch, dust to dust", have in common.
 local vela = require "vela"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local plot = vela.plot
 
 local figures = {

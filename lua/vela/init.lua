@@ -1,16 +1,39 @@
--- The names that users type, gathered from the areas. An area may also add methods to another's objects.
+-- Every name that users type after `vela.`. The methods of tables, models and fits are listed in methods/.
 
-local vela = {}
+local build = require "vela.table.build"
+local data = require("vela.sn.data").data
+local ladder = require "vela.sn.ladder.likelihoods"
+local list = require "vela.base.list"
+local model = require "vela.model"
+local plot = require "vela.plot"
+local store = require "vela.store"
 
-for _, area in ipairs { "table", "data", "model", "population", "cosmology", "dust", "ladder", "infer", "compare",
-  "checking", "plot", "store", "batch", "help" } do
-  for name, value in pairs(require("vela." .. area)) do
-    if vela[name] then -- a group, such as `likelihood`, that several areas fill
-      for key, member in pairs(value) do vela[name][key] = member end
-    else
-      vela[name] = value
-    end
-  end
-end
+require "vela.methods.fit"
+require "vela.methods.model"
+require "vela.methods.table"
+require "vela.sn.population.reddening"
 
-return vela
+plot.hubble = require("vela.sn.plots.hubble").hubble
+
+return list.merged(model, {
+  table = build.table,
+  matrix = build.matrix,
+  data = list.merged(data, {
+    read = require("vela.table.read").read,
+    read_covariance = require("vela.table.covariance").read,
+  }),
+  likelihood = list.merged(model.likelihood, ladder, {
+    hubble_flow = require "vela.sn.population.hubble_flow",
+    calibrators = require "vela.sn.population.calibrators",
+  }),
+  population = require("vela.sn.population.population").new,
+  cosmology = require "vela.cosmology",
+  tension = require "vela.cosmology.tension",
+  dust = require "vela.sn.dust",
+  ladder = { fit = require("vela.sn.ladder.least_squares").fit, control_test = require "vela.sn.ladder.control" },
+  compare = require "vela.checking.comparison",
+  plot = plot,
+  load = store.load,
+  tabulate = store.tabulate,
+  batch = require "vela.batch",
+})

@@ -2,7 +2,7 @@
 PREFIX ?= /usr/local
 # Not every shell expands the tilde of PREFIX=~/folder.
 DESTINATION = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$(PREFIX)),$(PREFIX))
-VERSION = $(shell sed -n 's/^  version = "\(.*\)",$$/\1/p' lua/vela/host/settings.lua)
+VERSION = $(shell sed -n 's/^  version = "\(.*\)",$$/\1/p' lua/vela/base/settings.lua)
 
 .PHONY: install uninstall dist reference stubs test-install
 
@@ -17,10 +17,10 @@ dist:
 	git archive --prefix=vela-$(VERSION)/ -o build/vela-$(VERSION).tar.gz HEAD
 
 reference: $(VELA)
-	$(VELA) -e 'require("vela.output").write("doc/reference.md", require "vela.help.reference"())'
+	$(VELA) -e 'require("vela.base.output").write("doc/reference.md", require "vela.shell.help.reference"())'
 
 stubs: $(VELA)
-	$(VELA) -e 'require("vela.output").write("build/stubs/vela.lua", require "vela.help.stub"())'
+	$(VELA) -e 'require("vela.base.output").write("build/stubs/vela.lua", require "vela.shell.help.stub"())'
 
 test-install: dist
-	sh tests/host/install.sh build/vela-$(VERSION).tar.gz
+	sh tests/shell/install.sh build/vela-$(VERSION).tar.gz

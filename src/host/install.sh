@@ -41,7 +41,7 @@ fi
 mkdir -p "$prefix/$home" "$prefix/bin"
 put 755 "$3" $home/bin/vela
 put 644 /dev/null $home/stubs/vela.lua # filled in place, so that sudo leaves nothing of root's in build/
-"$3" -e 'io.write(require "vela.help.stub"())' >"$prefix/$home/stubs/vela.lua"
+"$3" -e 'io.write(require "vela.shell.help.stub"())' >"$prefix/$home/stubs/vela.lua"
 put 644 doc/vela.1 share/man/man1/vela.1
 find lua data examples doc -type f ! -name '.*' ! -name '*.mk' | while IFS= read -r file; do
     put 644 "$file" "$home/$file"

@@ -1,4 +1,4 @@
-/* The vela command: makes a Lua state and hands over to lua/vela/host/main.lua. */
+/* The vela command: makes a Lua state and hands over to lua/vela/shell/main.lua. */
 #include "host/interrupt.h"
 #include "host/modules.h"
 #include "host/streams.h"
@@ -20,7 +20,7 @@ static int protected_main(lua_State *L) {
     streams_guard(L);
 
     const char *root = system_push_root(L);
-    if (luaL_loadfile(L, lua_pushfstring(L, "%s/lua/vela/host/main.lua", root)) != LUA_OK)
+    if (luaL_loadfile(L, lua_pushfstring(L, "%s/lua/vela/shell/main.lua", root)) != LUA_OK)
         return lua_error(L);
     lua_createtable(L, argc, 1);
     for (int i = 0; i < argc; i++) {

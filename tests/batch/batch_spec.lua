@@ -20,7 +20,7 @@ describe("vela.batch", function()
     local results = vela.batch(7, function(i)
       calls = calls + 1
       print("item", i)
-      return ("%%d %%d %%a"):format(calls, require("vela.host.settings").seed, math.random())
+      return ("%%d %%d %%a"):format(calls, require("vela.base.settings").seed, math.random())
     end, { workers = %d })
     print(table.concat(results, "\n"), calls)]]
 
@@ -44,7 +44,7 @@ describe("vela.batch", function()
   end)
 
   it("shares the threads among the workers", function()
-    local code = 'print(vela.batch(%d, function() return require("vela.host.settings").threads end, %s)[1])'
+    local code = 'print(vela.batch(%d, function() return require("vela.base.settings").threads end, %s)[1])'
     assert.equal("1\n", succeed(code:format(6, "nil"), "--threads", 6).out)
     assert.equal("3\n", succeed(code:format(2, "nil"), "--threads", 6).out)
     assert.equal("2\n", succeed(code:format(6, "{ workers = 3 }"), "--threads", 6).out)

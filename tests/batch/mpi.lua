@@ -1,7 +1,7 @@
 -- Two real Open MPI ranks on this machine. `make test-mpi` runs it; `make test` does not.
 local support = require "support"
 local background = require "support.background"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local process = require "vela.host.process"
 
 -- Shared memory between the ranks and loopback to their launcher; no scheduler, no other host.
@@ -47,7 +47,7 @@ describe("a batch under mpirun", function()
       pilot:save "pilot"
       local fits = vela.batch(5, function(i)
         print("item", i)
-        require("vela.output").write("item" .. i, "written")
+        require("vela.base.output").write("item" .. i, "written")
         return { fit = model:sample(), noise = math.random() + pilot:means().x, padding = ("x"):rep(1 << 20) }
       end)
       log "between"

@@ -8,7 +8,7 @@ local SCRIPT = [[
     local log <close> = io.open("log", "a")
     log:write(i, "\n"):flush()
     if i > 2 and io.open "hold" then
-      require("vela.output").write("pid" .. i, io.open("/proc/self/stat"):read "a":match "%d+")
+      require("vela.base.output").write("pid" .. i, io.open("/proc/self/stat"):read "a":match "%d+")
       while true do require("vela.host.worker").wait({}, 1000) end
     end
     assert(i ~= 2 or not io.open "break")

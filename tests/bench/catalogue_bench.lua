@@ -1,9 +1,9 @@
 -- CPU time from rows to supernovae: on the release, and per row on catalogues of growing size.
 local vela = require "vela"
 local Table = require "vela.table.table"
-local aliases = require "vela.data.aliases"
-local list = require "vela.list"
-local settings = require "vela.host.settings"
+local aliases = require "vela.sn.data.aliases"
+local list = require "vela.base.list"
+local settings = require "vela.base.settings"
 
 local function seconds(action, ...)
   collectgarbage()

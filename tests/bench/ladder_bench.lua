@@ -2,7 +2,7 @@
 local vela = require "vela"
 local gradient = require("vela.core.program").gradient
 local linalg = require "vela.core.linalg"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 
 local parameter, uniform = vela.parameter, vela.prior.uniform
 local M_B, H0 = parameter("M_B", uniform(-21, -18)), parameter("H0", uniform(50, 100))

@@ -1,5 +1,5 @@
 -- The cost of a gradient of each kind of model on one core, and of a default fit of model A.
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 package.path = settings.root .. "/tests/?.lua;" .. package.path
 local paper = require "lib.two_population"
 local process = require "vela.host.process"

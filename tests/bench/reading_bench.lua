@@ -1,6 +1,6 @@
 -- CPU time and peak memory of reading, each in a process of its own.
 local process = require "vela.host.process"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 
 local path = os.tmpname()
 

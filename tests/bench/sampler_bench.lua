@@ -1,8 +1,8 @@
 -- The sampler apart from the likelihood: what a leapfrog step and the diagnostics cost, and what a gradient yields.
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 package.path = settings.root .. "/examples/?.lua;" .. package.path
 local diagnostics = require "vela.core.diagnostics"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local vela = require "vela"
 
 local DIMENSION, SEEDS = 61, 5

@@ -1,5 +1,5 @@
 -- Time a gradient and memory against the size of the flow, each size in a process of its own.
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 package.path = settings.root .. "/tests/?.lua;" .. package.path
 local process = require "vela.host.process"
 local terminal = require "vela.host.terminal"

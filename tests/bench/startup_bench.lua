@@ -1,6 +1,6 @@
 -- The time from starting the program to its end, with every area loaded and nothing to do.
 local process = require "vela.host.process"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 local terminal = require "vela.host.terminal"
 
 local RUNS = 51

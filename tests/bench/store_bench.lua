@@ -1,6 +1,6 @@
 -- What a batch and a saved fit cost.
 local vela = require "vela"
-local disk = require "vela.store.disk"
+local disk = require "vela.base.disk"
 local now = require("vela.host.terminal").now
 
 local folder = os.tmpname()

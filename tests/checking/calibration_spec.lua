@@ -71,7 +71,7 @@ describe("model:recover", function()
 
   it("draws the host moduli anew even where values are given for them, so that their errors count", function()
     local out = run [[
-      package.path = require("vela.host.settings").root .. "/tests/?.lua;" .. package.path
+      package.path = require("vela.base.settings").root .. "/tests/?.lua;" .. package.path
       local model = require("support.closed_forms").calibrators()
       local result = model:recover({ ["p.M_B"] = -19.3, ["mu.D"] = 32 }, { mocks = 60, sample = quick })
       local row = result.table:row(1)

@@ -2,11 +2,13 @@
 -- read back unchanged. Each target lists its first inputs.
 local root = require("vela.host.system").root
 package.path = ("%s/lua/?.lua;%s/lua/?/init.lua"):format(root, root)
-require("vela.host.settings").quiet = true
+require("vela.base.settings").quiet = true
 
 local columns = require "vela.core.column"
 local matrices = require "vela.core.matrix"
-local tables = require "vela.table"
+local tables = { data = { read = require("vela.table.read").read,
+  read_covariance = require("vela.table.covariance").read } }
+require "vela.methods.table"
 
 local name = assert(os.getenv "VELA_FUZZ", "VELA_FUZZ must name a target")
 local folder = root .. "/build/fuzz/" .. name
@@ -17,7 +19,7 @@ local function write(path, texts)
   assert(file:write(table.concat(texts)))
   return path
 end
-require("vela.output").write = write -- with no wait for the disk
+require("vela.base.output").write = write -- with no wait for the disk
 
 -- What `action` gives, or nil if it fails with one of the reasons given.
 local function unless_refused(reasons, action, ...)

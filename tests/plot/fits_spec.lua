@@ -46,7 +46,7 @@ describe("plots of fits", function()
     local words = plots.words(fit:corner())
     assert.is_truthy(words.H0 and words["τ (young)"] and words.inner_too)
     assert.is_nil(words.log_posterior or words.chain)
-    assert.is_truthy(words[require("vela.layout").measure(fit:summary().H0.mean, fit:summary().H0.sd)])
+    assert.is_truthy(words[require("vela.base.layout").measure(fit:summary().H0.mean, fit:summary().H0.sd)])
   end)
 
   it("overlay populations slot by slot, and draw what they share once", function()

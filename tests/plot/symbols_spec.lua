@@ -1,4 +1,4 @@
-local symbols = require "vela.symbols"
+local symbols = require "vela.base.symbols"
 
 describe("symbols", function()
   it("writes known names for gnuplot and for LaTeX", function()

@@ -1,8 +1,8 @@
 local support = require "support"
 local digest = require "vela.core.digest"
 local files = require "vela.core.files"
-local output = require "vela.output"
-local settings = require "vela.host.settings"
+local output = require "vela.base.output"
+local settings = require "vela.base.settings"
 
 describe("digests", function()
   it("match the test vectors of FIPS 180", function()

@@ -3,7 +3,7 @@ local background = require "support.background"
 local digest = require "vela.core.digest"
 local fits = require "support.fits"
 local json = require "vela.core.json"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local vela = require "vela"
 
 local function saved(fit)
@@ -76,7 +76,7 @@ describe("a saved fit", function()
     local provenance = summary.provenance
     assert.same({ path = "fit.lua", sha256 = digest.sha256(support.read(script)), arguments = {} }, provenance.script)
     assert.same({ 12, { x = "uniform(-20, 20)" } }, { provenance.seed, provenance.priors })
-    assert.equal(require("vela.host.settings").version, provenance.version)
+    assert.equal(require("vela.base.settings").version, provenance.version)
     assert.equal(digest.sha256(support.read(data)), provenance.sources[1].sha256)
     assert.matches("2", provenance.history.normal[#provenance.history.normal])
   end)

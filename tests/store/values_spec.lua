@@ -3,7 +3,7 @@ local codec = require "vela.store.codec"
 local document = require "vela.store.document"
 local fits = require "support.fits"
 local json = require "vela.core.json"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local vela = require "vela"
 
 local function random_text()

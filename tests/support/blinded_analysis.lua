@@ -10,7 +10,7 @@ local function show(name, value)
   return value
 end
 
-local truth = require "vela.data.stand_in.truth"
+local truth = require "vela.sn.data.stand_in.truth"
 local M_B = parameter("M_B", uniform(-21, -18))
 local function model_of(changes)
   local population = vela.population("all", truth.young):with("all", { M_B = M_B, X1 = 0, sigma_X1 = 1 })
@@ -52,5 +52,5 @@ for name, value in pairs(fit:_values(1)) do
 end
 local secrets <close> = assert(io.open(arg[1], "w"))
 secrets:write(("return { offset = %.17g, moduli = { %s }, H0 = { %.17g, %.17g, %.17g }, sigma_M_B = %.17g }"):format(
-  require("vela.data.blinding").offset(), table.concat(moduli, ", "), mode.values.H0, best.H0, ladder_mode.values.H0,
+  require("vela.sn.data.blinding").offset(), table.concat(moduli, ", "), mode.values.H0, best.H0, ladder_mode.values.H0,
   mode.values["all.sigma_M_B"]))

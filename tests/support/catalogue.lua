@@ -1,8 +1,8 @@
 -- Small catalogues in Pantheon+'s columns, for the specs of vela.data.
 local Table = require "vela.table.table"
 local column = require "vela.core.column"
-local list = require "vela.list"
-local settings = require "vela.host.settings"
+local list = require "vela.base.list"
+local settings = require "vela.base.settings"
 
 local catalogue = { ABSENT = {} }
 

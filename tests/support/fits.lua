@@ -1,5 +1,5 @@
 -- Fits made by hand, for tests of what is done with a fit.
-local Fit = require "vela.infer.fit"
+local Fit = require "vela.fit.fit"
 local Table = require "vela.table.table"
 local column = require "vela.core.column"
 

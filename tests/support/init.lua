@@ -1,7 +1,7 @@
 -- What specs share: scratch files, the real binary, the real data, and two assertions.
 local assert = require "luassert"
 local busted = require "busted"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 
 local support = { root = settings.root, vela = settings.executable }
 

@@ -1,5 +1,5 @@
 -- Models whose posteriors are known, and a test of draws against them.
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 local vela = require "vela"
 
 local parameter, prior = vela.parameter, vela.prior

@@ -27,7 +27,7 @@ end
 
 -- Keeps the notes of the enclosing `describe` out of the report.
 function tables.quietly()
-  local busted, settings = require "busted", require "vela.host.settings"
+  local busted, settings = require "busted", require "vela.base.settings"
   local was = settings.quiet
   busted.before_each(function() settings.quiet = true end)
   busted.after_each(function() settings.quiet = was end)

@@ -7,7 +7,7 @@ function whole.variance(row_number) return 0.02 + row_number * 1e-5 end
 
 -- `folder` must exist, and be empty.
 function whole.write(folder)
-  local release = require "vela.data.release"
+  local release = require "vela.sn.data.release"
   local rows, block = vela.data.pantheon_plus(), vela.data.pantheon_plus():ladder():covariance()
   local places, count, lines = {}, 0, { #rows .. "\n" }
   for i, row in rows:rows() do
@@ -22,7 +22,7 @@ function whole.write(folder)
     end
     lines[i + 1] = table.concat(entries, "\n") .. "\n"
   end
-  local output, catalogue <close> = require "vela.output", assert(io.open(release.find(release.CATALOGUE), "rb"))
+  local output, catalogue <close> = require "vela.base.output", assert(io.open(release.find(release.CATALOGUE), "rb"))
   output.write(folder .. "/pantheon_plus/" .. release.CATALOGUE, catalogue:read "a")
   output.write(folder .. "/pantheon_plus/" .. release.COVARIANCE, lines)
 end

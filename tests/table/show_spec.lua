@@ -1,4 +1,4 @@
-local layout = require "vela.layout"
+local layout = require "vela.base.layout"
 local support = require "support"
 local vela = require "vela"
 

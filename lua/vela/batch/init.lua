@@ -1,8 +1,8 @@
 -- Many fits at once, on this machine or across MPI ranks.
 
-local check = require "vela.check"
-local fail = require "vela.fail"
-local settings = require "vela.host.settings"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local settings = require "vela.base.settings"
 
 require("vela.batch.ranks").join()
 
@@ -34,4 +34,4 @@ local function batch(count, item, options)
   })
 end
 
-return { batch = batch }
+return batch

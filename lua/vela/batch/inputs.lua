@@ -1,8 +1,8 @@
 -- The tables, covariances and fits that an item reads for itself. Its kept result is stale once one of them changes.
 
 local digest = require "vela.core.digest"
-local disk = require "vela.store.disk"
-local list = require "vela.list"
+local disk = require "vela.base.disk"
+local list = require "vela.base.list"
 local saved = require "vela.store.saved"
 local source = require "vela.core.source"
 

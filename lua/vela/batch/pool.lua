@@ -2,10 +2,10 @@
 
 local codec = require "vela.store.codec"
 local digest = require "vela.core.digest"
-local errors = require "vela.host.errors"
-local fail = require "vela.fail"
+local errors = require "vela.base.errors"
+local fail = require "vela.base.fail"
 local inputs = require "vela.batch.inputs"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 local worker = require "vela.host.worker"
 
 ---@class vela.batch.Outcome

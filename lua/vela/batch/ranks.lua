@@ -4,7 +4,7 @@
 
 local changes = require "vela.store.changes"
 local codec = require "vela.store.codec"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local mpi = require "vela.host.mpi"
 local worker = require "vela.host.worker"
 

@@ -2,8 +2,8 @@
 -- The first rank has been through those lines already, so here they print nothing and change no file.
 
 local mpi = require "vela.host.mpi"
-local output = require "vela.output"
-local settings = require "vela.host.settings"
+local output = require "vela.base.output"
+local settings = require "vela.base.settings"
 
 local repeating = {}
 

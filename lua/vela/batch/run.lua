@@ -4,11 +4,11 @@ local Pool = require "vela.batch.pool"
 local Shelf = require "vela.batch.shelf"
 local codec = require "vela.store.codec"
 local digest = require "vela.core.digest"
-local fingerprint = require "vela.store.fingerprint"
+local fingerprint = require "vela.batch.fingerprint"
 local origin = require "vela.store.origin"
 local ranks = require "vela.batch.ranks"
 local schedule = require "vela.batch.schedule"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 
 ---What a batch's results depend on.
 ---@param count integer

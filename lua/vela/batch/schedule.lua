@@ -2,9 +2,9 @@
 
 local codec = require "vela.store.codec"
 local inputs = require "vela.batch.inputs"
-local note = require "vela.note"
+local note = require "vela.base.note"
 local ranks = require "vela.batch.ranks"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 local terminal = require "vela.host.terminal"
 
 local LOCAL_WAIT_MILLISECONDS = 200

@@ -2,12 +2,12 @@
 
 local changes = require "vela.store.changes"
 local codec = require "vela.store.codec"
-local disk = require "vela.store.disk"
-local fail = require "vela.fail"
+local disk = require "vela.base.disk"
+local fail = require "vela.base.fail"
 local files = require "vela.core.files"
-local fingerprint = require "vela.store.fingerprint"
-local output = require "vela.output"
-local settings = require "vela.host.settings"
+local fingerprint = require "vela.batch.fingerprint"
+local output = require "vela.base.output"
+local settings = require "vela.base.settings"
 
 local INDEX, INDEX_LABEL = disk.BATCH, "batch 1"
 

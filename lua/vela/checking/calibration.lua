@@ -3,11 +3,11 @@
 
 local Model = require "vela.model.model" ---@class vela.Model
 local Table = require "vela.table.table"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
-local printout = require "vela.compare.printout"
+local printout = require "vela.checking.printout"
 local significance = require "vela.checking.significance"
 local trials = require "vela.checking.trials"
 
@@ -58,7 +58,7 @@ end
 ---@param names? string[] the quantities; all but the host moduli unless given
 ---@return vela.Plot
 function Calibration:plot(names)
-  local plot, bins = require("vela.plot").plot, 10
+  local plot, bins = require "vela.plot", 10
   local expected = #self.ranks / bins
   local scatter = 1.96 * math.sqrt(expected * (1 - 1 / bins))
   names = names or list.filter(self.ranks:names(), function(name) return not self._folded[name] end)

@@ -1,9 +1,9 @@
 -- What the checks that draw mock catalogues share.
 
-local check = require "vela.check"
-local list = require "vela.list"
+local check = require "vela.base.check"
+local list = require "vela.base.list"
 local random = require "vela.core.random"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 
 local mocks = {}
 

@@ -1,17 +1,17 @@
 -- Prior and posterior predictive checks: the data beside mocks that the model draws.
 
-local Draws = require "vela.compare.draws"
-local Fit = require "vela.infer.fit" ---@class vela.Fit
+local Draws = require "vela.checking.draws"
+local Fit = require "vela.fit.fit" ---@class vela.Fit
 local Model = require "vela.model.model" ---@class vela.Model
 local Table = require "vela.table.table"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local column = require "vela.core.column"
-local fail = require "vela.fail"
-local hosts = require "vela.compare.hosts"
+local fail = require "vela.base.fail"
+local hosts = require "vela.checking.latents"
 local interval = require "vela.model.interval"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
-local printout = require "vela.compare.printout"
+local printout = require "vela.checking.printout"
 local replicas = require "vela.checking.replicas"
 local statistics = require "vela.checking.statistics"
 

@@ -1,8 +1,8 @@
 -- The panels of a predictive check.
 
 local column = require "vela.core.column"
-local list = require "vela.list"
-local plot = require("vela.plot").plot
+local list = require "vela.base.list"
+local plot = require "vela.plot"
 
 local LABELS = { x1 = plot.math "x_1", c = "c", residual = "residual (mag)" }
 local BANDS = { { "95 % of mocks", 0.025, 0.25 }, { "68 % of mocks", 0.16, 0.55 } } -- label, tail, opacity

@@ -2,11 +2,11 @@
 
 local Model = require "vela.model.model" ---@class vela.Model
 local Table = require "vela.table.table"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local layout = require "vela.layout"
-local list = require "vela.list"
-local printout = require "vela.compare.printout"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local layout = require "vela.base.layout"
+local list = require "vela.base.list"
+local printout = require "vela.checking.printout"
 local trials = require "vela.checking.trials"
 
 local FIGURES = { "truth", "bias", "bias_error", "scatter", "sd", "coverage_68", "coverage_95" }

@@ -3,7 +3,7 @@
 
 local column = require "vela.core.column"
 local linalg = require "vela.core.linalg"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
 
 ---@class (private) vela.Replicas

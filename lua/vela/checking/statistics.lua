@@ -1,8 +1,8 @@
 -- The statistics on which data and mocks are compared.
 
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 
 local statistics = {}
 

@@ -1,13 +1,13 @@
 -- Fits of many mocks whose truths are known.
 
-local Draws = require "vela.compare.draws"
+local Draws = require "vela.checking.draws"
 local Model = require "vela.model.model"
-local batch = require("vela.batch").batch
-local check = require "vela.check"
+local batch = require "vela.batch"
+local check = require "vela.base.check"
 local column = require "vela.core.column"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local mocks = require "vela.checking.mocks"
 
 local trials = { LIKELIHOOD = "ln L" }
@@ -96,7 +96,7 @@ end
 ---@param given any
 ---@return vela.SampleOptions
 local function sample_options(model, given)
-  require("vela.infer.options").of_sample(model, given)
+  require("vela.fit.options").of_sample(model, given)
   if given and (given.seed or given.checkpoint) then fail "each mock's fit has a seed of its own, and no checkpoint" end
   return given or {}
 end

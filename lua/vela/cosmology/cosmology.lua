@@ -1,12 +1,12 @@
 -- A cosmology turns redshifts into distance moduli, as an expression of its free values.
 
 local Expression = require "vela.model.expression"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local compile = require "vela.model.compile"
 local distance = require "vela.core.distance"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 ---An expansion history. Each of its values is a number, or an expression if it is free.
 ---@class vela.Cosmology

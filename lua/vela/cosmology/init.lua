@@ -44,4 +44,4 @@ function cosmology.wcdm(options) return Cosmology.new("wcdm", { "Omega_m", "w", 
 ---@return vela.Cosmology
 function cosmology.w0wacdm(options) return Cosmology.new("w0wacdm", { "Omega_m", "w0", "wa", "Omega_k" }, options) end
 
-return { cosmology = cosmology }
+return cosmology

@@ -1,11 +1,11 @@
 -- Binding: the step that replaces `vela.column` with the values of one table.
 
 local Expression = require "vela.model.expression"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local column = require "vela.core.column"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local note = require "vela.note"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local note = require "vela.base.note"
 
 local binding = {}
 

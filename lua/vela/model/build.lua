@@ -3,13 +3,13 @@
 local Expression = require "vela.model.expression"
 local Model = require "vela.model.model" ---@class vela.Model
 local Term = require "vela.model.term"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local consistency = require "vela.model.consistency"
 local coordinates = require "vela.model.coordinates"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local limits = require "vela.model.limits"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local start = require "vela.model.start"
 
 ---@param roots vela.Expression[]

@@ -2,8 +2,8 @@
 
 local Expression = require "vela.model.expression"
 local core = require "vela.core.program"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 
 ---@class vela.Compiled
 ---@field program vela.core.Program

@@ -1,8 +1,8 @@
 -- Mistakes that only show once the terms of a model stand together.
 
 local Expression = require "vela.model.expression"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 
 local consistency = {}
 

@@ -1,9 +1,9 @@
 -- Expressions: immutable graphs that arithmetic builds from parameters, numbers and columns.
 
-local check = require "vela.check"
+local check = require "vela.base.check"
 local column = require "vela.core.column"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 
 ---A scalar, or one value a supernova. Combine expressions and numbers with `+ - * / ^`.
 ---@class vela.Expression

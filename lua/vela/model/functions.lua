@@ -1,10 +1,10 @@
 -- What users write expressions with, beyond arithmetic.
 
 local Expression = require "vela.model.expression"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local compile = require "vela.model.compile"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 
 local functions = {}
 

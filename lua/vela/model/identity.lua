@@ -3,7 +3,7 @@
 local Expression = require "vela.model.expression"
 local Model = require "vela.model.model" ---@class vela.Model
 local digest = require "vela.core.digest"
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 ---A checksum of the graphs: every operation, name and number in them.
 ---@param roots vela.Expression[]

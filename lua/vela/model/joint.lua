@@ -2,9 +2,9 @@
 -- A model holds only the members that its terms use: leaving one out marginalises over it.
 
 local Expression = require "vela.model.expression"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local parameter = require "vela.model.parameter"
 local priors = require "vela.model.prior"
 

@@ -3,12 +3,12 @@
 local Expression = require "vela.model.expression"
 local Term = require "vela.model.term"
 local binding = require "vela.model.binding"
-local check = require "vela.check"
-local fail = require "vela.fail"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local limits = require "vela.model.limits"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local normal_density = require("vela.model.prior").normal_density
 local simulate = require "vela.model.simulate"
 

@@ -4,7 +4,7 @@
 
 local Expression = require "vela.model.expression"
 local compile = require "vela.model.compile"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local interval = require "vela.model.interval"
 
 local limits = {}

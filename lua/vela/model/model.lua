@@ -1,14 +1,14 @@
 -- A model: terms, the parameters that they reach, and the programs compiled from them.
 
 local Expression = require "vela.model.expression"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local compile = require "vela.model.compile"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local interrupt = require "vela.host.interrupt"
-local layout = require "vela.layout"
+local layout = require "vela.base.layout"
 local limits = require "vela.model.limits"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 
 ---@class vela.Quantity a parameter or derived quantity, as fits describe it
 ---@field name string

@@ -1,7 +1,7 @@
 local Expression = require "vela.model.expression"
 local Prior = require("vela.model.prior").Prior
-local check = require "vela.check"
-local fail = require "vela.fail"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
 
 ---An unknown of a model. It is an expression, so arithmetic works on it.
 ---@class vela.Parameter: vela.Expression

@@ -1,10 +1,10 @@
 -- Priors. Each family says where it lives, what its density is and how to draw from it.
 
 local Expression = require "vela.model.expression"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 local log, HUGE = functions.log, math.huge
 local LOG_SQRT_TWO_PI = math.log(2 * math.pi) / 2

@@ -3,9 +3,9 @@
 local Expression = require "vela.model.expression"
 local Model = require "vela.model.model" ---@class vela.Model
 local compile = require "vela.model.compile"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local interval = require "vela.model.interval"
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 local MOST_TRIES = 100000
 

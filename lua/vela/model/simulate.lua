@@ -2,13 +2,13 @@
 
 local Expression = require "vela.model.expression"
 local Model = require "vela.model.model" ---@class vela.Model
-local check = require "vela.check"
+local check = require "vela.base.check"
 local compile = require "vela.model.compile"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local random = require "vela.core.random"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 
 ---@alias vela.Evaluate fun(value: vela.Value): fun(row: integer): number
 

@@ -1,7 +1,7 @@
 -- Where the search for the mode begins.
 
 local compile = require "vela.model.compile"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 
 ---@param parameter vela.Parameter
 ---@param hint number? a typical value, from a likelihood that uses it

@@ -2,9 +2,9 @@
 
 local Expression = require "vela.model.expression"
 local Table = require "vela.table.table"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local marks = require "vela.marks"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local marks = require "vela.base.marks"
 
 ---@class vela.Limit what a likelihood needs of a value, such as a dispersion that is not negative
 ---@field value vela.Expression

@@ -1,8 +1,8 @@
 -- Layers that point things out: reference lines, labels, arrows, and gnuplot's own commands.
 
 local Layer = require "vela.plot.layer"
-local check = require "vela.check"
-local fail = require "vela.fail"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 

@@ -1,7 +1,7 @@
 -- One side of a panel: its ticks, numbers and label, and the room that they need.
 
-local fail = require "vela.fail"
-local list = require "vela.list"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local style = require "vela.plot.style"
 local ticks = require "vela.plot.ticks"
 

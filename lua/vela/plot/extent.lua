@@ -1,6 +1,6 @@
 -- The range of an axis, gathered from the strokes drawn against it. Panels that share an axis share one.
 
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 
 ---@class vela.Extent
 ---@field log boolean

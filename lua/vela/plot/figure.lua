@@ -3,7 +3,7 @@
 local Grid = require "vela.plot.grid"
 local Pen = require "vela.plot.pen"
 local frame = require "vela.plot.frame"
-local marks = require "vela.marks"
+local marks = require "vela.base.marks"
 local style = require "vela.plot.style"
 
 local figure = {}

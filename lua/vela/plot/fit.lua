@@ -1,7 +1,7 @@
 -- The methods of a fit that plot it.
 
 ---@class vela.Fit
-local Fit = require "vela.infer.fit"
+local Fit = require "vela.fit.fit"
 local Samples = require "vela.plot.samples"
 local corner = require "vela.plot.corner"
 local trace = require "vela.plot.trace"

@@ -2,11 +2,11 @@
 
 local Plot = require "vela.plot.plot"
 local Samples = require "vela.plot.samples"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local layout = require "vela.layout"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local layout = require "vela.base.layout"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local series = require "vela.plot.series"
 local text = require "vela.plot.text"
 

@@ -1,6 +1,6 @@
 -- The gnuplot commands for one measured panel in its place.
 
-local list = require "vela.list"
+local list = require "vela.base.list"
 local style = require "vela.plot.style"
 
 local frame = {}

@@ -1,15 +1,15 @@
 -- Scripts for gnuplot, and running them. gnuplot is started without a shell, and never sees a path.
 
 local Device = require "vela.plot.device"
-local check = require "vela.check"
-local fail = require "vela.fail"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
 local figure = require "vela.plot.figure"
-local list = require "vela.list"
-local marks = require "vela.marks"
-local note = require "vela.note"
-local output = require "vela.output"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local note = require "vela.base.note"
+local output = require "vela.base.output"
 local process = require "vela.host.process"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 local style = require "vela.plot.style"
 local terminal = require "vela.host.terminal"
 

@@ -2,7 +2,7 @@
 
 local Extent = require "vela.plot.extent"
 local Panel = require "vela.plot.panel"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local style = require "vela.plot.style"
 
 ---@class vela.Grid: vela.Placeable

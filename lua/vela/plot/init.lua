@@ -5,7 +5,6 @@ local annotations = require "vela.plot.annotations"
 local corner = require "vela.plot.corner"
 local distributions = require "vela.plot.distributions"
 local forest = require "vela.plot.forest"
-local hubble = require "vela.plot.hubble"
 local series = require "vela.plot.series"
 local text = require "vela.plot.text"
 require "vela.plot.fit"
@@ -14,7 +13,7 @@ local plot = {
   points = series.points, line = series.line, curve = series.curve, band = series.band,
   histogram = distributions.histogram, density = distributions.density, contours = distributions.contours,
   rule = annotations.rule, label = annotations.label, arrow = annotations.arrow, gnuplot = annotations.gnuplot,
-  corner = corner.corner, forest = forest.forest, hubble = hubble.hubble,
+  corner = corner.corner, forest = forest.forest,
   panels = Plot.panels, math = text.math, symbol = text.symbol,
 }
 
@@ -24,4 +23,4 @@ local plot = {
 ---@return vela.Plot
 function plot.new(spec) return Plot._new(spec) end
 
-return { plot = setmetatable(plot, { __call = function(_, spec) return plot.new(spec) end }) }
+return setmetatable(plot, { __call = function(_, spec) return plot.new(spec) end })

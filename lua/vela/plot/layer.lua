@@ -1,11 +1,11 @@
 -- A layer is one thing in a plot. It is made of strokes, the few kinds of mark that can be drawn.
 
 local Table = require "vela.table.table"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local marks = require "vela.marks"
-local note = require "vela.note"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local note = require "vela.base.note"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 

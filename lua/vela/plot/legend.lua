@@ -1,6 +1,6 @@
 -- The legend of a panel, put where it hides nothing.
 
-local list = require "vela.list"
+local list = require "vela.base.list"
 local style = require "vela.plot.style"
 
 ---@class vela.Legend

@@ -3,8 +3,8 @@
 local Axis = require "vela.plot.axis"
 local Extent = require "vela.plot.extent"
 local Legend = require "vela.plot.legend"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 

@@ -1,10 +1,10 @@
 -- A plot: layers on one pair of axes, or a grid of other plots. Plots never change; methods give new ones.
 
 local Layer = require "vela.plot.layer"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 

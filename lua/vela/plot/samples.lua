@@ -1,11 +1,11 @@
 -- What the plots of fits need from a fit, or from a table of draws.
 
-local Fit = require "vela.infer.fit"
+local Fit = require "vela.fit.fit"
 local Table = require "vela.table.table"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 
 ---@class vela.Samples
 ---@field draws vela.Table

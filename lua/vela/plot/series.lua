@@ -1,9 +1,9 @@
 -- Layers that show values as they are given: points, lines, functions and bands.
 
 local Layer = require "vela.plot.layer"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local style = require "vela.plot.style"
 
 local series = {}

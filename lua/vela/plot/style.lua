@@ -1,7 +1,7 @@
 -- The one style: sizes in points, and the colour-blind-safe palette of Okabe and Ito.
 
-local check = require "vela.check"
-local list = require "vela.list"
+local check = require "vela.base.check"
+local list = require "vela.base.list"
 
 local style = {
   EM = 10,

@@ -1,8 +1,8 @@
 -- Text in figures. A string is always shown as it is; only `plot.math` is read as markup.
 
-local check = require "vela.check"
-local fail = require "vela.fail"
-local symbols = require "vela.symbols"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local symbols = require "vela.base.symbols"
 
 local text = {}
 

@@ -1,6 +1,6 @@
 -- Round numbers for an axis, as many as fit without touching.
 
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 local ticks = {}
 

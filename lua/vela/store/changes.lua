@@ -1,6 +1,6 @@
 -- Says how two descriptions of a piece of work differ.
 
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 ---@alias vela.store.Identity table<string, string|number|boolean> facts, each under a phrase such as "the seed"
 

@@ -1,16 +1,16 @@
 -- Keeps a sampler's state in a folder, so that a killed run goes on to the very same draws.
 
 local changes = require "vela.store.changes"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local codec = require "vela.store.codec"
 local cpu = require "vela.core.cpu"
-local disk = require "vela.store.disk"
-local fail = require "vela.fail"
+local disk = require "vela.base.disk"
+local fail = require "vela.base.fail"
 local files = require "vela.core.files"
-local fingerprint = require "vela.store.fingerprint"
+local fingerprint = require "vela.batch.fingerprint"
 local origin = require "vela.store.origin"
-local output = require "vela.output"
-local settings = require "vela.host.settings"
+local output = require "vela.base.output"
+local settings = require "vela.base.settings"
 local terminal = require "vela.host.terminal"
 
 local FILE, LABEL = "/" .. disk.CHECKPOINT, "checkpoint 1"

@@ -1,12 +1,12 @@
 -- Values as bytes, exactly, for passing between processes and for work in progress. Saved fits do not use it.
 
-local Fit = require "vela.infer.fit"
-local Mode = require "vela.infer.mode"
+local Fit = require "vela.fit.fit"
+local Mode = require "vela.fit.mode"
 local Table = require "vela.table.table"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local column = require "vela.core.column"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
 
 local codec = {}

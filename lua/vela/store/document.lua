@@ -1,7 +1,7 @@
 -- Any plain Lua value as strict JSON. What JSON lacks is an object with a single key that starts with "$".
 
 local json = require "vela.core.json"
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 local document = {}
 

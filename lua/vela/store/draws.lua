@@ -1,8 +1,8 @@
 -- The file of a saved fit's draws: a line of text, then each column as little-endian doubles.
 
 local column = require "vela.core.column"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 
 local draws = {}
 

@@ -5,11 +5,11 @@
 -- rename, so it holds on a cluster's file systems too.
 
 local digest = require "vela.core.digest"
-local disk = require "vela.store.disk"
-local fail = require "vela.fail"
+local disk = require "vela.base.disk"
+local fail = require "vela.base.fail"
 local files = require "vela.core.files"
 local interrupt = require "vela.host.interrupt"
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 local folder = {}
 

@@ -1,9 +1,9 @@
 -- A fit's draws as the files that GetDist reads, with the root "chain".
 
-local list = require "vela.list"
-local marks = require "vela.marks"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local markup = require "vela.store.markup"
-local symbols = require "vela.symbols"
+local symbols = require "vela.base.symbols"
 
 local getdist = {}
 

@@ -1,10 +1,10 @@
 -- Keeping fits, and handing them to other programs.
 
-local check = require "vela.check"
-local output = require "vela.output"
+local check = require "vela.base.check"
+local output = require "vela.base.output"
 
 ---@class vela.Fit
-local Fit = require "vela.infer.fit"
+local Fit = require "vela.fit.fit"
 
 require "vela.store.provenance"
 

@@ -1,9 +1,9 @@
 -- The script and the program behind this run.
 
 local digest = require "vela.core.digest"
-local disk = require "vela.store.disk"
-local list = require "vela.list"
-local settings = require "vela.host.settings"
+local disk = require "vela.base.disk"
+local list = require "vela.base.list"
+local settings = require "vela.base.settings"
 
 local origin = { arguments = list.join(arg) } -- the script's, without vela's own options
 

@@ -2,10 +2,10 @@
 
 local cpu = require "vela.core.cpu"
 local origin = require "vela.store.origin"
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 
 ---@class vela.Fit
-local Fit = require "vela.infer.fit"
+local Fit = require "vela.fit.fit"
 
 ---@class vela.Provenance
 ---@field version string of vela

@@ -1,18 +1,18 @@
 -- A fit as a folder. doc/saving.md describes the format; every later release must go on reading it.
 
-local Fit = require "vela.infer.fit"
+local Fit = require "vela.fit.fit"
 local Table = require "vela.table.table"
 local digest = require "vela.core.digest"
-local disk = require "vela.store.disk"
+local disk = require "vela.base.disk"
 local document = require "vela.store.document"
 local draws = require "vela.store.draws"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local files = require "vela.core.files"
 local folder = require "vela.store.folder"
 local getdist = require "vela.store.getdist"
-local list = require "vela.list"
-local marks = require "vela.marks"
-local note = require "vela.note"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local note = require "vela.base.note"
 
 local KIND, FORMAT = "vela fit", 1
 local SUMMARY, DRAWS = "summary.json", "draws.bin"

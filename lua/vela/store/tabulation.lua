@@ -1,15 +1,15 @@
 -- Several fits side by side, as text, LaTeX or Markdown.
 
-local Fit = require "vela.infer.fit"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local format = require "vela.infer.format"
-local layout = require "vela.layout"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local Fit = require "vela.fit.fit"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local format = require "vela.fit.format"
+local layout = require "vela.base.layout"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local markup = require "vela.store.markup"
-local output = require "vela.output"
-local symbols = require "vela.symbols"
+local output = require "vela.base.output"
+local symbols = require "vela.base.symbols"
 
 ---A row for each quantity and a column for each fit.
 ---@class vela.Tabulation

@@ -1,10 +1,10 @@
 -- Tables and matrices from Lua values.
 
 local Table = require "vela.table.table"
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local matrix = require "vela.core.matrix"
 
 local build = {}

@@ -1,9 +1,9 @@
 -- The methods and arithmetic of columns.
 
-local check = require "vela.check"
+local check = require "vela.base.check"
 local column_math = require "vela.core.column_math"
 local core = require "vela.core.column"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 
 ---A list of numbers, integers, booleans or text that never changes. `#c` is its length and `c[i]` a value, nil when
 ---missing. `+ - * / ^` work row by row, with a number or another column. Statistics leave missing values out.

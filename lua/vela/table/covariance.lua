@@ -2,10 +2,10 @@
 
 local File = require "vela.table.read.file"
 local Matrix = require "vela.table.matrix"
-local Table = require "vela.table.table" ---@class vela.Table
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local Table = require "vela.table.table"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local matrices = require "vela.core.matrix"
 local source = require "vela.core.source"
 
@@ -80,10 +80,11 @@ end
 
 ---The table with a covariance of its rows, which then follows them through every cut and sort:
 ---`t:with_covariance("mine.cov", { kind = "total" })`.
+---@param self vela.Table
 ---@param given vela.Matrix|number[][]|string a matrix, its rows, or the path of a file
 ---@param options? vela.CovarianceOptions for a file
 ---@return vela.Table
-function Table:with_covariance(given, options)
+function covariance.with_covariance(self, given, options)
   local matrix, origin, step
   if type(given) == "string" then
     options = check.options(options, { "kind", "errors" }, "a covariance file")
@@ -104,8 +105,9 @@ function Table:with_covariance(given, options)
 end
 
 ---The table without its covariance.
+---@param self vela.Table
 ---@return vela.Table
-function Table:without_covariance()
+function covariance.without_covariance(self)
   local result = self:_derive(self._names, self._columns, self._covariance and "covariance dropped")
   result._covariance = nil
   return result

@@ -2,11 +2,13 @@
 
 local Column = require "vela.table.column"
 local Table = require "vela.table.table" ---@class vela.Table
-local check = require "vela.check"
+local check = require "vela.base.check"
 local core = require "vela.core.column"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 local identifiers = require "vela.table.identifiers"
-local list = require "vela.list"
+local list = require "vela.base.list"
+
+local cut = {}
 
 ---@param rows vela.Column
 local function refuse_repeats(rows)
@@ -39,23 +41,26 @@ function Table:_keep(rows, verb)
 end
 
 ---The given rows, in the given order. A table with a covariance cannot repeat a row.
+---@param self vela.Table
 ---@param rows integer[]|vela.Column numbers from 1
 ---@return vela.Table
-function Table:take(rows) return self:_keep(rows, "take") end
+function cut.take(self, rows) return self:_keep(rows, "take") end
 
 ---The first rows.
+---@param self vela.Table
 ---@param count? integer 10 unless given
 ---@return vela.Table
-function Table:head(count)
+function cut.head(self, count)
   local rows = {}
   for i = 1, math.min(#self, check.count(count or 10, "the number of rows", 0)) do rows[i] = i end
   return self:_keep(rows, "head")
 end
 
 ---The rows for which a function of the row gives true, or for which a boolean column is true.
+---@param self vela.Table
 ---@param test (fun(row: table<string, any>): any)|vela.Column
 ---@return vela.Table
-function Table:where(test)
+function cut.where(self, test)
   local is_mask = getmetatable(test) == Column and #test == #self
   if type(test) ~= "function" and not is_mask then
     fail("where takes a function of a row, or a boolean column of %d rows, not %s", #self, check.describe(test))
@@ -87,9 +92,10 @@ end
 
 ---The table without the supernovae of these names or aliases. Names are checked against the whole catalogue, so one
 ---that is already cut is fine, and a misspelt one is an error.
+---@param self vela.Table
 ---@param names string|string[]|vela.Column
 ---@return vela.Table
-function Table:without(names)
+function cut.without(self, names)
   if type(names) ~= "table" and getmetatable(names) ~= Column or getmetatable(names) == Table then names = { names } end
   local key = identifiers.of_rows(self._names, self._columns)
   if not key then fail "without needs a text column of names, such as name or CID" end
@@ -107,9 +113,10 @@ end
 
 ---Sorts by one or more columns: `t:sort("host", "-z")`. A minus sign reverses one. Ties keep their order, and missing
 ---values come last.
+---@param self vela.Table
 ---@param ... string|string[]
 ---@return vela.Table
-function Table:sort(...)
+function cut.sort(self, ...)
   local names, keys, descending = Table._names_given("sort", ...), {}, {}
   for k, name in ipairs(names) do
     descending[k] = not self:has(name) and name:sub(1, 1) == "-"
@@ -117,3 +124,5 @@ function Table:sort(...)
   end
   return self:_keep(core.order(keys, descending), "sort by " .. table.concat(names, ", "))
 end
+
+return cut

@@ -1,12 +1,14 @@
 -- Verbs that sum rows up. Their results have new rows, and so no covariance.
 
 local Column = require "vela.table.column"
-local Table = require "vela.table.table" ---@class vela.Table
-local check = require "vela.check"
+local Table = require "vela.table.table"
+local check = require "vela.base.check"
 local core = require "vela.core.column"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local note = require "vela.note"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local note = require "vela.base.note"
+
+local grouping = {}
 
 ---What to work out for each group: a column and a statistic, as in `{ "c", "mean" }`, or a function of the group's own
 ---table. The statistics are count, sum, mean, sd, median, min, max and first.
@@ -55,10 +57,11 @@ end
 
 ---One row for each value of the key columns, in sorted order, with the number of `rows` and any aggregates:
 ---`t:group("host", { mean_c = { "c", "mean" } })`. Rows with a missing key make a group of their own.
+---@param self vela.Table
 ---@param keys string|string[]
 ---@param aggregates? table<string, vela.Aggregate>
 ---@return vela.Table
-function Table:group(keys, aggregates)
+function grouping.group(self, keys, aggregates)
   local names = Table._names_given("group", keys)
   local key_columns = list.map(names, function(name) return self:column(name) end)
   local order, groups, firsts, columns = core.order(key_columns, {}), {}, {}, {}
@@ -108,11 +111,12 @@ end
 
 ---One row for each bin of a column, with its `lower` and `upper` edge, the number of `rows` and any aggregates:
 ---`t:bin("z", { 0, 0.05, 0.1 }, { mean_c = { "c", "mean" } })`. A bin holds its lower edge; the last holds both.
+---@param self vela.Table
 ---@param name string
 ---@param bins integer|number[] how many, of equal width over the whole range, or their edges
 ---@param aggregates? table<string, vela.Aggregate>
 ---@return vela.Table
-function Table:bin(name, bins, aggregates)
+function grouping.bin(self, name, bins, aggregates)
   local values = self:column(name)
   if values:kind() == "text" or values:kind() == "boolean" then
     fail('column "%s" holds no numbers to bin; use group', name)
@@ -130,8 +134,9 @@ function Table:bin(name, bins, aggregates)
 end
 
 ---One row for each column: its kind, how many values are missing, and the statistics of the others.
+---@param self vela.Table
 ---@return vela.Table
-function Table:describe()
+function grouping.describe(self)
   local statistics = { "mean", "sd", "min", "median", "max" }
   local columns = list.map(self._names, function(name) return self._columns[name] end)
   local summary = { column = self._names, kind = list.map(columns, Column.kind),
@@ -144,3 +149,5 @@ function Table:describe()
   end
   return self:without_covariance():_derive(list.join({ "column", "kind", "missing" }, statistics), summary, "describe")
 end
+
+return grouping

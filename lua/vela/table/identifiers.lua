@@ -1,6 +1,6 @@
 -- The columns that hold names, which are text however much they look like numbers.
 
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 local identifiers = {}
 

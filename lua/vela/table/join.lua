@@ -1,12 +1,14 @@
 -- Adds the columns of one table to another. Each row finds at most one partner, so rows are never repeated.
 
-local Table = require "vela.table.table" ---@class vela.Table
-local check = require "vela.check"
+local Table = require "vela.table.table"
+local check = require "vela.base.check"
 local core = require "vela.core.column"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local marks = require "vela.marks"
-local note = require "vela.note"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local note = require "vela.base.note"
+
+local joining = {}
 
 local COMPARED_AS = { number = "numbers", integer = "numbers", boolean = "booleans", text = "text" }
 
@@ -48,11 +50,12 @@ end
 
 ---Adds the columns of another table to the rows with the same key: `sne:join(masses, "name")`. A key may stand only
 ---once in the other table. This table's rows, order and covariance are kept; the other may not have a covariance.
+---@param self vela.Table
 ---@param other vela.Table
 ---@param keys string|string[] columns that both have
 ---@param options? vela.JoinOptions
 ---@return vela.Table
-function Table:join(other, keys, options)
+function joining.join(self, other, keys, options)
   check.instance(other, Table, "what is joined")
   options = check.options(options, { "unmatched", "suffix" }, "join")
   local unmatched, key_names = options.unmatched or "keep", Table._names_given("join", keys)
@@ -76,3 +79,5 @@ function Table:join(other, keys, options)
   joined.meta.sources = list.join(self.meta.sources or {}, other.meta.sources or {})
   return unmatched == "drop" and joined:_keep(matched, "with a partner") or joined
 end
+
+return joining

@@ -1,7 +1,7 @@
 -- The methods of matrices.
 
 local core = require "vela.core.matrix"
-local fail = require "vela.fail"
+local fail = require "vela.base.fail"
 
 ---A matrix of numbers, such as the covariance of a table's rows.
 ---@class vela.Matrix

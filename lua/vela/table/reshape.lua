@@ -1,9 +1,11 @@
 -- Verbs that add, choose and name columns. The rows, and so their covariance, stay as they are.
 
 local Table = require "vela.table.table" ---@class vela.Table
-local check = require "vela.check"
-local fail = require "vela.fail"
-local list = require "vela.list"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+
+local reshape = {}
 
 ---Names given one by one, or as a list.
 ---@param verb string
@@ -40,9 +42,10 @@ end
 
 ---Adds or replaces columns: `t:with { snr = function(row) return row.x0 / row.x0ERR end }`. Each is a column, a list,
 ---one value for all rows, or a function of a row of the table as it was. New ones are added in alphabetical order.
+---@param self vela.Table
 ---@param changes table<string, any>
 ---@return vela.Table
-function Table:with(changes)
+function reshape.with(self, changes)
   local given, names = Table._keys_given(changes, "t:with { name = values }"), self:names()
   local columns = setmetatable({}, { __index = self._columns })
   for _, name in ipairs(given) do
@@ -53,18 +56,20 @@ function Table:with(changes)
 end
 
 ---The named columns, in the order given.
+---@param self vela.Table
 ---@param ... string|string[]
 ---@return vela.Table
-function Table:select(...)
+function reshape.select(self, ...)
   local names = Table._names_given("select", ...)
   for _, name in ipairs(names) do self:column(name) end
   return self:_derive(names, self._columns)
 end
 
 ---All but the named columns.
+---@param self vela.Table
 ---@param ... string|string[]
 ---@return vela.Table
-function Table:drop(...)
+function reshape.drop(self, ...)
   local dropped = list.positions(self:select(...):names())
   local names = list.filter(self._names, function(name) return not dropped[name] end)
   if #names == 0 then fail "cannot drop every column" end
@@ -72,9 +77,10 @@ function Table:drop(...)
 end
 
 ---Renames columns: `t:rename { zHD = "z" }`.
+---@param self vela.Table
 ---@param new_names table<string, string> by the old names
 ---@return vela.Table
-function Table:rename(new_names)
+function reshape.rename(self, new_names)
   local steps = list.map(Table._keys_given(new_names, 't:rename { old = "new" }'), function(old)
     self:column(old)
     return old .. " to " .. check.text(new_names[old], "a column's new name")
@@ -86,3 +92,5 @@ function Table:rename(new_names)
   end
   return self:_derive(names, columns, "rename " .. table.concat(steps, ", "))
 end
+
+return reshape

@@ -1,12 +1,14 @@
 -- Rows as Lua tables, in which a missing value is nil and an unknown column is an error.
 
 local Table = require "vela.table.table" ---@class vela.Table
-local check = require "vela.check"
-local fail = require "vela.fail"
-local layout = require "vela.layout"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local layout = require "vela.base.layout"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local show = require "vela.table.show"
+
+local access = {}
 
 local POSITION = {} -- the key under which a row that is read on demand keeps its number
 
@@ -35,16 +37,18 @@ local function filled_row(t, i, class)
 end
 
 ---One row, as a Lua table with a field for each column. A missing value is nil; an unknown column is an error.
+---@param self vela.Table
 ---@param i integer from 1
 ---@return table<string, any>
-function Table:row(i)
+function access.row(self, i)
   if check.count(i, "a row's number") > #self then fail("there is no row %d among %d", i, #self) end
   return filled_row(self, i, row_class(self))
 end
 
 ---Goes through the rows: `for i, row in t:rows() do ... end`.
+---@param self vela.Table
 ---@return fun(): integer, table<string, any>
-function Table:rows()
+function access.rows(self)
   local i, class = 0, row_class(self)
   return function()
     i = i + 1
@@ -60,3 +64,5 @@ function Table:_each(action)
   for i = 1, #self do results[i] = action(setmetatable({ [POSITION] = i }, class), i) end
   return results
 end
+
+return access

@@ -3,9 +3,9 @@
 local Column = require "vela.table.column" ---@class vela.Column
 local Matrix = require "vela.table.matrix" ---@class vela.Matrix
 local Table = require "vela.table.table" ---@class vela.Table
-local layout = require "vela.layout"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local layout = require "vela.base.layout"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local terminal = require "vela.host.terminal"
 
 local show = {}
@@ -116,7 +116,8 @@ function Table:__tostring()
 end
 
 ---Prints every row and column, where `print(t)` shows what fits on the screen.
-function Table:print() print(heading(self) .. "\n" .. grid(self, rows_to_show(#self, math.huge))) end
+---@param self vela.Table
+function show.print(self) print(heading(self) .. "\n" .. grid(self, rows_to_show(#self, math.huge))) end
 
 function Column:__tostring()
   local rows, missing = rows_to_show(#self, MOST_ROWS), #self - self:count()

@@ -1,12 +1,12 @@
 -- Tables: what they hold, and how one is made from another.
 
 local Column = require "vela.table.column"
-local check = require "vela.check"
+local check = require "vela.base.check"
 local core = require "vela.core.column"
 local digest = require "vela.core.digest"
-local fail = require "vela.fail"
-local list = require "vela.list"
-local marks = require "vela.marks"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 
 ---Named columns of one length, perhaps with the covariance of the rows. A table never changes: each operation returns
 ---a new one. `#t` is the number of rows.

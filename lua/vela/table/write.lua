@@ -1,16 +1,17 @@
 -- Writes tables as CSV, ECSV and FITRES, and matrices as covariance files. Every double reads back exactly.
 
 local Matrix = require "vela.table.matrix" ---@class vela.Matrix
-local Table = require "vela.table.table" ---@class vela.Table
-local check = require "vela.check"
-local fail = require "vela.fail"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
 local identifiers = require "vela.table.identifiers"
-local list = require "vela.list"
-local marks = require "vela.marks"
-local note = require "vela.note"
-local output = require "vela.output"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local note = require "vela.base.note"
+local output = require "vela.base.output"
 local reading = require "vela.table.read"
 local records = require "vela.core.records"
+
+local writing = {}
 
 ---The fewest digits from 15 on that give the number back, in a form that no integer has.
 ---@param value number
@@ -127,10 +128,11 @@ end
 
 ---Writes the table as CSV, ECSV or FITRES, whole or not at all. Numbers and marks read back exactly. A covariance goes
 ---in a file of its own, with `t:covariance():save(path)`.
+---@param self vela.Table
 ---@param path string under `--out`, if relative
 ---@param options? vela.TableSaveOptions
 ---@return string path where it went
-function Table:save(path, options)
+function writing.save(self, path, options)
   local format = check.options(options, { "format" }, "save").format
   local writer = WRITERS[check.text(format or check.text(path, "the path"):match "%.(%w+)$" or "", "format"):lower()]
   if format and not writer then check.unknown("format", format, list.keys(WRITERS)) end
@@ -155,3 +157,5 @@ function Matrix:save(path)
   end
   return output.write(path, texts)
 end
+
+return writing

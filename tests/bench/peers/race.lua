@@ -1,10 +1,10 @@
 -- Model A in vela, NumPyro and Stan, one after another: the least bulk ESS of any parameter for each second.
 -- The argument is a Python that has NumPyro, and --out the folder of the compiled Stan model. A second argument,
 -- "gradient", times only that.
-local settings = require "vela.host.settings"
+local settings = require "vela.base.settings"
 package.path = settings.root .. "/tests/?.lua;" .. package.path
 local diagnostics = require "vela.core.diagnostics"
-local list = require "vela.list"
+local list = require "vela.base.list"
 local paper = require "lib.two_population"
 local process = require "vela.host.process"
 local timing = require "support.timing"
@@ -25,7 +25,7 @@ local function write_data()
   end
   local cosmology, hosts = vela.cosmology.flat_lcdm {}, vela.data.cepheid_hosts()
   local names, factor = hosts:column "host", require("vela.core.linalg").cholesky(hosts:covariance())
-  require("vela.output").write("data.json", require("vela.core.json").encode {
+  require("vela.base.output").write("data.json", require("vela.core.json").encode {
     flow_size = #paper.flow, cal_size = #paper.calibrators, host_count = #hosts,
     flow = rows(paper.flow, function(sn)
       return cosmology:modulus_at(sn.z, 70) + 5 * math.log((1 + sn.z_hel) / (1 + sn.z), 10),

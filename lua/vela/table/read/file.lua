@@ -1,8 +1,8 @@
 -- A file that is being read: its name in errors and notes, and what every format checks.
 
-local check = require "vela.check"
-local fail = require "vela.fail"
-local note = require "vela.note"
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local note = require "vela.base.note"
 local show = require "vela.table.show"
 
 ---@class vela.InputFile

@@ -2,7 +2,7 @@
 
 local File = require "vela.table.read.file"
 local identifiers = require "vela.table.identifiers"
-local list = require "vela.list"
+local list = require "vela.base.list"
 
 local POINTS, COMMAS = { "point", "point_unsure" }, { "comma", "comma_unsure" }
 local FRACTIONS = list.join(POINTS, COMMAS, { "exponent", "grouped" })

@@ -1,8 +1,8 @@
 -- Finds the delimiter and the header of a table that declares neither: CSV, TSV, or columns between blanks.
 
 local File = require "vela.table.read.file"
-local list = require "vela.list"
-local note = require "vela.note"
+local list = require "vela.base.list"
+local note = require "vela.base.note"
 local records = require "vela.core.records"
 
 local DELIMITERS = { "\t", ";", ",", "|", " " }

@@ -1,0 +1,94 @@
+-- Runs the user's code, and reports its errors by the user's own files and lines.
+
+local interrupt = require "vela.host.interrupt"
+local settings = require "vela.base.settings"
+local terminal = require "vela.host.terminal"
+
+local errors = {}
+
+local LIBRARY = "@" .. settings.root .. "/lua/"
+local DEEPEST_LEVEL, MOST_CALLERS = 200, 8
+local FAILED, INTERRUPTED = 1, 130 -- exit statuses
+
+---@param source string a chunk's name
+---@return boolean
+function errors.is_library(source) return source:sub(1, #LIBRARY) == LIBRARY end
+
+---@return string[] places "file:line" of the user's calls under way, innermost first
+local function user_places()
+  local places = {}
+  for level = 2, DEEPEST_LEVEL do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame or #places > MOST_CALLERS then break end
+    local place = frame.short_src .. ":" .. frame.currentline
+    if frame.currentline > 0 and not errors.is_library(frame.source) and place ~= places[#places] then
+      places[#places + 1] = place
+    end
+  end
+  return places
+end
+
+---Takes a place in the library off the front of a message. Lua shortens a long path to "..." and its end.
+---@param message string
+---@return string
+local function without_library_place(message)
+  local path, module, line, rest = message:match "^([^\n]-lua/)(vela/[%w_/]+%.lua):(%d+): (.*)"
+  if not path then return message end
+  path = path:gsub("^%.%.%.", "")
+  if LIBRARY:sub(-#path) ~= path then return message end
+  -- Lua's own complaints name the library's variables, and make sense only with the place.
+  if rest:find "^attempt to" or rest:find "^bad argument" then return ("%s (in %s:%s)"):format(rest, module, line) end
+  return without_library_place(rest)
+end
+
+---@param problem any
+---@return string
+local function as_text(problem)
+  local class = getmetatable(problem)
+  if type(problem) == "string" or type(problem) == "number" or type(class) == "table" and class.__tostring then
+    return tostring(problem)
+  end
+  return ("(error object is a %s value)"):format(type(problem))
+end
+
+---A message handler for `xpcall`.
+---@param problem any
+---@return string
+function errors.explain(problem)
+  if os.getenv "VELA_TRACEBACK" then return debug.traceback(as_text(problem), 2) end
+  local message, places = without_library_place(as_text(problem)), user_places()
+  local place = message:match "^([^\n]-:%d+): "
+  if not place and places[1] then
+    place = places[1]
+    message = place .. ": " .. message
+  end
+  for _, caller in ipairs(places) do
+    if caller ~= place then message = message .. "\n  called from " .. caller end
+  end
+  return message
+end
+
+---@param message string
+function errors.report(message)
+  io.stdout:flush()
+  local label = settings.interactive and "error:" or "vela:"
+  io.stderr:write(terminal.colour(io.stderr) and "\27[1;31m" .. label .. "\27[0m" or label, " ", message, "\n")
+end
+
+---Calls `action`, which Ctrl-C may stop, and reports what goes wrong.
+---@param action function
+---@return integer? status for the process; nothing on success
+function errors.guard(action)
+  local problem, interrupted = interrupt.attempt(action, errors.explain)
+  if interrupted then
+    io.stdout:flush()
+    io.stderr:write(terminal.is_terminal(io.stderr) and "\n" or "", settings.interactive and "" or "vela: ",
+      "interrupted\n")
+    return INTERRUPTED
+  end
+  if problem == nil then return nil end
+  errors.report(problem)
+  return FAILED
+end
+
+return errors

@@ -1,0 +1,20 @@
+-- What the command line chose, and where vela's own files are.
+
+local system = require "vela.host.system"
+
+---@class vela.Settings
+---@field script string? the path of the script being run
+local settings = {
+  version = "0.1.0",
+  root = system.root, -- holds lua/, data/, examples/ and doc/
+  executable = system.executable,
+  seed = 1,
+  threads = system.cores,
+  out = ".",
+  quiet = false,
+  simulated = false,
+  interactive = false, -- true while the prompt evaluates
+  failed = false, -- set when something has gone wrong, even if the script goes on: it then exits with status 1
+}
+
+return settings

@@ -1,0 +1,117 @@
+-- The integral of a density, from draws of it: the optimal bridge of Meng and Wong, "Simulating ratios of normalizing
+-- constants via a simple identity", between a Gaussian and the density made symmetric about that Gaussian's centre.
+
+local Draws = require "vela.checking.draws"
+local column = require "vela.core.column"
+local diagnostics = require "vela.core.diagnostics"
+local fail = require "vela.base.fail"
+local linalg = require "vela.core.linalg"
+local list = require "vela.base.list"
+local matrix = require "vela.core.matrix"
+
+local MOST_DRAWS = 4000 -- at which the density is evaluated; as many again come from the Gaussian
+local LEAST_DRAWS_A_DIMENSION = 3
+local TOLERANCE, MOST_ROUNDS = 1e-9, 1000
+
+---@class (private) vela.Chains draws of unbounded coordinates: chains one after another, step by step
+---@field columns vela.Column[]
+---@field chains integer
+---@field walkers integer draws a step
+
+---A Gaussian that was fitted to the draws that also judge it would bias the result.
+---@param sample vela.Chains
+---@return integer[] fitting the first half of each chain
+---@return integer[] judging whole steps of the second half
+local function split(sample)
+  local length, walkers, fitting, judging = #sample.columns[1] // sample.chains, sample.walkers, {}, {}
+  local half = length // walkers // 2
+  local steps = Draws.spaced(length // walkers - half, math.max(16, MOST_DRAWS // (sample.chains * walkers)))
+  for chain = 0, sample.chains - 1 do
+    for i = 1, half * walkers do fitting[#fitting + 1] = chain * length + i end
+    for _, step in ipairs(steps) do
+      for walker = 1, walkers do judging[#judging + 1] = chain * length + (half + step - 1) * walkers + walker end
+    end
+  end
+  return fitting, judging
+end
+
+---@param columns vela.Column[]
+---@return vela.Column centre
+---@return vela.Matrix covariance
+local function moments(columns)
+  local centre = column.new(list.map(columns, function(values) return values:mean() end))
+  local deviations = list.map(columns, function(values, i) return values - centre[i] end)
+  local covariance = matrix.new(#columns, #columns)
+  for i, values in ipairs(deviations) do
+    for j = 1, i do
+      local entry = (values * deviations[j]):sum() / (#values - 1)
+      covariance:set(i, j, entry)
+      covariance:set(j, i, entry)
+    end
+  end
+  return centre, covariance
+end
+
+---@return number logarithm of e^a + e^b
+local function log_add(a, b)
+  local top = math.max(a, b)
+  return top == -math.huge and top or top + math.log(1 + math.exp(-math.abs(a - b)))
+end
+
+---@return vela.Column at_draws ln (density / Gaussian) at the judging draws
+---@return vela.Column at_proposals the same at draws of the Gaussian
+local function log_ratios(sample, log_density, random)
+  local fitting, judging = split(sample)
+  local dimension, rows = #sample.columns, column.new(fitting)
+  local centre, covariance = moments(list.map(sample.columns, function(values) return values:take(rows) end))
+  local factor, precision, ln_det = linalg.cholesky(covariance), linalg.invert(covariance)
+  if #fitting < LEAST_DRAWS_A_DIMENSION * dimension or not factor or not precision then
+    fail("%d draws are too few for the evidence of %d parameters: go on with fit:extend{}", #sample.columns[1],
+      dimension)
+  end
+  local function log_ratio(offset)
+    local log_gaussian = -((linalg.times(precision --[[@as vela.Matrix]], offset) * offset):sum() + ln_det
+      + dimension * math.log(2 * math.pi)) / 2
+    return log_add(log_density(centre + offset), log_density(centre - offset)) - math.log(2) - log_gaussian
+  end
+  local function at_draw(row)
+    return log_ratio(column.new(list.map(sample.columns, function(values) return values[row] end)) - centre)
+  end
+  local function at_proposal()
+    local scores = list.map(centre, function() return random:normal() end)
+    return log_ratio(linalg.times(factor --[[@as vela.Matrix]], scores))
+  end
+  return column.new(list.map(judging, at_draw)), column.new(list.map(judging, at_proposal))
+end
+
+---@param values vela.Column
+---@return number variance of their mean, relative to its square, were they independent
+local function relative_variance(values) return (values:sd() / values:mean()) ^ 2 / #values end
+
+---@param sample vela.Chains
+---@param log_density fun(coordinates: vela.Column): number not normalised
+---@param random vela.core.Random
+---@return number log_integral
+---@return number error of it, after Frühwirth-Schnatter, with the chains' autocorrelation
+local function bridge(sample, log_density, random)
+  local at_draws, at_proposals = log_ratios(sample, log_density, random)
+  local function efficiency(values)
+    local ess = diagnostics.describe({ values }, sample.chains, sample.walkers, 1)[1].ess_bulk
+    return math.min(1, (ess or #values) / #values)
+  end
+  local share = efficiency(at_draws) -- effective draws for each proposal
+  local estimate, rounds = at_draws:median(), 0
+  local from_proposals, from_draws
+  repeat
+    from_proposals = 1 / (share + math.exp(1) ^ (estimate - at_proposals))
+    from_draws = 1 / (share * math.exp(1) ^ (at_draws - estimate) + 1)
+    local change = math.log(from_proposals:mean() / from_draws:mean())
+    estimate, rounds = estimate + change, rounds + 1
+    if rounds > MOST_ROUNDS or math.abs(change) == math.huge then
+      fail "bridge sampling did not settle: the posterior is too far from a Gaussian for these draws; try fit:extend{}"
+    end
+  until math.abs(change) < TOLERANCE
+  return estimate, math.sqrt(relative_variance(from_proposals) + relative_variance(from_draws) / efficiency(from_draws))
+end
+
+return bridge

@@ -1,0 +1,123 @@
+-- A fit's draws, evenly thinned, as points at which to evaluate its model again.
+
+local Expression = require "vela.model.expression"
+local Fit = require "vela.fit.fit"
+local check = require "vela.base.check"
+local column = require "vela.core.column"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local psis = require "vela.core.psis"
+
+---A fit that fell short of its own targets is used, and marked, only if it meets these.
+local WORST_RHAT, LEAST_ESS = 1.05, 100
+
+local MOST_DRAWS, FEWEST_DRAWS = 4000, 400
+local MOST_VALUES = 2e7 -- of ln L, over all draws and supernovae
+
+---@class (private) vela.Draws
+---@field fit vela.Fit
+---@field model vela.Model
+---@field marks string[]
+---@field rows vela.Column those of the fit's draws that are kept
+---@field count integer
+---@field columns vela.Column[] one for each parameter, blinded ones too
+---@field efficiency number the effective share of these draws, averaged over the parameters
+local Draws = { WORST_K = 0.7 }
+Draws.__index = Draws
+
+---@param fit vela.Fit
+---@param action string
+---@return number ess the mean of the parameters' bulk ESS
+local function check_usable(fit, action)
+  check.instance(fit, Fit, "what " .. action .. " works on")
+  if not fit.model then
+    fail("%s needs the model, which a fit that was loaded or came from vela.batch does not have: use it where the "
+      .. "model is sampled", action)
+  end
+  local summary, sum, count = fit:summary(), 0, 0
+  for _, quantity in ipairs(list.filter(fit.quantities, function(quantity) return not quantity.derived end)) do
+    local statistics = summary[quantity.name]
+    local is_close = statistics.rhat and statistics.rhat < WORST_RHAT and statistics.ess_bulk > LEAST_ESS
+    if not fit.converged and not is_close then
+      fail("%s needs a fit that has converged. %s", action, fit.problems[1])
+    end
+    sum, count = sum + statistics.ess_bulk, count + 1
+  end
+  return count > 0 and sum / count or fit.run.ess
+end
+
+---@param total integer
+---@param most integer
+---@return integer[] rows evenly spaced
+function Draws.spaced(total, most)
+  local rows, count = {}, math.min(total, most)
+  for i = 1, count do rows[i] = (2 * i - 1) * total // (2 * count) + 1 end
+  return rows
+end
+
+---@param fit vela.Fit
+---@param action string names the caller in errors
+---@param most? integer how many to keep; by default as many as memory and time allow
+---@return vela.Draws
+function Draws.of(fit, action, most)
+  local ess, model, size = check_usable(fit, action), fit.model --[[@as vela.Model]], 1
+  for _, term in ipairs(model.terms) do size = size + term.size end
+  most = most or math.floor(math.min(MOST_DRAWS, math.max(FEWEST_DRAWS, MOST_VALUES / size)))
+  local rows = column.new(Draws.spaced(#fit:draws(), most))
+  return setmetatable({
+    fit = fit, model = model, rows = rows, count = #rows, efficiency = math.min(1, ess / #rows),
+    marks = marks.union(fit.marks, not fit.converged and { "NOT CONVERGED" } or nil),
+    columns = list.map(model.parameters, function(parameter)
+      return (fit._hidden[parameter.name] or fit:draws(parameter.name)):take(rows)
+    end),
+  }, Draws)
+end
+
+---@param name string a quantity that may be shown
+---@return vela.Column
+function Draws:quantity(name) return self.fit:draws(name):take(self.rows) end
+
+---@param i integer
+---@return table<string, number> values of the parameters
+function Draws:values(i)
+  local values = {}
+  for j, parameter in ipairs(self.model.parameters) do values[parameter.name] = self.columns[j][i] end
+  return values
+end
+
+---@param values vela.Value[]
+---@return vela.Compiled program whose input is the parameters' values
+function Draws:program(values)
+  return self.model:_of_values(values, function()
+    return list.map(values, function(value) return Expression.of(value) end)
+  end)
+end
+
+---@param scalars vela.Value[]
+---@return vela.Column[] columns each one's value at every draw
+function Draws:map(scalars) return self:program(scalars):map(self.columns) end
+
+---@param log_ratios vela.Column
+---@return vela.Column weights that sum to 1
+---@return number k the Pareto shape of their tail; above `WORST_K` they cannot be trusted
+function Draws:weights(log_ratios) return psis.smooth(log_ratios, self.efficiency) end
+
+---@param values vela.Column
+---@param weights vela.Column
+---@return number mean
+---@return number sd
+function Draws.weighted(values, weights)
+  local mean = (values * weights):sum()
+  local deviations = values - mean
+  return mean, math.sqrt((deviations * deviations * weights):sum())
+end
+
+---@param log_values vela.Column
+---@return number logarithm of the mean of their exponentials
+function Draws.log_mean(log_values)
+  local top = log_values:max()
+  return top == -math.huge and top or top + math.log((math.exp(1) ^ (log_values - top)):mean())
+end
+
+return Draws

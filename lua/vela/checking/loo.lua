@@ -1,0 +1,123 @@
+-- Leave-one-out cross-validation by importance sampling, after Vehtari, Gelman and Gabry, "Practical Bayesian model
+-- evaluation using leave-one-out cross-validation and WAIC".
+
+local Draws = require "vela.checking.draws"
+local Expression = require "vela.model.expression"
+local Fit = require "vela.fit.fit" ---@class vela.Fit
+local Table = require "vela.table.table"
+local fail = require "vela.base.fail"
+local hosts = require "vela.checking.latents"
+local layout = require "vela.base.layout"
+local list = require "vela.base.list"
+local observations = require "vela.checking.observations"
+local printout = require "vela.checking.printout"
+local psis = require "vela.core.psis"
+
+---How well a fit predicts each supernova, or each host's calibrators, from all the others.
+---@class vela.Loo
+---@field elpd number the sum of ln p(unit | all other units); higher is better
+---@field error number its standard error, from the scatter between units
+---@field p_loo number the effective number of parameters, host moduli aside
+---@field worst_k number the largest Pareto k; an estimate with k above 0.7 is unreliable
+---@field pointwise vela.Table a row a unit: `name`, `elpd`, `p_loo`, `pareto_k`
+---@field problems string[]
+---@field marks string[]
+---@field _keys string[] what each unit holds
+local Loo = { __name = "vela.Loo" }
+Loo.__index = Loo
+
+function Loo:__tostring()
+  return printout.of(self, { headline = ("LOO of %d units: elpd = %s, p_loo = %.1f, largest Pareto k = %.2f"):format(
+    #self.pointwise, layout.measure(self.elpd, self.error), self.p_loo, self.worst_k) })
+end
+
+---A measurement of a parameter from outside stays in whatever is left out, as a prior does.
+---@param term table
+---@return boolean
+local function is_outside(term) return not term.data and not (term.value and not term.value.varies) end
+
+---@param model vela.Model
+---@return string? obstacle why its data cannot be left out one at a time
+function Loo._obstacle(model)
+  local terms = list.filter(model.terms, function(term) return not is_outside(term) end)
+  for _, term in ipairs(terms) do
+    if term.call then return "a likelihood written in Lua does not give ln L row by row" end
+    if not term.pointwise then return ("the rows of the %s likelihood are correlated"):format(term.label) end
+  end
+  return #terms == 0 and "the model has no rows of data" or nil
+end
+
+---What is left out together.
+---@class (private) vela.Unit
+---@field name string
+---@field keys string[] of its observations
+---@field parts vela.Expression[] of its ln L
+
+---@param draws vela.Draws
+---@return vela.Unit[] units one for each host
+---@return table<string, vela.Unit> unit_of each calibrator
+local function host_units(draws)
+  local calibrators, unit_of = {}, {}
+  for _, term in ipairs(draws.model.terms) do
+    if term.moduli then calibrators = list.join(calibrators, observations.of_term(term)) end
+  end
+  local integrated = #calibrators > 0 and hosts.integrated(draws) or { members = {} }
+  return list.map(integrated.members, function(rows, host)
+    local unit = { name = integrated.moduli[host].name:gsub("^mu%.", "host "), keys = {},
+      parts = { Expression.slice(integrated.by_host, host) } }
+    for _, row in ipairs(rows) do unit_of[calibrators[row].name] = unit end
+    return unit
+  end), unit_of
+end
+
+---Rows of one name go together, whichever terms they are in.
+---@param draws vela.Draws
+---@return vela.Unit[]
+local function units_of(draws)
+  local units, of_hosts, unit_of = {}, host_units(draws)
+  for _, term in ipairs(list.filter(draws.model.terms, function(term) return not is_outside(term) end)) do
+    for row, observation in ipairs(observations.of_term(term)) do
+      local unit = observation.is_named and unit_of[observation.name]
+      if not unit then
+        unit = { name = observation.name, keys = {}, parts = {} }
+        units[#units + 1], unit_of[observation.name] = unit, unit
+      end
+      table.insert(unit.keys, observation.key)
+      if not term.moduli then table.insert(unit.parts, Expression.slice(term.pointwise, row)) end
+    end
+  end
+  for _, unit in ipairs(list.join(units, of_hosts)) do table.sort(unit.keys) end
+  return list.join(units, of_hosts)
+end
+
+---@param elpd vela.Column
+---@return number error of their sum
+function Loo._error(elpd) return #elpd > 1 and math.sqrt(#elpd) * elpd:sd() or math.huge end
+
+---Leave-one-out cross-validation by Pareto-smoothed importance sampling. A unit is a supernova, or for calibrators a
+---host, with its modulus integrated out. It is refused where rows are correlated, as in the ladder.
+---@return vela.Loo
+function Fit:loo()
+  local draws = Draws.of(self, "LOO")
+  local obstacle = Loo._obstacle(draws.model)
+  if obstacle then fail("LOO is not possible, as %s; the evidence and BIC still compare such fits", obstacle) end
+  local units, doubtful = units_of(draws), {}
+  local columns = { name = {}, elpd = {}, p_loo = {}, pareto_k = {} }
+  for i, log_likelihood in ipairs(draws:map(list.map(units, function(unit) return Expression.total(unit.parts) end))) do
+    local weights, k = draws:weights(-log_likelihood)
+    columns.name[i], columns.elpd[i], columns.pareto_k[i] = units[i].name, psis.log_sum(log_likelihood, weights), k
+    columns.p_loo[i] = Draws.log_mean(log_likelihood) - columns.elpd[i]
+    if k > Draws.WORST_K then doubtful[#doubtful + 1] = units[i].name end
+  end
+  local pointwise = Table.new({ "name", "elpd", "p_loo", "pareto_k" }, columns, { marks = draws.marks })
+  return setmetatable({
+    elpd = pointwise:column("elpd"):sum(), error = Loo._error(pointwise:column "elpd"),
+    p_loo = pointwise:column("p_loo"):sum(), worst_k = pointwise:column("pareto_k"):max(),
+    pointwise = pointwise, marks = draws.marks,
+    _keys = list.map(units, function(unit) return table.concat(unit.keys, "\n") end),
+    problems = { doubtful[1] and ("Pareto k is above %g for %s: each sways the fit so much that its elpd is "
+      .. "unreliable, and probably too high."):format(Draws.WORST_K, list.some(doubtful)) },
+  }, Loo)
+end
+
+return Loo

@@ -1,0 +1,120 @@
+-- What a model's likelihood is a density of. Two likelihoods compare only if that is the same.
+
+local Expression = require "vela.model.expression"
+local compile = require "vela.model.compile"
+local list = require "vela.base.list"
+
+local observations = {}
+
+---Added before a value is rounded to eight digits, so that no short decimal lies where rounding errors could tip it.
+local NUDGE = math.pi * 1e-11
+
+---One row of a term.
+---@class (private) vela.Observation
+---@field name string
+---@field is_named boolean false where the name is only its row's number
+---@field observables string
+---@field key string the same for the same row in any model
+
+---@param names string[]
+---@return string[] names each once
+local function sorted(names) return list.keys(list.positions(names)) end
+
+---@param term vela.Term with data
+---@return vela.Column[] columns what was measured, before any correction that a model may replace
+local function measured_columns(term)
+  local data, names = term.data --[[@as vela.Table]], {}
+  for _, observable in ipairs(sorted(term.observables or data:names())) do
+    if data:has(observable) then names[#names + 1] = observable end
+    for word in (data:has(observable) and "" or observable):gmatch "[%a_][%w_]*" do -- a formula
+      if data:has(word) then names[#names + 1] = word end
+    end
+  end
+  return list.filter(list.map(names, function(name)
+    local restored = name == "m_b_corr" and data:has "biasCor_m_b"
+    return restored and data:column(name) + data:column "biasCor_m_b" or data:column(name)
+  end), function(values) return values:kind() == "number" or values:kind() == "integer" end)
+end
+
+---Without a table, what was measured is the side of the term that holds no parameter. Where neither can be told,
+---the term is known only as itself.
+---@param term table
+---@return string observables
+---@return fun(row: integer): number[]
+local function without_table(term)
+  local sides = list.filter({ term.value, term.mean }, Expression.is)
+  local fixed = list.filter(sides, function(side) return not side.varies end)[1]
+  if not fixed then return ("%s likelihood %p without a table"):format(term.label, term), function() return {} end end
+  local value = compile.by_row(compile.evaluate(fixed))
+  return "a measurement without a table", function(row) return { value(row) } end
+end
+
+---@param term vela.Term
+---@return vela.Observation[]
+function observations.of_term(term)
+  local data = term.data
+  local observables, values_of
+  if data then
+    local columns = measured_columns(term)
+    observables = term.observables and table.concat(sorted(term.observables), ", ") or "what a Lua function describes"
+    values_of = function(row) return list.map(columns, function(values) return values[row] or 0 end) end
+  else
+    observables, values_of = without_table(term)
+  end
+  local names = data and (data:has "name" and data:column "name" or data:has "CID" and data:column "CID") or {}
+  local known_as, found = data and data.meta.catalogue or {}, {}
+  for row = 1, term.size do
+    local name, values = names[row] and tostring(known_as[names[row]] or names[row]), values_of(row)
+    local rounded = list.map(values, function(value) return ("%.7e"):format(value + NUDGE) end)
+    found[row] = { name = name or ("row " .. row), is_named = name ~= nil, observables = observables,
+      key = ("%q %q %s"):format(observables, name or "", table.concat(rounded, " ")) }
+  end
+  return found
+end
+
+---@param model vela.Model
+---@return vela.Observation[]
+local function of_model(model) return list.join(table.unpack(list.map(model.terms, observations.of_term))) end
+
+---@param these vela.Observation[]
+---@param those vela.Observation[]
+---@param field string
+---@return vela.Observation[] unmatched those of `these` that are left when each is paired with an equal in `field`
+local function unmatched(these, those, field)
+  local left = {}
+  for _, observation in ipairs(those) do left[observation[field]] = (left[observation[field]] or 0) + 1 end
+  return list.filter(these, function(observation)
+    left[observation[field]] = (left[observation[field]] or 0) - 1
+    return left[observation[field]] < 0
+  end)
+end
+
+---@param found vela.Observation[]
+---@param field string
+---@return string[] values sorted, each once
+local function distinct(found, field)
+  return sorted(list.map(found, function(observation) return observation[field] end))
+end
+
+---@param first { label: string, model: vela.Model }
+---@param second { label: string, model: vela.Model }
+---@return string? difference in words; nil if both describe the same observations
+function observations.difference(first, second)
+  local these, those = of_model(first.model), of_model(second.model)
+  local changed = list.join(unmatched(these, those, "key"), unmatched(those, these, "key"))
+  if #changed == 0 then return nil end
+  local ours = table.concat(distinct(these, "observables"), "; ")
+  local theirs = table.concat(distinct(those, "observables"), "; ")
+  if ours ~= theirs then
+    local outside = (ours .. theirs):find "without a table"
+      and ". Put an outside measurement in both, or write it as a prior" or ""
+    return ("%s models (%s), but %s models (%s)%s"):format(first.label, ours, second.label, theirs, outside)
+  end
+  for _, side in ipairs { { first, unmatched(these, those, "name") }, { second, unmatched(those, these, "name") } } do
+    if #side[2] > 0 then return ("only %s has %s"):format(side[1].label, list.some(distinct(side[2], "name"))) end
+  end
+  return ("%s and %s hold different measurements of %s"):format(first.label, second.label,
+    list.some(distinct(changed, "name")))
+end
+
+return observations

@@ -1,0 +1,80 @@
+-- Which priors matter to a result.
+
+local Draws = require "vela.checking.draws"
+local Fit = require "vela.fit.fit" ---@class vela.Fit
+local Table = require "vela.table.table"
+local interval = require "vela.model.interval"
+local list = require "vela.base.list"
+local printout = require "vela.checking.printout"
+local reweight = require "vela.checking.reweight"
+
+local NOTABLE = 0.3 -- a shift, in posterior standard deviations
+
+---How far each quantity moves when one prior at a time leans to higher values.
+---@class vela.Sensitivity
+---@field table vela.Table a row a quantity: `name`, the `prior` that moves it most, and that `shift`
+---@field shifts table<string, table<string, number>> by quantity and then by prior, in posterior standard deviations
+---@field problems string[]
+---@field marks string[]
+local Sensitivity = { __name = "vela.Sensitivity" }
+Sensitivity.__index = Sensitivity
+
+function Sensitivity:__tostring()
+  local rows = {}
+  for i, row in self.table:rows() do
+    rows[i] = { row.name, ("%+.2f"):format(row.shift), row.prior, math.abs(row.shift) > NOTABLE and "sensitive" or "" }
+  end
+  return printout.of(self, { rows = rows, header = { "", "shift / sd", "by the prior of", "" }, align = "lrll",
+    headline = "The largest shift of each mean when one prior leans upwards by its own standard deviation" })
+end
+
+---@param draws vela.Draws
+---@param parameter vela.Parameter
+---@return number width about the prior's standard deviation; infinite for an unbounded flat one
+local function width_of(draws, parameter)
+  local least, most = interval(parameter)
+  local spread = parameter.prior.spread and draws:map({ parameter.prior.spread })[1]:mean() or math.huge
+  return math.min(spread, (most - least) / math.sqrt(12))
+end
+
+---@param draws vela.Draws
+---@return { name: string, weights: vela.Column }[] leanings of the priors that can be tried
+---@return string[] problems
+local function lean_priors(draws)
+  local leanings, unbounded, doubtful = {}, {}, {}
+  for j, parameter in ipairs(draws.model.parameters) do
+    local width = not parameter.prior.joint and width_of(draws, parameter)
+    if width == math.huge then
+      unbounded[#unbounded + 1] = parameter.name
+    elseif width then
+      local weights, k = draws:weights(draws.columns[j] / width)
+      leanings[#leanings + 1] = { name = parameter.name, weights = weights }
+      if k > Draws.WORST_K then doubtful[#doubtful + 1] = parameter.name end
+    end
+  end
+  return leanings, list.join(
+    { doubtful[1] and ("The weights for the priors of %s have heavy tails, so those shifts are probably too small. Fit "
+      .. "again with other priors."):format(list.some(doubtful)) },
+    { unbounded[1] and ("The priors of %s have no width, and were not tried."):format(list.some(unbounded)) })
+end
+
+---How much each result owes to the priors. Each prior in turn is multiplied by exp(x / its standard deviation), which
+---moves a Gaussian by one standard deviation and tilts a uniform prior, and the draws are reweighted.
+---@return vela.Sensitivity
+function Fit:prior_sensitivity()
+  local draws = Draws.of(self, "prior_sensitivity", math.maxinteger)
+  local leanings, problems = lean_priors(draws)
+  local columns, shifts = { name = reweight.reported(self), prior = {}, shift = {} }, {}
+  for i, name in ipairs(columns.name) do
+    local values = draws:quantity(name)
+    local scores = (values - values:mean()) / values:sd()
+    shifts[name], columns.prior[i], columns.shift[i] = {}, "none", 0.0
+    for _, leaning in ipairs(leanings) do
+      local shift = (scores * leaning.weights):sum()
+      shifts[name][leaning.name] = shift
+      if math.abs(shift) > math.abs(columns.shift[i]) then columns.prior[i], columns.shift[i] = leaning.name, shift end
+    end
+  end
+  return setmetatable({ table = Table.new({ "name", "prior", "shift" }, columns, { marks = draws.marks }),
+    shifts = shifts, problems = problems, marks = draws.marks }, Sensitivity)
+end

@@ -1,0 +1,158 @@
+-- Draws from a posterior, and what can be asked of them.
+
+local check = require "vela.base.check"
+local column = require "vela.core.column"
+local diagnostics = require "vela.core.diagnostics"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local report = require "vela.fit.report"
+local settings = require "vela.base.settings"
+
+---What a fit's draws say of one quantity. A figure that they do not define is nil.
+---@class vela.Statistics
+---@field mean number
+---@field sd number
+---@field p16 number the 16th percentile
+---@field median number
+---@field p84 number the 84th percentile
+---@field ess_bulk number the effective sample size for the centre of the distribution
+---@field ess_tail number that for its 5 and 95 % points
+---@field rhat number rank-normalised split R-hat; near 1 when the chains agree
+
+---Draws from a posterior, with their diagnostics.
+---@class vela.Fit
+---@field converged boolean whether every quantity met the targets for R-hat and effective sample size
+---@field problems string[] all that may be wrong with the fit, and what to try; empty if nothing is
+---@field chains integer
+---@field quantities table[] the parameters, then the derived quantities; each has a `name`
+---@field run table how it went: `method`, `seed`, `warmup`, `draws` a chain, `divergences`, `evaluations`, `seconds`
+---@field marks string[]
+---@field model vela.Model? nil for a fit that was loaded
+---@field _draws vela.Table
+---@field _statistics table<string, vela.Statistics> those worked out so far
+---@field _hidden table<string, any> columns of blinded quantities
+---@field _derivations { name: string, compute: function }[]
+---@field _source vela.Run? what can extend it
+local Fit = { __name = "vela.Fit", __tostring = report }
+Fit.__index = Fit
+
+local RECORD = { "quantities", "marks", "chains", "converged", "problems", "run" }
+
+---A fit with no model.
+---@param record table as `fit:_record()` gives it
+---@return vela.Fit
+function Fit.new(record)
+  local fit = { _draws = record.draws, _statistics = {}, _hidden = {}, _derivations = {} }
+  for _, field in ipairs(RECORD) do fit[field] = record[field] end
+  return setmetatable(fit, Fit)
+end
+
+---@return table record plain values, and the table `draws`
+function Fit:_record()
+  local record = {}
+  for _, field in ipairs(RECORD) do record[field] = self[field] end
+  record.draws = self._draws
+  return record
+end
+
+---@return string[]
+function Fit:__names() return list.map(self.quantities, function(quantity) return quantity.name end) end
+
+---Statistics of any columns that have a value for each of this fit's draws.
+---@param columns any[]
+---@return vela.Statistics[]
+function Fit:_describe(columns)
+  return diagnostics.describe(columns, self.chains, self.run.walkers or 1, settings.threads)
+end
+
+---@param index integer a row of the draws
+---@return table<string, number> values of every quantity, blinded ones too
+function Fit:_values(index)
+  local values = {}
+  for _, quantity in ipairs(self.quantities) do values[quantity.name] = self._draws:column(quantity.name)[index] end
+  for name, draws in pairs(self._hidden) do values[name] = draws[index] end
+  return values
+end
+
+---The draws as a table: `chain`, `draw`, `log_posterior` and a column for each quantity. Given a name, that column.
+---@param name? string
+---@return any
+function Fit:draws(name)
+  if name == nil then return self._draws end
+  if self._hidden[name] then fail("%s is hidden while the fit is blinded", name) end
+  if not self._draws:has(check.text(name, "a quantity's name")) then check.unknown("quantity", name, self:__names()) end
+  return self._draws:column(name)
+end
+
+---Mean, standard deviation, percentiles and diagnostics of every quantity, by name.
+---@return table<string, vela.Statistics>
+function Fit:summary()
+  local names, summary = self:__names(), {}
+  local fresh = list.filter(names, function(name) return not self._statistics[name] end)
+  for i, statistics in ipairs(self:_describe(list.map(fresh, function(name) return self:draws(name) end))) do
+    self._statistics[fresh[i]] = statistics
+  end
+  for _, name in ipairs(names) do
+    summary[name] = {}
+    for figure, value in pairs(self._statistics[name]) do summary[name][figure] = value end
+  end
+  return summary
+end
+
+---The value below which a fraction `q` of a quantity's draws lie: `fit:quantile("tau", 0.95)` is an upper limit.
+---@param name string
+---@param q number from 0 to 1
+---@return number
+function Fit:quantile(name, q)
+  local draws = self:draws(check.text(name, "a quantity's name"))
+  if check.number(q, "q") < 0 or q > 1 then fail("q must be from 0 to 1, not %s", q) end
+  if #draws == 0 then fail "this fit has no draws yet" end
+  return draws:quantile(q)
+end
+
+---The posterior mean of every quantity, by name, as `model:log_likelihood` and `model:simulate` take values.
+---@return table<string, number>
+function Fit:means()
+  if #self._draws == 0 then fail "this fit has no draws yet" end
+  local means = {}
+  for name, statistics in pairs(self:summary()) do means[name] = statistics.mean end
+  return means
+end
+
+---@return any column
+local function derived_column(fit, name, compute)
+  local index, columns, results = 0, {}, {}
+  local values = setmetatable({}, { __index = function(_, key)
+    columns[key] = columns[key] or fit:draws(key)
+    return columns[key][index]
+  end })
+  for i = 1, #fit._draws do
+    index = i
+    local result = compute(values)
+    if type(result) == "boolean" then result = result and 1 or 0 end
+    results[i] = check.number(result, ("%s, at draw %d,"):format(name, i))
+  end
+  return column.new(results, { kind = "number" })
+end
+
+---A fit with one more quantity, worked out for each draw: `fit:derive("ratio", function(v) return v.a / v.b end)`.
+---True and false count as 1 and 0, so the mean of a condition is its probability.
+---@param name string
+---@param compute fun(values: table<string, number>): number|boolean
+---@return vela.Fit
+function Fit:derive(name, compute)
+  if self._draws:has(check.text(name, "the name of a derived quantity")) or self._hidden[name] then
+    fail('this fit already has a quantity "%s"', name)
+  end
+  if type(compute) ~= "function" then
+    fail("derive takes a function of the values, not %s", check.describe(compute))
+  end
+  local fit = list.merged(self)
+  fit._draws = self._draws:with { [name] = derived_column(self, name, compute) }
+  fit._statistics = self:summary()
+  fit._derivations = list.join(self._derivations, { { name = name, compute = compute } })
+  fit.quantities = list.join(self.quantities, { { name = name, derived = true } })
+  return setmetatable(fit, Fit)
+end
+
+return Fit

@@ -1,0 +1,69 @@
+-- What `model:optimize()` gives.
+
+local format = require "vela.fit.format"
+local layout = require "vela.base.layout"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+
+---The highest point of a posterior.
+---@class vela.Mode
+---@field values table<string, number> each parameter and derived quantity
+---@field errors table<string, number> standard deviations from the curvature; none on a bound
+---@field on_bound table<string, "lower"|"upper"> the parameters that sit on a bound of their prior
+---@field log_likelihood number normalised, without the priors
+---@field chi2 number? if every term is Gaussian
+---@field bic number? k ln n − 2 ln L, for k parameters and n rows; measured host distances count as data
+---@field converged boolean whether the search came to rest
+---@field determined boolean false if some combination of parameters is unconstrained; there are no errors then
+---@field marks string[]
+---@field quantities table[] those that may be shown
+local Mode = { __name = "vela.Mode" }
+Mode.__index = Mode
+
+---Drops the blinded quantities.
+---@param quantities table[]
+---@param fields table
+---@return vela.Mode
+function Mode.new(quantities, fields)
+  for _, quantity in ipairs(quantities) do
+    if quantity.hidden then fields.values[quantity.name], fields.errors[quantity.name] = nil, nil end
+  end
+  fields.quantities = list.filter(quantities, function(quantity) return not quantity.hidden end)
+  return setmetatable(fields, Mode)
+end
+
+---@param mode vela.Mode
+---@return string
+local function headline(mode)
+  local figures = { ("Mode: ln L = %.3f"):format(mode.log_likelihood) }
+  if mode.chi2 then figures[#figures + 1] = ("χ² = %.3f"):format(mode.chi2) end
+  if mode.bic then figures[#figures + 1] = ("BIC = %.2f"):format(mode.bic) end
+  return table.concat(figures, ", ")
+end
+
+function Mode:__tostring()
+  local shown, folded = format.fold(self.quantities)
+  local rows = list.map(shown, function(quantity)
+    local name = quantity.name
+    local value, error, bound = self.values[name], self.errors[name], self.on_bound[name]
+    -- A mode on a bound of zero ends a hair's breadth from it.
+    if bound then return { name, ("%.6g"):format(quantity[bound] or value), "", ("on its %s bound"):format(bound) } end
+    return { name, format.number(value, error), error and format.number(error, error) or "",
+      quantity.derived and "derived" or "" }
+  end)
+  local lines = { marks.banner(self.marks) .. headline(self),
+    layout.grid(rows, { header = { "", "value", "error", "" }, align = "lrrl" }) }
+  for _, group in ipairs(folded) do
+    lines[#lines + 1] = ("%d %s are not shown; they are in .values."):format(#group, group.label)
+  end
+  if not self.converged then
+    lines[#lines + 1] = layout.wrap("NOT CONVERGED: the search stopped while still on a slope. The posterior may "
+      .. "have no highest point, or a kink or an edge there. Try model:sample().")
+  elseif not self.determined then
+    lines[#lines + 1] = layout.wrap("The posterior is flat along some combination of parameters, so these values "
+      .. "are one choice of many and have no errors. Fix a parameter, or give it a narrower prior.")
+  end
+  return table.concat(lines, "\n")
+end
+
+return Mode

@@ -1,0 +1,73 @@
+-- The peak of the posterior on unbounded coordinates, where the samplers and the optimiser both begin.
+
+local core = require "vela.core.mode"
+local linalg = require "vela.core.linalg"
+local list = require "vela.base.list"
+local random = require "vela.core.random"
+local settings = require "vela.base.settings"
+
+local TOLERANCE, SETTLED = 1e-3, 0.1 -- shortfalls in ln p
+local SCATTERED_STARTS, WIDEST_SCATTER = 300, 4
+local STATIONS = 16 -- on the way up a posterior with no peak
+
+---Away from a peak the curvature may all but vanish. A coordinate's natural unit is 1, so no width need pass 2.
+---@param covariance vela.Matrix
+local function narrow(covariance)
+  local size = covariance:size()
+  for i = 1, size do
+    local shrink = math.min(1, 2 / math.sqrt(covariance:get(i, i)))
+    for j = 1, size do
+      covariance:set(i, j, shrink * covariance:get(i, j))
+      covariance:set(j, i, shrink * covariance:get(j, i))
+    end
+  end
+end
+
+---@param point vela.core.Mode
+---@return number log_mass of the Gaussian that fits there
+local function log_mass(point)
+  local factor, mass = linalg.cholesky(point.covariance), point.log_density
+  if not factor then return -math.huge end
+  for i = 1, #point.coordinates do mass = mass + math.log(factor:get(i, i)) end
+  return mass
+end
+
+---The density of a hierarchical model rises without end as its dispersion shrinks, down a funnel that holds no
+---mass. This climbs in stages, and takes the place on the way that holds the most.
+---@param density userdata|function
+---@param start number[]
+local function heaviest_station(density, start)
+  local best
+  for station = 0, STATIONS do
+    local point, outcome, coordinates, problem = core.find(density, start, TOLERANCE, settings.threads, station)
+    if best and outcome == "nan" and not problem then break end
+    if not point then return nil, outcome, coordinates, problem end
+    narrow(point.covariance)
+    if not best or log_mass(point) > log_mass(best) then best = point end
+    start = point.coordinates
+  end
+  return best
+end
+
+---Searches from the model's own start or, if the posterior is zero there, from ever further around it.
+---@param model vela.Model
+---@param density userdata|function with the Jacobian, which keeps the peak off the priors' bounds
+---@return vela.core.Mode? peak
+---@return vela.core.Outcome? outcome
+---@return number[]? coordinates
+---@return any problem
+local function find_peak(model, density)
+  local centre, generator = model:_start(), random.new(1, 1)
+  for tries = 0, SCATTERED_STARTS do
+    local scatter = WIDEST_SCATTER * tries / SCATTERED_STARTS
+    local start = list.map(centre, function(x) return x + scatter * generator:normal() end)
+    local peak, outcome, coordinates, problem = core.find(density, start, TOLERANCE, settings.threads)
+    -- Far enough down a funnel the dispersion underflows, which gives NaN. The sampler will meet a real fault again.
+    local peakless = peak and not (peak.definite and peak.shortfall < SETTLED) or outcome == "nan" and not problem
+    if peakless then return heaviest_station(density, start) end
+    if outcome ~= "no start" then return peak, outcome, coordinates, problem end
+  end
+  return nil, "no start"
+end
+
+return find_peak

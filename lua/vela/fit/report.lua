@@ -1,0 +1,68 @@
+-- A fit as a person reads it.
+
+local convergence = require "vela.fit.convergence"
+local format = require "vela.fit.format"
+local layout = require "vela.base.layout"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+
+local HEADER = { "", "mean", "sd", "16 %", "84 %", "ESS bulk", "ESS tail", "R-hat" }
+
+---@param value number?
+---@return string
+local function whole(value) return value and ("%d"):format(math.floor(value)) or "-" end
+
+---@param name string
+---@param s vela.Statistics
+---@return string[]
+local function row(name, s)
+  return { name, format.number(s.mean, s.sd), format.number(s.sd, s.sd), format.number(s.p16, s.sd),
+    format.number(s.p84, s.sd), whole(s.ess_bulk), whole(s.ess_tail), format.rhat(s.rhat) }
+end
+
+---@return string text the worst diagnostics among `quantities`
+local function worst_of(quantities, summary)
+  local rhat, ess = 0, math.huge
+  for _, quantity in ipairs(quantities) do
+    local statistics = summary[quantity.name]
+    if statistics.rhat then
+      rhat, ess = math.max(rhat, statistics.rhat), math.min(ess, convergence.least_ess(statistics))
+    end
+  end
+  return rhat > 0 and ("R-hat ≤ %.3f, ESS ≥ %s"):format(rhat, whole(ess)) or "no diagnostics"
+end
+
+---The time taken is left out, so that one seed always prints the same.
+---@param fit vela.Fit
+---@return string
+local function headline(fit)
+  local run, draws = fit.run, #fit:draws() // fit.chains
+  if run.method == "ensemble" then
+    return ("Ensemble sampler: %d × %d walkers, %d draws an ensemble, seed %d"):format(fit.chains, run.walkers, draws,
+      run.seed)
+  end
+  return ("NUTS: %d chain%s of %d draws, seed %d"):format(fit.chains, fit.chains == 1 and "" or "s", draws, run.seed)
+end
+
+---@param fit vela.Fit
+---@return string
+local function report(fit)
+  local lines, summary = { marks.banner(fit.marks) .. headline(fit) }, fit:summary()
+  if #fit:draws() > 0 then
+    local shown, folded = format.fold(fit.quantities)
+    local rows = list.map(shown, function(quantity) return row(quantity.name, summary[quantity.name]) end)
+    lines[#lines + 1] = layout.grid(rows, { header = HEADER, align = "lrrrrrrr" })
+    for _, group in ipairs(folded) do
+      lines[#lines + 1] = layout.wrap(("%d %s (%s) are in fit:summary()."):format(#group, group.label,
+        worst_of(group, summary)))
+    end
+  end
+  if fit.converged then
+    lines[#lines + 1] = ("Converged: %s%s."):format(worst_of(fit.quantities, summary),
+      fit.run.method == "nuts" and fit.run.divergences == 0 and ", no divergences" or "")
+  end
+  for _, problem in ipairs(fit.problems) do lines[#lines + 1] = layout.wrap("WARNING: " .. problem) end
+  return table.concat(lines, "\n")
+end
+
+return report

@@ -1,0 +1,165 @@
+-- Drives a sampler from its start until it has converged, run out of draws, or been stopped.
+
+local Harvest = require "vela.fit.harvest"
+local Progress = require "vela.fit.progress"
+local convergence = require "vela.fit.convergence"
+local core = require "vela.core.sampler"
+local fail = require "vela.base.fail"
+local find_peak = require "vela.fit.peak"
+local interrupt = require "vela.host.interrupt"
+local list = require "vela.base.list"
+local settings = require "vela.base.settings"
+local target = require "vela.fit.target"
+local terminal = require "vela.host.terminal"
+
+local SLICE_SECONDS = 0.1 -- between looks at the progress bar and the checkpoint
+
+---@class vela.Run
+---@field model vela.Model
+---@field plan table all that fixes the draws
+---@field folder string? of the checkpoint
+---@field density userdata|function
+---@field sampler vela.core.Sampler
+---@field started boolean whether the sampler knows where the peak is
+---@field seconds number
+---@field ess number
+---@field max_draws integer
+local Run = {}
+Run.__index = Run
+
+---One stretch of a run.
+---@class vela.Leg
+---@field harvest vela.Harvest
+---@field progress vela.Progress
+---@field checkpoint table?
+---@field laggards table[] the quantities that failed the last check
+---@field statistics vela.Statistics[]? of every quantity, once all have passed
+---@field columns any[]? likewise
+---@field stopped "interrupted"|"failed"|nil
+---@field failure string?
+
+---@param model vela.Model
+---@param plan table
+---@param folder string?
+---@return vela.Run
+function Run.new(model, plan, folder)
+  local density, shape = target.of(model, true), list.merged({ dimension = model.dimension }, plan)
+  return setmetatable({ model = model, plan = plan, folder = folder, density = density,
+    sampler = core.new(density, shape), started = false, seconds = 0 }, Run)
+end
+
+---@param ess number
+---@param max_draws integer?
+function Run:aim(ess, max_draws)
+  local width = self.sampler:width()
+  if max_draws and max_draws < width then
+    fail("max_draws must be at least %d, the number of walkers, not %d", width, max_draws)
+  end
+  self.ess = ess
+  self.max_draws = max_draws or math.max(10000, 500 * width, math.ceil(40 * ess / self.plan.chains))
+end
+
+---@return integer steps that every chain has after warm-up
+function Run:steps() return math.max(0, self.sampler:steps()) end
+
+---@return boolean well
+local function note_outcome(run, leg, outcome, ...)
+  if outcome == "interrupted" or interrupt.pending() then
+    leg.stopped = "interrupted"
+  elseif outcome then
+    leg.stopped, leg.failure = "failed", target.explain(run.model, outcome, ...)
+  end
+  return not leg.stopped
+end
+
+---@return boolean well
+local function begin(run, leg)
+  local state = leg.checkpoint and leg.checkpoint.state
+  if state then
+    if not run.sampler:restore(state) then fail("the checkpoint in %s does not fit this sampler", run.folder) end
+  else
+    local peak, outcome, coordinates, problem = find_peak(run.model, run.density)
+    if not peak then return note_outcome(run, leg, outcome, coordinates, problem) end
+    run.sampler:start(peak.coordinates, peak.covariance)
+  end
+  run.started = true
+  return true
+end
+
+local function show(run, leg)
+  local steps, worst = run.sampler:steps(), leg.laggards[1]
+  if steps < 0 then return leg.progress:show("warm-up", 1 + steps / run.plan.warmup, "") end
+  local draws = steps * run.sampler:width()
+  local detail, fraction = ("%d draws a chain"):format(draws), draws / run.max_draws
+  if worst and worst.statistics.rhat then
+    local ess = convergence.least_ess(worst.statistics)
+    detail = ("%s; ESS %.0f, R-hat %.3f (%s)"):format(detail, ess, worst.statistics.rhat,
+      run.model.quantities[worst.index].name)
+    fraction = math.max(fraction, math.min(ess / run.ess, 0.95))
+  end
+  leg.progress:show("sampling", fraction, detail)
+end
+
+---@return boolean well
+local function reach(run, leg, steps)
+  local function state() return run.sampler:state() end
+  while run.sampler:steps() < steps do
+    if not note_outcome(run, leg, run.sampler:advance(steps, SLICE_SECONDS, settings.threads)) then return false end
+    show(run, leg)
+    if leg.checkpoint then leg.checkpoint:offer(state) end
+  end
+  return true
+end
+
+---Tests the quantities that failed before, worst first, and all of them only once those pass.
+---@return boolean
+local function has_converged(run, leg)
+  local quantities = run.model.quantities
+  leg.harvest:reach(run:steps())
+  while leg.laggards[1] do
+    local worst = leg.laggards[1]
+    worst.statistics = convergence.describe(leg.harvest, { worst.index })[1]
+    if not convergence.passes(quantities[worst.index], worst.statistics, run.ess) then return false end
+    table.remove(leg.laggards, 1)
+  end
+  local all = list.map(quantities, function(_, index) return index end)
+  local statistics, columns = convergence.describe(leg.harvest, all)
+  leg.laggards = convergence.laggards(quantities, all, statistics, run.ess)
+  if leg.laggards[1] then return false end
+  leg.statistics, leg.columns = statistics, columns
+  return true
+end
+
+local function pursue(run, leg)
+  if not run.started and not begin(run, leg) then return end
+  local width = run.sampler:width()
+  local most = run.max_draws // width
+  local least = math.max(run:steps(), math.ceil(run.ess / run.plan.chains / width))
+  repeat
+    local steps = math.min(convergence.next_check(run.plan.method, least), most)
+    least = steps + 1
+  until not reach(run, leg, steps) or steps == most or has_converged(run, leg)
+end
+
+---Samples on, with Ctrl-C deferred by the caller. Trouble ends the leg, and is noted in it.
+---@return vela.Leg
+function Run:go()
+  local began = terminal.now()
+  local checkpoint <close> = self.folder and require("vela.store.checkpoint").open(self.folder, self.model, self.plan)
+  local progress <close> = Progress.new()
+  local leg = { harvest = Harvest.new(self.model, self.sampler, self.plan.chains), progress = progress,
+    checkpoint = checkpoint, laggards = {} }
+  local function attempt(action)
+    local succeeded, problem = pcall(action)
+    if not succeeded and not self.started then error(problem, 0) end
+    if not succeeded and not leg.failure then leg.stopped, leg.failure = "failed", tostring(problem) end
+  end
+  attempt(function() pursue(self, leg) end)
+  self.sampler:rest()
+  if checkpoint and self.started then attempt(function() checkpoint:save(self.sampler:state()) end) end
+  leg.harvest:reach(self:steps())
+  self.seconds = self.seconds + terminal.now() - began
+  return leg
+end
+
+return Run

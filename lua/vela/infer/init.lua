@@ -1,6 +1,0 @@
--- Inference: gives models their `optimize` and `sample`.
-
-require "vela.infer.optimize"
-require "vela.infer.sample"
-
-return {}

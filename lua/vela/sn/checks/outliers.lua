@@ -1,0 +1,79 @@
+-- How unlikely each supernova is beside mocks of itself, in its magnitude, stretch and colour together.
+
+local Draws = require "vela.checking.draws"
+local Expression = require "vela.model.expression"
+local column = require "vela.core.column"
+local compile = require "vela.model.compile"
+local gaussian = require "vela.core.gaussian"
+local list = require "vela.base.list"
+local mocks = require "vela.checking.mocks"
+local substitute = require "vela.checking.substitute"
+
+local MOCKS = 60
+
+---Beyond the last so many mocks, the chance falls as the density does.
+local TAIL = 30
+
+---@param value number|vela.Column
+---@return vela.Column
+local function as_column(value)
+  return type(value) == "number" and column.new { value } or value --[[@as vela.Column]]
+end
+
+---@param draws vela.Draws
+---@param views vela.View[]
+---@param index integer a draw
+---@param stream vela.core.Random
+---@return vela.Column observed ln density of every supernova
+---@return vela.Column mock the same of a mock of each
+local function log_densities(draws, views, index, stream)
+  local model, values = draws.model, draws:values(index)
+  local at_random = mocks.with_fresh_hosts(draws, views[1].conditionals, index, stream)
+  local observed, mock = {}, {}
+  for i, view in ipairs(views) do
+    local drawn = view.term.simulate(function(value)
+      return compile.by_row(model:_evaluate(Expression.of(value), at_random))
+    end, stream)
+    local measurements = {}
+    for _, name in ipairs(view.term.observables) do
+      measurements[view.term.mixture.sn[name]] = Expression.of(drawn:column(name))
+    end
+    observed[i] = as_column(model:_evaluate(view.log_density, values))
+    mock[i] = as_column(model:_evaluate(substitute(view.log_density, measurements), values))
+  end
+  return column.concat(observed), column.concat(mock)
+end
+
+---@param sorted vela.Column surprises of mocks, the greatest first
+---@param surprise number
+---@return number chance of a greater one
+local function chance_beyond(sorted, surprise)
+  if surprise > sorted[TAIL] then return TAIL / #sorted * math.exp(sorted[TAIL] - surprise) end
+  local greater, not_greater = TAIL, #sorted + 1
+  while not_greater - greater > 1 do
+    local middle = (greater + not_greater) // 2
+    if sorted[middle] >= surprise then greater = middle else not_greater = middle end
+  end
+  return greater / (#sorted + 1)
+end
+
+---A supernova's surprise is how far its ln density lies below the mean of its own mocks. That has much the same
+---distribution for all, so the mocks of all of them give its tail.
+---@param draws vela.Draws
+---@param views vela.View[]
+---@param stream vela.core.Random
+---@return number[] scores in Gaussian sigmas, two-sided, through all the views
+local function outlier_scores(draws, views, stream)
+  local observed, expected, each = 0, 0, {} ---@type any, any, vela.Column[]
+  for i, index in ipairs(Draws.spaced(draws.count, MOCKS)) do
+    local own, mock = log_densities(draws, views, index, stream)
+    observed, expected, each[i] = observed + own, expected + mock, mock
+  end
+  local surprises = column.concat(list.map(each, function(mock) return (expected - mock) / (#each - 1) - mock end))
+  local sorted = surprises:take(column.order({ surprises }, { true }))
+  return list.map((expected - observed) / #each, function(surprise)
+    return gaussian.sigmas(math.max(chance_beyond(sorted, surprise), 1e-300) / 2)
+  end)
+end
+
+return outlier_scores

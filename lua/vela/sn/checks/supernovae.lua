@@ -1,0 +1,137 @@
+-- The table of what a fit says about each supernova.
+
+local Draws = require "vela.checking.draws"
+local Expression = require "vela.model.expression"
+local Fit = require "vela.fit.fit" ---@class vela.Fit
+local Table = require "vela.table.table"
+local check = require "vela.base.check"
+local column = require "vela.core.column"
+local fail = require "vela.base.fail"
+local hosts = require "vela.checking.latents"
+local list = require "vela.base.list"
+local mocks = require "vela.checking.mocks"
+local note = require "vela.base.note"
+local outlier_scores = require "vela.sn.checks.outliers"
+local view_of = require "vela.sn.checks.view"
+
+local AVERAGED_DRAWS, RUNS = 1000, 32
+local MEASURES = { "E", "c_int", "mu", "residual" }
+
+---@param draws vela.Draws
+---@param view vela.View
+---@return table<string, vela.Column> columns memberships, and each measure with its `_sd`
+local function posterior_means(draws, view)
+  local names, rows = list.keys(view.averaged), Draws.spaced(draws.count, AVERAGED_DRAWS)
+  local program, means = draws:program(list.map(names, function(name) return view.averaged[name] end)), {}
+  local zeros = column.new(list.map(view.term.data:column "name", function() return 0.0 end))
+  for _, row in ipairs(rows) do
+    local input = list.map(draws.columns, function(values) return values[row] end)
+    for j, values in ipairs(program:run(input)) do
+      means[names[j]] = (means[names[j]] or zeros) + values / #rows
+    end
+  end
+  for _, name in ipairs(MEASURES) do
+    local variances = means[name .. "_squared"] - means[name] ^ 2
+    means[name .. "_sd"] = variances:map(function(variance) return math.sqrt(math.max(variance, 0)) end)
+  end
+  -- A calibrator's distance less its host's published one would give the blinding offset away.
+  if view.term.moduli and view.term.moduli[1].prior.joint.hidden then means.mu = zeros * (0 / 0) end
+  return means
+end
+
+---@param draws vela.Draws
+---@param terms vela.Term[]
+---@return vela.Expression[] log_likelihoods of each supernova, given all the others
+local function left_out(draws, terms)
+  local parts, calibrators, integrated = {}, 0, nil
+  for _, term in ipairs(terms) do
+    integrated = integrated or term.moduli and hosts.integrated(draws)
+    for row = 1, term.size do
+      calibrators = calibrators + (term.moduli and 1 or 0)
+      parts[#parts + 1] = term.moduli and Expression.slice(integrated.by_row, calibrators)
+        or Expression.slice(term.pointwise, row)
+    end
+  end
+  return parts
+end
+
+---The scatter between long runs of draws gives a Monte Carlo error that includes their autocorrelation.
+---@param count integer
+---@return vela.Column[] runs of consecutive rows
+local function runs_of(count)
+  local rows, runs = Draws.spaced(count, count), {}
+  for i = 1, RUNS do runs[i] = column.new(table.move(rows, (i - 1) * count // RUNS + 1, i * count // RUNS, 1, {})) end
+  return runs
+end
+
+---@param draws vela.Draws
+---@param terms vela.Term[]
+---@param values vela.Column draws of the quantity
+---@return table<string, number[]> columns `pull`, `pull_error` and `pareto_k`
+local function pulls(draws, terms, values)
+  local columns, deviations = { pull = {}, pull_error = {}, pareto_k = {} }, values - values:mean()
+  local runs = runs_of(draws.count)
+  for i, log_likelihood in ipairs(draws:map(left_out(draws, terms))) do
+    local weights, k = draws:weights(-log_likelihood)
+    local pull = -(weights * deviations):sum()
+    columns.pull[i], columns.pareto_k[i] = pull, k
+    local shares = deviations / draws.count - weights * (deviations + pull)
+    local sums = column.new(list.map(runs, function(rows) return shares:take(rows):sum() end))
+    columns.pull_error[i] = sums:sd() * math.sqrt(#runs)
+  end
+  return columns
+end
+
+---@param draws vela.Draws
+---@param views vela.View[]
+---@return string[] names
+---@return table<string, vela.Column> columns through all the views
+local function described(draws, views)
+  local names, parts = { "name", "likelihood" }, {}
+  for i, view in ipairs(views) do
+    parts[i] = posterior_means(draws, view)
+    parts[i].name = view.term.data:column "name"
+    parts[i].likelihood = parts[i].name:map(function() return view.term.label end)
+    for _, component in ipairs(view.term.mixture.components) do
+      if not list.positions(names)["p_" .. component.name] then names[#names + 1] = "p_" .. component.name end
+    end
+  end
+  for _, name in ipairs(MEASURES) do names = list.join(names, { name, name .. "_sd" }) end
+  local columns = {}
+  for _, name in ipairs(names) do
+    columns[name] = column.concat(list.map(parts, function(part) return part[name] or part.E * 0 end))
+  end
+  return names, columns
+end
+
+---@class vela.EachSupernovaOptions
+---@field pull? string the quantity whose pull is wanted; "H0" if the fit has it
+---@field seed? integer for the mocks behind the outlier scores; `--seed` unless given
+
+---A row for each supernova of the population likelihoods: its probability of each population (`p_old` ...), `E`,
+---`c_int`, the standardised modulus `mu` and its `residual`, each with an `_sd`; an `outlier` score in sigmas; and its
+---`pull` on H0, the posterior mean with it less that without it.
+---@param options? vela.EachSupernovaOptions
+---@return vela.Table
+function Fit:supernovae(options)
+  options = check.options(options, { "pull", "seed" }, "supernovae")
+  local draws, stream = Draws.of(self, "the table of supernovae"), mocks.stream(options.seed)
+  local terms = list.filter(draws.model.terms, function(term) return term.mixture end)
+  if #terms == 0 then
+    fail "the table of supernovae needs a hubble_flow or calibrators likelihood; for others see fit:loo().pointwise"
+  end
+  local pulled = options.pull or self:draws():has "H0" and "H0"
+  local values, conditionals = pulled and draws:quantity(pulled), hosts.conditionals(draws.model)
+  local views = list.map(terms, function(term) return view_of(term, conditionals) end)
+  local names, columns = described(draws, views)
+  local result = Table.new(names, columns, { marks = draws.marks, meta = { catalogue = terms[1].data.meta.catalogue } })
+    :with { outlier = outlier_scores(draws, views, stream) }
+  if not values then return result end
+  local found = pulls(draws, terms, values)
+  result = result:with { pull = found.pull }:with { pull_error = found.pull_error }:with { pareto_k = found.pareto_k }
+  if result:column("pareto_k"):max() > Draws.WORST_K then
+    note("Pareto k is above %g for %s: those pulls are probably too small", Draws.WORST_K,
+      list.some(result:where(function(sn) return sn.pareto_k > Draws.WORST_K end):column("name"):list()))
+  end
+  return result
+end

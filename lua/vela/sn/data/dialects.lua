@@ -1,0 +1,139 @@
+-- What each survey's files call the quantities that vela needs, and how they write "missing".
+
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+
+local dialects = {}
+
+-- Each field's names in vela, Pantheon+, DES and SNANA (old spellings too), JLA and ZTF DR2, best first.
+local SPELLINGS = {
+  name = { "CID", "SNID", "ztfname", "name" },
+  survey = { "surveys", "IDSURVEY", "survey", "set" },
+  z = { "zHD", "zCMB", "z", "redshift", "zHEL", "z_hel" },
+  z_hel = { "z_hel", "zHEL" },
+  mB = { "mB" },
+  mB_err = { "mBERR", "dmb", "mB_err" },
+  var_mB = { "var_mB" },
+  x0 = { "x0" },
+  x0_err = { "x0ERR", "x0_err" },
+  x1 = { "x1" },
+  x1_err = { "x1ERR", "dx1", "x1_err" },
+  var_x1 = { "var_x1" },
+  c = { "c", "color" },
+  c_err = { "cERR", "dcolor", "c_err" },
+  var_c = { "var_c" },
+  cov_mB_x1 = { "cov_mB_x1", "cov_m_s" },
+  cov_mB_c = { "cov_mB_c", "cov_m_c" },
+  cov_x1_c = { "cov_x1_c", "covx1c", "cov_s_c" },
+  cov_x0_x1 = { "COV_x1_x0", "covx0x1", "cov_x0_x1" },
+  cov_x0_c = { "COV_c_x0", "covx0c", "cov_x0_c" },
+  calibrator = { "calibrator", "IS_CALIBRATOR" },
+  host = { "host" },
+  log_mass = { "log_mass", "HOST_LOGMASS", "3rdvar" },
+  ra = { "RA" },
+  dec = { "DEC", "DECL" },
+  peak = { "PKMJD", "t0", "tmax" },
+}
+dialects.fields = list.keys(SPELLINGS)
+
+-- Fields that give the same quantity, best first. The user's choice of one rules out the others.
+local ALTERNATIVES = {
+  { "mB", "x0" }, { "var_mB", "mB_err", "x0_err" }, { "var_x1", "x1_err" }, { "var_c", "c_err" },
+  { "cov_mB_x1", "cov_x0_x1" }, { "cov_mB_c", "cov_x0_c" },
+}
+
+---@param names string[]
+---@param spelling string
+---@return string? name the column spelt so, or else the one that differs only in letter case
+function dialects.match(names, spelling)
+  local alike = list.filter(names, function(name) return name:lower() == spelling:lower() end)
+  if list.positions(alike)[spelling] then return spelling end
+  if #alike > 1 then
+    fail('both "%s" and "%s" could be the column %s; name the right one in a mapping, or drop the other',
+      alike[1], alike[2], spelling)
+  end
+  return alike[1]
+end
+
+---@param names string[]
+---@param field string
+---@param given any
+---@return string|number
+local function check_mapped(names, field, given)
+  if type(given) == "string" then
+    return dialects.match(names, given) or check.unknown("column", given, names) --[[@as string]]
+  end
+  if field:match "^cov_" and given == 0 then return 0 end
+  fail("%s must be the name of a column%s, not %s", field, field:match "^cov_" and " or 0" or "", check.describe(given))
+  return given
+end
+
+---Finds where each field is in a table.
+---@param rows vela.Table
+---@param mapping? table<string, any> the user's choices
+---@return table<string, string|number> sources a column's name or 0, for the fields that there are
+function dialects.resolve(rows, mapping)
+  mapping = mapping or {}
+  local names, sources = rows:names(), {}
+  -- vela's own output keeps the file's columns beside its own, with gaps where duplicates disagreed.
+  local merged = rows:has "var_mB"
+  for _, field in ipairs(dialects.fields) do
+    if mapping[field] ~= nil then
+      sources[field] = check_mapped(names, field, mapping[field])
+    elseif merged and rows:has(field) then
+      sources[field] = field
+    else
+      for _, spelling in ipairs(SPELLINGS[field]) do
+        sources[field] = sources[field] or dialects.match(names, spelling)
+      end
+    end
+  end
+  for _, fields in ipairs(ALTERNATIVES) do
+    local chosen = list.filter(fields, function(field) return mapping[field] end)[1]
+    for _, field in ipairs(fields) do
+      if field == chosen then break end
+      if chosen then sources[field] = nil end
+    end
+  end
+  return sources
+end
+
+---Says that a table has none of some fields, and what to do.
+---@param ... string fields that would each have served
+function dialects.missing(...)
+  local field = list.filter({ ... }, function(each) return not each:match "^var_" end)[1]
+  local spellings = list.join(table.unpack(list.map({ ... }, function(each) return SPELLINGS[each] end)))
+  local zero = field:match "^cov_" and ("; vela never assumes that it is zero unless told, by %s = 0"):format(field)
+  fail('the table has no column for %s (looked for %s, in any case): name it, as in :supernovae { %s = "..." }%s',
+    field, table.concat(spellings, ", "), field, zero or "")
+end
+
+local CODES = list.positions { -9, -99, -999, -9999, -9191, 99, 999, 9999 }
+
+local function is_code(value) return CODES[value] ~= nil end
+local function is_not_positive(value) return value <= 0 end
+
+-- A code is a real value in some columns (a declination or a peculiar velocity of -9), so each has its own test.
+local IS_MISSING = {
+  ra = function(value) return value == -99 or math.abs(value) > 360 end,
+  dec = function(value) return math.abs(value) > 90 end,
+  peak = is_not_positive,
+  log_mass = function(value) return value <= 0 or is_code(value) end,
+  x0 = function(value) return value < 0 and is_code(value) end,
+}
+
+---@param field string
+---@return fun(value: number): boolean is_missing
+function dialects.missing_test(field) return IS_MISSING[field] or is_code end
+
+---The same for a column that vela only carries along: host and distance columns have codes, the rest none.
+---@param name string
+---@return (fun(value: number): boolean)? is_missing
+function dialects.carried_missing_test(name)
+  name = name:upper()
+  if name == "HOST_RA" or name == "HOST_DEC" then return function(value) return value < 0 and is_code(value) end end
+  if name:match "^HOST_" or name == "CEPH_DIST" or name == "MU" or name:match "^MU_" then return is_code end
+end
+
+return dialects

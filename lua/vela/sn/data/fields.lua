@@ -1,0 +1,113 @@
+-- Reads a table's columns as the fields that dialects.lua found them to be.
+
+local column = require "vela.core.column"
+local dialects = require "vela.sn.data.dialects"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+
+local HUGE = 1e30 -- within this, products of variances stay finite
+
+---@class vela.data.Fields
+---@field rows vela.Table
+---@field sources table<string, string|number>
+local Fields = {}
+Fields.__index = Fields
+
+---@param rows vela.Table
+---@param mapping? table<string, any>
+---@return vela.data.Fields
+function Fields.new(rows, mapping)
+  return setmetatable({ rows = rows, sources = dialects.resolve(rows, mapping) }, Fields)
+end
+
+---@param ... string fields that give one quantity, best first
+---@return string field the first that the table has
+function Fields:require(...)
+  return list.filter({ ... }, function(field) return self.sources[field] end)[1] or dialects.missing(...)
+end
+
+---@param field string
+---@return string[]? texts with gaps where missing; nil when the table lacks the field
+function Fields:texts(field)
+  if not self.sources[field] then return nil end
+  local values = self.rows:column(self.sources[field] --[[@as string]])
+  local texts = values:list()
+  if values:kind() == "text" then return texts end
+  for i = 1, #values do
+    if texts[i] ~= nil then texts[i] = tostring(math.tointeger(texts[i]) or texts[i]) end
+  end
+  return texts
+end
+
+---Raises an error about one row.
+---@param row integer
+---@param message string a `string.format` pattern
+---@param ... any
+function Fields:refuse(row, message, ...)
+  local name = (self:texts "name" or {})[row]
+  fail("%s: %s; mend the row, or cut it first with :where", name and ("supernova %s (row %d)"):format(name, row)
+    or "row " .. row, message:format(...))
+end
+
+---@param field string
+---@return number[] values with gaps where missing, and all missing when the table lacks the field
+function Fields:numbers(field)
+  local source, values = self.sources[field], {}
+  if source == 0 then
+    for i = 1, #self.rows do values[i] = 0.0 end
+  elseif source then
+    local is_missing = dialects.missing_test(field)
+    values = self.rows:column(source --[[@as string]]):list()
+    for i = 1, #self.rows do
+      local value = values[i]
+      if value ~= nil then
+        value = tonumber(value) or self:refuse(i, '%s is "%s", which is not a number', source, tostring(value))
+        ---@cast value number
+        values[i] = value - value == 0 and not is_missing(value) and value or nil
+      end
+    end
+  end
+  return values
+end
+
+---@param values number[] with gaps
+---@return vela.Column
+function Fields:as_column(values) return column.new(values, { kind = "number", length = #self.rows }) end
+
+---A field that every row must have.
+---@param field string
+---@param positive? boolean
+---@return vela.Column
+function Fields:complete(field, positive)
+  local source, values = self.sources[self:require(field)], self:numbers(field)
+  for i = 1, #self.rows do
+    local value = values[i]
+    if not value then
+      local written = self.rows:column(source --[[@as string]])[i]
+      self:refuse(i, "%s is missing (%s)", source, written and "written as " .. written or "empty or NaN")
+    elseif positive and value <= 0 then
+      self:refuse(i, "%s is %g, and must be positive", source, value)
+    elseif math.abs(value) > HUGE or positive and value < 1 / HUGE then
+      self:refuse(i, "%s is %g, which is no measurement", source, value)
+    end
+  end
+  return self:as_column(values)
+end
+
+local TRUTH = { ["1"] = true, ["true"] = true, t = true, yes = true, ["0"] = false, ["false"] = false, f = false,
+  no = false }
+
+---@param field string
+---@return boolean[] flags all false when the table lacks the field
+function Fields:flags(field)
+  local texts, flags = self:texts(field), {}
+  for i = 1, #self.rows do
+    flags[i] = texts ~= nil and TRUTH[(texts[i] or ""):lower()]
+    if flags[i] == nil then
+      self:refuse(i, "%s is %s, and must be 1 or 0", self.sources[field], texts and texts[i] or "missing")
+    end
+  end
+  return flags
+end
+
+return Fields

@@ -1,0 +1,166 @@
+-- Tables of host galaxies' distances: `host supernovae mu sigma`, with a covariance.
+
+local Table = require "vela.table.table"
+local check = require "vela.base.check"
+local dialects = require "vela.sn.data.dialects"
+local fail = require "vela.base.fail"
+local linalg = require "vela.core.linalg"
+local list = require "vela.base.list"
+local matrix = require "vela.core.matrix"
+local settings = require "vela.base.settings"
+local reading = require "vela.table.read"
+
+local hosts = {}
+
+local COLUMNS = { "host", "supernovae", "mu", "sigma" }
+-- From the Magellanic Clouds to z = 0.2; a distance in megaparsecs or a missing-value code mostly falls outside.
+local LEAST_MODULUS, GREATEST_MODULUS = 18, 40
+
+---@param listed string? names between commas, semicolons or spaces
+---@return string[]
+function hosts.split(listed)
+  local names = {}
+  for name in (listed or ""):gmatch "[^,;%s]+" do names[#names + 1] = name end
+  return names
+end
+
+---@param count integer
+---@param entry fun(i: integer, j: integer): number
+---@return vela.Matrix
+local function tabulate(count, entry)
+  local result = matrix.new(count, count)
+  for i = 1, count do
+    for j = 1, count do result:set(i, j, entry(i, j)) end
+  end
+  return result
+end
+
+---@return vela.Table
+function hosts.published()
+  local file = reading.read(settings.root .. "/data/cepheid_hosts.txt")
+  local sigma, first, second = file:column "sigma", file:column "shared_1", file:column "shared_2"
+  return file:select(COLUMNS):with_covariance(tabulate(#file, function(i, j)
+    return i == j and sigma[i] ^ 2 or first[i] * first[j] + second[i] * second[j]
+  end))
+end
+
+---@return vela.Table
+function hosts.cepheids()
+  return settings.simulated and require("vela.sn.data.stand_in").release().hosts or hosts.published()
+end
+
+---@param given vela.Table
+---@param name string
+---@return vela.Column
+local function column_of(given, name)
+  local names = given:names()
+  local found = dialects.match(names, name)
+  if not found then
+    fail("hosts need host, supernovae, mu and sigma; there is no %s among %s", name, table.concat(names, ", "))
+  end
+  return given:column(found --[[@as string]])
+end
+
+---@param given vela.Table
+---@return string[] names
+---@return string[] supernovae with commas between them
+local function read_names(given)
+  local host_column, listed = column_of(given, "host"), column_of(given, "supernovae")
+  local names, supernovae, seen, host_of = {}, {}, {}, {}
+  for i = 1, #given do
+    local name = tostring(host_column[i] or fail("row %d of the hosts has no host name", i))
+    local own = hosts.split(tostring(listed[i] or ""))
+    if seen[name] then fail("host %s has two rows; list all its supernovae in one, with commas between them", name) end
+    if #own == 0 then fail("host %s has no supernovae", name) end
+    for _, supernova in ipairs(own) do
+      if host_of[supernova] then fail("supernova %s is in both %s and %s", supernova, host_of[supernova], name) end
+      host_of[supernova] = name
+    end
+    names[i], supernovae[i], seen[name] = name, table.concat(own, ","), true
+  end
+  return names, supernovae
+end
+
+---@param given vela.Table
+---@param names string[]
+---@param name string
+---@param low number
+---@param high number
+---@return number[]
+local function read_numbers(given, names, name, low, high)
+  local values = column_of(given, name)
+  return list.map(names, function(host, i)
+    local value = values[i]
+    if type(value) ~= "number" or not (value > low and value < high) then
+      fail("host %s: %s must be in magnitudes, between %g and %g, not %s", host, name, low, high,
+        value == nil and "missing" or check.describe(value))
+    end
+    return value + 0.0
+  end)
+end
+
+---@param given vela.Table
+---@param names string[]
+---@param covariance vela.Matrix|string|number[][]
+---@return vela.Table given with that covariance
+local function with_matrix(given, names, covariance)
+  local correlated = given:with_covariance(covariance, type(covariance) == "string" and { kind = "total" } or nil)
+  local total = correlated:covariance() --[[@as vela.Matrix]]
+  if not linalg.cholesky(total) then fail "the hosts' covariance is not positive definite" end
+  for i, sigma in ipairs(dialects.match(given:names(), "sigma") and read_numbers(given, names, "sigma", 0, 5) or {}) do
+    if math.abs(math.sqrt(total:get(i, i)) - sigma) > 0.005 + 0.01 * sigma then
+      fail("host %s: sigma is %g but the covariance gives %.3g; the matrix must be the total, in the table's order",
+        names[i], sigma, math.sqrt(total:get(i, i)))
+    end
+  end
+  return correlated
+end
+
+---@param given vela.Table
+---@param names string[]
+---@param options vela.HostsOptions
+---@return vela.Table given with its total covariance
+local function with_errors(given, names, options)
+  local covariance = options.covariance or given:covariance()
+  if (covariance == nil) == (options.shared_error == nil) then
+    fail("say in one way how the hosts' errors are correlated: by a covariance, or by shared_error, the error in mag "
+      .. "that they have in common (0 if they are independent)")
+  end
+  if covariance then return with_matrix(given, names, covariance) end
+  local shared, own = check.number(options.shared_error, "shared_error"), read_numbers(given, names, "sigma", 0, 5)
+  if shared < 0 then fail("shared_error is %g, and cannot be negative", shared) end
+  return given:with_covariance(tabulate(#own, function(i, j) return shared ^ 2 + (i == j and own[i] ^ 2 or 0) end))
+end
+
+---@param given vela.Table|string
+---@param options? vela.HostsOptions
+---@return vela.Table
+function hosts.new(given, options)
+  options = check.options(options, { "shared_error", "covariance" }, "hosts")
+  if type(given) == "string" then given = reading.read(given) end
+  if #check.instance(given, Table, "the hosts") == 0 then fail "the table of hosts is empty" end
+  local names, supernovae = read_names(given)
+  local mu = read_numbers(given, names, "mu", LEAST_MODULUS, GREATEST_MODULUS)
+  local correlated = with_errors(given, names, options)
+  local covariance = correlated:covariance() --[[@as vela.Matrix]]
+  local sigma = list.map(names, function(_, i) return math.sqrt(covariance:get(i, i)) end)
+  return Table.new(COLUMNS, { host = names, supernovae = supernovae, mu = mu, sigma = sigma },
+    { marks = given.marks, meta = correlated.meta }):with_covariance(covariance)
+end
+
+---@param given vela.Table
+---@param catalogue table<string, string> the supernova of every name and alias
+---@return table<string, string> host_of each supernova that has one
+---@return string[] strangers the hosts' supernovae that the catalogue lacks
+function hosts.of_supernovae(given, catalogue)
+  local names, supernovae = read_names(check.instance(given, Table, "hosts"))
+  local host_of, strangers = {}, {}
+  for i, host in ipairs(names) do
+    for _, name in ipairs(hosts.split(supernovae[i])) do
+      if catalogue[name] then host_of[catalogue[name]] = host else strangers[#strangers + 1] = name end
+    end
+  end
+  return host_of, strangers
+end
+
+return hosts

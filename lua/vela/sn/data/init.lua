@@ -1,0 +1,84 @@
+-- Supernova catalogues and host distances. The work is loaded on first use.
+
+local note = require "vela.base.note"
+
+local verbs = {}
+
+local data = {}
+
+---The Pantheon+SH0ES catalogue as released, one row a light curve. It is read from VELA_DATA, or else from the cache
+---that `vela fetch` fills; with `--simulated` it is the stand-in.
+---@return vela.Table
+function data.pantheon_plus()
+  local rows = require("vela.sn.data.release").rows()
+  local identity = require("vela.sn.data.aliases").identify(require("vela.sn.data.fields").new(rows), true)
+  return rows:with_meta { release = true, catalogue = identity.catalogue, placeholders = { HOST_LOGMASS = 7 } }
+end
+
+---The Cepheid distances of the 37 SH0ES hosts (Riess et al. 2022), as a table `host supernovae mu sigma` with their
+---covariance; with `--simulated`, those of the stand-in.
+---@return vela.Table
+function data.cepheid_hosts() return require("vela.sn.data.hosts").cepheids() end
+
+---@class vela.HostsOptions
+---@field shared_error? number an error (mag) common to all hosts, added to each one's own `sigma`; 0 for none
+---@field covariance? vela.Matrix|string|number[][] instead, the total covariance (mag²), or the path of its file
+
+---Host distances of your own, such as TRGB or JWST ones, to use in place of `cepheid_hosts()`.
+---@param distances vela.Table|string a table or file with the columns `host supernovae mu sigma`
+---@param options? vela.HostsOptions how the errors are correlated, unless the table carries a covariance
+---@return vela.Table
+function data.hosts(distances, options) return require("vela.sn.data.hosts").new(distances, options) end
+
+---Every option but the first three names a column that vela would not find by itself.
+---@class vela.CatalogueOptions
+---@field hosts? vela.Table makes the supernovae in these hosts the calibrators, in place of the file's own
+---@field zero_point? number mB + 2.5 log10 x0, to derive mB (10.635), or to state that of a file without x0
+---@field aliases? boolean false never takes two names for one supernova
+---@field name? string the identifier
+---@field survey? string the survey of each row
+---@field z? string the redshift of the distance integral
+---@field z_hel? string the heliocentric redshift
+---@field mB? string the peak magnitude
+---@field x0? string the amplitude, from which mB is derived
+---@field x1? string the stretch
+---@field c? string the colour
+---@field mB_err? string the error of mB
+---@field x0_err? string the error of x0
+---@field x1_err? string the error of x1
+---@field c_err? string the error of c
+---@field var_mB? string the variance of mB
+---@field var_x1? string the variance of x1
+---@field var_c? string the variance of c
+---@field cov_mB_x1? string|0 the covariance of mB and x1, or 0 to assume none
+---@field cov_mB_c? string|0 that of mB and c
+---@field cov_x1_c? string|0 that of x1 and c
+---@field cov_x0_x1? string|0 that of x0 and x1
+---@field cov_x0_c? string|0 that of x0 and c
+---@field calibrator? string 1 or true for a calibrator
+---@field host? string the host's name
+---@field log_mass? string log10 of the host's stellar mass
+---@field ra? string right ascension in degrees
+---@field dec? string declination in degrees
+---@field peak? string the peak date in days
+
+---Makes one row a supernova: finds second names, repairs covariances and merges duplicates. Knows the columns of
+---Pantheon+, SNANA, JLA, DES and ZTF DR2 files, and says what it did; `audit` has the details.
+---@param self vela.Table
+---@param options? vela.CatalogueOptions
+---@return vela.Table supernovae `name z z_hel mB x1 c`, their covariances, `calibrator host log_mass surveys` and more
+function verbs.supernovae(self, options)
+  local supernovae, notes = require "vela.sn.data.supernovae"(self, options)
+  for _, text in ipairs(notes) do note("%s", text) end
+  return supernovae
+end
+
+---Says what was merged, repaired, missing or suspect in this table's supernovae. Print it, or use its fields, each a
+---table: `aliases namesakes merged repaired missing_mass placeholder_mass mass_conflicts`.
+---@param self vela.Table
+---@return vela.Audit
+function verbs.audit(self)
+  return require("vela.sn.data.audit")._of(self.meta.audit and self or (require "vela.sn.data.supernovae"(self)))
+end
+
+return { data = data, verbs = verbs }

@@ -1,0 +1,28 @@
+-- Finds the host masses that stand in for a measurement, such as the 7 of Pantheon+.
+
+local list = require "vela.base.list"
+
+local LEAST_COUNT, LEAST_EXCESS = 5, 3
+
+---A placeholder is a multiple of 0.5 that is several times as common as any value that is not.
+---@param masses vela.Column one value a supernova
+---@return number[] placeholders the commonest first
+local function placeholders(masses)
+  local counts, commonest_measured = {}, 0
+  for i = 1, #masses do
+    local mass = masses[i]
+    if mass then
+      counts[mass] = (counts[mass] or 0) + 1
+      if mass % 0.5 ~= 0 then commonest_measured = math.max(commonest_measured, counts[mass]) end
+    end
+  end
+  local least, found = math.max(LEAST_COUNT, LEAST_EXCESS * commonest_measured), {}
+  for mass, count in pairs(counts) do
+    if commonest_measured > 0 and count >= least then found[mass] = true end
+  end
+  local sorted = list.keys(found)
+  table.sort(sorted, function(a, b) return counts[a] > counts[b] or counts[a] == counts[b] and a < b end)
+  return sorted
+end
+
+return placeholders

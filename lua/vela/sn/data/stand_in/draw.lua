@@ -1,0 +1,52 @@
+-- Draws the stand-in's light-curve parameters from the likelihoods that users fit to them.
+
+local Table = require "vela.table.table"
+local compile = require "vela.model.compile"
+local list = require "vela.base.list"
+local truth = require "vela.sn.data.stand_in.truth"
+local vela = require "vela"
+
+---The measurements are placeholders; the errors are those that merging each supernova's rows will give.
+---@param supernovae table[]
+---@return vela.Table
+local function template(supernovae)
+  local columns, r = {}, truth.CORRELATIONS
+  for i, sn in ipairs(supernovae) do
+    local m, x, c = table.unpack(list.map(sn.errors, function(sigma) return sigma / math.sqrt(sn.rows) end))
+    for name, value in pairs { name = sn.name, z = sn.z, z_hel = sn.z_hel, mB = 0, x1 = 0, c = 0, var_mB = m * m,
+      var_x1 = x * x, var_c = c * c, cov_mB_x1 = r.mB_x1 * m * x, cov_mB_c = r.mB_c * m * c,
+      cov_x1_c = r.x1_c * x * c } do
+      columns[name] = columns[name] or {}
+      columns[name][i] = value
+    end
+  end
+  return Table.new(list.keys(columns), columns)
+end
+
+---Gives each supernova its `mB`, `x1` and `c`, and its true distance `modulus`.
+---@param supernovae table[]
+---@param hosts vela.Table
+---@param seed integer
+local function draw(supernovae, hosts, seed)
+  local samples = list.map({ "old", "young", "calibrator" }, function(name)
+    return list.filter(supernovae, function(sn) return sn.population == name end)
+  end)
+  local old, young = vela.population("old", truth.old), vela.population("young", truth.young)
+  local model = vela.model {
+    vela.likelihood.hubble_flow { data = template(samples[1]), H0 = truth.H0, population = old },
+    vela.likelihood.hubble_flow { data = template(samples[2]), H0 = truth.H0, population = young },
+    vela.likelihood.calibrators { data = template(samples[3]), hosts = hosts,
+      population = young:with("cal", truth.calibrator), selection = { c = { -truth.COLOUR_CUT, truth.COLOUR_CUT } } },
+  }
+  local distances = {}
+  for _, sn in ipairs(samples[3]) do distances["mu." .. sn.host.host] = sn.host.distance end
+  for k, mock in ipairs(model:simulate(distances, { seed = seed })) do
+    local mB, x1, c = mock:column "mB", mock:column "x1", mock:column "c"
+    local moduli = compile.evaluate(vela.cosmology.flat_lcdm():modulus(mock:column "z", mock:column "z_hel", truth.H0))
+    for i, sn in ipairs(samples[k]) do
+      sn.mB, sn.x1, sn.c, sn.modulus = mB[i], x1[i], c[i], sn.host and sn.host.distance or moduli[i]
+    end
+  end
+end
+
+return draw

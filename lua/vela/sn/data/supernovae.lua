@@ -1,0 +1,146 @@
+-- From a catalogue's rows, one a light curve, to a table with one row a supernova.
+
+local Fields = require "vela.sn.data.fields"
+local Groups = require "vela.sn.data.groups"
+local Table = require "vela.table.table"
+local aliases = require "vela.sn.data.aliases"
+local check = require "vela.base.check"
+local core = require "vela.core.catalogue"
+local dialects = require "vela.sn.data.dialects"
+local fail = require "vela.base.fail"
+local findings = require "vela.sn.data.findings"
+local hosts = require "vela.sn.data.hosts"
+local light_curves = require "vela.sn.data.light_curves"
+local list = require "vela.base.list"
+local placeholders = require "vela.sn.data.placeholders"
+
+local rules = Groups.rules
+local OPTIONS = list.join(dialects.fields, { "zero_point", "hosts", "aliases" })
+local COLUMNS = list.join({ "name", "z", "z_hel" }, light_curves.COLUMNS,
+  { "calibrator", "host", "log_mass", "surveys" })
+
+---@param fields vela.data.Fields
+---@param groups vela.data.Groups
+---@param say fun(message: string, ...: any)
+---@return vela.Column z
+---@return vela.Column z_hel
+local function redshifts(fields, groups, say)
+  local z = groups:reduce(fields:complete "z", "number", rules.mean)
+  local source, heliocentric = fields.sources.z, fields.sources.z_hel
+  if source == heliocentric or tostring(source):lower() == "redshift" then
+    say("z is %s as it stands: if that is heliocentric, as in ZTF DR2, give z a column in the CMB frame", source)
+  end
+  if heliocentric then return z, groups:reduce(fields:complete "z_hel", "number", rules.mean) end
+  say("there is no heliocentric redshift, so z_hel is %s too", source)
+  return z, z
+end
+
+---@param fields vela.data.Fields
+---@param groups vela.data.Groups
+---@param identity vela.data.Identity
+---@param chosen? vela.Table the user's hosts, which then decide who is a calibrator
+---@param say fun(message: string, ...: any)
+---@return vela.Column calibrator
+---@return vela.Column host
+local function calibrators(fields, groups, identity, chosen, say)
+  local flags, names = fields:flags "calibrator", fields:texts "host"
+  if chosen or not names and list.positions(flags)[true] then
+    local host_of, strangers = hosts.of_supernovae(chosen or hosts.cepheids(), identity.catalogue)
+    names = {}
+    for row, name in ipairs(identity.names) do
+      if chosen then flags[row] = host_of[name] ~= nil end
+      names[row] = flags[row] and host_of[name] or nil
+    end
+    if chosen and strangers[1] then say("in hosts, but not in the catalogue: %s", table.concat(strangers, ", ")) end
+  end
+  return groups:reduce(flags, "boolean", rules.any), groups:reduce(names or {}, "text", rules.first_known)
+end
+
+---A column that vela has no use for itself.
+---@param name string
+---@param values vela.Column
+---@param groups vela.data.Groups
+---@return vela.Column
+local function carry(name, values, groups)
+  local kind, upper = values:kind(), name:upper()
+  local is_missing = (kind == "number" or kind == "integer") and dialects.carried_missing_test(name)
+  if not is_missing and #groups.first == #values then return values end
+  local known = is_missing and values:list() or values
+  if is_missing then
+    for row = 1, #values do
+      if known[row] and is_missing(known[row]) then known[row] = nil end
+    end
+  end
+  local is_flag = kind == "boolean" or kind ~= "text" and (upper:match "^IS_" or upper:match "^USED_")
+  local rule = is_flag and rules.any or upper == "HOST_LOGMASS" and rules.first_known or rules.agreed
+  return groups:reduce(known, kind, rule)
+end
+
+---@param measured vela.Column[]
+---@param groups vela.data.Groups
+---@return vela.Column[] merged
+---@return vela.Column[] scatter
+local function merge(measured, groups)
+  local order, sizes = groups:runs()
+  local arguments = list.map(measured, function(values) return values:take(order) end)
+  arguments[#arguments + 1] = sizes
+  return core.merge(table.unpack(arguments))
+end
+
+---@param options? vela.CatalogueOptions
+---@return vela.CatalogueOptions
+local function check_options(options)
+  options = check.options(options, OPTIONS, "supernovae")
+  if #options > 0 then fail 'supernovae takes named options, such as { z = "zCMB" }' end
+  if options.zero_point ~= nil then check.number(options.zero_point, "zero_point") end
+  if options.aliases ~= nil and type(options.aliases) ~= "boolean" then
+    fail("aliases must be true or false, not %s", check.describe(options.aliases))
+  end
+  return options
+end
+
+---@param rows vela.Table
+---@param options? vela.CatalogueOptions
+---@return vela.Table supernovae
+---@return string[] notes what the user must be told: a summary, then the warnings
+local function supernovae(rows, options)
+  options = check_options(options)
+  if #rows == 0 then fail "the table is empty: it has no rows to make supernovae of" end
+  local warnings = {}
+  local function say(message, ...) warnings[#warnings + 1] = message:format(...) end
+
+  local fields = Fields.new(rows, options)
+  local identity = aliases.identify(fields, options.aliases ~= false)
+  local groups = Groups.new(identity.names)
+  local measured, repaired, zero_point = light_curves.read(fields, options.zero_point, say)
+  local merged, scatter = merge(measured, groups)
+  local masses, surveys = fields:numbers "log_mass", fields:texts "survey" or {}
+
+  local columns = {
+    name = groups:reduce(identity.names, "text", rules.first_known),
+    log_mass = groups:reduce(masses, "number", rules.first_known),
+    surveys = groups:reduce(surveys, "text", rules.listed),
+  }
+  columns.z, columns.z_hel = redshifts(fields, groups, say)
+  columns.calibrator, columns.host = calibrators(fields, groups, identity, options.hosts, say)
+  for k, name in ipairs(light_curves.COLUMNS) do columns[name] = merged[k] end
+  local carried = list.filter(rows:names(), function(name) return not columns[name] end)
+  for _, name in ipairs(carried) do columns[name] = carry(name, rows:column(name), groups) end
+
+  local found = findings.collect { identity = identity, groups = groups, measured = measured, scatter = scatter,
+    repaired = repaired, masses = masses, surveys = surveys, say = say }
+  found.warnings, found.redshift = warnings, tostring(fields.sources.z)
+  local notes = list.join({ findings.summary(found) }, warnings)
+  local placeholder = (rows.meta.placeholders or {})[fields.sources.log_mass] or placeholders(columns.log_mass)[1]
+  local result = Table.new(list.join(COLUMNS, carried), columns, { marks = rows.marks, meta = {
+    sources = rows.meta.sources,
+    history = list.join(rows.meta.history or {}, notes),
+    catalogue = identity.catalogue,
+    audit = found,
+    zero_point = zero_point,
+    placeholders = placeholder and { log_mass = placeholder, [fields.sources.log_mass] = placeholder },
+  } })
+  return result, notes
+end
+
+return supernovae

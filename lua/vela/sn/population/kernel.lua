@@ -1,0 +1,83 @@
+-- Hands populations to the kernels in C.
+
+local Expression = require "vela.model.expression"
+local functions = require "vela.model.functions"
+local list = require "vela.base.list"
+local rowwise = require "vela.core.rowwise"
+
+local kernel = {}
+
+---Stands for no dust at all, in mag: the kernels need a finite rate.
+local LEAST_TAU = 1e-9
+
+---@param weight vela.Value
+---@param tau vela.Value
+---@param gamma vela.Value
+---@return table<string, vela.Value> inputs `amplitude`, `rate` and `shape`
+function kernel.dust(weight, tau, gamma)
+  local rate = gamma / Expression.apply("max", tau, LEAST_TAU)
+  local constant = gamma == 1 and rate or functions.exp(gamma * functions.log(rate)
+    - Expression.apply("log_gamma", gamma))
+  return { amplitude = weight * constant, rate = rate, shape = gamma }
+end
+
+---The inputs of one kernel, ready for any of its outputs.
+---@class vela.Kernel
+---@field name "density"|"selection"
+---@field inputs vela.Expression[]
+---@field rows integer
+---@field populations integer
+---@field cuts table<string, any>
+---@field back? vela.Expression where each row stands among the inputs
+local Kernel = {}
+Kernel.__index = Kernel
+
+---@param name "density"|"selection"
+---@param shared table<string, vela.Value>
+---@param populations table<string, vela.Value>[] an input that is left out is 0
+---@param order integer[] the rows, in the order in which the kernel should take them
+---@param cuts? table<string, any>
+---@return vela.Kernel
+function kernel.new(name, shared, populations, order, cuts)
+  local inputs, back, sorted = {}, list.positions(order), Expression.of(order)
+  local function add(names, values)
+    for _, input in ipairs(names) do
+      inputs[#inputs + 1] = Expression.gather(Expression.of(values[input] or 0), sorted)
+    end
+  end
+  if name == "density" then add(rowwise.shared_inputs, shared) end
+  for _, population in ipairs(populations) do add(rowwise[name .. "_inputs"], population) end
+  return setmetatable({ name = name, inputs = inputs, rows = #order, populations = #populations, cuts = cuts or {},
+    back = Expression.of(back) }, Kernel)
+end
+
+---@param output "total"|"each"|"details"
+---@param length integer
+---@param finer? boolean
+---@return vela.Expression
+function Kernel:_node(output, length, finer)
+  local cuts = self.cuts
+  local node = rowwise.new(self.name, output, self.rows, self.populations,
+    { finer = finer, x1 = cuts.x1, c = cuts.c, magnitude = cuts.magnitude })
+  return Expression.node { label = self.name, node = node, inputs = self.inputs, length = length }
+end
+
+---@return vela.Expression sum over the rows, with a gradient
+function Kernel:total() return self:_node("total", 1) end
+
+---@param finer? boolean
+---@return vela.Expression values one a row, without a gradient
+function Kernel:each(finer) return Expression.gather(self:_node("each", self.rows, finer), self.back) end
+
+---@return table<string|integer, vela.Expression> details by name, and each population's probability by its number
+function Kernel:details()
+  local keys = list.join(rowwise.details)
+  for k = 1, self.populations do keys[#keys + 1] = k end
+  local all, details = self:_node("details", #keys * self.rows), {}
+  for j, key in ipairs(keys) do
+    details[key] = Expression.gather(Expression.slice(all, (j - 1) * self.rows + 1, self.rows), self.back)
+  end
+  return details
+end
+
+return kernel

@@ -1,0 +1,52 @@
+-- The light-curve measurements of a likelihood's table, checked.
+
+local Term = require "vela.model.term"
+local binding = require "vela.model.binding"
+local fail = require "vela.base.fail"
+
+local measurements = { COLUMNS = { "mB", "x1", "c", "var_mB", "var_x1", "var_c", "cov_mB_x1", "cov_mB_c", "cov_x1_c" } }
+
+---@param data vela.Table
+---@return fun(i: integer): number, number, number, number, number, number factor
+---of a row's covariance in (x1, c, mB): the rows of a lower triangle, NaN or zero at its end if there is none
+function measurements.cholesky(data)
+  local var_m, var_x, var_c = data:column "var_mB", data:column "var_x1", data:column "var_c"
+  local cov_mx, cov_mc, cov_xc = data:column "cov_mB_x1", data:column "cov_mB_c", data:column "cov_x1_c"
+  return function(i)
+    local xx = math.sqrt(var_x[i])
+    local cx, mx = cov_xc[i] / xx, cov_mx[i] / xx
+    local cc = math.sqrt(var_c[i] - cx * cx)
+    local mc = (cov_mc[i] - cx * mx) / cc
+    return xx, cx, cc, mx, mc, math.sqrt(var_m[i] - mx * mx - mc * mc)
+  end
+end
+
+---@param data any
+---@param owner string
+---@return vela.Table data with a row a supernova and every column that the kernels need
+function measurements.check(data, owner)
+  Term.check_data(data, owner)
+  for _, name in ipairs { "name", table.unpack(measurements.COLUMNS) } do
+    if not data:has(name) then fail('the data of %s has no column "%s": make it with :supernovae()', owner, name) end
+  end
+  local names, seen = data:column "name", {}
+  for i = 1, #names do
+    if names[i] == nil then fail("row %d of the data of %s has no name", i, owner) end
+    if seen[names[i]] then fail("supernova %s is twice in the data of %s", names[i], owner) end
+    seen[names[i]] = true
+  end
+  return data
+end
+
+---@param data vela.Table with no missing measurement
+function measurements.check_covariances(data)
+  local factor = measurements.cholesky(data)
+  for i = 1, #data do
+    local last = select(6, factor(i))
+    if last ~= last or last == 0 then
+      fail("the covariance of mB, x1 and c of %s is not positive definite", binding.row_name(data, i))
+    end
+  end
+end
+
+return measurements

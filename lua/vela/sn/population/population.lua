@@ -1,0 +1,127 @@
+-- Populations of supernovae: a name and twelve slots.
+
+local Expression = require "vela.model.expression"
+local Prior = require("vela.model.prior").Prior
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local layout = require "vela.base.layout"
+local limits = require "vela.model.limits"
+local list = require "vela.base.list"
+local parameter = require "vela.model.parameter"
+local uniform = require("vela.model.prior").families.uniform
+
+---@class vela.Slot
+---@field name string
+---@field default? number[] the bounds of its uniform prior
+---@field value? vela.Value the default itself
+---@field typical? number where a search for the mode may start
+---@field least? number
+---@field most? number
+
+---@type vela.Slot[]
+local SLOTS = {
+  { name = "M_B", default = { -21, -18 }, typical = -19.3 },
+  { name = "sigma_M_B", default = { 0, 0.3 }, typical = 0.07, least = 0 },
+  { name = "X1", default = { -3, 3 } },
+  { name = "sigma_X1", default = { 0, 2 }, typical = 0.7, least = 0 },
+  { name = "c_int", default = { -0.3, 0.3 }, typical = -0.07 },
+  { name = "sigma_c_int", default = { 0, 0.2 }, typical = 0.05, least = 0 },
+  { name = "tau", default = { 0, 0.3 }, typical = 0.07, least = 0 },
+  { name = "gamma", value = 1, typical = 2, least = 1, most = 20 },
+  { name = "R_B", default = { 0, 8 }, typical = 3.5 },
+  { name = "sigma_R_B", default = { 0, 2 }, typical = 0.6, least = 0 },
+  -- One parameter each, so that every population that leaves them out shares them.
+  { name = "alpha", value = parameter("alpha", uniform(0, 0.5)), typical = 0.15 },
+  { name = "beta", value = parameter("beta", uniform(0, 6)), typical = 2.8 },
+}
+local NAMES = list.map(SLOTS, function(slot) return slot.name end)
+local POSITIONS = list.positions(NAMES)
+
+---Each slot takes a number, an expression, or a prior, which makes a parameter `<population>.<slot>`.
+---@class vela.Slots
+---@field M_B? any mean absolute magnitude; uniform(-21, -18)
+---@field sigma_M_B? any its dispersion; uniform(0, 0.3)
+---@field X1? any mean stretch; uniform(-3, 3)
+---@field sigma_X1? any its dispersion; uniform(0, 2)
+---@field c_int? any mean intrinsic colour; uniform(-0.3, 0.3)
+---@field sigma_c_int? any its dispersion; uniform(0, 0.2)
+---@field tau? any mean reddening E(B−V), at any `gamma`; uniform(0, 0.3)
+---@field gamma? any shape of the reddening's distribution, from 1 to 20; 1, the exponential
+---@field R_B? any mean extinction per unit of reddening; uniform(0, 8)
+---@field sigma_R_B? any its dispersion; uniform(0, 2)
+---@field alpha? any slope of magnitude with stretch; uniform(0, 0.5), one for the whole model
+---@field beta? any slope of magnitude with intrinsic colour; uniform(0, 6), one for the whole model
+
+---Supernovae that share distributions of magnitude, stretch, colour and dust. `population.tau` is a slot's value.
+---@class vela.Population: vela.Slots
+---@field name string
+local Population = { __name = "vela.Population", _slots = SLOTS }
+
+function Population.__index(_, key) return Population[key] or check.unknown("slot", key, NAMES) end
+
+function Population:__newindex(key)
+  fail("a population cannot be changed: make another with %s:with(name, { %s = ... })", self.name, tostring(key))
+end
+
+---The parameter that each prior has already become.
+---@type table<vela.Prior, string>
+local claimed = setmetatable({}, { __mode = "k" })
+
+---@param label string "<population>.<slot>"
+---@param given any
+---@return vela.Value
+local function value_of(label, given)
+  if getmetatable(given) ~= Prior then
+    return type(given) == "number" and check.number(given, label) or Expression.of(given, label)
+  end
+  if (claimed[given] or label) ~= label then
+    fail("one prior, %s, is in both %s and %s: to tie them use vela.parameter, and to keep them apart write it twice",
+      given, claimed[given], label)
+  end
+  claimed[given] = label
+  return parameter(label, given)
+end
+
+---@param name string
+---@param given any
+---@param base vela.Population?
+---@return vela.Population
+local function make(name, given, base)
+  check.text(name, "a population's name")
+  given = given or {}
+  if type(given) ~= "table" or getmetatable(given) then fail("slots are given as { name = value }") end
+  for key in pairs(given) do
+    if not POSITIONS[key] then check.unknown("slot", key, NAMES) end
+  end
+  local fields = { name = name }
+  for _, slot in ipairs(SLOTS) do
+    local label, value = name .. "." .. slot.name, given[slot.name]
+    if value == nil then value = base and base[slot.name] or slot.value or uniform(table.unpack(slot.default)) end
+    fields[slot.name] = value_of(label, value)
+    if slot.least then limits.new(fields[slot.name], label, slot.least, slot.most) end
+  end
+  return setmetatable(fields, Population)
+end
+
+---A population under a new name that shares every slot of this one except those given.
+---@param name string
+---@param slots? vela.Slots
+---@return vela.Population
+function Population:with(name, slots) return make(name, slots, self) end
+
+function Population.__names() return NAMES end
+
+function Population:__tostring()
+  local rows = list.map(NAMES, function(slot)
+    return { slot, type(self[slot]) == "number" and ("%g"):format(self[slot]) or tostring(self[slot]) }
+  end)
+  return ("Population %s\n%s"):format(self.name, layout.grid(rows, { header = { "slot", "value" }, align = "ll" }))
+end
+
+---A population of supernovae. A slot that is left out gets its default prior.
+---@param name string
+---@param slots? vela.Slots
+---@return vela.Population
+local function population(name, slots) return make(name, slots) end
+
+return { Population = Population, new = population }

@@ -1,0 +1,91 @@
+local files = require "vela.core.files"
+local release = require "vela.sn.data.release"
+local support = require "support"
+
+-- `git hash-object` gives this id for "hello\n".
+local FETCH_HELLO = 'require "vela.sn.data.fetch"({ "a+b" }, { ["a+b"] = "ce013625030ba8dba906f756967f9e9ca394464a" })'
+local COUNT = { "-e", "print(#vela.data.pantheon_plus())" }
+
+describe("fetch", function()
+  local served, server, port
+
+  setup(function()
+    served = support.folder()
+    server = io.popen(table.concat(require("vela.base.list").map({ support.vela,
+      support.root .. "/tests/support/file_server.lua", served }, support.quote), " "))
+    port = assert(server:read "n")
+  end)
+
+  teardown(function()
+    local client = assert(require("socket").connect("127.0.0.1", port))
+    client:send "GET /stop HTTP/1.0\r\n\r\n"
+    server:close()
+    client:close()
+  end)
+
+  -- Gives the result and the cache's folder.
+  local function run(arguments, options)
+    options = options or {}
+    local result = support.run(arguments, { cwd = options.home, env = { VELA_DATA = false, no_proxy = "*",
+      VELA_OFFLINE = options.offline or false,
+      VELA_MIRROR = ("http://127.0.0.1:%d/%s"):format(port, options.path or "") } })
+    return result, result.folder .. "/.cache/vela/pantheon_plus"
+  end
+
+  local function assert_failed(message, result, cache)
+    assert.equal(1, result.status)
+    assert.matches(message, result.err, 1, true)
+    assert.same({}, files.list(cache) or {})
+  end
+
+  it("puts a checked file in the cache, downloads it once, and replaces a damaged one", function()
+    support.write(served .. "/a+b", "hello\n")
+    local result, cache = run { "-e", FETCH_HELLO }
+    assert.same({ 0, cache .. "/a+b\n", { "a+b" } }, { result.status, result.out, files.list(cache) })
+    assert.equal(0, run({ "-e", FETCH_HELLO }, { home = result.folder, offline = "1" }).status)
+    support.write(cache .. "/a+b", "hell")
+    run({ "-e", FETCH_HELLO }, { home = result.folder })
+    assert.equal("hello\n", support.read(cache .. "/a+b"))
+  end)
+
+  it("keeps nothing that is absent, cut short or different", function()
+    assert_failed("404", run { "fetch" })
+    support.write(served .. "/a+b", "hello\n")
+    assert_failed("could not download", run({ "-e", FETCH_HELLO }, { path = "cut" }))
+    support.write(served .. "/" .. release.CATALOGUE, "CID zHD\n")
+    assert_failed("is not the released file", run { "fetch" })
+  end)
+
+  it("is forbidden by VELA_OFFLINE", function()
+    support.write(served .. "/a+b", "hello\n")
+    assert_failed("VELA_OFFLINE forbids", run({ "-e", FETCH_HELLO }, { offline = "1" }))
+  end)
+
+  support.with_data("accepts the real catalogue, which scripts then find", function(folder)
+    support.write(served .. "/" .. release.CATALOGUE, support.read(folder .. "/pantheon_plus/" .. release.CATALOGUE))
+    local result = run { "fetch" }
+    assert.matches("could not download .*STAT%%2BSYS.cov", result.err)
+    assert.equal("1701\n", run(COUNT, { home = result.folder }).out)
+  end)
+end)
+
+describe("finding the release", function()
+  local function folder_with(inside, rows)
+    local folder = support.folder()
+    files.make_folders(folder .. inside)
+    support.write(folder .. inside .. "/" .. release.CATALOGUE, "CID zHD\n" .. ("a 0.1\n"):rep(rows))
+    return folder
+  end
+
+  it("looks in VELA_DATA, then in the cache", function()
+    local data, cache = folder_with("/pantheon_plus", 1), folder_with("/vela/pantheon_plus", 2)
+    assert.equal("1\n", support.run(COUNT, { env = { VELA_DATA = data, XDG_CACHE_HOME = cache } }).out)
+    assert.equal("2\n", support.run(COUNT, { env = { VELA_DATA = support.folder(), XDG_CACHE_HOME = cache } }).out)
+  end)
+
+  it("fails without data, and names both ways out", function()
+    local result = support.run(COUNT, { env = { VELA_DATA = "/nowhere" } })
+    assert.same({ 1, "" }, { result.status, result.out })
+    assert.matches("/nowhere/pantheon_plus.*vela fetch.*%-%-simulated", result.err)
+  end)
+end)
