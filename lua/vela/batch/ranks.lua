@@ -1,11 +1,13 @@
 -- Batches across MPI ranks. The first rank runs the script and hands out items; the others sleep until it comes to a
--- batch, catch up, and serve. Messages from the first are { advance, outcomes } and { item }; those to it are
--- { identity, workers } and { item, outcome }.
+-- batch, catch up, and serve. The first sends { item } to run, and at its next batch every { item, outcome } of this
+-- one, then { advance, complete }. The others send { identity, workers } and { item, outcome }.
 
 local changes = require "vela.store.changes"
 local codec = require "vela.store.codec"
 local fail = require "vela.base.fail"
 local mpi = require "vela.host.mpi"
+local settings = require "vela.base.settings"
+local system = require "vela.host.system"
 local worker = require "vela.host.worker"
 
 local ranks = {
@@ -58,11 +60,14 @@ end
 function ranks.join()
   local expected = launched()
   if expected == 1 or not mpi.join then return end
-  ranks.rank, ranks.size, ranks.cores = mpi.join(SIZE_VARIABLES)
+  local sharers
+  ranks.rank, ranks.size, sharers = mpi.join(SIZE_VARIABLES)
+  ranks.cores = math.max(1, system.cores // sharers)
   if ranks.size ~= expected then
     fail("%d processes were started, but MPI joins only %d; with srun, try --mpi=pmix", expected, ranks.size)
   end
   if ranks.rank == 0 then return end
+  settings.threads = math.min(settings.threads, ranks.cores)
   require("vela.batch.repeating").begin()
   await()
 end
@@ -88,7 +93,10 @@ function ranks.gather(identity)
     fail("this is one of %d processes, but vela was built without MPI. Build it with `make MPI=1`; or, if this process "
       .. "is to work alone, unset %s", size, variable)
   end
-  for rank = 1, ranks.size - 1 do send(rank, { advance = true, outcomes = last_outcomes }) end
+  for rank = 1, ranks.size - 1 do
+    for item, outcome in ipairs(last_outcomes or {}) do send(rank, { item = item, outcome = outcome }) end
+    send(rank, { advance = true, complete = last_outcomes ~= nil })
+  end
   last_outcomes = nil
   local free, missing, mismatch = {}, ranks.size - 1, nil
   while missing > 0 do
@@ -128,14 +136,17 @@ function ranks.remember(outcomes) last_outcomes = ranks.size > 1 and outcomes or
 ---@return vela.batch.Outcome[] outcomes of every item, wherever it ran
 function ranks.serve(pool, identity)
   send(0, { identity = identity, workers = pool.job.workers })
+  local outcomes = {}
   while true do
     local message = receive()
     if not message then
       local item, outcome = pool:collect(ranks.POLL_MILLISECONDS)
       if item then send(0, { item = item, outcome = outcome }) end
     elseif message.advance then
-      if not message.outcomes then fail "the batch failed on the first MPI rank" end
-      return message.outcomes
+      if not message.complete then fail "the batch failed on the first MPI rank" end
+      return outcomes
+    elseif message.outcome then
+      outcomes[message.item] = message.outcome
     else
       pool:start(message.item)
     end

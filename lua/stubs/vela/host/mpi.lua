@@ -8,11 +8,11 @@ local mpi = {}
 ---@param variables string[] unset afterwards, so that a vela started from this one does not take itself for a rank
 ---@return integer rank from 0
 ---@return integer size
----@return integer cores the machine's, divided among the ranks on it
+---@return integer sharers the ranks that run on this one's cores, itself included
 function mpi.join(variables) end
 
 ---@param rank integer
----@param message string not empty
+---@param message string not empty, and of any length
 function mpi.send(rank, message) end
 
 ---Does not wait.
