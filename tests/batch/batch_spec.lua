@@ -43,6 +43,18 @@ describe("vela.batch", function()
     assert.equal(21, count)
   end)
 
+  it("draws fresh numbers in each batch of a run, unless it is given a seed", function()
+    local code = [[
+      local function draw(options) return vela.batch(1, function() return math.random(0) end, options)[1] end
+      local first, second, third = draw(), draw(), draw { folder = "kept" }
+      assert(first ~= second and second ~= third and first ~= third)
+      assert(draw { seed = 5 } == first and draw { folder = "kept" } == third)
+      local nested = vela.batch(1, function() return { draw(), draw() } end)[1]
+      assert(nested[1] ~= nested[2])
+      print(second, third, nested[2])]]
+    assert.equal(succeed(code, "--seed", 5).out, succeed(code, "--seed", 5, "--threads", 1).out)
+  end)
+
   it("shares the threads among the workers", function()
     local code = 'print(vela.batch(%d, function() return require("vela.base.settings").threads end, %s)[1])'
     assert.equal("1\n", succeed(code:format(6, "nil"), "--threads", 6).out)
@@ -81,6 +93,42 @@ describe("vela.batch", function()
     assert.matches("5 of 7 items failed", result.err)
   end)
 
+  local FAILING = 'local _, failures = vela.batch(3, function(i) assert(i ~= 2, "boom") end, %s) %s'
+
+  it("makes the exit status 1 when the script never looks at its failures", function()
+    for _, rest in ipairs { "", "os.exit(true)", "vela.batch(1, function() return failures[1].item end)" } do
+      local result = run(FAILING:format("nil", rest), "--quiet")
+      assert.equal(1, result.status)
+      assert.matches("1 of 3 items of a batch failed.*may_fail.*2 finished items are kept.*%-%-resume", result.err)
+    end
+  end)
+
+  it("leaves the exit status alone when the script reads its failures, or expects them", function()
+    for _, look in ipairs { "print(#failures + 1)", "print(next(failures) and failures[1].item)",
+      "for _, failure in ipairs(failures) do print(failure.item) end",
+      "for _, failure in pairs(failures) do print(failure.item) end" } do
+      assert.equal("2\n", succeed(FAILING:format("nil", look)).out)
+    end
+    assert.same({}, files.list(succeed(FAILING:format("{ may_fail = true }", "")).folder))
+    assert.matches("item = 2", support.run({ "-i", "-e", FAILING:format("nil", "") }, { input = "failures" }).out)
+  end)
+
+  it("passes on the failures that an item records and leaves, also from a kept item", function()
+    local arguments = { "-e", [[
+      local record = require("vela.base.failures").record
+      local own = record "the parent's"
+      vela.batch(2, function(i)
+        record "seen":acknowledge()
+        if i == 2 then vela.batch(1, function() record "unseen" end) end
+      end, { folder = "kept" })
+      own:acknowledge()]] }
+    local folder = support.folder()
+    for _ = 1, 2 do
+      local result = support.run({ "--quiet", table.unpack(arguments) }, { cwd = folder })
+      assert.same({ 1, "vela: in item 2 of a batch: in item 1 of a batch: unseen\n" }, { result.status, result.err })
+    end
+  end)
+
   it("nests, takes large output, and may be empty", function()
     local result = succeed [[
       local sums = vela.batch(2, function(i)
@@ -99,6 +147,7 @@ describe("vela.batch", function()
     support.fails(function() batch(2, {}) end, "takes a function")
     support.fails(function() batch(2, print, { worker = 2 }) end, 'did you mean "workers"')
     support.fails(function() batch(2, print, { workers = 0 }) end, "workers")
+    support.fails(function() batch(2, print, { may_fail = "no" }) end, "true or false")
     support.fails(function() batch(2, print, { "mocks" }) end, "folder =")
   end)
 

@@ -9,10 +9,11 @@ local MPIRUN = { "timeout", "120", "mpirun", "--allow-run-as-root", "--oversubsc
   "-n", "2", "--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "btl_vader_single_copy_mechanism", "none",
   "--mca", "plm", "isolated", "--mca", "oob_tcp_if_include", "lo", "-x", "VELA_OFFLINE=1" }
 
-local function on_two_ranks(script, folder)
+local function on_two_ranks(script, folder, command)
   folder = folder or support.folder()
   support.write(folder .. "/script.lua", script)
-  local result = assert(process.run(list.join(MPIRUN, { "--wdir", folder, support.vela, "script.lua" })))
+  local result = assert(process.run(list.join(MPIRUN, { "--wdir", folder }, command or { support.vela },
+    { "script.lua" })))
   assert.is_not.equal(124, result.status, "the ranks hung")
   result.folder = folder
   return result
@@ -51,7 +52,9 @@ describe("a batch under mpirun", function()
         return { fit = model:sample(), noise = math.random() + pilot:means().x, padding = ("x"):rep(1 << 20) }
       end)
       log "between"
-      local digests = vela.batch(5, function(i) return fits[i].fit:draws():digest() .. fits[i].noise end)
+      local digests = vela.batch(5, function(i)
+        return fits[i].fit:draws():digest() .. fits[i].noise .. math.random()
+      end)
       log(table.concat(digests, "\n"))]]
     local ranks, alone = on_two_ranks(script), on_one_process(script)
     assert.same({ 0, 0 }, { ranks.status, alone.status }, ranks.err)
@@ -77,7 +80,34 @@ describe("a batch under mpirun", function()
       end))))]], support.folder()
     assert.equal("false\tfalse\t3\t4\t5\n", on_two_ranks(script, folder).out)
     support.write(folder .. "/mended", "")
-    assert.equal("-1\t-2\t3\t4\t5\n", on_two_ranks(script, folder).out)
+    assert.equal("-1\t-2\t3\t4\t5\n", on_two_ranks(script, folder, { support.vela, "--resume" }).out)
+  end)
+
+  it("reports unread failures once, and carries them to the next batch", function()
+    local result = on_two_ranks [[
+      local _, failures = vela.batch(2, function(i) assert(i == 1) end)
+      print(table.unpack((vela.batch(2, function() return failures[1].item end))))]]
+    assert.same({ 1, "2\t2\n" }, { result.status, result.out }, result.err)
+    assert.equal(1, select(2, result.err:gsub("items of a batch failed", "")))
+  end)
+
+  it("carries results longer than one message, both ways", function()
+    local result = on_two_ranks [[
+      local function text(i) return ("%07d"):format(i):rep(10000000) end
+      local texts = vela.batch(2, text)
+      print(table.unpack((vela.batch(2, function(i) return texts[1] == text(1) and texts[2] == text(2) end))))]]
+    assert.same({ 0, "true\ttrue\n" }, { result.status, result.out }, result.err)
+  end)
+
+  it("gives an item its rank's share of the job's cores, bound or not", function()
+    local script = [[local settings = require "vela.base.settings"
+      print(table.unpack((vela.batch(2, function() return settings.threads end))))]]
+    local half = math.max(1, require("vela.host.system").cores // 2)
+    local unbound = on_two_ranks(script, nil, { "--bind-to", "none", support.vela })
+    assert.equal(half .. "\t" .. half .. "\n", unbound.out)
+    local bound = on_two_ranks(script, nil,
+      { "--bind-to", "hwthread:overload-allowed", support.vela, "--threads", "8" })
+    assert.equal("1\t1\n", bound.out)
   end)
 
   it("goes on without MPI after a rank is killed", function()

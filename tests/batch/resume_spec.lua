@@ -47,12 +47,14 @@ describe("a batch's folder", function()
       local folder = project()
       local running = start_and_hold(folder, { "mocks.lua" })
       running.signal(signal)
-      assert.equal(status, running.finish().status)
+      local stopped = running.finish()
+      assert.equal(status, stopped.status)
+      if signal == "INT" then assert.matches("2 finished items are kept.*%-%-resume", stopped.out) end
       for item = 3, 4 do
         local pid = support.read(folder .. "/pid" .. item)
         background.await(function() return not background.is_running(pid) end, "a worker to die")
       end
-      local resumed, items = run(folder, { "mocks.lua" })
+      local resumed, items = run(folder, { "--resume", "mocks.lua" })
       assert.equal("3 4", items)
       assert.matches("2 of 4 items are done already", resumed.err)
       local unbroken, all = run(folder, { "mocks.lua" })
@@ -60,6 +62,38 @@ describe("a batch's folder", function()
       assert.equal(unbroken.out, resumed.out)
     end)
   end
+
+  it("gives up its items only when asked, and never those of the run before last", function()
+    local folder = support.folder()
+    support.write(folder .. "/mocks.lua", [[print(table.unpack((vela.batch(3, function(i)
+      local setting, broken = dofile "setting.lua"
+      assert(i ~= broken)
+      return setting
+    end))))]])
+    local function under(setting, ...)
+      support.write(folder .. "/setting.lua", "return " .. setting)
+      return run(folder, { ... }).out
+    end
+    assert.equal("1\t1\tfalse\n", under("1, 3", "mocks.lua"))
+    assert.equal("false\t2\t2\n", under("2, 1", "mocks.lua"))
+    assert.equal("3\t2\t2\n", under("3", "--resume", "mocks.lua"))
+  end)
+
+  it("is its own for each batch of a run, and --resume gives the numbers of an unbroken one", function()
+    local folder = support.folder()
+    local code = [[for round = 1, 3 do
+      print(table.unpack((vela.batch(2, function()
+        io.open("log", "a"):write("item\n"):close()
+        return math.random()
+      end))))
+      assert(round < 2 or io.open "mended")
+    end]]
+    assert.equal(1, run(folder, { "-e", code }).status)
+    support.write(folder .. "/mended", "")
+    local resumed, items = run(folder, { "--resume", "-e", code })
+    assert.equal("item item", items)
+    assert.equal(run(folder, { "-e", code }).out, resumed.out)
+  end)
 
   it("refuses a second batch while one runs", function()
     local folder = project()
@@ -91,12 +125,13 @@ describe("a batch's folder", function()
     local function refused(change, arguments)
       local result, items = run(folder, arguments)
       assert.same({ 1, "" }, { result.status, items })
-      assert.matches("another batch: " .. change .. ". ", result.err, 1, true)
+      assert.matches("another batch: .*" .. change:gsub("%p", "%%%0"), result.err)
       assert.same(before, background.snapshot(folder .. "/kept"))
     end
     refused("the seed was 1 and is now 2", { "--seed", 2, "mocks.lua", "kept" })
     refused("the number of items was 4 and is now 5", { "mocks.lua", "kept", 5 })
     refused("the value of scale changed", { "mocks.lua", "kept", 4, 11 })
+    refused("the script's arguments changed", { "mocks.lua", "kept", 4, 10, "more" })
     refused("--simulated is new", { "--simulated", "mocks.lua", "kept" })
     support.write(folder .. "/mocks.lua", SCRIPT .. " print()")
     refused("the script changed", { "mocks.lua", "kept" })
@@ -104,17 +139,35 @@ describe("a batch's folder", function()
 
   it("notices a changed global, helper or module", function()
     local folder = support.folder()
+    support.write(folder .. "/mocks.lua", [[local helper = dofile "helper.lua"
+      offset = dofile "offset.lua"
+      print(vela.batch(1, function() return offset + helper() + require "extra" end, { folder = "kept" })[1])]])
     local function try(global, helper, module)
+      support.write(folder .. "/offset.lua", "return " .. global)
+      support.write(folder .. "/helper.lua", ("return function() return %d end"):format(helper))
       support.write(folder .. "/extra.lua", "return " .. module)
-      return support.run({ "-e", ([[offset = %d; local function helper() return %d end
-        vela.batch(1, function() return offset + helper() + require "extra" end, { folder = "kept" })]]):format(global,
-        helper) }, { cwd = folder }).err
+      return (run(folder, { "mocks.lua" }))
     end
-    assert.equal("", try(1, 1, 1))
-    assert.matches("1 of 1 items are done", try(1, 1, 1))
-    assert.matches("the value of offset changed", try(2, 1, 1))
-    assert.matches("the value of helper changed", try(1, 2, 1))
-    assert.matches("the value of extra.lua changed", try(1, 1, 2))
+    assert.equal("", try(1, 1, 1).err)
+    assert.matches("1 of 1 items are done", try(1, 1, 1).err)
+    assert.matches("the global offset changed", try(2, 1, 1).err)
+    assert.matches("the value of helper changed", try(1, 2, 1).err)
+    assert.equal("4\n", try(1, 1, 2).out)
+  end)
+
+  it("is refused to a calibration of another model", function()
+    local folder = support.folder()
+    local function calibrate(sigma)
+      return support.run({ "-e", [[
+        local x = vela.parameter("x", vela.prior.normal(0, 1))
+        local data, sigma = vela.table { y = { 0.5, 1.5 } }, tonumber(os.getenv "SIGMA")
+        vela.model { vela.likelihood.normal { data = data, value = vela.column "y", mean = x, sigma = sigma } }
+          :calibrate { mocks = 20, folder = "kept", sample = { ess = 400 } }]] },
+        { cwd = folder, env = { SIGMA = sigma } }).err
+    end
+    calibrate(1)
+    assert.matches("20 of 20 items are done", calibrate(1))
+    assert.matches("holds the items of another batch", calibrate(2))
   end)
 
   it("runs again the items whose own tables or fits have changed", function()
@@ -138,7 +191,7 @@ describe("a batch's folder", function()
     support.write(folder .. "/mocks.lua", SCRIPT .. ' assert(io.open "mended")')
     assert.equal(1, run(folder, { "mocks.lua" }).status)
     support.write(folder .. "/mended", "")
-    local result, items = run(folder, { "mocks.lua" })
+    local result, items = run(folder, { "--resume", "mocks.lua" })
     assert.same({ 0, "" }, { result.status, items })
   end)
 

@@ -12,8 +12,8 @@ end
 describe("the command", function()
   it("gives a script its arguments as lua does", function()
     local script = support.file("print(arg[-2], arg[-1], arg[0], #arg, ...)", "s.lua")
-    local result = support.run { "--seed", "3", script, "a b", "--threads", "-e" }
-    assert.same({ 0, ("--seed\t3\t%s\t3\ta b\t--threads\t-e\n"):format(script), "" },
+    local result = support.run { "--seed", "3", script, "a b", "--mine", "-e" }
+    assert.same({ 0, ("--seed\t3\t%s\t3\ta b\t--mine\t-e\n"):format(script), "" },
       { result.status, result.out, result.err })
   end)
 
@@ -103,8 +103,10 @@ describe("the command", function()
     end)
   end
 
-  it("says when an option after the script is lost", function()
-    assert.matches("--seed has no effect here", support.run { support.file "x = 1", "--seed", "2" }.err, 1, true)
+  it("says when one of its options stands after the script, which still gets it", function()
+    local result = support.run { support.file "print(...)", "--resume" }
+    assert.equal("--resume\n", result.out)
+    assert.matches("--resume is left to the script", result.err, 1, true)
   end)
 
   it("fails when standard output cannot be written", function()
@@ -128,5 +130,33 @@ describe("the command", function()
 
   it("exits with 1 after a failure that let the script go on", function()
     assert.equal(1, run_code "require('vela.base.settings').failed = true".status)
+  end)
+end)
+
+describe("a recorded failure", function()
+  local RECORD = 'local failure = require("vela.base.failures").record "it went wrong" '
+
+  it("is reported at the end, even under --quiet, and fails a script that would have succeeded", function()
+    for ending, status in pairs { [""] = 1, ["os.exit()"] = 1, ["os.exit(0)"] = 1, ["os.exit(true, true)"] = 1,
+      ["os.exit(false)"] = 1, ["os.exit(7)"] = 7 } do
+      local result = support.run { "--quiet", "-e", RECORD .. "print 'on' " .. ending }
+      assert.same({ status, "on\n", "vela: it went wrong\n" }, { result.status, result.out, result.err }, ending)
+    end
+  end)
+
+  it("is forgotten once acknowledged, and at the prompt", function()
+    for _, result in ipairs {
+      run_code(RECORD .. "failure:acknowledge()"),
+      run_code(RECORD .. "failure:acknowledge() os.exit(true)"),
+      support.run({ "-i" }, { input = RECORD }),
+      support.run({ "-i" }, { input = RECORD .. "os.exit()" }),
+    } do
+      assert.same({ 0, "" }, { result.status, result.err })
+    end
+  end)
+
+  it("is only counted after the first ten", function()
+    local err = run_code("for _ = 1, 25 do " .. RECORD .. "end").err
+    assert.equal(("vela: it went wrong\n"):rep(10) .. "vela: and 15 more failures\n", err)
   end)
 end)

@@ -9,6 +9,7 @@ local errors = {}
 local LIBRARY = "@" .. settings.root .. "/lua/"
 local DEEPEST_LEVEL, MOST_CALLERS = 200, 8
 local FAILED, INTERRUPTED = 1, 130 -- exit statuses
+local stderr = io.stderr -- still heard on an MPI rank that is otherwise silent
 
 ---@param source string a chunk's name
 ---@return boolean
@@ -72,7 +73,7 @@ end
 function errors.report(message)
   io.stdout:flush()
   local label = settings.interactive and "error:" or "vela:"
-  io.stderr:write(terminal.colour(io.stderr) and "\27[1;31m" .. label .. "\27[0m" or label, " ", message, "\n")
+  stderr:write(terminal.colour(stderr) and "\27[1;31m" .. label .. "\27[0m" or label, " ", message, "\n")
 end
 
 ---Calls `action`, which Ctrl-C may stop, and reports what goes wrong.

@@ -13,6 +13,9 @@ local settings = {
   out = ".",
   quiet = false,
   simulated = false,
+  resume = false,
+  code = {}, -- the text of each -e and of the script, as they start to run
+  arguments = {}, -- the script's
   interactive = false, -- true while the prompt evaluates
   failed = false, -- set when something has gone wrong, even if the script goes on: it then exits with status 1
 }

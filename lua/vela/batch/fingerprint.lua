@@ -1,73 +1,57 @@
--- Checksums of Lua values that are the same in every run. A function's covers every value that it can see.
+-- Checksums of Lua values that are the same in every run. A function's covers its code and its upvalues.
 
 local Fit = require "vela.fit.fit"
-local Model = require "vela.model.model"
-local Table = require "vela.table.table"
-local column = require "vela.core.column"
 local digest = require "vela.core.digest"
-local disk = require "vela.base.disk"
 local errors = require "vela.base.errors"
 local list = require "vela.base.list"
-local matrix = require "vela.core.matrix"
-local origin = require "vela.store.origin"
 
 local fingerprint = {}
 
-local STANDARD = list.positions { "coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8" }
+local STANDARD = list.positions { "_G", "coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8" }
 
--- Objects that hold timings or caches stand for their content alone.
-local CONTENT = {
-  [column.class] = column.pack,
-  [matrix.class] = matrix.pack,
-  [Table] = function(rows) return { rows:digest(), rows.marks } end,
-  [Model] = function(model)
-    local identity = model:_identity()
-    return { identity.priors, identity.data, identity.structure, list.map(model.terms, function(term)
-      return term.call or false
-    end) }
-  end,
-  [Fit] = function(fit) return { fit:draws(), fit.model } end,
-}
+---@param value any
+---@return any content what one of vela's objects stands for, without its caches; nil for any other value
+local function content_of(value)
+  local class = getmetatable(value)
+  if class == require("vela.core.column").class or class == require("vela.core.matrix").class then
+    return digest.sha256(value:pack())
+  end
+  if class == require "vela.table.table" then return { value:digest(), value.marks } end
+  if class ~= require "vela.model.model" then return nil end
+  local identity, calls = value:_identity(), list.map(value.terms, function(term) return term.call or false end)
+  return { identity.priors, identity.data, identity.structure, calls }
+end
 
----@return table<any, string> digests the modules of Lua and vela, which stand for their names
+---@return table<any, string> digests the modules of Lua and vela, and `arg`, which stand for their names
 local function library_digests()
-  local digests = { [_G] = "_G" }
-  if type(arg) == "table" then digests[arg] = table.concat(origin.arguments, "\0") end
+  local digests = { [rawget(_G, "arg") or _G] = "arg" }
   for _, name in ipairs(list.keys(package.loaded)) do
-    local module = package.loaded[name]
-    if type(module) ~= "boolean" and (STANDARD[name] or name == "vela" or name:find "^vela%.") then
-      digests[module] = name
-    end
+    if STANDARD[name] or name == "vela" or name:find "^vela%." then digests[package.loaded[name]] = name end
   end
   return digests
 end
 
 ---@param action function
----@return boolean
-local function is_users(action)
-  local info = debug.getinfo(action, "S")
-  return info.what ~= "C" and not errors.is_library(info.source)
-end
-
----The upvalues of a function; for a user's, also the globals and modules that its code names.
----@param action function
 ---@return table<string, any>
-local function visible_to(action)
-  local values, users = {}, is_users(action)
-  local code = users and string.dump(action, true) or ""
-  for word in code:gmatch "[%a_][%w_.]*" do
-    values[word] = rawget(_G, word)
-    local path = code:find("require", 1, true) and not word:find "^vela" and package.searchpath(word, package.path)
-    if path then values[word .. ".lua"] = disk.read(path) end
-  end
+local function upvalues_of(action)
+  local values = {}
   for index = 1, debug.getinfo(action, "u").nups do
     local name, value = debug.getupvalue(action, index)
-    if users or type(value) ~= "function" or is_users(value) then values[name] = value end
+    values[name] = value
   end
   values._ENV = nil
   return values
 end
 
+---@param action function
+---@return table
+local function code_of(action)
+  local info = debug.getinfo(action, "S")
+  if info.what == "C" or errors.is_library(info.source) then return { info.source:match "[^/]*$", info.linedefined } end
+  return { string.dump(action, true), upvalues_of(action) }
+end
+
+---Runs no metamethod.
 ---@param value any
 ---@param known table<any, string> digests of what has been met
 ---@return string
@@ -78,21 +62,16 @@ local function describe(value, known)
   end
   if known[value] then return known[value] end
   known[value] = "itself"
-  local class = getmetatable(value)
-  local parts = { kind }
-  if CONTENT[class] then
-    local content = CONTENT[class](value)
-    parts[2] = type(content) == "string" and content or describe(content, known)
-  elseif kind == "table" then
-    for _, key in ipairs(list.keys(value)) do
-      parts[#parts + 1] = describe(key, known) .. "=" .. describe(rawget(value, key), known)
+  local content = kind == "function" and code_of(value)
+    or getmetatable(value) == Fit and { value:draws(), value.model } or content_of(value)
+  local parts = { kind, describe(content or getmetatable(value), known) }
+  if kind == "table" and not content then
+    local entries = {}
+    for key, member in next, value do entries[key] = member end
+    for _, key in ipairs(list.keys(entries)) do
+      parts[#parts + 1] = describe(key, known) .. "=" .. describe(entries[key], known)
     end
-    parts[#parts + 1] = describe(class, known)
     table.sort(parts)
-  elseif kind == "function" and is_users(value) then
-    parts[2] = string.dump(value, true) .. describe(visible_to(value), known)
-  elseif kind == "function" then
-    parts[2] = debug.getinfo(value, "S").source:match "[^/]*$" .. debug.getinfo(value, "S").linedefined
   end
   known[value] = digest.sha256(table.concat(parts, "\n"))
   return known[value]
@@ -103,10 +82,15 @@ end
 function fingerprint.of(value) return digest.sha256(describe(value, library_digests())) end
 
 ---@param action function
----@return table<string, string> sha256 of each value that it can see, by name
-function fingerprint.of_surroundings(action)
-  local values, known, checksums = visible_to(action), library_digests(), {}
-  for _, name in ipairs(list.keys(values)) do checksums[name] = digest.sha256(describe(values[name], known)) end
+---@return vela.store.Identity checksums of its code, of the locals that it uses, and of every global
+function fingerprint.of_function(action)
+  local checksums = { ["the function"] = fingerprint.of(code_of(action)[1]) }
+  for phrase, values in pairs { ["the value of "] = upvalues_of(action), ["the global "] = _G } do
+    local known = library_digests()
+    for _, name in ipairs(list.keys(values)) do
+      checksums[phrase .. tostring(name)] = digest.sha256(describe(values[name], known))
+    end
+  end
   return checksums
 end
 

@@ -1,4 +1,4 @@
--- The tables, covariances and fits that an item reads for itself. Its kept result is stale once one of them changes.
+-- The tables, covariances, fits and modules that an item reads. Its kept result is stale once one of them changes.
 
 local digest = require "vela.core.digest"
 local disk = require "vela.base.disk"
@@ -22,7 +22,7 @@ local function checksum_of(path)
 end
 
 ---For a worker: notes the files that are read from now on.
----@return table<string, string> checksums by path
+---@return fun(): table<string, string> checksums by path, of those and of the modules loaded
 function inputs.watch()
   local checksums = {}
   for _, reader in ipairs(READERS) do
@@ -33,7 +33,13 @@ function inputs.watch()
       return read(path, ...)
     end
   end
-  return checksums
+  return function()
+    for name in pairs(package.loaded) do
+      local path = not (name .. "."):find "^vela%." and package.searchpath(name, package.path)
+      if path then checksums[path] = checksum_of(path) end
+    end
+    return checksums
+  end
 end
 
 ---@param checksums table<string, string> from `watch`

@@ -1,9 +1,11 @@
 -- Runs items on this machine. Each gets a fresh copy of the process, so none sees what another did, wherever it ran.
 
+local Shelf = require "vela.batch.shelf"
 local codec = require "vela.store.codec"
 local digest = require "vela.core.digest"
 local errors = require "vela.base.errors"
 local fail = require "vela.base.fail"
+local failures = require "vela.base.failures"
 local inputs = require "vela.batch.inputs"
 local settings = require "vela.base.settings"
 local worker = require "vela.host.worker"
@@ -11,13 +13,14 @@ local worker = require "vela.host.worker"
 ---@class vela.batch.Outcome
 ---@field value string? what the item returned, encoded
 ---@field inputs table<string, string>? checksums of the files that it read
+---@field unheeded string[]? the failures that it met and did not acknowledge
 ---@field failure string?
 ---@field out string what it printed
 ---@field err string
 
 ---@class vela.batch.Job
 ---@field item fun(i: integer): any
----@field seed integer
+---@field stream string what the items' seeds derive from
 ---@field workers integer
 ---@field threads integer for each worker
 ---@field prepare fun() called first in each worker
@@ -31,12 +34,12 @@ Pool.__index = Pool
 
 local PRIME = (1 << 31) - 1
 
----Steps through 1 … 2^31 - 1 from a start and by a stride that the seed picks, so no two items get one seed.
----@param seed integer
+---Steps through 1 … 2^31 - 1 from a start and by a stride that the stream picks, so no two items get one seed.
+---@param stream string
 ---@param item integer
 ---@return integer
-local function seed_of(seed, item)
-  local hex = digest.sha256(("batch %d"):format(seed))
+local function seed_of(stream, item)
+  local hex = digest.sha256(stream)
   local start, stride = tonumber(hex:sub(1, 8), 16), 1 + tonumber(hex:sub(9, 16), 16) % (PRIME - 1)
   return 1 + (start + item * stride) % PRIME
 end
@@ -46,11 +49,12 @@ end
 ---@param result file*
 local function work(job, item, result)
   job.prepare()
-  settings.seed, settings.threads, settings.interactive = seed_of(job.seed, item), job.threads, false
+  settings.seed, settings.threads, settings.interactive = seed_of(job.stream, item), job.threads, false
   math.randomseed(settings.seed)
   -- A real exit would run the parent's finalisers.
   rawset(os, "exit", function() fail "an item may not call os.exit" end)
-  local read = inputs.watch()
+  failures.take() -- those are the parent's
+  local files_read = inputs.watch()
   local succeeded, value = xpcall(function()
     local returned = table.pack(job.item(item))
     if returned.n > 1 and returned[2] ~= nil then
@@ -58,7 +62,9 @@ local function work(job, item, result)
     end
     return codec.encode(returned[1])
   end, errors.explain)
-  assert(result:write(codec.encode(succeeded and { value = value, inputs = read } or { failure = value })))
+  Shelf.tidy(succeeded)
+  local outcome = succeeded and { value = value, inputs = files_read(), unheeded = failures.take() }
+  assert(result:write(codec.encode(outcome or { failure = value })))
 end
 
 ---@param job vela.batch.Job

@@ -3,13 +3,12 @@
 
 local mpi = require "vela.host.mpi"
 local output = require "vela.base.output"
-local settings = require "vela.base.settings"
 
 local repeating = {}
 
 local NOWHERE = "/dev/null"
 
-local stderr, quiet
+local stderr = io.stderr
 
 ---@param library table
 ---@param name string
@@ -24,16 +23,8 @@ end
 
 function repeating.begin()
   mpi.mute()
-  stderr, quiet = io.stderr, settings.quiet
-  local held = assert(io.tmpfile())
-  rawset(io, "stderr", held)
-  -- An error that only this rank meets must still be seen.
-  repeating.reporter = setmetatable({}, {
-    __gc = function()
-      if settings.failed and held:seek "set" then stderr:write(held:read "a") end
-    end,
-  })
-  output.repeating, settings.quiet = true, true
+  rawset(io, "stderr", assert(io.open(NOWHERE, "w")))
+  output.repeating = true
   divert(io, "open", function(open, path, mode) return open(mode and mode:find "[wa+]" and NOWHERE or path, mode) end)
   divert(io, "output", function(choose, file) return choose(type(file) == "string" and NOWHERE or file) end)
   divert(os, "remove", function() return true end)
@@ -43,7 +34,7 @@ end
 ---Lets a worker print and write again.
 function repeating.stop()
   if not output.repeating then return end
-  output.repeating, settings.quiet = false, quiet
+  output.repeating = false
   rawset(io, "stderr", stderr)
 end
 

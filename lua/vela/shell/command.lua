@@ -1,14 +1,19 @@
 -- What the command does: fetch, or else the code of each -e, then a script, then the prompt.
 
 local errors = require "vela.base.errors"
+local failures = require "vela.base.failures"
 local globals = require "vela.shell.globals"
 local interrupt = require "vela.host.interrupt"
+local list = require "vela.base.list"
+local note = require "vela.base.note"
 local options = require "vela.shell.options"
+local output = require "vela.base.output"
 local script = require "vela.shell.script"
 local settings = require "vela.base.settings"
 local terminal = require "vela.host.terminal"
 
 local FAILED, USAGE_ERROR = 1, 2
+local MOST_REPORTED = 10
 
 ---@param problem string
 ---@return integer status
@@ -33,6 +38,7 @@ local function compile(text, source, scope)
   local chunk, problem = load(text, source)
   if not chunk then error(problem, 0) end
   globals.watch(source, text)
+  table.insert(settings.code, text)
   return scope and scope:compile_script(text, source) or chunk
 end
 
@@ -41,24 +47,29 @@ end
 ---@param scope? vela.shell.Scope
 local function run(request, path, scope)
   prepare()
-  local arguments = table.move(arg, 1, path == arg[0] and #arg or 0, 1, {})
+  settings.arguments = path == arg[0] and list.join(arg) or {}
+  for _, word in ipairs(list.filter(settings.arguments, options.named)) do
+    note("%s is left to the script: vela's own options go before it", word)
+  end
   for _, code in ipairs(request.chunks) do compile(code, "=(command line)", scope)() end
   if not path then return end
   local text, source = script.read(path)
-  script.check_arguments(text, arguments)
-  compile(text, source, scope)(table.unpack(arguments))
+  compile(text, source, scope)(table.unpack(settings.arguments))
 end
 
----@param request vela.shell.Request
----@param path? string
+---The last step of a run, be it by `os.exit`.
+---@param status integer so far
+---@param prompted boolean whether the user has been at the prompt, and has seen what failed
 ---@return integer status
-local function run_then_prompt(request, path)
-  local scope = require("vela.shell.prompt.scope").new()
-  interrupt.keep_alive()
-  local failed = errors.guard(function() run(request, path, scope) end) ~= nil
-  settings.failed = settings.failed or failed
-  require "vela.shell.prompt"(scope)
-  return failed and FAILED or 0
+local function conclude(status, prompted)
+  if output.repeating then return status end -- the first MPI rank speaks for all
+  local unheeded = prompted and {} or failures.take()
+  for i = 1, math.min(#unheeded, MOST_REPORTED) do errors.report(unheeded[i]) end
+  if #unheeded > MOST_REPORTED then errors.report(("and %d more failures"):format(#unheeded - MOST_REPORTED)) end
+  if status == 0 and (unheeded[1] or settings.failed and not prompted) then status = FAILED end
+  local Shelf = package.loaded["vela.batch.shelf"] -- only if there has been a batch
+  if Shelf then Shelf.tidy(status == 0) end
+  return status
 end
 
 ---@param request vela.shell.Request
@@ -76,10 +87,16 @@ local function start(request, argv)
     script.add_folder(path)
   end
   local idle = not path and #request.chunks == 0
-  if request.prompt or idle and terminal.is_terminal(io.stdin) then return run_then_prompt(request, path) end
-  local status = errors.guard(function() run(request, idle and "-" or path) end)
-  settings.failed = settings.failed or status ~= nil
-  return status or settings.failed and FAILED or 0
+  local prompted, exit = request.prompt or idle and terminal.is_terminal(io.stdin), os.exit
+  rawset(os, "exit", function(code, close)
+    exit(conclude(code == false and FAILED or code ~= true and code or 0, prompted), close)
+  end)
+  if not prompted then return conclude(errors.guard(function() run(request, idle and "-" or path) end) or 0, false) end
+  local scope = require("vela.shell.prompt.scope").new()
+  interrupt.keep_alive()
+  local failed = errors.guard(function() run(request, path, scope) end)
+  require "vela.shell.prompt"(scope)
+  return conclude(failed and FAILED or 0, true)
 end
 
 ---@param argv string[] from index 0

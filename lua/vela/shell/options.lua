@@ -28,6 +28,7 @@ local LONG = {
   { name = "out", value = "DIR", read = folder, help = "folder for the files that are written (.)" },
   { name = "quiet", help = "no progress and no notes" },
   { name = "simulated", help = "use a simulated stand-in for the Pantheon+ release" },
+  { name = "resume", help = "take up the items that an earlier run's batches finished" },
   { name = "help", help = "show this text" },
   { name = "version", help = "show the version" },
 }

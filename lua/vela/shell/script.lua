@@ -1,8 +1,6 @@
--- Scripts: reading them, their arguments, and the modules beside them.
+-- Scripts: reading them, and the modules beside them.
 
 local globals = require "vela.shell.globals"
-local note = require "vela.base.note"
-local options = require "vela.shell.options"
 
 local script = {}
 
@@ -31,16 +29,6 @@ function script.add_folder(path)
   local own, others = package.path:match "^([^;]*;[^;]*;)(.*)"
   package.path = ("%s%s?.lua;%s?/init.lua;%s"):format(own, folder, folder, others)
   globals.watch_folder(folder)
-end
-
----An option of vela's after the script is the script's argument. If it reads none, that is surely a slip.
----@param text string
----@param arguments string[]
-function script.check_arguments(text, arguments)
-  if text:find "%f[%w_]arg%f[^%w_]" or text:find("...", 1, true) then return end
-  for _, word in ipairs(arguments) do
-    if options.named(word) then note("%s has no effect here: vela's options go before the script", word) end
-  end
 end
 
 return script

@@ -2,6 +2,7 @@
 
 local check = require "vela.base.check"
 local describe = require "vela.shell.help.describe"
+local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
 local index = require "vela.shell.help.index"
 local layout = require "vela.base.layout"
@@ -81,13 +82,6 @@ function text.overview()
   }, "\n\n")
 end
 
----@param path string
----@return string
-local function page_text(path)
-  local file <close> = assert(io.open(path))
-  return file:read "a":match "^(.-)%s*$"
-end
-
 ---@param topic string
 ---@return string
 function text.about_topic(topic)
@@ -95,7 +89,8 @@ function text.about_topic(topic)
   local found = joined({ joined(list.map(topics.named(topic), entry_text), "\n\n"), summaries(topics.grouped(topic)),
     class and class_text(class) or false }, "\n\n")
   if page then
-    return found == "" and page_text(page) or ('%s\n\nhelp "%s.md" shows the manual\'s page.'):format(found, topic)
+    if found == "" then return assert(disk.read(page)):match "^(.-)%s*$" end
+    return ('%s\n\nhelp "%s.md" shows the manual\'s page.'):format(found, topic)
   end
   if found == "" then found = summaries(topics.mentioning(topic)) end
   if found == "" then check.unknown("topic", topic, topics.names()) end
