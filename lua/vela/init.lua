@@ -2,9 +2,7 @@
 
 local build = require "vela.table.build"
 local data = require("vela.sn.data").data
-local ladder = require "vela.sn.ladder.likelihoods"
 local list = require "vela.base.list"
-local model = require "vela.model"
 local plot = require "vela.plot"
 local store = require "vela.store"
 
@@ -15,14 +13,18 @@ require "vela.sn.population.reddening"
 
 plot.hubble = require("vela.sn.plots.hubble").hubble
 
-return list.merged(model, {
+return list.merged(require "vela.model.functions", {
+  parameter = require "vela.model.parameter",
+  prior = require "vela.model.families",
+  model = require("vela.model.build").model,
   table = build.table,
   matrix = build.matrix,
   data = list.merged(data, {
     read = require("vela.table.read").read,
     read_covariance = require("vela.table.covariance").read,
   }),
-  likelihood = list.merged(model.likelihood, ladder, {
+  likelihood = list.merged(require "vela.model.likelihoods", {
+    ladder = require "vela.sn.ladder.likelihood",
     hubble_flow = require "vela.sn.population.hubble_flow",
     calibrators = require "vela.sn.population.calibrators",
   }),

@@ -2,6 +2,7 @@
 #include "bind/column.h"
 #include "bind/matrix.h"
 #include "bind/node.h"
+#include "model/product.h"
 #include "model/quadratic.h"
 #include "model/symmetric.h"
 
@@ -114,6 +115,13 @@ static int quadratic_node(lua_State *L) {
     return node->data ? 1 : luaL_error(L, "not enough memory");
 }
 
+static int product_node(lua_State *L) {
+    const gsl_matrix *matrix = bind_check_matrix(L, 1);
+    struct node *node = bind_push_node(L, &matrix_product);
+    node->data = matrix_product_new(matrix);
+    return node->data ? 1 : luaL_error(L, "not enough memory");
+}
+
 LUA_MODULE(core, linalg) {
     static const luaL_Reg functions[] = {{"cholesky", cholesky},
                                          {"invert", invert},
@@ -122,6 +130,7 @@ LUA_MODULE(core, linalg) {
                                          {"times", times},
                                          {"defects", defects},
                                          {"quadratic_node", quadratic_node},
+                                         {"product_node", product_node},
                                          {0}};
     luaL_newlib(L, functions);
     return 1;

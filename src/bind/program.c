@@ -27,7 +27,7 @@ static struct program *check_unfinished(lua_State *L) {
 
 static struct workspace *finish(lua_State *L) {
     struct handle *handle = check_handle(L);
-    if (!handle->workspace && !(handle->workspace = workspace_new(handle->program, 1)))
+    if (!handle->workspace && !(handle->workspace = workspace_new(handle->program, 1, false)))
         luaL_error(L, "not enough memory for this model");
     return handle->workspace;
 }
@@ -124,10 +124,14 @@ static int run(lua_State *L) {
 }
 
 static int map(lua_State *L) {
-    size_t dimension = program_slot_length(check_handle(L)->program, 0), count, rows = 0;
+    const struct program *program = check_handle(L)->program;
+    size_t dimension = program_slot_length(program, 0), count, rows = 0;
     const size_t *slots = check_slots(L, 3, &count);
     const double **inputs = lua_newuserdatauv(L, dimension * sizeof *inputs, 0);
-    double **outputs = lua_newuserdatauv(L, count * sizeof *outputs, 0);
+    size_t width = 0;
+    for (size_t k = 0; k < count; k++)
+        width += program_slot_length(program, slots[k]);
+    double **outputs = lua_newuserdatauv(L, width * sizeof *outputs, 0);
     double *input = lua_newuserdatauv(L, dimension * sizeof *input, 0);
     luaL_checkstack(L, (int)dimension + 4, "too many parameters");
     for (size_t j = 0; j < dimension; j++) {
@@ -137,8 +141,8 @@ static int map(lua_State *L) {
         luaL_argcheck(L, j == 0 || length == rows, 2, "columns of unequal length");
         rows = length;
     }
-    lua_createtable(L, (int)count, 0);
-    for (size_t k = 0; k < count; k++) {
+    lua_createtable(L, (int)width, 0);
+    for (size_t k = 0; k < width; k++) {
         outputs[k] = bind_push_numbers(L, rows);
         lua_rawseti(L, -2, (lua_Integer)k + 1);
     }
@@ -147,8 +151,12 @@ static int map(lua_State *L) {
         for (size_t j = 0; j < dimension; j++)
             input[j] = inputs[j][i];
         workspace_forward(workspace, input, false);
-        for (size_t k = 0; k < count; k++)
-            outputs[k][i] = *workspace_value(workspace, slots[k]);
+        double **output = outputs;
+        for (size_t k = 0; k < count; k++) {
+            const double *values = workspace_value(workspace, slots[k]);
+            for (size_t j = 0, length = program_slot_length(program, slots[k]); j < length; j++)
+                (*output++)[i] = values[j];
+        }
     }
     return 1;
 }
@@ -170,7 +178,7 @@ static void *evaluator_new(const void *source, size_t threads) {
     struct evaluator *evaluator = malloc(sizeof *evaluator);
     if (!evaluator)
         return NULL;
-    *evaluator = (struct evaluator){workspace_new(density->program, threads), density->slot};
+    *evaluator = (struct evaluator){workspace_new(density->program, threads, true), density->slot};
     if (evaluator->workspace)
         return evaluator;
     free(evaluator);

@@ -5,6 +5,7 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_rng.h>
+#include <math.h>
 
 #define RANDOM_TYPE "vela.random"
 
@@ -38,12 +39,22 @@ static int normal(lua_State *L) {
     return 1;
 }
 
-static int normal_between(lua_State *L) {
+static double student_below(double x, double nu) {
+    if (isinf(x) || isinf(nu))
+        return gsl_cdf_ugaussian_P(x);
+    return gsl_cdf_tdist_P(x, nu);
+}
+
+static int between(lua_State *L) {
     double lo = luaL_checknumber(L, 2), hi = luaL_checknumber(L, 3);
+    double nu = luaL_optnumber(L, 4, INFINITY);
     double side = lo > 0 ? -1 : 1; /* the lower tail keeps its digits */
-    double from = gsl_cdf_ugaussian_P(side * lo), to = gsl_cdf_ugaussian_P(side * hi);
-    double share = gsl_rng_uniform_pos(check_random(L));
-    lua_pushnumber(L, side * gsl_cdf_ugaussian_Pinv(from + (to - from) * share));
+    double from = student_below(side * lo, nu), to = student_below(side * hi, nu);
+    double chance = from + (to - from) * gsl_rng_uniform_pos(check_random(L));
+    /* Student's t through the beta distribution, whose inverse GSL finds at any nu. */
+    double tail = isinf(nu) ? 0 : gsl_cdf_beta_Pinv(2 * fmin(chance, 1 - chance), nu / 2, 0.5);
+    lua_pushnumber(L, side * (isinf(nu) ? gsl_cdf_ugaussian_Pinv(chance)
+                                        : copysign(sqrt(nu / tail - nu), chance - 0.5)));
     return 1;
 }
 
@@ -62,13 +73,9 @@ static int integer(lua_State *L) {
 }
 
 LUA_MODULE(core, random) {
-    static const luaL_Reg methods[] = {{"uniform", uniform},
-                                       {"normal", normal},
-                                       {"normal_between", normal_between},
-                                       {"gamma", standard_gamma},
-                                       {"integer", integer},
-                                       {"__gc", collect},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"uniform", uniform}, {"normal", normal}, {"between", between}, {"gamma", standard_gamma},
+        {"integer", integer}, {"__gc", collect},  {NULL, NULL}};
     static const luaL_Reg functions[] = {{"new", create}, {NULL, NULL}};
     luaL_newmetatable(L, RANDOM_TYPE);
     luaL_setfuncs(L, methods, 0);

@@ -8,9 +8,14 @@ struct team;
 
 struct operand {
     double *value;
-    double *adjoint; /* d(result)/d(value); NULL when no parameter reaches this operand */
+    double *adjoint; /* d(result)/d(value); NULL where no gradient is wanted */
     size_t length;
 };
+
+/* Where an operand keeps element `i`: a scalar stands for every element. */
+static inline size_t operand_index(const struct operand *operand, size_t i) {
+    return operand->length > 1 ? i : 0;
+}
 
 /* One use of a node in one workspace. */
 struct call {

@@ -16,9 +16,9 @@ extern const struct operation elementwise_operations[];
 /* total(...):        the sum of every element; minus infinity wins over NaN
  * stack(...):        the inputs end to end
  * gather(x, index):  x[index], counted from 1
- * choose(test, a, b): a where test is not zero, else b
- * product(rows, x):  a constant row-major matrix times x */
+ * scatter(x, index): for each place, the sum of the x that `index` sends there
+ * choose(test, a, b): a where test is not zero, else b */
 extern const struct operation structural_operations[];
 
-/* confine(u, H, lower, upper): two values, a point between the bounds and ln of its slope in u */
+/* confine(u, H, lower, upper): a point between the bounds for each u, then ln of each slope in u */
 extern const struct operation bound_operations[];

@@ -28,7 +28,7 @@ size_t program_slot_count(const struct program *program);
 size_t program_slot_length(const struct program *program, size_t slot);
 
 /* All that one caller writes while running a finished program. NULL when memory runs out. */
-struct workspace *workspace_new(const struct program *program, size_t threads);
+struct workspace *workspace_new(const struct program *program, size_t threads, bool for_gradients);
 void workspace_free(struct workspace *workspace);
 
 void workspace_forward(struct workspace *workspace, const double *input, bool with_gradient);

@@ -16,8 +16,8 @@ static struct operand operand_of(const struct workspace *workspace, size_t index
     struct slot slot = workspace->program->slots[index];
     if (slot.constant)
         return (struct operand){slot.constant, NULL, slot.length};
-    return (struct operand){workspace->values + slot.offset, workspace->adjoints + slot.offset,
-                            slot.length};
+    double *adjoint = workspace->adjoints ? workspace->adjoints + slot.offset : NULL;
+    return (struct operand){workspace->values + slot.offset, adjoint, slot.length};
 }
 
 static bool prepare_calls(struct workspace *workspace) {
@@ -39,7 +39,7 @@ static bool prepare_calls(struct workspace *workspace) {
     return true;
 }
 
-struct workspace *workspace_new(const struct program *program, size_t threads) {
+struct workspace *workspace_new(const struct program *program, size_t threads, bool for_gradients) {
     struct workspace *workspace = calloc(1, sizeof *workspace);
     if (!workspace)
         return NULL;
@@ -50,13 +50,13 @@ struct workspace *workspace_new(const struct program *program, size_t threads) {
     *workspace = (struct workspace){
         .program = program,
         .values = calloc(program->value_count + 1, sizeof(double)),
-        .adjoints = calloc(program->value_count + 1, sizeof(double)),
+        .adjoints = for_gradients ? calloc(program->value_count + 1, sizeof(double)) : NULL,
         .calls = calloc(program->step_count + 1, sizeof(struct call)),
         .operands = calloc(operand_count + 1, sizeof(struct operand)),
         .team = threads > 1 ? team_new(threads) : NULL,
     };
-    if (workspace->values && workspace->adjoints && workspace->calls && workspace->operands &&
-        prepare_calls(workspace))
+    if (workspace->values && (workspace->adjoints || !for_gradients) && workspace->calls &&
+        workspace->operands && prepare_calls(workspace))
         return workspace;
     workspace_free(workspace);
     return NULL;

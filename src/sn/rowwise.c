@@ -52,14 +52,20 @@ static struct layout layout_of(const struct call *call) {
     return layout;
 }
 
-static bool has_row_slopes(const struct operand *input) {
-    return input->length > 1 && input->adjoint;
+/* Whether an input's slope is kept for each row, and not summed over them. */
+static bool has_row_slopes(const struct call *call, const struct operand *input) {
+    const struct rowwise *node = call->data;
+    return input->adjoint && (input->length > 1 || node->options.output == OUTPUT_EACH);
+}
+
+static size_t padded_rows(const struct call *call) {
+    return whole_vectors(((const struct rowwise *)call->data)->options.rows);
 }
 
 static size_t scratch_length(const struct call *call) {
     size_t length = layout_of(call).slopes;
     for (size_t j = 0; j < call->input_count; j++)
-        length += has_row_slopes(&call->inputs[j]) ? whole_vectors(call->inputs[j].length) : 0;
+        length += has_row_slopes(call, &call->inputs[j]) ? padded_rows(call) : 0;
     return length;
 }
 
@@ -93,11 +99,11 @@ static void forward(const struct call *call) {
     double *slopes = call->scratch + layout.slopes;
     for (size_t j = 0; j < call->input_count; j++) {
         const struct operand *input = &call->inputs[j];
-        if (input->length == 1)
+        if (input->length == 1 && !has_row_slopes(call, input))
             continue;
         per_row[count] = j;
         row_slopes[count++] = input->adjoint ? slopes : NULL;
-        slopes += input->adjoint ? whole_vectors(input->length) : 0;
+        slopes += input->adjoint ? padded_rows(call) : 0;
     }
     struct sweep all = {.node = node,
                         .call = call,
@@ -114,19 +120,27 @@ static void forward(const struct call *call) {
         call->output.value[0] += sums_of(call, layout, piece)[call->input_count];
 }
 
+/* A row that nothing uses may have a slope of NaN, and must not pass it on. */
+static void add_row_slopes(const struct call *call, const struct operand *input,
+                           const double *slopes) {
+    const struct operand *output = &call->output;
+    for (size_t i = 0; i < ((const struct rowwise *)call->data)->options.rows; i++) {
+        double adjoint = output->adjoint[operand_index(output, i)];
+        input->adjoint[operand_index(input, i)] += adjoint == 0 ? 0 : adjoint * slopes[i];
+    }
+}
+
 static void backward(const struct call *call) {
     struct layout layout = layout_of(call);
     const double *slopes = call->scratch + layout.slopes;
-    double adjoint = call->output.adjoint[0];
     for (size_t j = 0; j < call->input_count; j++) {
         const struct operand *input = &call->inputs[j];
-        if (has_row_slopes(input)) {
-            for (size_t i = 0; i < input->length; i++)
-                input->adjoint[i] += adjoint * slopes[i];
-            slopes += whole_vectors(input->length);
+        if (has_row_slopes(call, input)) {
+            add_row_slopes(call, input, slopes);
+            slopes += padded_rows(call);
         } else if (input->adjoint) {
             for (size_t piece = 0; piece < layout.pieces; piece++)
-                input->adjoint[0] += adjoint * sums_of(call, layout, piece)[j];
+                input->adjoint[0] += call->output.adjoint[0] * sums_of(call, layout, piece)[j];
         }
     }
 }

@@ -39,9 +39,9 @@
 enum kernel { KERNEL_DENSITY, KERNEL_SELECTION };
 
 enum rowwise_output {
-    OUTPUT_TOTAL,   /* the sum over supernovae; the only output with a gradient */
+    OUTPUT_TOTAL,   /* the sum over supernovae */
     OUTPUT_EACH,    /* one value a supernova */
-    OUTPUT_DETAILS, /* of the density: one vector after another */
+    OUTPUT_DETAILS, /* of the density: one vector after another, with no gradient */
 };
 
 enum instruction_set { ISA_PLAIN, ISA_AVX2, ISA_AVX512 };

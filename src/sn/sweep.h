@@ -20,11 +20,12 @@ struct sweep {
     const struct rowwise *node;
     const struct call *call;
     size_t first, end;
-    const size_t *per_row; /* the inputs that are not scalars */
+    const size_t *per_row; /* the inputs that have a value or a slope for each row */
     size_t per_row_count;
-    double *const *row_slopes; /* for each of those, d(total)/d(input), or NULL if not wanted */
-    double *sums;              /* the slope in each scalar input, then the total */
-    double *work;              /* sweep_work_length doubles, aligned */
+    double *const
+        *row_slopes; /* for each of those, each row's slope in it, or NULL if not wanted */
+    double *sums;    /* the slope in each scalar input, then the total */
+    double *work;    /* sweep_work_length doubles, aligned */
 };
 
 static inline size_t sweep_work_length(size_t input_count, size_t populations) {

@@ -150,7 +150,7 @@ describe("a batch's folder", function()
     end
     assert.equal("", try(1, 1, 1).err)
     assert.matches("1 of 1 items are done", try(1, 1, 1).err)
-    assert.matches("the global offset changed", try(2, 1, 1).err)
+    assert.matches("the value of offset changed", try(2, 1, 1).err)
     assert.matches("the value of helper changed", try(1, 2, 1).err)
     assert.equal("4\n", try(1, 1, 2).out)
   end)

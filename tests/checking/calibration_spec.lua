@@ -39,9 +39,10 @@ describe("model:calibrate", function()
   it("fails when a mock cannot be fitted, however the others fare", function()
     local out = run [[
       local model = line(1)
-      local simulate = model.terms[1].simulate
-      model.terms[1].simulate = function(evaluate, ...)
-        return evaluate(a)(1) < 1 and simulate(evaluate, ...) or error "no such sample"
+      local kind = model.terms[1].kind
+      local mock = kind.mock
+      kind.mock = function(term, evaluate, ...)
+        return evaluate(a)(1) < 1 and mock(term, evaluate, ...) or error "no such sample"
       end
       print(model:calibrate { mocks = 20, sample = quick })]]
     assert.matches("FAILED.*mocks could not be fitted", out)

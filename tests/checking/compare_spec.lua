@@ -68,13 +68,7 @@ describe("vela.compare", function()
     assert.matches("^%[NOT CONVERGED%]", tostring(vela.compare { A = fits.level, B = short }))
   end)
 
-  it("refuses a loaded fit, and what is no list of fits", function()
-    local folder = support.folder() .. "/fit"
-    fits.level:save(folder)
-    for _, method in ipairs { "loo", "evidence", "prior_sensitivity", "supernovae", "posterior_predictive" } do
-      local loaded = vela.load(folder)
-      support.fails(function() loaded[method](loaded) end, "needs the model")
-    end
+  it("refuses what is no list of fits", function()
     support.fails(function() vela.compare { fits.level } end, "two or more fits")
     support.fails(function() vela.compare { A = fits.level, B = sloped } end, "B must be a vela.Fit")
     support.fails(function() vela.compare { { "A", fits.level }, { "A", fits.sloped } } end, 'two fits are named "A"')

@@ -1,5 +1,5 @@
 local Fit = require "vela.fit.fit"
-local format = require "vela.fit.format"
+local layout = require "vela.base.layout"
 local posteriors = require "support.posteriors"
 local support = require "support"
 local vela = require "vela"
@@ -19,7 +19,6 @@ describe("a fit", function()
       assert.equal(2 * row.scale, row.twice)
       support.near(-(row.scale - 5) ^ 2 / 2 - math.log(2 * math.pi) / 2 + math.log(row.scale ^ 2 / 16) - row.scale / 2,
         row.log_posterior, 1e-10)
-      assert.same(fit:_values(i), model:_values { fit:_coordinates()[1][i] })
     end
   end)
 
@@ -40,9 +39,9 @@ describe("a fit", function()
   end)
 
   it("shows as many digits as the error warrants", function()
-    assert.same({ "71.54", "71.54", "71.5", "-0.0750", "12346", "1.23e-12", "-" }, { format.number(71.5398, 0.98),
-      format.number(71.5398, 1.15), format.number(71.5398, 3.2), format.number(-0.075, 0.0111),
-      format.number(12345.6, 400), format.number(1.234e-12, 5e-13), format.number(nil, 1) })
+    assert.same({ "71.54", "71.54", "71.5", "-0.0750", "12346", "1.23e-12", "-" }, { layout.number(71.5398, 0.98),
+      layout.number(71.5398, 1.15), layout.number(71.5398, 3.2), layout.number(-0.075, 0.0111),
+      layout.number(12345.6, 400), layout.number(1.234e-12, 5e-13), layout.number(nil, 1) })
   end)
 
   it("derives quantities, leaving itself as it was, and keeps them when extended", function()
@@ -52,7 +51,7 @@ describe("a fit", function()
     more:extend()
     assert.is_true(#more:draws() > #base:draws())
     assert.equal(math.sqrt(more:draws("scale")[#more:draws()]), more:draws("root")[#more:draws()])
-    assert.equal(#base:draws(), #base:_coordinates()[1])
+    assert.equal(4 * base.run.draws, #base:draws())
   end)
 
   it("is whole again from its record, but cannot go on", function()
@@ -107,13 +106,5 @@ describe("the verdict", function()
 
   it("tells when trajectories are cut short", function()
     assert.matches("reached the greatest tree depth, 1", problems(posteriors.gaussian(10, 0, 1), { max_depth = 1 }))
-  end)
-
-  it("tells of a quadrature error that could matter, and not of one that could not", function()
-    local model = cut_gaussian(0, 20)
-    function model._quadrature_error() return 2e-4, "2011fe" end
-    assert.equal("", problems(model))
-    function model._quadrature_error() return 0.01, "2011fe" end
-    assert.matches("integrated too coarsely.*0.01 %(2011fe%)", problems(model))
   end)
 end)

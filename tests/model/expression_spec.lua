@@ -91,6 +91,6 @@ describe("expressions", function()
     local run = support.run { "-e", [[
       local data = vela.table { m = { 7, 9, 7 } }:with_meta { placeholders = { m = 7 } }
       vela.likelihood.normal { data = data, value = vela.column "m", mean = 0, sigma = 1 }]] }
-    assert.matches("for 2 of these 3 supernovae", run.err)
+    assert.matches("for 2 of these 3 rows", run.err)
   end)
 end)

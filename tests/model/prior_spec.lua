@@ -1,5 +1,6 @@
 local assert_gradient = require "support.gradient"
 local exact = require "support.exact"
+local prior_draws = require "vela.model.prior_draws"
 local random = require "vela.core.random"
 local support = require "support"
 local vela = require "vela"
@@ -19,6 +20,10 @@ local FAMILIES = {
   { prior.exponential(0.3), 0.3, 0.09 },
   { prior.gamma(3, 0.5), 1.5, 0.75 },
   { prior.beta(2, 5), 2 / 7, 10 / (49 * 8) },
+  { prior.log_normal(0.5, 0.4), math.exp(0.58), (math.exp(0.16) - 1) * math.exp(1.16) },
+  { prior.student_t(9, 1, 2), 1, 4 * 9 / 7 },
+  { prior.student_t(6, 0, 1, 0), 3 * math.sqrt(6) / 8, 1.5 - 54 / 64 },
+  { prior.cauchy(0, 1, 0, 1), 2 * math.log(2) / math.pi, 4 / math.pi - 1 - (2 * math.log(2) / math.pi) ^ 2 },
 }
 
 describe("priors", function()
@@ -41,7 +46,7 @@ describe("priors", function()
         support.near(model:_log_density({ u }, false), model:log_prior(model:_values { u }), 1e-12)
       end
       local stream, sum, count = random.new(1), 0, 4000
-      for _ = 1, count do sum = sum + model:_prior_draw(stream).x end
+      for _ = 1, count do sum = sum + prior_draws.one(model, stream).x end
       support.near(mean, sum / count, 4 * math.sqrt(variance / count))
     end)
   end
@@ -61,7 +66,7 @@ describe("priors", function()
       assert_gradient(model, { 1.5, -7 }, 1e-6)
       assert.equal(-math.huge, model:log_prior { outer = 0.3, inner = 0.4 })
       local stream, sum = random.new(2), 0
-      for _ = 1, 2000 do sum = sum + model:_prior_draw(stream).outer end
+      for _ = 1, 2000 do sum = sum + prior_draws.one(model, stream).outer end
       support.near(expected, sum / 2000, 0.026)
     end
   end)
@@ -70,8 +75,9 @@ describe("priors", function()
     local centre, width = parameter("centre", prior.normal(1, 1)), parameter("width", prior.uniform(0, 2))
     local model = vela.model { parameters = { parameter("a", prior.truncated_normal(centre, width, 0, 2 + width)),
       parameter("b", prior.gamma(1 + width, width)), parameter("c", prior.beta(width, 2 * width)),
-      parameter("d", prior.flat(centre)) } }
-    assert_gradient(model, { 0.3, -2, 1, 0.5, -1, 0.2 }, 1e-6)
+      parameter("d", prior.flat(centre)), parameter("e", prior.student_t(1 + width, centre, width, -1, 3)),
+      parameter("f", prior.log_normal(centre, width), { size = 2 }), parameter("g", prior.cauchy(centre, width)) } }
+    assert_gradient(model, { 0.3, -2, 1, 0.5, -1, 0.2, 4, -1, 0.6, 2 }, 1e-6)
   end)
 
   it("refuse impossible arguments", function()

@@ -123,7 +123,7 @@ describe("vela.load", function()
   end
 
   it("refuses a newer format", function()
-    refuses(function(path) edit(path .. "/summary.json", '"format": 1', '"format": 2') end, "format 2", "newer vela")
+    refuses(function(path) edit(path .. "/summary.json", '"format": 2', '"format": 3') end, "format 3", "newer vela")
   end)
 
   it("refuses a damaged folder", function()

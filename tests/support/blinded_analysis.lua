@@ -47,7 +47,8 @@ local ladder_model = vela.model { vela.likelihood.ladder { data = ladder, M_B = 
 local ladder_mode = show("ladder_mode", ladder_model:optimize())
 
 local moduli = {}
-for name, value in pairs(fit:_values(1)) do
+for i, first in ipairs(fit:_columns(fit.model, { 1 })) do
+  local name, value = fit.model.parameters[i].name, first[1]
   if name:match "^mu%." then moduli[#moduli + 1] = ("%.17g"):format(value) end
 end
 local secrets <close> = assert(io.open(arg[1], "w"))

@@ -40,9 +40,10 @@ end
 ---@param kind string such as "column" or "option of sample"
 ---@param name any
 ---@param known string[]
+---@return any ... nothing
 function check.unknown(kind, name, known)
   local nearest = check.nearest(name, known)
-  fail('unknown %s "%s"%s', kind, tostring(name), nearest and ('; did you mean "%s"?'):format(nearest) or "")
+  return fail('unknown %s "%s"%s', kind, tostring(name), nearest and ('; did you mean "%s"?'):format(nearest) or "")
 end
 
 ---How a wrong value is named in a message.

@@ -108,20 +108,24 @@ function layout.grid(rows, options)
   return table.concat(lines, "\n")
 end
 
----A value to the second digit of its error: "71.54 ± 0.98". An error from 1 to 10 keeps two decimals.
----@param value number
----@param uncertainty number
+---A value, down to its error's third digit; or second, if that error begins with 3 or more.
+---@param value number?
+---@param error number?
 ---@return string
-function layout.measure(value, uncertainty)
-  if not (uncertainty > 0 and uncertainty < math.huge) then return ("%.6g ± %g"):format(value, uncertainty) end
-  local power = tonumber(("%.1e"):format(uncertainty):match "e(.*)")
-  local leading = math.floor(math.log(math.max(math.abs(value), uncertainty), 10))
-  if leading < -4 or leading > 8 and leading < 300 then
-    local unit = 10.0 ^ leading
-    return ("(%s)e%d"):format(layout.measure(value / unit, uncertainty / unit), leading)
+function layout.number(value, error)
+  if not value then return "-" end
+  if not (error and error > 0 and error < math.huge) then return ("%.6g"):format(value) end
+  local decimals = 1 - math.floor(math.log(error / 3, 10))
+  if decimals > 8 or decimals < -4 then
+    local digits = math.floor(math.log(math.max(math.abs(value), error), 10)) + decimals
+    return ("%%.%de"):format(math.min(digits, 16)):format(value)
   end
-  local digits = ("%%.%df"):format(power == 0 and 2 or math.max(0, math.min(1 - power, 20)))
-  return (digits .. " ± " .. digits):format(value, uncertainty)
+  return ("%%.%df"):format(math.max(decimals, 0)):format(value)
 end
+
+---@param value number
+---@param error number
+---@return string text such as "71.54 ± 0.98"
+function layout.measure(value, error) return layout.number(value, error) .. " ± " .. layout.number(error, error) end
 
 return layout

@@ -24,10 +24,45 @@ end
 
 ---@param ... any[]
 ---@return any[] joined a new list
-function list.join(...)
+function list.join(...) return list.flatten { ... } end
+
+---@param lists any[][]
+---@return any[] joined a new list
+function list.flatten(lists)
   local result = {}
-  for _, items in ipairs { ... } do table.move(items, 1, #items, #result + 1, result) end
+  for _, items in ipairs(lists) do table.move(items, 1, #items, #result + 1, result) end
   return result
+end
+
+---@param count integer
+---@param value? any
+---@return any[] items that value so many times, or without one the numbers from 1
+function list.filled(count, value)
+  local result = {}
+  for i = 1, count do result[i] = value or i end
+  return result
+end
+
+---@param count integer
+---@return integer[] numbers from 1
+function list.numbers(count) return list.filled(count) end
+
+---@param total integer
+---@param most integer
+---@return integer[] numbers at most so many of those from 1 to `total`, evenly spaced
+function list.spaced(total, most)
+  local count = math.min(total, most)
+  return list.map(list.numbers(count), function(i) return (2 * i - 1) * total // (2 * count) + 1 end)
+end
+
+---@param a any a list or a column
+---@param b any
+---@return boolean
+function list.equal(a, b)
+  for i = 1, a == b and 0 or math.max(#a, #b) do
+    if a[i] ~= b[i] then return false end
+  end
+  return true
 end
 
 ---@param items any a list or a column with no missing value

@@ -1,9 +1,22 @@
--- How the known parameters and columns are written in a figure and in LaTeX.
+-- The known parameters and columns: how they are related, and how they are written in a figure and in LaTeX.
 
-local symbols = {}
+local symbols = {
+  ROW = "supernova", -- what a message calls a row that has a name
+  HEADLINE = "H0", -- the quantity that a check looks at hardest, unless told another
+  UNITS = { H0 = "km s^{−1} Mpc^{−1}" }, -- in gnuplot's enhanced text
+}
+
+-- The columns from which a column was worked out, and the correction that it has been given.
+local SOURCES = { m_b_corr = { "m_b_corr", "mB", "x1", "c" } }
+symbols.CORRECTIONS = { m_b_corr = "biasCor_m_b" }
+
+---@param name string a column
+---@return string[] names that one, and those that it was worked out from
+function symbols.sources(name) return SOURCES[name] or { name } end
 
 local GREEK = { alpha = "α", beta = "β", gamma = "γ", delta = "δ", mu = "μ", nu = "ν", sigma = "σ", tau = "τ",
-  chi = "χ", Delta = "Δ", Omega = "Ω" }
+  chi = "χ", epsilon = "ε", eta = "η", theta = "θ", kappa = "κ", lambda = "λ", rho = "ρ", phi = "φ", omega = "ω",
+  Delta = "Δ", Omega = "Ω" }
 
 -- A letter, then its subscript, which may have one of its own.
 local KNOWN = {
@@ -44,8 +57,9 @@ local WORD = "%w[%w_ %-]*"
 local function parts(name)
   if KNOWN[name] then return KNOWN[name]:match "^(%S+) ?(%S*) ?(%S*)$" end
   if GREEK[name] then return name, "", "" end
-  local host = name:match("^mu%.(" .. WORD .. ")$")
-  if host then return "mu", host, "" end
+  local whole, member = name:match("^(%a+)%.(" .. WORD .. ")$")
+  if not whole then whole, member = name:match "^(%a+)%[(%d+)%]$" end
+  if GREEK[whole] then return whole, member, "" end
   local letter, subscript = name:match "^(%a+)_(%w+)$"
   if GREEK[letter] or letter == "f" or letter == "R" then return letter, subscript, "" end
 end

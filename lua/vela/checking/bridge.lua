@@ -1,7 +1,6 @@
 -- The integral of a density, from draws of it: the optimal bridge of Meng and Wong, "Simulating ratios of normalizing
 -- constants via a simple identity", between a Gaussian and the density made symmetric about that Gaussian's centre.
 
-local Draws = require "vela.checking.draws"
 local column = require "vela.core.column"
 local diagnostics = require "vela.core.diagnostics"
 local fail = require "vela.base.fail"
@@ -25,7 +24,7 @@ local TOLERANCE, MOST_ROUNDS = 1e-9, 1000
 local function split(sample)
   local length, walkers, fitting, judging = #sample.columns[1] // sample.chains, sample.walkers, {}, {}
   local half = length // walkers // 2
-  local steps = Draws.spaced(length // walkers - half, math.max(16, MOST_DRAWS // (sample.chains * walkers)))
+  local steps = list.spaced(length // walkers - half, math.max(16, MOST_DRAWS // (sample.chains * walkers)))
   for chain = 0, sample.chains - 1 do
     for i = 1, half * walkers do fitting[#fitting + 1] = chain * length + i end
     for _, step in ipairs(steps) do

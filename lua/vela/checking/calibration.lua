@@ -1,7 +1,7 @@
 -- Simulation-based calibration, after Talts, Betancourt, Simpson, Vehtari and Gelman, "Validating Bayesian inference
 -- algorithms with simulation-based calibration".
 
-local Model = require "vela.model.model" ---@class vela.Model
+local Model = require "vela.model.model"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
@@ -9,6 +9,7 @@ local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local printout = require "vela.checking.printout"
 local significance = require "vela.checking.significance"
+local symbols = require "vela.base.symbols"
 local trials = require "vela.checking.trials"
 
 ---A right method fails the ranks of some quantity with the first chance, and each test of the focus with the second.
@@ -98,9 +99,10 @@ end
 
 ---Simulation-based calibration: draws truths from the priors, simulates and fits each, and tests that the truths' ranks
 ---are uniform. Give the model priors narrow enough that every draw is a catalogue worth fitting.
+---@param self vela.Model
 ---@param options? vela.CalibrateOptions
 ---@return vela.Calibration
-function Model:calibrate(options)
+local function calibrate(self, options)
   check.instance(self, Model, "what calibrate is called on")
   options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder", "focus" }, "calibrate")
   local known = self:__names()
@@ -118,8 +120,10 @@ function Model:calibrate(options)
   end
   for _, quantity in ipairs(self.quantities) do folded[quantity.name] = quantity.group end
   local scores = Table.new({ "name", "p_ranks", "coverage_68", "coverage_95" }, columns, { marks = done.marks })
-  local failures = judge(scores, done.count, options.focus or "H0")
+  local failures = judge(scores, done.count, options.focus or symbols.HEADLINE)
   return setmetatable({ passed = #failures == 0 and #done.failures == 0, table = scores, marks = done.marks,
     ranks = Table.new(done.names, ranks, { marks = done.marks }), problems = list.join(failures, done.problems),
     _folded = folded }, Calibration)
 end
+
+return calibrate

@@ -68,7 +68,7 @@ local function entries_of(given)
     seen[label] = true
     local draws = Draws.of(check.instance(fit, Fit, label), "comparing " .. label)
     return { label = label, fit = fit, model = draws.model, draws = draws,
-      parameters = #list.filter(draws.model.parameters, function(parameter) return not parameter.prior.joint end) }
+      parameters = #list.filter(draws.model.parameters, function(parameter) return not parameter.whole.latent end) }
   end)
 end
 
@@ -108,7 +108,7 @@ function Comparison:_add_loo(entries)
   for i, entry in ipairs(entries) do
     entry.pointwise, entry.units = aligned(loos[i])
     if entry.units ~= entries[1].units then
-      return self:_remark("No LOO", { ("%s and %s group the supernovae into different hosts."):format(
+      return self:_remark("No LOO", { ("%s and %s group their rows into different units."):format(
         entries[1].label, entry.label) })
     end
   end

@@ -1,8 +1,5 @@
 -- A fit's draws, evenly thinned, as points at which to evaluate its model again.
 
-local Expression = require "vela.model.expression"
-local Fit = require "vela.fit.fit"
-local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
@@ -13,7 +10,7 @@ local psis = require "vela.core.psis"
 local WORST_RHAT, LEAST_ESS = 1.05, 100
 
 local MOST_DRAWS, FEWEST_DRAWS = 4000, 400
-local MOST_VALUES = 2e7 -- of ln L, over all draws and supernovae
+local MOST_VALUES = 2e7 -- of ln L, over all draws and rows
 
 ---@class (private) vela.Draws
 ---@field fit vela.Fit
@@ -30,11 +27,6 @@ Draws.__index = Draws
 ---@param action string
 ---@return number ess the mean of the parameters' bulk ESS
 local function check_usable(fit, action)
-  check.instance(fit, Fit, "what " .. action .. " works on")
-  if not fit.model then
-    fail("%s needs the model, which a fit that was loaded or came from vela.batch does not have: use it where the "
-      .. "model is sampled", action)
-  end
   local summary, sum, count = fit:summary(), 0, 0
   for _, quantity in ipairs(list.filter(fit.quantities, function(quantity) return not quantity.derived end)) do
     local statistics = summary[quantity.name]
@@ -47,30 +39,19 @@ local function check_usable(fit, action)
   return count > 0 and sum / count or fit.run.ess
 end
 
----@param total integer
----@param most integer
----@return integer[] rows evenly spaced
-function Draws.spaced(total, most)
-  local rows, count = {}, math.min(total, most)
-  for i = 1, count do rows[i] = (2 * i - 1) * total // (2 * count) + 1 end
-  return rows
-end
-
 ---@param fit vela.Fit
 ---@param action string names the caller in errors
 ---@param most? integer how many to keep; by default as many as memory and time allow
 ---@return vela.Draws
 function Draws.of(fit, action, most)
-  local ess, model, size = check_usable(fit, action), fit.model --[[@as vela.Model]], 1
+  local model, ess, size = fit:_need_model(action), check_usable(fit, action), 1
   for _, term in ipairs(model.terms) do size = size + term.size end
   most = most or math.floor(math.min(MOST_DRAWS, math.max(FEWEST_DRAWS, MOST_VALUES / size)))
-  local rows = column.new(Draws.spaced(#fit:draws(), most))
+  local rows = column.new(list.spaced(#fit:draws(), most))
   return setmetatable({
     fit = fit, model = model, rows = rows, count = #rows, efficiency = math.min(1, ess / #rows),
     marks = marks.union(fit.marks, not fit.converged and { "NOT CONVERGED" } or nil),
-    columns = list.map(model.parameters, function(parameter)
-      return (fit._hidden[parameter.name] or fit:draws(parameter.name)):take(rows)
-    end),
+    columns = fit:_columns(model, rows),
   }, Draws)
 end
 
@@ -87,16 +68,8 @@ function Draws:values(i)
 end
 
 ---@param values vela.Value[]
----@return vela.Compiled program whose input is the parameters' values
-function Draws:program(values)
-  return self.model:_of_values(values, function()
-    return list.map(values, function(value) return Expression.of(value) end)
-  end)
-end
-
----@param scalars vela.Value[]
----@return vela.Column[] columns each one's value at every draw
-function Draws:map(scalars) return self:program(scalars):map(self.columns) end
+---@return vela.Column[] columns each element's value at every draw
+function Draws:map(values) return self.model:_compile(values):map(self.columns) end
 
 ---@param log_ratios vela.Column
 ---@return vela.Column weights that sum to 1

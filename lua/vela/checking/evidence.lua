@@ -2,7 +2,6 @@
 
 local Draws = require "vela.checking.draws"
 local Expression = require "vela.model.expression"
-local Fit = require "vela.fit.fit" ---@class vela.Fit
 local bridge = require "vela.checking.bridge"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
@@ -11,9 +10,9 @@ local list = require "vela.base.list"
 local printout = require "vela.checking.printout"
 local prior_mass = require "vela.checking.prior_mass"
 local random = require "vela.core.random"
-local reweight = require "vela.checking.reweight"
 local settings = require "vela.base.settings"
-local unvisited_mirror = require "vela.checking.labels"
+local target = require "vela.fit.target"
+local unvisited_mirror = require "vela.checking.mirrors"
 
 local WORST_ERROR = 0.3 -- in ln Z; beyond it the error itself is uncertain
 
@@ -41,20 +40,29 @@ function Evidence._obstacle(draws)
     or unvisited_mirror(draws)
 end
 
----Each prior in turn shrinks about the parameter's posterior median. The hosts' distances are measurements, and stay.
+---Each prior in turn shrinks about the parameter's posterior median. Those of latents are measurements, and stay.
 ---@param draws vela.Draws
 ---@param log_mass number
 ---@return table<string, number> changes in ln Z
 local function halve_priors(draws, log_mass)
-  local changes, involved = {}, prior_mass.involved(draws.model)
-  for j, parameter in ipairs(draws.model.parameters) do
-    if not parameter.prior.joint then
-      local centre = draws.columns[j]:median()
-      local log_ratio = Expression.total { reweight.log_density(parameter.prior, 2 * parameter - centre), math.log(2),
-        -parameter.prior.log_density(parameter) }
-      local new_mass = involved[parameter] and prior_mass.of(draws.model, { parameter = parameter, centre = centre })
-      changes[parameter.name] = Draws.log_mean(draws:map({ log_ratio })[1]) - ((new_mass or log_mass) - log_mass)
-    end
+  local model, changes, involved = draws.model, {}, prior_mass.involved(draws.model)
+  local medians, parts = {}, {}
+  for j, member in ipairs(model.parameters) do
+    medians[member] = draws.columns[j]:median()
+    local part = member.whole.prior.factor and member.whole or member -- correlated members shrink together
+    if not part.latent and parts[#parts] ~= part then parts[#parts + 1] = part end
+  end
+  local function members_of(part) return part.members or { part } end
+  local log_ratios = draws:map(list.map(parts, function(part)
+    local stretched = 2 * part - list.map(members_of(part), function(member) return medians[member] end)
+    return Expression.total { part.prior:_log_density(stretched), part.length * math.log(2),
+      -part.prior:_log_density_inside(part) }
+  end))
+  for i, part in ipairs(parts) do
+    local halved = {}
+    for _, member in ipairs(members_of(part)) do halved[member] = medians[member] end
+    changes[part.name] = Draws.log_mean(log_ratios[i])
+      - (involved[part.whole] and prior_mass.of(model, halved) - log_mass or 0)
   end
   return changes
 end
@@ -74,14 +82,17 @@ end
 
 ---The evidence by bridge sampling, with its error and its sensitivity to the widths of the priors. Bounded `flat`
 ---priors are normalised over their joint region; a model with an unbounded one has no evidence.
+---@param self vela.Fit
 ---@param options? vela.EvidenceOptions
 ---@return vela.Evidence
-function Fit:evidence(options)
+function Evidence._of(self, options)
   local seed = check.count(check.options(options, { "seed" }, "evidence").seed or settings.seed, "seed", 0)
   local draws = Draws.of(self, "the evidence")
   local obstacle = Evidence._obstacle(draws)
   if obstacle then fail("there is no evidence, as %s", obstacle) end
-  local sample = { columns = self:_coordinates(), chains = self.chains, walkers = self.run.walkers or 1 }
+  target.settle(draws.model)
+  local sample = { columns = draws.model:_inverse():map(self:_columns(draws.model)), chains = self.chains,
+    walkers = self.run.walkers or 1 }
   local log_integral, error = bridge(sample, log_posterior(draws.model), random.new(seed, -1))
   local log_mass, mass_error = prior_mass.of(draws.model)
   local halved, sensitivity = halve_priors(draws, log_mass), 0

@@ -3,15 +3,15 @@
 
 local Draws = require "vela.checking.draws"
 local Expression = require "vela.model.expression"
-local Fit = require "vela.fit.fit" ---@class vela.Fit
 local Table = require "vela.table.table"
 local fail = require "vela.base.fail"
-local hosts = require "vela.checking.latents"
+local latents = require "vela.checking.latents"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local observations = require "vela.checking.observations"
 local printout = require "vela.checking.printout"
 local psis = require "vela.core.psis"
+local vector = require "vela.model.vector"
 
 ---How well a fit predicts each supernova, or each host's calibrators, from all the others.
 ---@class vela.Loo
@@ -32,17 +32,19 @@ function Loo:__tostring()
 end
 
 ---A measurement of a parameter from outside stays in whatever is left out, as a prior does.
----@param term table
----@return boolean
-local function is_outside(term) return not term.data and not (term.value and not term.value.varies) end
+---@param model vela.Model
+---@return vela.Term[]
+local function terms_of_data(model)
+  return list.filter(model.terms, function(term) return term.data or term.pointwise end)
+end
 
 ---@param model vela.Model
 ---@return string? obstacle why its data cannot be left out one at a time
 function Loo._obstacle(model)
-  local terms = list.filter(model.terms, function(term) return not is_outside(term) end)
+  local terms = terms_of_data(model)
   for _, term in ipairs(terms) do
-    if term.call then return "a likelihood written in Lua does not give ln L row by row" end
-    if not term.pointwise then return ("the rows of the %s likelihood are correlated"):format(term.label) end
+    if term.log_likelihood.op == "call" then return "a likelihood written in Lua does not give ln L row by row" end
+    if not term.pointwise then return ("the rows of the %s likelihood are correlated"):format(term.kind.name) end
   end
   return #terms == 0 and "the model has no rows of data" or nil
 end
@@ -54,28 +56,26 @@ end
 ---@field parts vela.Expression[] of its ln L
 
 ---@param draws vela.Draws
----@return vela.Unit[] units one for each host
----@return table<string, vela.Unit> unit_of each calibrator
-local function host_units(draws)
-  local calibrators, unit_of = {}, {}
-  for _, term in ipairs(draws.model.terms) do
-    if term.moduli then calibrators = list.join(calibrators, observations.of_term(term)) end
+---@return vela.Unit[] units one for each member of a latent vector
+---@return table<string, vela.Unit> unit_of each row that has such a member, by name
+local function latent_units(draws)
+  local integrated, unit_of = latents.integrated(draws) or { names = {} }, {}
+  local units = list.map(integrated.names, function(name, member)
+    return { name = name, keys = {}, parts = { vector.slice(integrated.by_member, member) } }
+  end)
+  local terms = list.filter(draws.model.terms, function(term) return term.latents end)
+  for row, observation in ipairs(list.flatten(list.map(terms, observations.of_term))) do
+    unit_of[observation.name] = units[integrated.member_of[row]]
   end
-  local integrated = #calibrators > 0 and hosts.integrated(draws) or { members = {} }
-  return list.map(integrated.members, function(rows, host)
-    local unit = { name = integrated.moduli[host].name:gsub("^mu%.", "host "), keys = {},
-      parts = { Expression.slice(integrated.by_host, host) } }
-    for _, row in ipairs(rows) do unit_of[calibrators[row].name] = unit end
-    return unit
-  end), unit_of
+  return units, unit_of
 end
 
 ---Rows of one name go together, whichever terms they are in.
 ---@param draws vela.Draws
 ---@return vela.Unit[]
 local function units_of(draws)
-  local units, of_hosts, unit_of = {}, host_units(draws)
-  for _, term in ipairs(list.filter(draws.model.terms, function(term) return not is_outside(term) end)) do
+  local units, of_latents, unit_of = {}, latent_units(draws)
+  for _, term in ipairs(terms_of_data(draws.model)) do
     for row, observation in ipairs(observations.of_term(term)) do
       local unit = observation.is_named and unit_of[observation.name]
       if not unit then
@@ -83,11 +83,11 @@ local function units_of(draws)
         units[#units + 1], unit_of[observation.name] = unit, unit
       end
       table.insert(unit.keys, observation.key)
-      if not term.moduli then table.insert(unit.parts, Expression.slice(term.pointwise, row)) end
+      if not term.latents then table.insert(unit.parts, vector.slice(term.pointwise, row)) end
     end
   end
-  for _, unit in ipairs(list.join(units, of_hosts)) do table.sort(unit.keys) end
-  return list.join(units, of_hosts)
+  for _, unit in ipairs(list.join(units, of_latents)) do table.sort(unit.keys) end
+  return list.join(units, of_latents)
 end
 
 ---@param elpd vela.Column
@@ -96,8 +96,9 @@ function Loo._error(elpd) return #elpd > 1 and math.sqrt(#elpd) * elpd:sd() or m
 
 ---Leave-one-out cross-validation by Pareto-smoothed importance sampling. A unit is a supernova, or for calibrators a
 ---host, with its modulus integrated out. It is refused where rows are correlated, as in the ladder.
+---@param self vela.Fit
 ---@return vela.Loo
-function Fit:loo()
+function Loo._of(self)
   local draws = Draws.of(self, "LOO")
   local obstacle = Loo._obstacle(draws.model)
   if obstacle then fail("LOO is not possible, as %s; the evidence and BIC still compare such fits", obstacle) end

@@ -18,26 +18,10 @@ function mocks.stream(seed) return random.new(check.count(seed or settings.seed,
 ---@return integer
 function mocks.seed(stream) return stream:integer(0x7fffffff) end
 
----A posterior draw of a host's modulus has been fitted to its calibrator, which would then seem too well predicted.
----@param draws vela.Draws
----@param conditionals table<vela.Parameter, vela.Conditional>
----@param index integer
----@param stream vela.core.Random
----@return table<string, number> values of that draw, with each modulus drawn from its prior given the others
-function mocks.with_fresh_hosts(draws, conditionals, index, stream)
-  local model, values, fresh = draws.model, draws:values(index), draws:values(index)
-  for _, parameter in ipairs(model.parameters) do
-    local prior = conditionals[parameter]
-    if prior then fresh[parameter.name] = model:_evaluate(prior.centre, values) + prior.spread * stream:normal() end
-  end
-  return fresh
-end
-
 ---@param model vela.Model
 ---@return integer[] indices of the terms that have a table
 function mocks.terms_with_data(model)
-  return list.filter(list.map(model.terms, function(_, index) return index end),
-    function(index) return model.terms[index].data end)
+  return list.filter(list.numbers(#model.terms), function(index) return model.terms[index].data end)
 end
 
 return mocks

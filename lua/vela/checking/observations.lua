@@ -1,8 +1,10 @@
 -- What a model's likelihood is a density of. Two likelihoods compare only if that is the same.
 
-local Expression = require "vela.model.expression"
 local compile = require "vela.model.compile"
+local digest = require "vela.core.digest"
+local formula = require "vela.model.formula"
 local list = require "vela.base.list"
+local symbols = require "vela.base.symbols"
 
 local observations = {}
 
@@ -31,21 +33,21 @@ local function measured_columns(term)
     end
   end
   return list.filter(list.map(names, function(name)
-    local restored = name == "m_b_corr" and data:has "biasCor_m_b"
-    return restored and data:column(name) + data:column "biasCor_m_b" or data:column(name)
+    local correction = symbols.CORRECTIONS[name]
+    return correction and data:has(correction) and data:column(name) + data:column(correction) or data:column(name)
   end), function(values) return values:kind() == "number" or values:kind() == "integer" end)
 end
 
----Without a table, what was measured is the side of the term that holds no parameter. Where neither can be told,
----the term is known only as itself.
----@param term table
+---Where no side of a term is free of parameters, it is known only by its formula.
+---@param term vela.Term
 ---@return string observables
 ---@return fun(row: integer): number[]
 local function without_table(term)
-  local sides = list.filter({ term.value, term.mean }, Expression.is)
-  local fixed = list.filter(sides, function(side) return not side.varies end)[1]
-  if not fixed then return ("%s likelihood %p without a table"):format(term.label, term), function() return {} end end
-  local value = compile.by_row(compile.evaluate(fixed))
+  if not term.measured then
+    local text = digest.sha256(formula.of(term.log_likelihood)):sub(1, 8)
+    return ("%s likelihood %s without a table"):format(term.kind.name, text), function() return {} end
+  end
+  local value = compile.by_row(compile.evaluate(term.measured))
   return "a measurement without a table", function(row) return { value(row) } end
 end
 
@@ -74,7 +76,7 @@ end
 
 ---@param model vela.Model
 ---@return vela.Observation[]
-local function of_model(model) return list.join(table.unpack(list.map(model.terms, observations.of_term))) end
+local function of_model(model) return list.flatten(list.map(model.terms, observations.of_term)) end
 
 ---@param these vela.Observation[]
 ---@param those vela.Observation[]

@@ -1,24 +1,27 @@
 -- Prior and posterior predictive checks: the data beside mocks that the model draws.
 
 local Draws = require "vela.checking.draws"
-local Fit = require "vela.fit.fit" ---@class vela.Fit
-local Model = require "vela.model.model" ---@class vela.Model
+local Model = require "vela.model.model"
 local Table = require "vela.table.table"
+local Term = require "vela.model.term"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
-local hosts = require "vela.checking.latents"
 local interval = require "vela.model.interval"
+local latents = require "vela.checking.latents"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local printout = require "vela.checking.printout"
+local prior_draws = require "vela.model.prior_draws"
 local replicas = require "vela.checking.replicas"
 local statistics = require "vela.checking.statistics"
+
+local predictive = {}
 
 local DEFAULT_MOCKS, LEAST_MOCKS = 300, 20
 local UNUSUAL = 0.01 -- a two-sided chance
 
----Values at which a supernova is this unlikely to be selected would take ages to simulate, and give no such sample.
+---Values at which a row is this unlikely to be selected would take ages to simulate, and give no such sample.
 local LEAST_CHANCE, MOST_REFUSALS = 1e-3, 100
 
 ---The data's statistics beside those of mocks.
@@ -91,14 +94,11 @@ end
 ---@return vela.Predictive
 local function predict(model, points, plan, fields)
   local self = setmetatable(fields, Predictive) --[[@as vela.Predictive]]
-  local indices, seen = mocks.terms_with_data(model), {}
+  local indices, labels = mocks.terms_with_data(model), Term.labels(model.terms)
   if #indices == 0 then fail "a predictive check needs a likelihood with a table of data" end
   local drawn = list.map(points, function(values) return model:simulate(values, { seed = mocks.seed(plan.stream) }) end)
   self._replicas = list.map(indices, function(index)
-    local term = model.terms[index]
-    seen[term.label] = (seen[term.label] or 0) + 1
-    return replicas(term.label .. (seen[term.label] > 1 and " " .. seen[term.label] or ""), term,
-      list.map(drawn, function(tables) return tables[index] end))
+    return replicas(labels[index], model.terms[index], list.map(drawn, function(tables) return tables[index] end))
   end)
   self._title = ("%s predictive check with %d mocks"):format(self._title, #points)
   self.table = tabulate(self._replicas, plan.own, self.marks)
@@ -107,28 +107,32 @@ end
 
 ---Compares the data with mocks drawn from the posterior, at the data's own redshifts and errors, and with each host's
 ---modulus drawn anew given the others. Print the result, or `:plot()` it.
+---@param self vela.Fit
 ---@param options? vela.PredictiveOptions
 ---@return vela.Predictive
-function Fit:posterior_predictive(options)
+function predictive.posterior(self, options)
   local plan = plan_of(options, "posterior_predictive")
   local draws, points = Draws.of(self, "a posterior predictive check", plan.count), {}
-  local conditionals = hosts.conditionals(draws.model)
+  local conditionals = latents.conditionals(draws.model)
   for i = 1, plan.count do
-    points[i] = mocks.with_fresh_hosts(draws, conditionals, (i - 1) % draws.count + 1, plan.stream)
+    points[i] = latents.redrawn(draws, conditionals, (i - 1) % draws.count + 1, plan.stream)
   end
   return predict(draws.model, points, plan, { marks = draws.marks, problems = {}, _title = "Posterior" })
 end
 
 ---Compares the data with mocks drawn from the priors, before any fit. Print the result, or `:plot()` it.
+---@param self vela.Model
 ---@param options? vela.PredictiveOptions
 ---@return vela.Predictive
-function Model:prior_predictive(options)
+function predictive.prior(self, options)
   check.instance(self, Model, "what prior_predictive is called on")
   local plan, points, refused = plan_of(options, "prior_predictive"), {}, 0
-  local selective = list.filter(self.terms, function(term) return term.mixture and term.mixture.cuts end)
-  local log_chances = list.map(selective, function(term) return term.mixture:selection():each() end)
+  local log_chances = {}
+  for _, term in ipairs(self.terms) do
+    log_chances[#log_chances + 1] = term.kind.selected and term.kind.selected(term)
+  end
   while #points < plan.count do
-    local values = self:_prior_draw(plan.stream)
+    local values = prior_draws.one(self, plan.stream)
     local barren = list.filter(log_chances, function(log_chance)
       return interval(self:_evaluate(log_chance, values)) < math.log(LEAST_CHANCE)
     end)
@@ -137,5 +141,7 @@ function Model:prior_predictive(options)
   end
   return predict(self, points, plan, { marks = self.marks, _title = "Prior", problems = {
     refused > 0 and ("%d more draws of the priors were left out, at which the selection passes under %g %% of the "
-      .. "supernovae."):format(refused, 100 * LEAST_CHANCE) or nil } })
+      .. "rows."):format(refused, 100 * LEAST_CHANCE) or nil } })
 end
+
+return predictive

@@ -4,7 +4,6 @@ local column = require "vela.core.column"
 local list = require "vela.base.list"
 local plot = require "vela.plot"
 
-local LABELS = { x1 = plot.math "x_1", c = "c", residual = "residual (mag)" }
 local BANDS = { { "95 % of mocks", 0.025, 0.25 }, { "68 % of mocks", 0.16, 0.55 } } -- label, tail, opacity
 local LEAST_ROWS_FOR_TRENDS, TREND_BINS = 100, 7
 local PANEL_INCHES = { 3.2, 2.4 }
@@ -67,7 +66,7 @@ local function histogram(replicas, name, labelled)
   local points = plot.points { x = centres, y = counts(replicas.observed), colour = "black",
     label = labelled and "data" or nil }
   return panel(list.join(bands(list.map(replicas.mocks, counts), edges, source, labelled), { points }), {
-    x = { label = replicas.has_light_curves and LABELS[name] or name, range = { lo, hi } },
+    x = { label = plot.symbol(name), range = { lo, hi } },
     y = replicas.label .. ": count", legend = labelled and "above" or false })
 end
 
@@ -90,7 +89,7 @@ local function trend(replicas, name, statistic)
   local x = grouped(replicas.observed, name, "median")
   return panel(list.join(bands(list.map(replicas.mocks, curve), x, list.map(x, function(_, i) return i end)),
     { plot.points { x = x, y = curve(replicas.observed), colour = "black" } }),
-    { x = LABELS[name], y = statistic .. " of residual (mag)" })
+    { x = plot.symbol(name), y = statistic .. " of residual" })
 end
 
 ---@param all vela.Replicas[]
@@ -101,9 +100,9 @@ local function predictive_plot(all, title, marks)
   local panels = { title = title, marks = marks }
   for _, replicas in ipairs(all) do
     for _, name in ipairs(replicas.columns) do panels[#panels + 1] = histogram(replicas, name, #panels == 0) end
-    if replicas.has_light_curves and #replicas.observed >= LEAST_ROWS_FOR_TRENDS then
-      local trends = { trend(replicas, "x1", "mean"), trend(replicas, "c", "mean"), trend(replicas, "c", "sd") }
-      table.move(trends, 1, #trends, #panels + 1, panels)
+    for k, name in ipairs(#replicas.observed >= LEAST_ROWS_FOR_TRENDS and replicas.covariates or {}) do
+      panels[#panels + 1] = trend(replicas, name, "mean")
+      panels[#panels + 1] = k == #replicas.covariates and trend(replicas, name, "sd") or nil
     end
   end
   panels.columns = math.min(3, #panels)

@@ -1,6 +1,6 @@
 -- The bias of a fit at one truth.
 
-local Model = require "vela.model.model" ---@class vela.Model
+local Model = require "vela.model.model"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
@@ -34,16 +34,17 @@ end
 
 ---Fits many mocks of the given values, and reports the bias and scatter of each posterior mean. Host moduli are drawn
 ---anew for each mock, so the errors of their measurements count.
----@param values table<string, number> of every parameter but the host moduli
+---@param self vela.Model
+---@param values table<string, number|number[]> of every parameter but the host moduli
 ---@param options? vela.TrialOptions
 ---@return vela.Recovery
-function Model:recover(values, options)
+local function recover(self, values, options)
   check.instance(self, Model, "what recover is called on")
   options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder" }, "recover")
-  if self:log_prior(self:_check_values(values)) == -math.huge then fail "these values lie outside the priors" end
-  local fixed = {}
+  if self:log_prior(values) == -math.huge then fail "these values lie outside the priors" end
+  local fixed = self:_check_values(values)
   for _, parameter in ipairs(self.parameters) do
-    if not parameter.prior.joint then fixed[parameter.name] = values[parameter.name] end
+    if parameter.whole.latent then fixed[parameter.name] = nil end
   end
   local done, columns = trials.run(self, options, fixed), { name = {} }
   for _, figure in ipairs(FIGURES) do columns[figure] = {} end
@@ -60,3 +61,5 @@ function Model:recover(values, options)
   return setmetatable({ table = Table.new(list.join({ "name" }, FIGURES), columns, { marks = done.marks }),
     mocks = done.count, problems = done.problems, marks = done.marks }, Recovery)
 end
+
+return recover

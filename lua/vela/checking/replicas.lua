@@ -11,7 +11,7 @@ local matrix = require "vela.core.matrix"
 ---@field observed vela.Table
 ---@field mocks vela.Table[]
 ---@field columns string[] those whose distributions are checked
----@field has_light_curves boolean
+---@field covariates string[] the observables besides the one that the residuals are of
 
 ---@param tables vela.Table[]
 ---@param name string
@@ -22,17 +22,23 @@ local function deviations(tables, name)
   return list.map(tables, function(rows) return rows:column(name) - sum / #tables end)
 end
 
----Takes out the straight lines in stretch and colour that all the tables share, as the Tripp formula does.
+---Takes out the straight lines in the covariates that all the tables share, as the Tripp formula does.
 ---@param tables vela.Table[]
+---@param name string
+---@param covariates string[]
 ---@return vela.Column[]
-local function standardised(tables)
-  local mB, x1, c = deviations(tables, "mB"), deviations(tables, "x1"), deviations(tables, "c")
+local function residuals_of(tables, name, covariates)
+  local residuals = deviations(tables, name)
+  if #covariates == 0 or #tables[1] == 1 then return residuals end
   local function pooled(parts) return column.concat(list.map(parts, function(part) return part - part:mean() end)) end
-  local all_x1, all_c = pooled(x1), pooled(c)
-  local function moments(values) return { (values * all_x1):sum(), (values * all_c):sum() } end
-  local slopes = #tables[1] == 1 and { 0, 0 }
-    or linalg.solve(matrix.from { moments(all_x1), moments(all_c) }, moments(pooled(mB)))
-  return list.map(tables, function(_, i) return mB[i] - slopes[1] * x1[i] - slopes[2] * c[i] end)
+  local each = list.map(covariates, function(covariate) return deviations(tables, covariate) end)
+  local all = list.map(each, pooled)
+  local function moments(values) return list.map(all, function(other) return (values * other):sum() end) end
+  local slopes = linalg.solve(matrix.from(list.map(all, moments)), moments(pooled(residuals)))
+  return list.map(residuals, function(residual, i)
+    for k, parts in ipairs(each) do residual = residual - slopes[k] * parts[i] end
+    return residual
+  end)
 end
 
 ---@param label string
@@ -40,11 +46,11 @@ end
 ---@param mocks vela.Table[]
 ---@return vela.Replicas
 local function replicas(label, term, mocks)
-  local tables = list.join({ term.data }, mocks)
-  local residuals = term.mixture and standardised(tables) or deviations(tables, term.observables[1])
+  local tables, covariates = list.join({ term.data }, mocks), list.join(term.observables)
+  local residuals = residuals_of(tables, table.remove(covariates, 1), covariates)
   tables = list.map(tables, function(rows, i) return rows:with { residual = residuals[i] } end)
-  return { label = label, observed = table.remove(tables, 1), mocks = tables, has_light_curves = term.mixture ~= nil,
-    columns = term.mixture and { "x1", "c", "residual" } or { "residual" } }
+  return { label = label, observed = table.remove(tables, 1), mocks = tables, covariates = covariates,
+    columns = list.join(covariates, { "residual" }) }
 end
 
 return replicas

@@ -2,37 +2,21 @@
 
 local Draws = require "vela.checking.draws"
 local Expression = require "vela.model.expression"
-local Fit = require "vela.fit.fit" ---@class vela.Fit
-local Prior = require("vela.model.prior").Prior
+local Prior = require "vela.model.prior"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local formula = require "vela.model.formula"
 local layout = require "vela.base.layout"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local printout = require "vela.checking.printout"
-
-local reweight = {}
+local quantities = require "vela.model.quantities"
 
 local LEAST_ESS = 100
 
 ---A posterior reaches a bound if this share of it lies within so many standard deviations: a Gaussian does from 3σ.
 local NEAR_SHARE, NEAR_DEVIATIONS = 0.005, 0.5
-
----@param prior vela.Prior
----@param value vela.Expression
----@return vela.Expression log_density minus infinity outside the bounds
-function reweight.log_density(prior, value)
-  return Expression.total { prior.log_density(value), Expression.apply("barrier", value - prior.lower),
-    Expression.apply("barrier", prior.upper - value) }
-end
-
----@param fit vela.Fit
----@return string[] names of the quantities to report: all but the host moduli
-function reweight.reported(fit)
-  return list.map(list.filter(fit.quantities, function(quantity) return not quantity.group end),
-    function(quantity) return quantity.name end)
-end
 
 ---A fit's quantities under other priors.
 ---@class vela.Reweighted
@@ -62,11 +46,18 @@ local function changes_of(model, priors)
   if type(priors) ~= "table" or getmetatable(priors) or not next(priors) then
     fail "reweight takes new priors by name, such as { H0 = vela.prior.normal(70, 5) }"
   end
-  local names = list.map(model.parameters, function(parameter) return parameter.name end)
+  local known = list.join(model.parameters, model._declared)
+  local names = quantities.names(known)
   return list.map(list.keys(priors), function(name)
-    local parameter = model.parameters[list.positions(names)[name]] or check.unknown("parameter", name, names)
-    if parameter.prior.joint then fail("the prior of %s is a measurement: change the hosts, and fit again", name) end
-    return { parameter = parameter, prior = check.instance(priors[name], Prior, "the new prior of " .. name) }
+    local parameter = known[list.positions(names)[name]] or check.unknown("parameter", name, names)
+    local prior, whole = check.instance(priors[name], Prior, "the new prior of " .. name), parameter.whole
+    if whole.latent then fail("the prior of %s is a measurement: change that, and fit again", name) end
+    if whole ~= parameter and whole.prior.factor then
+      fail("%s is correlated with the other members of %s: give that a new prior as a whole", name, whole.name)
+    elseif (prior.length > 1 or prior.factor) and prior.length ~= parameter.length then
+      fail("the new prior of %s is for %d values, not %d", name, prior.length, parameter.length)
+    end
+    return { parameter = parameter, prior = prior }
   end)
 end
 
@@ -83,7 +74,7 @@ local function check_covered(draws, weights, parameter, prior)
       local widened = Expression.of(inwards * (old - prior[side])):gt(0)
       if (draws:map({ near * widened })[1] * weights):sum() > NEAR_SHARE then
         fail("the new prior of %s goes past the old %s bound, %s, which the posterior reaches: no draws lie beyond it, "
-          .. "so fit again", parameter.name, side, Expression.formula(old))
+          .. "so fit again", parameter.name, side, formula.of(old))
       end
     end
   end
@@ -93,7 +84,8 @@ end
 ---@param weights vela.Column
 ---@return vela.Table
 local function shifts(draws, weights)
-  local columns = { name = reweight.reported(draws.fit), mean = {}, sd = {}, new_mean = {}, new_sd = {}, shift = {} }
+  local columns = { name = quantities.names((quantities.fold(draws.fit.quantities))),
+    mean = {}, sd = {}, new_mean = {}, new_sd = {}, shift = {} }
   for i, name in ipairs(columns.name) do
     local values = draws:quantity(name)
     local mean, sd = values:mean(), values:sd()
@@ -105,14 +97,15 @@ end
 
 ---Every quantity's mean and standard deviation under other priors, by reweighting the draws:
 ---`fit:reweight { H0 = vela.prior.normal(70, 5) }`. It is refused where the weights cannot be trusted.
+---@param self vela.Fit
 ---@param priors table<string, vela.Prior> by the name of the parameter
 ---@return vela.Reweighted
-function Fit:reweight(priors)
+local function reweight(self, priors)
   local draws = Draws.of(self, "reweight", math.maxinteger)
   local changes, parts, texts = changes_of(draws.model, priors), {}, {}
   for i, change in ipairs(changes) do
     local parameter = change.parameter
-    parts[i] = reweight.log_density(change.prior, parameter) - parameter.prior.log_density(parameter)
+    parts[i] = change.prior:_log_density(parameter) - parameter.prior:_log_density_inside(parameter)
     texts[i] = ("%s ~ %s"):format(parameter.name, change.prior)
   end
   local log_ratios = draws:map({ Expression.total(parts) })[1]
@@ -123,7 +116,11 @@ function Fit:reweight(priors)
     fail("the new priors are too far from the old for reweighting: Pareto k is %.2f (at most %g), and %.0f effective "
       .. "draws remain (at least %d). Fit again", k, Draws.WORST_K, ess, LEAST_ESS)
   end
-  for _, change in ipairs(changes) do check_covered(draws, weights, change.parameter, change.prior) end
+  for _, change in ipairs(changes) do
+    for i, member in ipairs(change.parameter.members or { change.parameter }) do
+      check_covered(draws, weights, member, change.prior:_of_member(i))
+    end
+  end
   return setmetatable({ table = shifts(draws, weights), pareto_k = k, ess = ess, marks = draws.marks,
     _priors = table.concat(texts, ", ") }, Reweighted)
 end

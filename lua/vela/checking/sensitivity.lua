@@ -1,12 +1,11 @@
 -- Which priors matter to a result.
 
 local Draws = require "vela.checking.draws"
-local Fit = require "vela.fit.fit" ---@class vela.Fit
 local Table = require "vela.table.table"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 local printout = require "vela.checking.printout"
-local reweight = require "vela.checking.reweight"
+local quantities = require "vela.model.quantities"
 
 local NOTABLE = 0.3 -- a shift, in posterior standard deviations
 
@@ -33,7 +32,8 @@ end
 ---@return number width about the prior's standard deviation; infinite for an unbounded flat one
 local function width_of(draws, parameter)
   local least, most = interval(parameter)
-  local spread = parameter.prior.spread and draws:map({ parameter.prior.spread })[1]:mean() or math.huge
+  local spread = parameter.prior.spread or math.huge
+  if type(spread) ~= "number" then spread = draws:map({ spread })[1]:mean() end
   return math.min(spread, (most - least) / math.sqrt(12))
 end
 
@@ -43,7 +43,7 @@ end
 local function lean_priors(draws)
   local leanings, unbounded, doubtful = {}, {}, {}
   for j, parameter in ipairs(draws.model.parameters) do
-    local width = not parameter.prior.joint and width_of(draws, parameter)
+    local width = not parameter.whole.latent and width_of(draws, parameter)
     if width == math.huge then
       unbounded[#unbounded + 1] = parameter.name
     elseif width then
@@ -60,11 +60,12 @@ end
 
 ---How much each result owes to the priors. Each prior in turn is multiplied by exp(x / its standard deviation), which
 ---moves a Gaussian by one standard deviation and tilts a uniform prior, and the draws are reweighted.
+---@param self vela.Fit
 ---@return vela.Sensitivity
-function Fit:prior_sensitivity()
+local function prior_sensitivity(self)
   local draws = Draws.of(self, "prior_sensitivity", math.maxinteger)
   local leanings, problems = lean_priors(draws)
-  local columns, shifts = { name = reweight.reported(self), prior = {}, shift = {} }, {}
+  local columns, shifts = { name = quantities.names((quantities.fold(self.quantities))), prior = {}, shift = {} }, {}
   for i, name in ipairs(columns.name) do
     local values = draws:quantity(name)
     local scores = (values - values:mean()) / values:sd()
@@ -78,3 +79,5 @@ function Fit:prior_sensitivity()
   return setmetatable({ table = Table.new({ "name", "prior", "shift" }, columns, { marks = draws.marks }),
     shifts = shifts, problems = problems, marks = draws.marks }, Sensitivity)
 end
+
+return prior_sensitivity

@@ -21,16 +21,19 @@ local SHAPES = {
   { "kurtosis", function(values) return (scores(values) ^ 4):mean() end },
 }
 
----Dust shows as a residual that bends with colour, and scatters more to the red.
----@type vela.Statistic[]
-local TRENDS = {
-  { name = "correlation of residual with c²", of = function(rows)
-    return (scores(rows:column "residual") * scores(scores(rows:column "c") ^ 2)):mean()
-  end },
-  { name = "correlation of residual² with c", of = function(rows)
-    return (scores(scores(rows:column "residual") ^ 2) * scores(rows:column "c")):mean()
-  end },
-}
+---A residual may bend with a covariate, or scatter more at one end of it; dust does both with colour.
+---@param name string
+---@return vela.Statistic[]
+local function trends(name)
+  return {
+    { name = ("correlation of residual with %s²"):format(name), of = function(rows)
+      return (scores(rows:column "residual") * scores(scores(rows:column(name)) ^ 2)):mean()
+    end },
+    { name = "correlation of residual² with " .. name, of = function(rows)
+      return (scores(scores(rows:column "residual") ^ 2) * scores(rows:column(name))):mean()
+    end },
+  }
+end
 
 ---@param given any
 ---@return vela.Statistic[]
@@ -56,7 +59,8 @@ function statistics.usual(replicas)
       found[#found + 1] = { name = label .. " of " .. name, of = function(rows) return measure(rows:column(name)) end }
     end
   end
-  return list.join(found, replicas.has_light_curves and has_shape "c" and TRENDS or {})
+  local last = replicas.covariates[#replicas.covariates]
+  return list.join(found, last and has_shape(last) and trends(last) or {})
 end
 
 return statistics

@@ -1,14 +1,15 @@
 -- Fits of many mocks whose truths are known.
 
-local Draws = require "vela.checking.draws"
 local Model = require "vela.model.model"
 local batch = require "vela.batch"
 local check = require "vela.base.check"
+local check_sample_options = require("vela.fit.options").of_sample
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local mocks = require "vela.checking.mocks"
+local prior_draws = require "vela.model.prior_draws"
 
 local trials = { LIKELIHOOD = "ln L" }
 
@@ -37,7 +38,7 @@ local RANKED_DRAWS = 99
 ---@return vela.Outcome
 local function outcome(values, truth, stream)
   local below = values:map(function(value) return value < truth end)
-  local ranked = Draws.spaced(#values, RANKED_DRAWS)
+  local ranked = list.spaced(#values, RANKED_DRAWS)
   local ties = values:take(ranked):map(function(value) return value == truth end):sum()
   return { rank = (below:take(ranked):sum() + (ties + 1) * stream:uniform()) / (#ranked + 1), below = below:mean(),
     offset = values:mean() - truth, sd = values:sd() }
@@ -48,27 +49,24 @@ end
 ---@return vela.Outcome
 local function likelihood_outcome(fit, truth, stream)
   local model = fit.model --[[@as vela.Model]]
-  local function log_likelihood(row) return model:log_likelihood(fit:_values(row)) end
-  local values = list.map(Draws.spaced(#fit:draws(), RANKED_DRAWS), log_likelihood)
-  return outcome(column.new(values), model:log_likelihood(truth), stream)
+  local columns = fit:_columns(model, list.spaced(#fit:draws(), RANKED_DRAWS))
+  return outcome(model:_compile { model._log_likelihood }:map(columns)[1], model:log_likelihood(truth), stream)
 end
 
 ---@param model vela.Model
 ---@param fixed table<string, number>
 ---@param stream vela.core.Random
----@return table<string, number> truth the fixed values, and host moduli from their prior
-local function with_drawn_hosts(model, fixed, stream)
-  local truth = model:_values(list.map(model.parameters, function(parameter)
-    return parameter.prior.joint and stream:normal() or 0 -- the coordinates of a joint prior are standard normal
-  end))
-  for name, value in pairs(fixed) do truth[name] = value end
-  return truth
+---@return table<string, number> truth the fixed values, and latents from their priors
+local function with_drawn_latents(model, fixed, stream)
+  return list.merged(model:_values(list.map(model.parameters, function(parameter)
+    return parameter.whole.latent and stream:normal() or 0 -- the coordinates of latents are standard normal
+  end)), fixed)
 end
 
 ---@param plan { model: vela.Model, analysis: vela.Model?, fixed: table?, sample: table, names: string[] }
 local function trial(plan)
   local stream = mocks.stream()
-  local truth = plan.fixed and with_drawn_hosts(plan.model, plan.fixed, stream) or plan.model:_prior_draw(stream)
+  local truth = plan.fixed and with_drawn_latents(plan.model, plan.fixed, stream) or prior_draws.one(plan.model, stream)
   local tables = plan.model:simulate(truth, { seed = mocks.seed(stream) })
   local fit = (plan.analysis or plan.model):with_data(tables):sample(plan.sample)
   return {
@@ -96,7 +94,7 @@ end
 ---@param given any
 ---@return vela.SampleOptions
 local function sample_options(model, given)
-  require("vela.fit.options").of_sample(model, given)
+  check_sample_options(model, given)
   if given and (given.seed or given.checkpoint) then fail "each mock's fit has a seed of its own, and no checkpoint" end
   return given or {}
 end
@@ -124,7 +122,7 @@ end
 
 ---@param model vela.Model
 ---@param options vela.TrialOptions whose names are checked
----@param fixed? table<string, number> true values of all but the host moduli; without them, drawn from the priors
+---@param fixed? table<string, number> true values of all but the latents; without them, drawn from the priors
 ---@return vela.Trials
 function trials.run(model, options, fixed)
   local analysis = options.analysis and check.instance(options.analysis, Model, "analysis")

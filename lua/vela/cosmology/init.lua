@@ -9,7 +9,7 @@ local cosmology = {}
 ---The luminosity distance to third order in z, with no model of the contents and no heliocentric factor.
 ---@param options? vela.KinematicOptions
 ---@return vela.Cosmology
-function cosmology.kinematic(options) return Cosmology.new("kinematic", { "q0", "j0" }, options) end
+function cosmology.kinematic(options) return Cosmology.new("kinematic", options) end
 
 ---@class vela.FlatLcdmOptions
 ---@field Omega_m? vela.Value the density of matter today; 0.315
@@ -17,7 +17,7 @@ function cosmology.kinematic(options) return Cosmology.new("kinematic", { "q0", 
 ---A flat universe of matter and a cosmological constant.
 ---@param options? vela.FlatLcdmOptions
 ---@return vela.Cosmology
-function cosmology.flat_lcdm(options) return Cosmology.new("flat_lcdm", { "Omega_m" }, options) end
+function cosmology.flat_lcdm(options) return Cosmology.new("flat_lcdm", options) end
 
 ---@class vela.LcdmOptions: vela.FlatLcdmOptions
 ---@field Omega_k? vela.Value the curvature, positive in an open universe; 0
@@ -25,7 +25,7 @@ function cosmology.flat_lcdm(options) return Cosmology.new("flat_lcdm", { "Omega
 ---Matter, curvature and a cosmological constant Ω_Λ = 1 − Ω_m − Ω_k.
 ---@param options? vela.LcdmOptions
 ---@return vela.Cosmology
-function cosmology.lcdm(options) return Cosmology.new("lcdm", { "Omega_m", "Omega_k" }, options) end
+function cosmology.lcdm(options) return Cosmology.new("lcdm", options) end
 
 ---@class vela.WcdmOptions: vela.LcdmOptions
 ---@field w? vela.Value the equation of state of dark energy; -1
@@ -33,7 +33,7 @@ function cosmology.lcdm(options) return Cosmology.new("lcdm", { "Omega_m", "Omeg
 ---Dark energy with a constant equation of state; flat unless given `Omega_k`.
 ---@param options? vela.WcdmOptions
 ---@return vela.Cosmology
-function cosmology.wcdm(options) return Cosmology.new("wcdm", { "Omega_m", "w", "Omega_k" }, options) end
+function cosmology.wcdm(options) return Cosmology.new("wcdm", options) end
 
 ---@class vela.W0wacdmOptions: vela.LcdmOptions
 ---@field w0? vela.Value the equation of state today; -1
@@ -42,6 +42,6 @@ function cosmology.wcdm(options) return Cosmology.new("wcdm", { "Omega_m", "w", 
 ---Dark energy with w(a) = w0 + wa (1 − a); flat unless given `Omega_k`.
 ---@param options? vela.W0wacdmOptions
 ---@return vela.Cosmology
-function cosmology.w0wacdm(options) return Cosmology.new("w0wacdm", { "Omega_m", "w0", "wa", "Omega_k" }, options) end
+function cosmology.w0wacdm(options) return Cosmology.new("w0wacdm", options) end
 
 return cosmology

@@ -3,39 +3,39 @@
 local Fit = require "vela.fit.fit"
 local Table = require "vela.table.table"
 local column = require "vela.core.column"
+local compile = require "vela.model.compile"
 local convergence = require "vela.fit.convergence"
 local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
 local verdict = require "vela.fit.verdict"
 
-local QUADRATURE_DRAWS = 16
+local REVIEWED_DRAWS = 16
 
----Takes evenly spaced draws again under a finer quadrature.
----@return { typical: number, worst: number, supernova: string }? errors in ln L of each draw's worst supernova
-local function check_quadrature(model, columns)
-  local size, errors, worst, culprit = #columns[1], {}, -1, nil
-  for i = 1, math.min(QUADRATURE_DRAWS, size) do
-    if interrupt.pending() then return nil end
-    local values, index = {}, (2 * i - 1) * size // (2 * math.min(QUADRATURE_DRAWS, size)) + 1
-    for k, quantity in ipairs(model.quantities) do values[quantity.name] = columns[k][index] end
-    local change, supernova = model:_quadrature_error(values)
-    if not change then return nil end
-    errors[i] = change
-    if change > worst then worst, culprit = change, supernova end
+---What each likelihood finds wrong with itself, at evenly spaced draws.
+---@param model vela.Model
+---@param columns vela.Column[]
+---@return string[] problems
+local function review(model, columns)
+  local inputs = list.map(list.spaced(#columns[1], REVIEWED_DRAWS), function(row)
+    return list.map(model.parameters, function(_, i) return columns[i][row] end)
+  end)
+  local function at_draws(value)
+    local program = model:_compile { value }
+    return list.map(inputs, function(input) return program:run(input)[1] end)
   end
-  table.sort(errors)
-  return culprit and { typical = errors[(#errors + 1) // 2], worst = worst, supernova = culprit }
+  return list.flatten(list.map(model.terms, function(term)
+    return term.kind.review and not interrupt.pending() and term.kind.review(term, at_draws) or {}
+  end))
 end
 
 ---@return table facts plain values
-local function describe_run(run, leg, columns)
-  local width = run.sampler:width()
-  local facts = { draws = leg.harvest.steps * width, walkers = run.plan.method == "ensemble" and width or nil,
-    ess = run.ess, max_draws = run.max_draws, divergences = leg.harvest.divergences, too_deep = leg.harvest.too_deep,
-    evaluations = run.sampler:evaluations(), seconds = run.seconds, stopped = leg.stopped,
-    quadrature = not leg.stopped and check_quadrature(run.model, columns) or nil }
-  for name, value in pairs(run.plan) do facts[name] = value end
-  return facts
+local function describe_run(run, leg)
+  local width, before = run.sampler:width(), run.earlier and run.earlier.run or {}
+  return list.merged(run.plan, { draws = leg.harvest.steps * width, stopped = leg.stopped,
+    walkers = run.plan.method == "ensemble" and width or nil, ess = run.ess, max_draws = run.max_draws,
+    divergences = leg.harvest.divergences, too_deep = leg.harvest.too_deep, provenance = before.provenance,
+    evaluations = (before.evaluations or 0) + run.sampler:evaluations(),
+    seconds = (before.seconds or 0) + run.seconds })
 end
 
 ---@return table<string, any> columns `chain` and `draw`
@@ -51,25 +51,26 @@ end
 local function assemble(run, leg)
   local model, statistics, columns = run.model, leg.statistics, leg.columns
   if not statistics or not columns then
-    statistics, columns = convergence.describe(leg.harvest, list.map(model.quantities, function(_, i) return i end))
+    statistics, columns = convergence.describe(leg.harvest, list.numbers(#model.quantities))
   end
-  local facts = describe_run(run, leg, columns)
+  local facts = describe_run(run, leg)
   local converged, problems = verdict.of(facts, model.quantities, columns, statistics)
 
+  if not leg.stopped then problems = list.join(problems, review(model, columns)) end
   local names, by_name = { "chain", "draw", "log_posterior" }, number_draws(facts.chains, facts.draws)
   by_name.log_posterior = leg.harvest:gather "log_posterior"
   local shown, known, hidden = {}, {}, {}
   for i, quantity in ipairs(model.quantities) do
     local name = quantity.name
     if quantity.hidden then
-      hidden[name] = columns[i]
+      hidden[#hidden + 1] = columns[i] - compile.evaluate(model.parameters[i].prior.centre)
     else
       shown[#shown + 1], names[#names + 1], by_name[name], known[name] = quantity, name, columns[i], statistics[i]
     end
   end
   local fit = Fit.new { quantities = shown, marks = model.marks, chains = facts.chains, converged = converged,
-    problems = problems, run = facts, draws = Table.new(names, by_name, { marks = model.marks }) }
-  fit.model, fit._source, fit._statistics, fit._hidden = model, run, known, hidden
+    problems = problems, run = facts, hidden = hidden, draws = Table.new(names, by_name, { marks = model.marks }) }
+  fit.model, fit._source, fit._statistics = model, run, known
   return fit
 end
 

@@ -23,6 +23,10 @@ end
 ---@return number ess the lesser of bulk and tail; 0 if the draws do not define it
 function convergence.least_ess(statistics) return math.min(statistics.ess_bulk or 0, statistics.ess_tail or 0) end
 
+---@param rhat number?
+---@return string
+function convergence.show_rhat(rhat) return rhat and (rhat < 100 and "%.3f" or "%.2g"):format(rhat) or "-" end
+
 ---A derived quantity that is constant, or not finite everywhere, has no diagnostics and holds nothing up.
 ---@param quantity table
 ---@param statistics vela.Statistics

@@ -2,9 +2,11 @@
 
 local check = require "vela.base.check"
 local column = require "vela.core.column"
+local compile = require "vela.model.compile"
 local diagnostics = require "vela.core.diagnostics"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
+local quantities = require "vela.model.quantities"
 local report = require "vela.fit.report"
 local settings = require "vela.base.settings"
 
@@ -27,14 +29,24 @@ local settings = require "vela.base.settings"
 ---@field quantities table[] the parameters, then the derived quantities; each has a `name`
 ---@field run table how it went: `method`, `seed`, `warmup`, `draws` a chain, `divergences`, `evaluations`, `seconds`
 ---@field marks string[]
----@field model vela.Model? nil for a fit that was loaded
+---@field model vela.Model? nil for a fit that was loaded without one
 ---@field _draws vela.Table
 ---@field _statistics table<string, vela.Statistics> those worked out so far
----@field _hidden table<string, any> columns of blinded quantities
+---@field _hidden vela.Column[] the draws of blinded parameters, less the centres of their priors
 ---@field _derivations { name: string, compute: function }[]
----@field _source vela.Run? what can extend it
+---@field _source vela.Run? the run that made it, in this process
+---@field _archive vela.store.Archive? the model as it was saved
+---@field _recall? fun(fit: vela.Fit) sets `model` or `_lack`, once either is wanted
+---@field _lack string? why it has no model
 local Fit = { __name = "vela.Fit", __tostring = report }
-Fit.__index = Fit
+
+function Fit:__index(key)
+  local recall = key == "model" and rawget(self, "_recall")
+  if not recall then return Fit[key] end
+  self._recall = nil
+  recall(self)
+  return self.model
+end
 
 local RECORD = { "quantities", "marks", "chains", "converged", "problems", "run" }
 
@@ -42,21 +54,21 @@ local RECORD = { "quantities", "marks", "chains", "converged", "problems", "run"
 ---@param record table as `fit:_record()` gives it
 ---@return vela.Fit
 function Fit.new(record)
-  local fit = { _draws = record.draws, _statistics = {}, _hidden = {}, _derivations = {} }
+  local fit = { _draws = record.draws, _statistics = {}, _hidden = record.hidden or {}, _derivations = {} }
   for _, field in ipairs(RECORD) do fit[field] = record[field] end
   return setmetatable(fit, Fit)
 end
 
----@return table record plain values, and the table `draws`
+---@return table record plain values, the table `draws` and the columns `hidden`
 function Fit:_record()
   local record = {}
   for _, field in ipairs(RECORD) do record[field] = self[field] end
-  record.draws = self._draws
+  record.draws, record.hidden = self._draws, self._hidden
   return record
 end
 
 ---@return string[]
-function Fit:__names() return list.map(self.quantities, function(quantity) return quantity.name end) end
+function Fit:__names() return quantities.names(self.quantities) end
 
 ---Statistics of any columns that have a value for each of this fit's draws.
 ---@param columns any[]
@@ -65,13 +77,31 @@ function Fit:_describe(columns)
   return diagnostics.describe(columns, self.chains, self.run.walkers or 1, settings.threads)
 end
 
----@param index integer a row of the draws
----@return table<string, number> values of every quantity, blinded ones too
-function Fit:_values(index)
-  local values = {}
-  for _, quantity in ipairs(self.quantities) do values[quantity.name] = self._draws:column(quantity.name)[index] end
-  for name, draws in pairs(self._hidden) do values[name] = draws[index] end
-  return values
+---@param action string
+---@return vela.Model
+function Fit:_need_model(action)
+  check.instance(self, Fit, ("what %s works on"):format(action))
+  return self.model or fail("%s needs the model, which this fit does not have: %s", action,
+    self._lack or "give it one with vela.load(folder, model)")
+end
+
+---@param model vela.Model
+---@param rows? integer[]|vela.Column all unless given
+---@return vela.Column[] columns the draws of each of its parameters, blinded ones too
+function Fit:_columns(model, rows)
+  local hidden = 0
+  return list.map(model.parameters, function(parameter, i)
+    hidden = hidden + (model.quantities[i].hidden and 1 or 0)
+    local draws = model.quantities[i].hidden and self._hidden[hidden] + compile.evaluate(parameter.prior.centre)
+      or self._draws:column(parameter.name)
+    return rows and draws:take(rows) or draws
+  end)
+end
+
+---@param name string
+---@return boolean
+function Fit:_hides(name)
+  return self._hidden[1] ~= nil and self.model ~= nil and list.positions(self.model:__names())[name] ~= nil
 end
 
 ---The draws as a table: `chain`, `draw`, `log_posterior` and a column for each quantity. Given a name, that column.
@@ -79,9 +109,11 @@ end
 ---@return any
 function Fit:draws(name)
   if name == nil then return self._draws end
-  if self._hidden[name] then fail("%s is hidden while the fit is blinded", name) end
-  if not self._draws:has(check.text(name, "a quantity's name")) then check.unknown("quantity", name, self:__names()) end
-  return self._draws:column(name)
+  if self._draws:has(check.text(name, "a quantity's name")) then return self._draws:column(name) end
+  if self:_hides(name) then fail("%s is hidden while the fit is blinded", name) end
+  local members = quantities.expand(self.quantities, { name })
+  if members[1] ~= name then fail('"%s" is a vector: name one of its members, such as "%s"', name, members[1]) end
+  return check.unknown("quantity", name, self:__names())
 end
 
 ---Mean, standard deviation, percentiles and diagnostics of every quantity, by name.
@@ -92,10 +124,7 @@ function Fit:summary()
   for i, statistics in ipairs(self:_describe(list.map(fresh, function(name) return self:draws(name) end))) do
     self._statistics[fresh[i]] = statistics
   end
-  for _, name in ipairs(names) do
-    summary[name] = {}
-    for figure, value in pairs(self._statistics[name]) do summary[name][figure] = value end
-  end
+  for _, name in ipairs(names) do summary[name] = list.merged(self._statistics[name]) end
   return summary
 end
 
@@ -123,8 +152,12 @@ end
 local function derived_column(fit, name, compute)
   local index, columns, results = 0, {}, {}
   local values = setmetatable({}, { __index = function(_, key)
-    columns[key] = columns[key] or fit:draws(key)
-    return columns[key][index]
+    if not columns[key] then
+      local members = quantities.expand(fit.quantities, { key })
+      columns[key] = members[1] == key and fit:draws(key) or list.map(members, function(own) return fit:draws(own) end)
+    end
+    if type(columns[key]) ~= "table" then return columns[key][index] end
+    return list.map(columns[key], function(draws) return draws[index] end)
   end })
   for i = 1, #fit._draws do
     index = i
@@ -136,12 +169,12 @@ local function derived_column(fit, name, compute)
 end
 
 ---A fit with one more quantity, worked out for each draw: `fit:derive("ratio", function(v) return v.a / v.b end)`.
----True and false count as 1 and 0, so the mean of a condition is its probability.
+---True and false count as 1 and 0, so the mean of a condition is its probability. A vector is there as a list too.
 ---@param name string
----@param compute fun(values: table<string, number>): number|boolean
+---@param compute fun(values: table<string, any>): number|boolean
 ---@return vela.Fit
 function Fit:derive(name, compute)
-  if self._draws:has(check.text(name, "the name of a derived quantity")) or self._hidden[name] then
+  if self._draws:has(check.text(name, "the name of a derived quantity")) or self:_hides(name) then
     fail('this fit already has a quantity "%s"', name)
   end
   if type(compute) ~= "function" then

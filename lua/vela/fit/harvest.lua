@@ -1,11 +1,13 @@
 -- A sampler's draws as the model's quantities. Each is converted once, however often convergence is checked.
 
 local column = require "vela.core.column"
+local list = require "vela.base.list"
 
 ---@class vela.Harvest
 ---@field model vela.Model
 ---@field sampler vela.core.Sampler
 ---@field steps integer of each chain, converted so far
+---@field before integer those of them that an earlier process took
 ---@field divergences integer
 ---@field too_deep integer draws whose trajectory was cut short
 ---@field chains table[][] for each chain, its batches: columns by quantity index, and `log_posterior`
@@ -14,14 +16,21 @@ Harvest.__index = Harvest
 
 local BATCH_DRAWS = 2000 -- at most, which bounds the copies alive at once
 
----@param model vela.Model
----@param sampler vela.core.Sampler
----@param chains integer
+---@param run vela.Run
 ---@return vela.Harvest
-function Harvest.new(model, sampler, chains)
-  local harvest = { model = model, sampler = sampler, steps = 0, divergences = 0, too_deep = 0, chains = {} }
-  for chain = 1, chains do harvest.chains[chain] = {} end
-  return setmetatable(harvest, Harvest)
+function Harvest.new(run)
+  local model, earlier = run.model, run.earlier
+  local before = earlier and earlier.run or { draws = 0, divergences = 0, too_deep = 0 }
+  local chains = list.map(list.numbers(run.plan.chains), function(chain)
+    if not earlier or before.draws == 0 then return {} end
+    local rows = list.map(list.numbers(before.draws), function(draw) return (chain - 1) * before.draws + draw end)
+    local batch = model:_compile(model._expressions):map(earlier:_columns(model, rows))
+    batch.log_posterior = earlier:draws("log_posterior"):take(rows)
+    return { batch }
+  end)
+  local steps = before.draws // run.sampler:width()
+  return setmetatable({ model = model, sampler = run.sampler, steps = steps, before = steps, chains = chains,
+    divergences = before.divergences, too_deep = before.too_deep }, Harvest)
 end
 
 ---Takes in the draws that are new, up to `steps` of each chain.
@@ -30,9 +39,10 @@ function Harvest:reach(steps)
   while self.steps < steps do
     local last = math.min(steps, self.steps + BATCH_DRAWS // self.sampler:width() + 1)
     for chain, batches in ipairs(self.chains) do
-      local coordinates, log_density, diverged, too_deep = self.sampler:draws(chain, self.steps, last)
-      local columns, log_jacobian = self.model:_quantity_columns(coordinates)
-      batches[#batches + 1] = table.move(columns, 1, #columns, 1, { log_posterior = log_density - log_jacobian })
+      local coordinates, log_density, diverged, too_deep = self.sampler:draws(chain, self.steps - self.before,
+        last - self.before)
+      local batch = self.model:_recorder():map(coordinates)
+      batch.log_posterior, batches[#batches + 1] = log_density - table.remove(batch), batch
       self.divergences = self.divergences + math.tointeger(diverged:sum())
       self.too_deep = self.too_deep + math.tointeger(too_deep:sum())
     end

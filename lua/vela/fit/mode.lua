@@ -1,9 +1,9 @@
 -- What `model:optimize()` gives.
 
-local format = require "vela.fit.format"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local quantities = require "vela.model.quantities"
 
 ---The highest point of a posterior.
 ---@class vela.Mode
@@ -21,14 +21,14 @@ local Mode = { __name = "vela.Mode" }
 Mode.__index = Mode
 
 ---Drops the blinded quantities.
----@param quantities table[]
+---@param all vela.Quantity[]
 ---@param fields table
 ---@return vela.Mode
-function Mode.new(quantities, fields)
-  for _, quantity in ipairs(quantities) do
+function Mode.new(all, fields)
+  for _, quantity in ipairs(all) do
     if quantity.hidden then fields.values[quantity.name], fields.errors[quantity.name] = nil, nil end
   end
-  fields.quantities = list.filter(quantities, function(quantity) return not quantity.hidden end)
+  fields.quantities = list.filter(all, function(quantity) return not quantity.hidden end)
   return setmetatable(fields, Mode)
 end
 
@@ -42,13 +42,13 @@ local function headline(mode)
 end
 
 function Mode:__tostring()
-  local shown, folded = format.fold(self.quantities)
+  local shown, folded = quantities.fold(self.quantities)
   local rows = list.map(shown, function(quantity)
     local name = quantity.name
     local value, error, bound = self.values[name], self.errors[name], self.on_bound[name]
     -- A mode on a bound of zero ends a hair's breadth from it.
     if bound then return { name, ("%.6g"):format(quantity[bound] or value), "", ("on its %s bound"):format(bound) } end
-    return { name, format.number(value, error), error and format.number(error, error) or "",
+    return { name, layout.number(value, error), error and layout.number(error, error) or "",
       quantity.derived and "derived" or "" }
   end)
   local lines = { marks.banner(self.marks) .. headline(self),

@@ -1,17 +1,14 @@
 -- The mode in the user's parameters, with its errors.
 
 local Mode = require "vela.fit.mode"
+local Model = require "vela.model.model"
 local check = require "vela.base.check"
 local core = require "vela.core.mode"
 local fail = require "vela.base.fail"
 local find_peak = require "vela.fit.peak"
-local joint = require "vela.model.joint"
 local list = require "vela.base.list"
 local settings = require "vela.base.settings"
 local target = require "vela.fit.target"
-
----@class vela.Model
-local Model = require "vela.model.model"
 
 local TOLERANCE = 1e-17 -- in ln p: as far as rounding allows
 local SETTLED = 1e-4 -- a shortfall in ln p that leaves the values within about 0.01 sd
@@ -79,30 +76,27 @@ local function find_errors(model, mode, bounds)
   return errors
 end
 
----A joint prior, such as that of the host moduli, is a set of measurements, and so counts as data.
+---The prior of a likelihood's latents is a set of measurements, and so counts as data.
 ---@return number? bic nil if a term does not say how many data it has
 local function find_bic(model, values, log_likelihood)
-  local size, counted = 0, {}
+  local size = 0
   for _, term in ipairs(model.terms) do
-    if term.call and not term.data then return nil end
+    if term.log_likelihood.op == "call" and not term.data then return nil end
     size = size + term.size
   end
-  for _, parameter in ipairs(model.parameters) do
-    local shared = parameter.prior.joint
-    if shared and not counted[shared] then
-      local block = joint.block(model.parameters, shared)
-      log_likelihood = log_likelihood + model:_evaluate(block.log_density(block.whitened), values)
-      size, counted[shared] = size + #block.members, true
-    end
+  for _, latent in ipairs(list.filter(model._declared, function(parameter) return parameter.latent end)) do
+    size = size + latent.length
+    log_likelihood = log_likelihood + model:_evaluate(latent.prior:_log_density(latent), values)
   end
   return size > 0 and model.dimension * math.log(size) - 2 * log_likelihood or nil
 end
 
 ---Finds the highest point of likelihood times prior, in the parameters as you wrote them. With flat priors that is
 ---the maximum of the likelihood. The search is local: a model with several modes may have a higher one elsewhere.
+---@param self vela.Model
 ---@param none? nil it takes no options; a parameter can be given a `start`
 ---@return vela.Mode
-function Model:optimize(none)
+local function optimize(self, none)
   check.instance(self, Model, "what optimize is called on")
   if none ~= nil and (type(none) ~= "table" or next(none)) then
     fail "optimize takes no options; to search from elsewhere, give a parameter a `start`"
@@ -128,3 +122,5 @@ function Model:optimize(none)
     marks = self.marks,
   })
 end
+
+return optimize

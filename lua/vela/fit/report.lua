@@ -1,10 +1,10 @@
 -- A fit as a person reads it.
 
 local convergence = require "vela.fit.convergence"
-local format = require "vela.fit.format"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local quantities = require "vela.model.quantities"
 
 local HEADER = { "", "mean", "sd", "16 %", "84 %", "ESS bulk", "ESS tail", "R-hat" }
 
@@ -16,14 +16,14 @@ local function whole(value) return value and ("%d"):format(math.floor(value)) or
 ---@param s vela.Statistics
 ---@return string[]
 local function row(name, s)
-  return { name, format.number(s.mean, s.sd), format.number(s.sd, s.sd), format.number(s.p16, s.sd),
-    format.number(s.p84, s.sd), whole(s.ess_bulk), whole(s.ess_tail), format.rhat(s.rhat) }
+  return { name, layout.number(s.mean, s.sd), layout.number(s.sd, s.sd), layout.number(s.p16, s.sd),
+    layout.number(s.p84, s.sd), whole(s.ess_bulk), whole(s.ess_tail), convergence.show_rhat(s.rhat) }
 end
 
----@return string text the worst diagnostics among `quantities`
-local function worst_of(quantities, summary)
+---@return string text the worst diagnostics among `some`
+local function worst_of(some, summary)
   local rhat, ess = 0, math.huge
-  for _, quantity in ipairs(quantities) do
+  for _, quantity in ipairs(some) do
     local statistics = summary[quantity.name]
     if statistics.rhat then
       rhat, ess = math.max(rhat, statistics.rhat), math.min(ess, convergence.least_ess(statistics))
@@ -49,7 +49,7 @@ end
 local function report(fit)
   local lines, summary = { marks.banner(fit.marks) .. headline(fit) }, fit:summary()
   if #fit:draws() > 0 then
-    local shown, folded = format.fold(fit.quantities)
+    local shown, folded = quantities.fold(fit.quantities)
     local rows = list.map(shown, function(quantity) return row(quantity.name, summary[quantity.name]) end)
     lines[#lines + 1] = layout.grid(rows, { header = HEADER, align = "lrrrrrrr" })
     for _, group in ipairs(folded) do

@@ -17,7 +17,8 @@ local SLICE_SECONDS = 0.1 -- between looks at the progress bar and the checkpoin
 ---@class vela.Run
 ---@field model vela.Model
 ---@field plan table all that fixes the draws
----@field folder string? of the checkpoint
+---@field earlier vela.Fit? one from another process, whose draws the chains begin with
+---@field open_checkpoint? fun(): vela.Checkpoint
 ---@field density userdata|function
 ---@field sampler vela.core.Sampler
 ---@field started boolean whether the sampler knows where the peak is
@@ -27,11 +28,18 @@ local SLICE_SECONDS = 0.1 -- between looks at the progress bar and the checkpoin
 local Run = {}
 Run.__index = Run
 
+---Where a run keeps its state.
+---@class (private) vela.Checkpoint
+---@field state string? what an earlier run left
+---@field path string
+---@field save fun(self: vela.Checkpoint, state: string)
+---@field offer fun(self: vela.Checkpoint, get_state: fun(): string) saves if it is time to
+
 ---One stretch of a run.
 ---@class vela.Leg
 ---@field harvest vela.Harvest
 ---@field progress vela.Progress
----@field checkpoint table?
+---@field checkpoint vela.Checkpoint?
 ---@field laggards table[] the quantities that failed the last check
 ---@field statistics vela.Statistics[]? of every quantity, once all have passed
 ---@field columns any[]? likewise
@@ -40,11 +48,13 @@ Run.__index = Run
 
 ---@param model vela.Model
 ---@param plan table
----@param folder string?
+---@param earlier vela.Fit?
 ---@return vela.Run
-function Run.new(model, plan, folder)
-  local density, shape = target.of(model, true), list.merged({ dimension = model.dimension }, plan)
-  return setmetatable({ model = model, plan = plan, folder = folder, density = density,
+function Run.new(model, plan, earlier)
+  -- Going on from an earlier fit's seed would only repeat its draws.
+  local seed = plan.seed ~ (earlier and earlier.run.draws << 32 or 0)
+  local density, shape = target.of(model, true), list.merged(plan, { dimension = model.dimension, seed = seed })
+  return setmetatable({ model = model, plan = plan, earlier = earlier, density = density,
     sampler = core.new(density, shape), started = false, seconds = 0 }, Run)
 end
 
@@ -59,8 +69,10 @@ function Run:aim(ess, max_draws)
   self.max_draws = max_draws or math.max(10000, 500 * width, math.ceil(40 * ess / self.plan.chains))
 end
 
+---@param run vela.Run
+---@param leg vela.Leg
 ---@return integer steps that every chain has after warm-up
-function Run:steps() return math.max(0, self.sampler:steps()) end
+local function steps_of(run, leg) return leg.harvest.before + math.max(0, run.sampler:steps()) end
 
 ---@return boolean well
 local function note_outcome(run, leg, outcome, ...)
@@ -76,7 +88,7 @@ end
 local function begin(run, leg)
   local state = leg.checkpoint and leg.checkpoint.state
   if state then
-    if not run.sampler:restore(state) then fail("the checkpoint in %s does not fit this sampler", run.folder) end
+    if not run.sampler:restore(state) then fail("%s does not fit this sampler", leg.checkpoint.path) end
   else
     local peak, outcome, coordinates, problem = find_peak(run.model, run.density)
     if not peak then return note_outcome(run, leg, outcome, coordinates, problem) end
@@ -89,7 +101,7 @@ end
 local function show(run, leg)
   local steps, worst = run.sampler:steps(), leg.laggards[1]
   if steps < 0 then return leg.progress:show("warm-up", 1 + steps / run.plan.warmup, "") end
-  local draws = steps * run.sampler:width()
+  local draws = steps_of(run, leg) * run.sampler:width()
   local detail, fraction = ("%d draws a chain"):format(draws), draws / run.max_draws
   if worst and worst.statistics.rhat then
     local ess = convergence.least_ess(worst.statistics)
@@ -103,6 +115,7 @@ end
 ---@return boolean well
 local function reach(run, leg, steps)
   local function state() return run.sampler:state() end
+  steps = steps - leg.harvest.before
   while run.sampler:steps() < steps do
     if not note_outcome(run, leg, run.sampler:advance(steps, SLICE_SECONDS, settings.threads)) then return false end
     show(run, leg)
@@ -115,14 +128,14 @@ end
 ---@return boolean
 local function has_converged(run, leg)
   local quantities = run.model.quantities
-  leg.harvest:reach(run:steps())
+  leg.harvest:reach(steps_of(run, leg))
   while leg.laggards[1] do
     local worst = leg.laggards[1]
     worst.statistics = convergence.describe(leg.harvest, { worst.index })[1]
     if not convergence.passes(quantities[worst.index], worst.statistics, run.ess) then return false end
     table.remove(leg.laggards, 1)
   end
-  local all = list.map(quantities, function(_, index) return index end)
+  local all = list.numbers(#quantities)
   local statistics, columns = convergence.describe(leg.harvest, all)
   leg.laggards = convergence.laggards(quantities, all, statistics, run.ess)
   if leg.laggards[1] then return false end
@@ -134,7 +147,7 @@ local function pursue(run, leg)
   if not run.started and not begin(run, leg) then return end
   local width = run.sampler:width()
   local most = run.max_draws // width
-  local least = math.max(run:steps(), math.ceil(run.ess / run.plan.chains / width))
+  local least = math.max(steps_of(run, leg), math.ceil(run.ess / run.plan.chains / width))
   repeat
     local steps = math.min(convergence.next_check(run.plan.method, least), most)
     least = steps + 1
@@ -145,10 +158,9 @@ end
 ---@return vela.Leg
 function Run:go()
   local began = terminal.now()
-  local checkpoint <close> = self.folder and require("vela.store.checkpoint").open(self.folder, self.model, self.plan)
+  local checkpoint <close> = self.open_checkpoint and self.open_checkpoint()
   local progress <close> = Progress.new()
-  local leg = { harvest = Harvest.new(self.model, self.sampler, self.plan.chains), progress = progress,
-    checkpoint = checkpoint, laggards = {} }
+  local leg = { harvest = Harvest.new(self), progress = progress, checkpoint = checkpoint, laggards = {} }
   local function attempt(action)
     local succeeded, problem = pcall(action)
     if not succeeded and not self.started then error(problem, 0) end
@@ -157,7 +169,7 @@ function Run:go()
   attempt(function() pursue(self, leg) end)
   self.sampler:rest()
   if checkpoint and self.started then attempt(function() checkpoint:save(self.sampler:state()) end) end
-  leg.harvest:reach(self:steps())
+  leg.harvest:reach(steps_of(self, leg))
   self.seconds = self.seconds + terminal.now() - began
   return leg
 end

@@ -1,7 +1,6 @@
 -- What may be wrong with a fit, and what to try, in plain sentences.
 
 local convergence = require "vela.fit.convergence"
-local format = require "vela.fit.format"
 local list = require "vela.base.list"
 
 local verdict = {}
@@ -12,16 +11,14 @@ local NAMED_AT_MOST = 3
 -- Gaussian cut 1.6 deviations from its centre just does, and has lost 5 % of its mass.
 local PRESSING_SHARE, PRESSING_DEVIATIONS = 0.03, 0.25
 
--- Errors in one supernova's ln L. Each reweights a draw by about as much, so these are far below the sampling noise
--- unless hundreds of supernovae err together.
-local TYPICAL_QUADRATURE_ERROR, WORST_QUADRATURE_ERROR = 1e-3, 2e-2
 
 ---@return string
 local function name_laggards(quantities, laggards)
   return list.some(list.map(laggards, function(laggard)
     local statistics, name = laggard.statistics, quantities[laggard.index].name
     return statistics.rhat
-      and ("%s (R-hat %s, ESS %d)"):format(name, format.rhat(statistics.rhat), convergence.least_ess(statistics) // 1)
+      and ("%s (R-hat %s, ESS %d)"):format(name, convergence.show_rhat(statistics.rhat),
+        convergence.least_ess(statistics) // 1)
       or name .. (statistics.mean and " (too few different draws)" or " (infinite: its prior needs a bound)")
   end), NAMED_AT_MOST)
 end
@@ -63,15 +60,6 @@ local function too_deep(run)
 end
 
 ---@return string?
-local function coarse(run)
-  local errors = run.quadrature
-  if not errors or errors.typical <= TYPICAL_QUADRATURE_ERROR and errors.worst <= WORST_QUADRATURE_ERROR then return end
-  return ("The reddening was integrated too coarsely: a finer quadrature changes ln L by up to %.2g (%s), and "
-    .. "typically by %.2g, for one supernova. Check that supernova for an outlier, and keep the priors of the "
-    .. "dispersions and of tau away from extremes."):format(errors.worst, errors.supernova, errors.typical)
-end
-
----@return string?
 local function pressing(quantities, columns, statistics)
   local found = {}
   for i, quantity in ipairs(quantities) do
@@ -97,10 +85,10 @@ end
 ---@return boolean converged
 ---@return string[] problems
 function verdict.of(run, quantities, columns, statistics)
-  local all = list.map(quantities, function(_, index) return index end)
+  local all = list.numbers(#quantities)
   local problems = { unfinished(run, quantities, convergence.laggards(quantities, all, statistics, run.ess)) }
   local converged = #problems == 0
-  for _, judge in ipairs { diverged, too_deep, coarse } do problems[#problems + 1] = judge(run) end
+  for _, judge in ipairs { diverged, too_deep } do problems[#problems + 1] = judge(run) end
   problems[#problems + 1] = pressing(quantities, columns, statistics)
   return converged, problems
 end

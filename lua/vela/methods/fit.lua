@@ -1,10 +1,22 @@
--- Every method of a fit.
+-- Every method of a fit. fit/fit.lua itself defines draws, summary, quantile, means and derive.
 
-require "vela.checking.evidence"
-require "vela.checking.loo"
-require "vela.checking.predictive"
-require "vela.checking.reweight"
-require "vela.checking.sensitivity"
-require "vela.sn.checks.supernovae"
+local Fit = require "vela.fit.fit" ---@class vela.Fit
+local plots = require "vela.plot.fit"
+local store = require "vela.store"
 
-return require "vela.fit.fit"
+Fit.extend = store.extend
+Fit.save = store.save
+Fit.provenance = require("vela.store.provenance").of_fit
+
+Fit.corner = plots.corner
+Fit.trace = plots.trace
+
+Fit.loo = require("vela.checking.loo")._of
+Fit.evidence = require("vela.checking.evidence")._of
+Fit.reweight = require "vela.checking.reweight"
+Fit.prior_sensitivity = require "vela.checking.sensitivity"
+Fit.posterior_predictive = require("vela.checking.predictive").posterior
+
+Fit.supernovae = require "vela.sn.checks.supernovae"
+
+return Fit

@@ -1,26 +1,29 @@
--- Binding: the step that replaces `vela.column` with the values of one table.
+-- Binding: the step that gives the columns in an expression the values of one table.
 
 local Expression = require "vela.model.expression"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
+local formula = require "vela.model.formula"
 local list = require "vela.base.list"
 local note = require "vela.base.note"
+local symbols = require "vela.base.symbols"
+local vector = require "vela.model.vector"
 
 local binding = {}
+
+local operations = Expression._operations
 
 ---How an error names a row.
 ---@param data vela.Table
 ---@param i integer
 ---@return string
 function binding.row_name(data, i)
-  return data:has "name" and "supernova " .. tostring(data:column("name")[i]) or "row " .. i
+  local name = data:has "name" and data:column("name")[i]
+  return name and ("%s %s"):format(symbols.ROW, name) or "row " .. i
 end
 
----@param data vela.Table
----@param name string
----@return vela.Expression
-local function values_of(data, name)
+operations.column = { arity = 0, bind = function(_, name, data)
   local source, values = data:column(name), {}
   if source:kind() == "text" then fail('column "%s" holds text: pick by it with vela.by', name) end
   local placeholder, placeholders = (data.meta.placeholders or {})[name], 0
@@ -35,58 +38,108 @@ local function values_of(data, name)
     if value == placeholder then placeholders = placeholders + 1 end
   end
   if placeholders > 0 then
-    note("%s is exactly %g, which looks like a placeholder, for %d of these %d supernovae", name, placeholder,
+    note("%s is exactly %g, which looks like a placeholder, for %d of these %d rows", name, placeholder,
       placeholders, #source)
   end
   return Expression.of(column.new(values))
+end }
+
+---@param data vela.Table
+---@param name string the column
+---@param keys any[]
+---@param lack string what to say where there is none
+---@return integer[] positions of each row's key
+local function positions_in(data, name, keys, lack)
+  local positions = list.positions(keys)
+  return list.map(data:column(name), function(key, i)
+    return positions[key] or fail('%s for %s, whose "%s" is %s', lack, binding.row_name(data, i), name,
+      key == nil and "missing" or check.describe(key))
+  end)
+end
+
+operations.by = { arity = 1, bind = function(args, name, data)
+  local positions = positions_in(data, name, vector.keys(args[1]), formula.of(args[1]) .. " has no member")
+  return Expression.make("gather", { args[1], positions })
+end }
+
+-- A case that no row takes is left out, and its parameters with it.
+operations.cases = { bind = function(args, detail, data)
+  local used, before, length = {}, {}, 0
+  local positions = list.map(positions_in(data, detail.column, detail.keys, "vela.by has no case"), function(case, row)
+    local value = args[case]
+    if not before[case] then
+      if value.length > 1 and value.length ~= #data then
+        fail("a case has %d values for %d rows", value.length, #data)
+      end
+      used[#used + 1], before[case], length = value, length, length + value.length
+    end
+    return before[case] + math.min(row, value.length)
+  end)
+  return #used == 1 and used[1] or vector.gather(vector.stack(used), positions)
+end }
+
+---The column that `value` is, if it is nothing more.
+---@param value any
+---@return string?
+function binding.bare_column(value) return Expression.is(value) and value.op == "column" and value.detail or nil end
+
+---@param value vela.Value
+---@return string[] names of the columns that it reads
+function binding.columns_of(value)
+  local names = {}
+  Expression.walk({ Expression.of(value) }, function(part)
+    if not (operations[part.op] or {}).bind then return end
+    names[#names + 1] = part.op == "cases" and part.detail.column or part.detail
+  end)
+  return names
 end
 
 ---@param data vela.Table
----@param part vela.Expression made by vela.by
----@param args vela.Expression[] its cases, bound
----@return vela.Expression
-local function pick(data, part, args)
-  local keys, positions, rows_of = data:column(part.name), list.positions(part.cases), {}
-  for i = 1, #keys do
-    local case = positions[keys[i]] or fail('vela.by has no case for %s, whose "%s" is %s', binding.row_name(data, i),
-      part.name, keys[i] == nil and "missing" or check.describe(keys[i]))
-    rows_of[case] = rows_of[case] or {}
-    rows_of[case][i] = 1
+---@param bound vela.Expression
+---@param what string
+local function check_rows(data, bound, what)
+  if bound.length > 1 and bound.length ~= #data then
+    fail("%s has %d values for %d rows", what, bound.length, #data)
   end
-  local picked
-  for _, case in ipairs(list.keys(rows_of)) do
-    local here = {}
-    for i = 1, #keys do here[i] = rows_of[case][i] or 0 end
-    picked = picked and Expression.apply("choose", here, args[case], picked) or args[case]
+  local function lists_keys(name) return list.equal(data:column(name), bound.keys) end
+  if bound.length > 1 and bound.keys and not list.filter(data:names(), lists_keys)[1] then
+    fail('%s holds a vector whose keys are not those of the rows, in their order: match them with :by "column"', what)
   end
-  return picked
 end
 
 ---@param data vela.Table
 ---@return fun(value: vela.Value, what: string?): vela.Expression bind shares its work between calls
 function binding.to(data)
-  local done, columns = {}, {}
+  local done = {}
   local function bind(part)
-    if not part.unbound then return part end
-    if not done[part] then
-      local args = list.map(part.args, bind)
-      if part.cases then
-        done[part] = pick(data, part, args)
-      elseif part.op == "column" then
-        columns[part.name] = columns[part.name] or values_of(data, part.name)
-        done[part] = columns[part.name]
-      else
-        done[part] = Expression.apply(part.op, table.unpack(args))
-      end
+    local key = binding.bare_column(part) or part
+    if part.unbound and not done[key] then
+      local args, own = list.map(part.args, bind), operations[part.op].bind
+      done[key] = own and own(args, part.detail, data) or Expression.make(part.op, args, part.detail, data)
     end
-    return done[part]
+    return done[key] or part
   end
   return function(value, what)
     local bound = bind(Expression.of(value, what))
-    if bound.length > 1 and bound.length ~= #data then
-      fail("%s has %d values for %d rows", what or "an expression", bound.length, #data)
-    end
+    check_rows(data, bound, what or "an expression")
     return bound
+  end
+end
+
+---The reverse: where a table's own columns were handed in as numbers, it names them, so that they follow the table.
+---@param data vela.Table
+---@return fun(value: any): any unbind leaves all but columns and expressions as they are
+function binding.from(data)
+  local named, replacements = {}, {}
+  for _, name in ipairs(data:names()) do
+    named[data:column(name)] = named[data:column(name)] or Expression.make("column", {}, name)
+  end
+  return function(value)
+    if not Expression.is(value) then return named[value] or value end
+    for _, constant in ipairs(Expression.find({ value }, "constant")) do
+      replacements[constant] = named[constant.detail]
+    end
+    return Expression.substitute(value, replacements)
   end
 end
 

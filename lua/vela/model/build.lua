@@ -1,23 +1,26 @@
 -- vela.model: gathers what the terms reach, and checks that it makes a model.
 
 local Expression = require "vela.model.expression"
-local Model = require "vela.model.model" ---@class vela.Model
+local Model = require "vela.model.model"
 local Term = require "vela.model.term"
 local check = require "vela.base.check"
 local consistency = require "vela.model.consistency"
-local coordinates = require "vela.model.coordinates"
+local description = require "vela.model.description"
 local fail = require "vela.base.fail"
+local hints = require "vela.model.hints"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
-local start = require "vela.model.start"
+local quantities = require "vela.model.quantities"
 
----@param roots vela.Expression[]
----@return vela.Parameter[] parameters with those that their priors use, in the order made, joint priors last
+local build = {}
+
+---@param roots vela.Value[]
+---@return vela.Parameter[] parameters with those that their priors use, in the order made, latents last
 local function parameters_of(roots)
   local found = {}
   local function collect(values)
-    for _, parameter in ipairs(Expression.find(list.filter(values, Expression.is), "parameter")) do
+    for _, parameter in ipairs(Expression.find(values, "parameter")) do
       if not found[parameter.serial] then
         found[parameter.serial] = parameter
         collect(parameter.prior.arguments)
@@ -26,32 +29,8 @@ local function parameters_of(roots)
   end
   collect(roots)
   local all = list.map(list.keys(found), function(serial) return found[serial] end)
-  return list.join(list.filter(all, function(parameter) return not parameter.prior.joint end),
-    list.filter(all, function(parameter) return parameter.prior.joint end))
-end
-
----@param parameter vela.Parameter
----@param is_natural fun(parameter: vela.Parameter, bound: number): boolean
----@return vela.Quantity
-local function describe(parameter, is_natural)
-  local prior, joint = parameter.prior, parameter.prior.joint or {}
-  local quantity = { name = parameter.name, derived = false, prior = tostring(prior), group = joint.group,
-    hidden = joint.hidden or false }
-  for _, side in ipairs { "lower", "upper" } do
-    local bound = prior[side]
-    local finite = type(bound) == "number" and math.abs(bound) < math.huge
-    quantity[side] = finite and bound or nil
-    quantity[side .. "_name"] = Expression.is(bound) and bound.op == "parameter" and bound.name or nil
-    quantity[side .. "_is_arbitrary"] = finite and prior.vague and not is_natural(parameter, bound) or false
-  end
-  return quantity
-end
-
----@param parameter vela.Parameter
----@return vela.Expression[] barriers that hold it inside its prior's bounds
-local function support(parameter)
-  return { Expression.apply("barrier", parameter - parameter.prior.lower),
-    Expression.apply("barrier", parameter.prior.upper - parameter) }
+  return list.join(list.filter(all, function(parameter) return not parameter.latent end),
+    list.filter(all, function(parameter) return parameter.latent end))
 end
 
 ---@param derived any
@@ -62,91 +41,92 @@ local function check_derived(derived)
   local names = list.keys(derived)
   return names, list.map(names, function(name)
     local expression = Expression.of(derived[check.text(name, "the name of a derived quantity")], name)
-    if expression.unbound or expression.length > 1 then
-      fail('derived quantity "%s" cannot depend on a column', name)
-    end
+    if expression.unbound then fail('derived quantity "%s" cannot depend on a column', name) end
     return expression
   end)
 end
 
+---@param options vela.ModelOptions
+---@return vela.Term[]
+local function terms_of(options)
+  local terms = list.map(list.filter(list.keys(options), math.type), function(key)
+    return check.instance(options[key], Term, ("item %d of vela.model"):format(key))
+  end)
+  for i, term in ipairs(terms) do terms[i] = term.kind.join and term.kind.join(term, terms) or term end
+  return terms
+end
+
 ---@param model vela.Model
----@param roots vela.Expression[]
-local function gather(model, roots)
+---@param others vela.Value[] what it reaches besides its terms
+local function gather(model, others)
+  local likelihoods = list.map(model.terms, function(term) return term.log_likelihood end)
   for _, term in ipairs(model.terms) do
-    roots = list.join(roots, { term.log_likelihood }, term.parameters or {})
-    model._limits = list.join(model._limits, term.limits or {})
-    model.marks = marks.union(model.marks, term.marks)
-    model.has_gradient = model.has_gradient and not term.call
+    model._limits, model.marks = list.join(model._limits, term.limits or {}), marks.union(model.marks, term.marks)
   end
-  model.parameters = parameters_of(roots)
-  model.dimension = #model.parameters
-  for _, parameter in ipairs(model.parameters) do
+  model._declared = parameters_of(list.join(likelihoods, others))
+  for _, parameter in ipairs(model._declared) do
+    table.move(parameter.members, 1, parameter.length, #model.parameters + 1, model.parameters)
     for _, argument in ipairs(list.filter(parameter.prior.positive, Expression.is)) do
       table.insert(model._limits, limits.new(argument, ("an argument of %s"):format(parameter.prior), 0))
     end
   end
-end
-
----@param model vela.Model
-local function connect(model)
-  local first = start(model.parameters, model.terms)
-  model._map, model._first = coordinates(model.parameters, first, model.terms), {}
-  local likelihood, prior = list.map(model.terms, function(term) return term.log_likelihood end), model._map.log_prior
+  model.dimension, model._calls = #model.parameters, Expression.find(likelihoods, "call")
+  model.has_gradient = #model._calls == 0
   model._barriers = Expression.total(list.join(table.unpack(list.map(model._limits, limits.barriers))))
-  for _, parameter in ipairs(model.parameters) do
-    model._first[parameter.name] = first[parameter]
-    prior = list.join(prior, support(parameter))
-  end
-  model._log_likelihood, model._log_prior = Expression.total(list.join(likelihood, { model._barriers })),
-    Expression.total(prior)
+  model._log_likelihood = Expression.total(list.join(likelihoods, { model._barriers }))
 end
 
 ---@class vela.ModelOptions
 ---@field [integer] vela.Term the likelihoods, whose product is the model's
----@field derived? table<string, vela.Value> quantities to report beside the parameters
+---@field derived? table<string, vela.Value> quantities to report beside the parameters; they may be vectors
 ---@field parameters? vela.Parameter[] any that no likelihood uses, to be drawn from their priors
 
 ---Joins likelihoods into a model of all the parameters that they use.
 ---@param given vela.ModelOptions|vela.Term
 ---@return vela.Model
-local function build(given)
-  local options = check.options(getmetatable(given) == Term and { given } or given, { "derived", "parameters" },
-    "vela.model")
-  local terms = {}
-  for _, key in ipairs(list.filter(list.keys(options), math.type)) do
-    terms[#terms + 1] = check.instance(options[key], Term, ("item %d of vela.model"):format(key))
-  end
+function build.model(given)
+  local options = description.copy(check.options(getmetatable(given) == Term and { given } or given,
+    { "derived", "parameters" }, "vela.model"))
   local derived_names, derived = check_derived(options.derived or {})
-  local model = setmetatable({ terms = terms, marks = {}, has_gradient = true, _limits = {},
-    _extras = { derived = options.derived, parameters = options.parameters },
-    _programs = setmetatable({}, { __mode = "k" }) }, Model)
+  local model = setmetatable({ terms = terms_of(options), parameters = {}, marks = {}, _limits = {},
+    _extras = { derived = options.derived, parameters = options.parameters } }, Model)
   gather(model, list.join(derived, list.map(options.parameters or {}, function(p) return Expression.of(p) end)))
-
-  local is_natural = limits.natural(model._limits)
-  model._expressions = list.join(model.parameters, derived)
-  model.quantities = list.join(list.map(model.parameters, function(p) return describe(p, is_natural) end),
-    list.map(derived_names, function(name) return { name = name, derived = true, hidden = false } end))
-  consistency.distinct_names(model:__names())
-  consistency.of_terms(terms)
-  connect(model)
-  for _, term in ipairs(terms) do consistency.of_weights(model, term) end
-  model:_check_values(model._first)
+  model._expressions = list.join(model._declared, derived)
+  model.quantities = quantities.of(model._declared, limits.natural(model._limits), derived_names, derived)
+  consistency.distinct_names(model.quantities)
+  consistency.each_row_once(model.terms)
+  model._first = hints.start(model._declared, model.terms)
+  model:_choose_coordinates()
+  for _, term in ipairs(model.terms) do
+    if term.kind.check then term.kind.check(term, model) end
+  end
+  model:_check_values(model:_values(model:_start()))
   return model
 end
 
 ---The same model, with the same parameters, of other data such as `model:simulate` gives.
+---@param self vela.Model
 ---@param tables vela.Table[] one for each likelihood, in their order; `false` keeps that one as it is
 ---@return vela.Model
-function Model:with_data(tables)
+function build.with_data(self, tables)
   if type(tables) ~= "table" or getmetatable(tables) or #tables ~= #self.terms then
     fail("with_data takes a list of %d tables, one for each likelihood", #self.terms)
   end
-  local options = { derived = self._extras.derived, parameters = self._extras.parameters }
-  for i, term in ipairs(self.terms) do
-    if tables[i] and not term.with_data then fail("the data of a %s likelihood cannot be replaced", term.label) end
-    options[i] = tables[i] and term.with_data(tables[i]) or term
-  end
-  return build(options)
+  return build.model(list.merged(self._extras, list.map(self.terms, function(term, i)
+    if tables[i] and (not term.data or term.log_likelihood.op == "call") then
+      fail("the data of this %s likelihood cannot be replaced", term.kind.name)
+    end
+    return tables[i] and Term.with_data(term, tables[i]) or Term.new(term.kind, term.options)
+  end)))
 end
+
+-- The parameters come first, so that they are made again in their order.
+description.register {
+  name = "model", class = Model,
+  open = function(model)
+    return { list.filter(model._declared, function(p) return not p.latent end), model.terms, model._extras }
+  end,
+  make = function(fields) return build.model(list.merged(fields[2], fields[3])) end,
+}
 
 return build

@@ -3,6 +3,7 @@
 local Expression = require "vela.model.expression"
 local core = require "vela.core.program"
 local fail = require "vela.base.fail"
+local formula = require "vela.model.formula"
 local list = require "vela.base.list"
 
 ---@class vela.Compiled
@@ -15,25 +16,42 @@ Compiled.__index = Compiled
 ---@return any[] outputs numbers, and columns for vectors
 function Compiled:run(input) return self.program:run(input, self.slots) end
 
+---@param input number[]|vela.Column
+---@return number[] elements of all the outputs, one after another
+function Compiled:elements(input)
+  local elements = {}
+  for _, output in ipairs(self:run(input)) do
+    if type(output) == "number" then output = { output } end
+    table.move(output, 1, #output, #elements + 1, elements)
+  end
+  return elements
+end
+
 ---@param inputs vela.Column[]
----@return vela.Column[] outputs
+---@return vela.Column[] columns one for each element of each output
 function Compiled:map(inputs) return self.program:map(inputs, self.slots) end
 
 local compile = {}
 
+local operations = Expression._operations
+
+operations.input = { arity = 0, internal = true, length = function(_, detail) return detail.length end }
+
 ---A part of the program's input.
 ---@param first integer
----@param length? integer
+---@param length integer
 ---@return vela.Expression
 function compile.input(first, length)
-  return Expression.new { op = "input", first = first, length = length, varies = true }
+  local input = Expression.make("input", {}, { first = first, length = length })
+  input.varies = true
+  return input
 end
 
----@param outputs vela.Expression[]
+---@param outputs vela.Value[]
 ---@param dimension integer the length of the input
----@param meanings table<vela.Expression, vela.Expression> each parameter, in terms of the input
+---@param meaning fun(parameter: vela.Parameter): vela.Value? its value, in terms of the input
 ---@return vela.Compiled
-function compile.program(outputs, dimension, meanings)
+function compile.program(outputs, dimension, meaning)
   local program = core.new(dimension)
   local slot_of, by_content = {}, {}
 
@@ -47,33 +65,37 @@ function compile.program(outputs, dimension, meanings)
     if slot_of[part] then return slot_of[part] end
     local slot
     if part.op == "parameter" then
-      slot = emit(meanings[part] or fail('parameter "%s" is not in this model', part.name))
-    elseif part.op == "column" then
-      fail('vela.column "%s" has no table here: only a likelihood with data can use it', part.name)
+      slot = emit(Expression.of(meaning(part) or fail('parameter "%s" is not in this model', part.name)))
+    elseif part.unbound then
+      fail("%s has no table here: only a likelihood with data can use a column", formula.of(part))
+    elseif part.lowered then
+      slot = emit(part.lowered)
     elseif part.op == "constant" then
-      slot = shared(part.value, "constant", part.length == 1 and { part.value } or part.value)
-    elseif part.first then
-      slot = program:slice(part.args[1] and emit(part.args[1]) or 0, part.first, part.length)
+      slot = shared(part.detail, "constant", part.length == 1 and { part.detail } or part.detail)
+    elseif part.op == "slice" or part.op == "input" then
+      slot = program:slice(part.args[1] and emit(part.args[1]) or 0, part.detail.first, part.length)
     else
-      local node, inputs = part.fused or core.operations[part.op], list.map(part.args, emit)
-      slot = shared(("%p %s"):format(node, table.concat(inputs, " ")), "step", node, inputs, part.length)
+      local make, inputs = operations[part.op].node, list.map(part.args, emit)
+      local node = make and make(part.detail) or core.operations[part.op]
+      local key = ("%p %d %s"):format(node, part.length, table.concat(inputs, " "))
+      slot = shared(key, "step", node, inputs, part.length)
     end
     slot_of[part] = slot
     return slot
   end
 
-  return setmetatable({ program = program, slots = list.map(outputs, emit) }, Compiled)
+  local slots = list.map(outputs, function(output) return emit(Expression.of(output)) end)
+  return setmetatable({ program = program, slots = slots }, Compiled)
 end
 
 ---The value of an expression, outside any model.
 ---@param value vela.Value
----@param values? table<vela.Expression, number> for its parameters
+---@param values? table<vela.Expression, number|number[]> for its parameters
 ---@return any value a number or a column
 function compile.evaluate(value, values)
-  local expression, meanings = Expression.of(value), {}
-  if expression.op == "constant" then return expression.value end
-  for parameter, number in pairs(values or {}) do meanings[parameter] = Expression.of(number) end
-  return compile.program({ expression }, 1, meanings):run({ 0 })[1]
+  local expression = Expression.of(value)
+  if expression.op == "constant" then return expression.detail end
+  return compile.program({ expression }, 1, function(parameter) return (values or {})[parameter] end):run({ 0 })[1]
 end
 
 ---@param value number|vela.Column

@@ -1,18 +1,24 @@
--- The unbounded coordinates that samplers and optimisers move in: one for each parameter.
+-- The unbounded coordinates that samplers and optimisers move in: one for each member of each parameter. They change
+-- how fast a sampler moves, and never the posterior.
 
 local Expression = require "vela.model.expression"
-local bends_of = require "vela.model.bends"
 local compile = require "vela.model.compile"
+local densities = require "vela.model.densities"
 local functions = require "vela.model.functions"
-local joint = require "vela.model.joint"
+local linalg = require "vela.core.linalg"
+local vector = require "vela.model.vector"
 
 local exp, log, HUGE = functions.exp, functions.log, math.huge
 
 ---An interval is twice this many units wide, and `confine` bends within a unit of each end.
 local HALF_WIDTH = 10
+---A prior with heavy tails is straight out to about so many of its scales, and logarithmic beyond.
+local STRAIGHT_SCALES = 2
+
+Expression._operations.confine = { internal = true, length = function(args) return 2 * args[1].length end }
 
 ---@class vela.Map between a coordinate and a parameter
----@field value fun(u: vela.Expression): vela.Expression, vela.Value also gives ln of its slope
+---@field value fun(u: vela.Expression): vela.Expression, vela.Value also gives ln of its slope, for each member
 ---@field coordinate fun(x: vela.Expression): vela.Expression
 
 ---@param lower vela.Value
@@ -22,8 +28,7 @@ local function between(lower, upper)
   return {
     value = function(u)
       local both = Expression.apply("confine", u, HALF_WIDTH, lower, upper)
-      both.length = 2
-      return Expression.slice(both, 1), Expression.slice(both, 2)
+      return vector.slice(both, 1, u.length), vector.slice(both, u.length + 1, u.length)
     end,
     coordinate = function(x)
       local unit = (upper - lower) / (2 * HALF_WIDTH)
@@ -33,105 +38,124 @@ local function between(lower, upper)
   }
 end
 
----@param inner vela.Map onto the logarithm
----@return vela.Map
-local function logarithmic(inner)
-  return {
-    value = function(u)
-      local logarithm, log_slope = inner.value(u)
-      return exp(logarithm), logarithm + log_slope
-    end,
-    coordinate = function(x) return inner.coordinate(log(x)) end,
-  }
-end
-
----@param bound vela.Value
----@param reach number the signed distance from the bound at which the coordinate is zero
----@return vela.Map
-local function beyond(bound, reach)
-  return {
-    value = function(u) return bound + reach * exp(u), u + math.log(math.abs(reach)) end,
-    coordinate = function(x) return log((x - bound) / reach) end,
-  }
-end
-
----@param centre number
----@param spread number
+---@param centre vela.Value
+---@param spread vela.Value
 ---@return vela.Map
 local function linear(centre, spread)
   return {
-    value = function(u) return centre + spread * u, math.log(spread) end,
+    value = function(u) return centre + spread * u, log(functions.abs(spread)) end,
     coordinate = function(x) return (x - centre) / spread end,
   }
 end
 
----@param lower number
----@param upper number
----@param bend vela.Bend
+---@type vela.Map
+local EXPONENTIAL = { value = function(u) return exp(u), u end, coordinate = log }
+
+---@type vela.Map
+local STRETCHED = {
+  value = function(u)
+    local sinh = Expression.apply("sinh", u / STRAIGHT_SCALES)
+    return STRAIGHT_SCALES * sinh, Expression.apply("log1p", sinh ^ 2) / 2
+  end,
+  coordinate = function(x) return STRAIGHT_SCALES * Expression.apply("asinh", x / STRAIGHT_SCALES) end,
+}
+
+---@param outer vela.Map
+---@param inner vela.Map
 ---@return vela.Map
-local function bent(lower, upper, bend)
-  local inner = between(lower, upper)
-  local origin = (bend.origin - (lower + upper) / 2) * (2 * HALF_WIDTH / (upper - lower))
+local function composed(outer, inner)
   return {
     value = function(u)
-      local value, log_slope = inner.value(origin + bend.scale * u)
-      return value, log_slope + log(bend.scale)
+      local middle, inner_slope = inner.value(u)
+      local value, outer_slope = outer.value(middle)
+      return value, inner_slope + outer_slope
     end,
-    coordinate = function(x) return (inner.coordinate(x) - origin) / bend.scale end,
+    coordinate = function(x) return inner.coordinate(outer.coordinate(x)) end,
   }
 end
 
----@param parameter vela.Parameter
----@param start table<vela.Expression, number>
----@param bend vela.Bend?
+---@param prior vela.Prior with a `factor`
+---@return vela.Map map from independent standard normal scores
+local function correlated(prior)
+  local inverse, log_determinant = linalg.invert_indefinite(prior.factor)
+  return {
+    value = function(u) return prior.location + prior.factor * u, log_determinant / u.length end,
+    coordinate = function(x) return inverse * (x - prior.location) end,
+  }
+end
+
+---What the likelihood alone says of each member of a parameter, as a Gaussian; in the logarithm, if its prior is.
+---@class (private) vela.Pull
+---@field centre number[]
+---@field precision number[]
+
+---Where a prior's scale is itself free, the members form a funnel: the smaller the scale, the closer they must lie. So
+---each is measured from where prior and likelihood together expect it, in units of their joint width. With weak data
+---that is the non-centred form of a hierarchical model, and with strong data the centred one.
+---@param prior vela.Prior
+---@param pull vela.Pull?
 ---@return vela.Map
-local function map_of(parameter, start, bend)
+local function uncentred(prior, pull)
+  if not pull then return linear(prior.location, prior.scale) end
+  local variance = 1 / (1 / prior.scale ^ 2 + Expression.of(pull.precision))
+  return linear(prior.location + variance * pull.precision * (Expression.of(pull.centre) - prior.location),
+    functions.sqrt(variance))
+end
+
+local coordinates = {}
+
+---@param parameter vela.Parameter
+---@return boolean whether its coordinates can use a `vela.Pull`
+function coordinates.is_hierarchical(parameter) return Expression.of(parameter.prior.scale or 1).varies end
+
+---@param parameter vela.Parameter
+---@param start table<vela.Expression, any>
+---@param bend vela.Bend?
+---@param pull vela.Pull?
+---@return vela.Map
+local function map_of(parameter, start, bend, pull)
   local prior = parameter.prior
-  if bend then return bent(prior.lower, prior.upper, bend) end
-  if prior.family == "log_uniform" then return logarithmic(between(log(prior.lower), log(prior.upper))) end
-  if prior.lower ~= -HUGE and prior.upper ~= HUGE then return between(prior.lower, prior.upper) end
-  if prior.lower == -HUGE and prior.upper == HUGE then
-    return linear(start[parameter], compile.evaluate(prior.spread or 1, start))
+  local lower, upper = prior.lower, prior.upper
+  local function at_start(value) return Expression.of(compile.evaluate(value, start)) end
+  if prior.factor then return correlated(prior) end
+  if prior.logarithmic then
+    return composed(EXPONENTIAL, prior.scale and uncentred(prior, pull) or between(log(lower), log(upper)))
+  elseif coordinates.is_hierarchical(parameter) then
+    return uncentred(prior, pull)
+  elseif bend then
+    local origin = (bend.origin - (lower + upper) / 2) * (2 * HALF_WIDTH / (upper - lower))
+    return composed(between(lower, upper), linear(origin, bend.scale))
+  elseif lower ~= -HUGE and upper ~= HUGE then
+    return between(lower, upper)
+  elseif lower == -HUGE and upper == HUGE then
+    local straight = linear(at_start(parameter), at_start(prior.spread or 1))
+    return prior.heavy and composed(straight, STRETCHED) or straight
   end
-  local bound = prior.upper == HUGE and prior.lower or prior.upper
-  return beyond(bound, start[parameter] - compile.evaluate(bound, start))
+  local bound = upper == HUGE and lower or upper
+  return composed(linear(bound, at_start(parameter - bound)), EXPONENTIAL)
 end
 
 ---@class vela.Coordinates
 ---@field meanings table<vela.Expression, vela.Expression> each parameter in terms of the coordinates
----@field inverse vela.Expression[] each coordinate in terms of the parameters
----@field log_jacobian vela.Value[] parts of a sum
----@field log_prior vela.Value[] parts of a sum, in terms of the parameters
----@field fast_log_prior vela.Value[] the same, using the coordinates where that is cheaper
+---@field inverse vela.Expression[] each one's coordinates in terms of the parameters
+---@field log_jacobian vela.Expression[] parts of a sum
+---@field log_prior vela.Expression[] parts of a sum
 
----@param parameters vela.Parameter[] members of a joint prior stand together
----@param start table<vela.Expression, number>
----@param terms vela.Term[]
+---@param parameters vela.Parameter[]
+---@param start table<vela.Expression, any>
+---@param bends table<vela.Expression, vela.Bend>
+---@param pulls table<vela.Expression, vela.Pull>
 ---@return vela.Coordinates
-local function coordinates(parameters, start, terms)
-  local bends = bends_of(terms)
-  local made = { meanings = {}, inverse = {}, log_jacobian = {}, log_prior = {}, fast_log_prior = {} }
-  local function add(log_slope, log_prior, fast_log_prior)
-    table.insert(made.log_jacobian, log_slope)
-    table.insert(made.log_prior, log_prior)
-    table.insert(made.fast_log_prior, fast_log_prior)
-  end
+function coordinates.of(parameters, start, bends, pulls)
+  local made, first = { meanings = {}, inverse = {}, log_jacobian = {}, log_prior = {} }, 1
   for i, parameter in ipairs(parameters) do
-    if not parameter.prior.joint then
-      local map, log_prior = map_of(parameter, start, bends[parameter]), parameter.prior.log_density(parameter)
-      local value, log_slope = map.value(compile.input(i))
-      made.meanings[parameter], made.inverse[i] = value, map.coordinate(parameter)
-      add(log_slope, log_prior, log_prior)
-    elseif not made.meanings[parameter] then
-      local block = joint.block(parameters, parameter.prior.joint)
-      local whitened = compile.input(i, #block.members)
-      local values = block.coloured(whitened)
-      for k, member in ipairs(block.members) do
-        made.meanings[member] = Expression.slice(values, k)
-        made.inverse[i + k - 1] = Expression.slice(block.whitened, k)
-      end
-      add(block.log_slope, block.log_density(block.whitened), block.log_density(whitened))
-    end
+    local map, u = map_of(parameter, start, bends[parameter], pulls[parameter]), compile.input(first, parameter.length)
+    local value, log_slope = map.value(u)
+    made.meanings[parameter], made.inverse[i] = value, map.coordinate(parameter)
+    made.log_jacobian[i], first = vector.sum_of(log_slope, u.length), first + u.length
+    -- The scores of correlated members give their density without the matrix.
+    made.log_prior[i] = parameter.prior.factor and functions.sum(densities.normal(u, 0, 1)) - made.log_jacobian[i]
+      or parameter.prior:_log_density_inside(parameter)
   end
   return made
 end

@@ -6,6 +6,8 @@ local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 
+require "vela.model.binding"
+
 local functions = {}
 
 ---@param op string
@@ -14,13 +16,11 @@ local functions = {}
 ---@return vela.Value
 local function lift(op, plain, x) return type(x) == "number" and plain(x) or Expression.apply(op, x) end
 
----The value of a column for each supernova of whichever likelihood uses the expression.
----A flag counts as 1 or 0. A missing value is an error that names the supernova.
+---The value of a column for each row of whichever likelihood uses the expression.
+---A flag counts as 1 or 0. A missing value is an error that names the row.
 ---@param name string
 ---@return vela.Expression
-function functions.column(name)
-  return Expression.new { op = "column", name = check.text(name, "a column's name"), unbound = true }
-end
+function functions.column(name) return Expression.make("column", {}, check.text(name, "a column's name")) end
 
 ---`yes` where `test` holds and `no` elsewhere, as in `vela.ifelse(mass:gt(10), R_high, R_low)`.
 ---@param test vela.Expression made with `:gt` or `:lt`, or a column of flags
@@ -35,7 +35,7 @@ function functions.ifelse(test, yes, no)
   return Expression.apply("choose", test, yes, no)
 end
 
----Picks for each supernova the case that its value of a column names, as in
+---Picks for each row the case that its value of a column names, as in
 ---`vela.by("IDSURVEY", { [1] = 22.5, [4] = 24.3 })`. A value with no case is an error.
 ---@param name string the column
 ---@param cases table<any, vela.Value>
@@ -45,7 +45,25 @@ function functions.by(name, cases)
   if type(cases) ~= "table" or next(cases) == nil then fail("vela.by needs cases, such as { key = value }") end
   local keys = list.keys(cases)
   local args = list.map(keys, function(key) return Expression.of(cases[key], "case " .. tostring(key)) end)
-  return Expression.new { op = "column", name = name, cases = keys, args = args, unbound = true }
+  return Expression.make("cases", args, { column = name, keys = keys })
+end
+
+---The sum of a vector's members, or of an expression over the rows of a likelihood's table.
+---@param x vela.Value
+---@return vela.Expression
+function functions.sum(x) return Expression.total { Expression.of(x, "what vela.sum adds up") } end
+
+---ln(e^a + e^b + …) of numbers or expressions, element by element and without overflow: the ln density of a mixture,
+---from each part's ln weight plus ln density.
+---@param a vela.Value
+---@param b vela.Value
+---@param ... vela.Value
+---@return vela.Value
+function functions.log_sum_exp(a, b, ...)
+  if b == nil then fail "vela.log_sum_exp takes two or more values, and combines them element by element" end
+  local sum = Expression.apply("log_add_exp", a, b)
+  if type(a) == "number" and type(b) == "number" then sum = compile.evaluate(sum) end
+  return select("#", ...) > 0 and functions.log_sum_exp(sum, ...) or sum
 end
 
 ---1 / (1 + e^−x), of a number or an expression: turns anything into a fraction.

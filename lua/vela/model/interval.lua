@@ -1,6 +1,7 @@
 -- The values that an expression can take within its priors, by interval arithmetic.
 
 local Expression = require "vela.model.expression"
+local compile = require "vela.model.compile"
 
 local HUGE = math.huge
 
@@ -40,23 +41,44 @@ local RULES = {
   choose = function(_, _, a, b, c, d) return math.min(a, c), math.max(b, d) end,
 }
 
----@param value vela.Value
----@return number least never above the true least value
+---These only move elements about.
+local MOVES = { stack = true, cases = true, slice = 1, gather = 1, by = 1 }
+
+local known = setmetatable({}, { __mode = "k" })
+local interval
+
+---@param part vela.Expression
+---@return number least
 ---@return number greatest
-local function interval(value)
-  local part = Expression.of(value)
-  if part.op == "constant" then
-    if part.length == 1 then return part.value, part.value end
-    return part.value:min(), part.value:max()
-  elseif part.op == "parameter" then
-    ---@cast part vela.Parameter
-    return (interval(part.prior.lower)), select(2, interval(part.prior.upper))
-  elseif not RULES[part.op] then
-    return -HUGE, HUGE
+local function work_out(part)
+  if not part.varies and not part.unbound then
+    local value = compile.evaluate(part)
+    if part.length == 1 then return value, value end
+    return value:min() or 0 / 0, value:max() or 0 / 0
   end
+  local prior = (part --[[@as vela.Parameter]]).prior
+  if prior then return (interval(prior.lower)), select(2, interval(prior.upper)) end
+  if MOVES[part.op] then
+    local least, most = HUGE, -HUGE
+    for _, argument in ipairs(MOVES[part.op] == 1 and { part.args[1] } or part.args) do
+      least, most = math.min(least, (interval(argument))), math.max(most, select(2, interval(argument)))
+    end
+    return least, most
+  end
+  if not RULES[part.op] then return -HUGE, HUGE end
   local ends = {}
   for i, argument in ipairs(part.args) do ends[2 * i - 1], ends[2 * i] = interval(argument) end
   return RULES[part.op](table.unpack(ends))
+end
+
+---@param value vela.Value
+---@return number least never above the true least value
+---@return number greatest
+function interval(value)
+  if type(value) == "number" then return value, value end
+  local part = Expression.of(value)
+  known[part] = known[part] or { work_out(part) }
+  return known[part][1], known[part][2]
 end
 
 return interval

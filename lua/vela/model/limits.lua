@@ -3,9 +3,14 @@
 -- is zero wherever it does.
 
 local Expression = require "vela.model.expression"
-local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
 local interval = require "vela.model.interval"
+
+---@class (private) vela.Limit
+---@field value vela.Expression
+---@field what string
+---@field least number
+---@field most? number
 
 local limits = {}
 
@@ -17,7 +22,7 @@ local function rule(limit)
 end
 
 ---@param limit vela.Limit
----@param value number|vela.Column
+---@param value vela.Value
 function limits.check_value(limit, value)
   local least, most = interval(value)
   local broken = least < limit.least and least or limit.most and most > limit.most and most
@@ -33,8 +38,8 @@ function limits.new(value, what, least, most)
   local limit = { value = Expression.of(value, what), what = what, least = least, most = most }
   local part = limit.value --[[@as vela.Parameter]]
   if not part.varies and not part.unbound then
-    limits.check_value(limit, compile.evaluate(part))
-  elseif part.op == "parameter" and #limits.barriers(limit) > 0 then
+    limits.check_value(limit, part)
+  elseif part.prior and #limits.barriers(limit) > 0 then
     fail("%s %s, but the prior of %s allows that", what, rule(limit), part)
   end
   return limit
@@ -54,7 +59,8 @@ function limits.barriers(limit)
 end
 
 local SUMS = { add = true, subtract = true }
-local FACTORS = { multiply = true, divide = true, sqrt = true, choose = true }
+local FACTORS = { multiply = true, divide = true, sqrt = true, choose = true, stack = true, slice = true,
+  gather = true }
 
 ---Notes for each parameter whether it is a dispersion or a fraction in all its places, and not a coefficient such as
 ---the slope of a sigmoid. In a sum only a square is a dispersion, but anything may be a fraction.
@@ -88,7 +94,7 @@ function limits.natural(all)
       if is_natural then bounds[parameter][limit.least], bounds[parameter][limit.most or limit.least] = true, true end
     end
   end
-  return function(parameter, bound) return (bounds[parameter] or {})[bound] or false end
+  return function(parameter, bound) return (bounds[parameter.whole] or {})[bound] or false end
 end
 
 return limits

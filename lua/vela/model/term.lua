@@ -1,52 +1,67 @@
--- A term is one factor of a model's likelihood.
+-- A term is one factor of a model's likelihood: a kind and its options, and what the kind builds from them. All that
+-- other code may know of a term is in this file.
 
 local Expression = require "vela.model.expression"
 local Table = require "vela.table.table"
+local binding = require "vela.model.binding"
 local check = require "vela.base.check"
+local description = require "vela.model.description"
 local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 
----@class vela.Limit what a likelihood needs of a value, such as a dispersion that is not negative
----@field value vela.Expression
----@field what string
----@field least number
----@field most? number
+---What a kind builds.
+---@class (private) vela.Factor
+---@field log_likelihood vela.Expression a normalised scalar
+---@field chi2? vela.Expression for a Gaussian term
+---@field size? integer the number of its units: the rows of its table, unless given
+---@field pointwise? vela.Expression ln L of each unit, where they are independent and are data
+---@field observables? string[] the columns whose distribution it gives, the one that it explains first
+---@field measured? vela.Expression without a table, the numbers that were measured
+---@field latents? { vector: vela.Parameter, members: integer[] } the one member of its own vector that each unit needs
+---@field limits? vela.Limit[] what its arguments may not pass
+---@field hints? table<vela.Expression, vela.Hint> how its parameters are best searched
+---@field marks? string[]
+---@field state? any for the kind alone
+
+---@alias vela.Evaluate fun(value: vela.Value): fun(row: integer): number
+
+---@class (private) vela.Exchange
+---@field names string[] of the two parts
+---@field swap table<vela.Expression, vela.Expression> what each parameter becomes
+
+---A kind of likelihood. Only its name, options and `build` are needed.
+---@class (private) vela.Kind
+---@field name string
+---@field options string[]
+---@field build fun(options: table, shared: any): vela.Factor
+---@field join? fun(term: vela.Term, terms: vela.Term[]): vela.Term it again, sharing its latents with the others
+---@field check? fun(term: vela.Term, model: vela.Model) refuses what only shows beside the other terms
+---@field mock? fun(term: vela.Term, evaluate: vela.Evaluate, random: vela.core.Random, template: vela.Table,
+---rows: integer[]): vela.Table? draws the observables of `template`, which is made of those rows of its table
+---@field selected? fun(term: vela.Term): vela.Expression? ln of each unit's chance of being in the sample
+---@field review? fun(term: vela.Term, at_draws: fun(value: vela.Value): any[]): string[] what is wrong with a fit
+---@field exchanges? fun(term: vela.Term): vela.Exchange[] the ways in which its parts could trade places
 
 ---One factor of a likelihood, for `vela.model`.
----@class vela.Term
+---@class vela.Term: vela.Factor
+---@field ln_det? number of the covariance, for `ladder` and `multivariate_normal`
 ---Internal:
----@field label string
----@field log_likelihood vela.Expression a normalised scalar
----@field size integer the number of data points
----@field marks string[]
+---@field kind vela.Kind
+---@field options table a copy of those given
 ---@field data? vela.Table
----@field hosts? vela.Table
----@field moduli? vela.Parameter[] each calibrator's host modulus
----@field observables? string[] the columns whose distribution it gives
----@field pointwise? vela.Expression ln L of each row, where rows are independent
----@field finer? vela.Expression `pointwise` under a finer quadrature
----@field chi2? vela.Expression for a Gaussian term
----@field limits? vela.Limit[]
----@field weights? vela.Expression the sum of a mixture's weights
----@field M_B? vela.Expression[] the absolute magnitudes that it uses
----@field H0? vela.Expression given when it measures only M_B − 5 log10 H0
----@field hints? table<vela.Expression, number> typical values of parameters, to start from
----@field bends? table<vela.Expression, vela.Bend> coordinates that suit it
----@field parameters? vela.Parameter[] those that only `call` uses
----@field call? fun(values: table<string, number>): number a part of ln L written in Lua
----@field mixture? vela.Mixture of a population likelihood
----@field with_data? fun(data: vela.Table): vela.Term the same likelihood of another table
----@field simulate? fun(evaluate: vela.Evaluate, random: vela.core.Random, size: integer?): vela.Table
+---@field size integer
+---@field marks string[]
 local Term = { __name = "vela.Term" }
-Term.__index = Term
 
----@param fields table
----@return vela.Term
-function Term.new(fields)
-  fields.log_likelihood = Expression.of(fields.log_likelihood)
-  fields.size = fields.size or fields.data and #fields.data or 1
-  fields.marks = marks.union(fields.marks, fields.data and fields.data.marks)
-  return setmetatable(fields, Term)
+---@type table<string, vela.Kind>
+local kinds = {}
+
+---@param kind vela.Kind
+---@return vela.Kind kind which saved models may now name
+function Term.define(kind)
+  kinds[kind.name] = kind
+  return kind
 end
 
 ---@param data any
@@ -58,9 +73,53 @@ function Term.check_data(data, owner)
   return data
 end
 
+---@param kind vela.Kind
+---@param given any the user's options
+---@param shared? any passed on to `build`, by the kind's own `join`
+---@return vela.Term
+function Term.new(kind, given, shared)
+  local data = check.options(given, kind.options, kind.name).data
+  local options = description.copy(given or {}, data ~= nil and binding.from(Term.check_data(data, kind.name)) or nil)
+  local term = kind.build(options, shared) --[[@as vela.Term]]
+  term.kind, term.options, term.data = kind, options, data
+  term.log_likelihood, term.size = Expression.of(term.log_likelihood), term.size or data and #data or 1
+  term.marks = marks.union(term.marks, data and data.marks)
+  return setmetatable(term, Term)
+end
+
+---The same likelihood of another table. Where that carries in its `meta` a table by the name of an option, as a mock
+---does that has hosts of its own, the option follows.
+---@param term vela.Term
+---@param data any
+---@return vela.Term
+function Term.with_data(term, data)
+  local options = list.merged(term.options, { data = Term.check_data(data, term.kind.name) })
+  for name, value in pairs(term.options) do
+    if getmetatable(value) == Table and getmetatable(data.meta[name]) == Table then options[name] = data.meta[name] end
+  end
+  return Term.new(term.kind, options)
+end
+
+---@param terms vela.Term[]
+---@return string[] labels each one's kind, numbered from the second of a kind on
+function Term.labels(terms)
+  local counts = {}
+  return list.map(terms, function(term)
+    local name = term.kind.name
+    counts[name] = (counts[name] or 0) + 1
+    return counts[name] == 1 and name or ("%s %d"):format(name, counts[name])
+  end)
+end
+
 function Term:__tostring()
-  return ("%s%s likelihood of %d data point%s"):format(marks.banner(self.marks), self.label, self.size,
+  return ("%s%s likelihood of %d data point%s"):format(marks.banner(self.marks), self.kind.name, self.size,
     self.size == 1 and "" or "s")
 end
+
+description.register {
+  name = "likelihood", class = Term,
+  open = function(term) return { kind = term.kind.name, options = term.options } end,
+  make = function(fields) return Term.new(assert(kinds[fields.kind], "a likelihood is unknown"), fields.options) end,
+}
 
 return Term

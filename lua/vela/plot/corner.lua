@@ -76,7 +76,8 @@ local function names_of(sources, options)
       check.unknown("population", population, list.filter(owners, function(owner) return owner ~= "" end))
     end
   end
-  local positions, first, names = list.positions(known), list.positions(usual), options.names or {}
+  local positions, first = list.positions(known), list.positions(usual)
+  local names = Samples._expand(sources, options.names) or {}
   for i, name in ipairs(options.names and {} or usual) do names[#names + 1] = first[name] == i and name or nil end
   for _, name in ipairs(names) do
     if not positions[name] then check.unknown("parameter", name, known) end
@@ -215,9 +216,10 @@ function corner.corner(options)
         row == column and diagonal(overlays, x, inches) or pair(overlays, x, y, options.levels),
         truths[x] and annotations.rule { x = truths[x], colour = "black" },
         truths[y] and row ~= column and annotations.rule { y = truths[y], colour = "black" },
-        x = { range = ranges[column], label = last and text.symbol(x) or nil, numbers = last, tilt = n > ROOMY },
+        x = { range = ranges[column], label = last and text.symbol(Samples._label(sources, x)) or nil,
+          numbers = last, tilt = n > ROOMY },
         y = row == column and { ticks = false }
-          or { range = ranges[row], label = first and text.symbol(y) or nil, numbers = first },
+          or { range = ranges[row], label = first and text.symbol(Samples._label(sources, y)) or nil, numbers = first },
       }
     end
   end

@@ -23,7 +23,7 @@ local Z_68, Z_95 = 0.994458, 1.959964
 
 ---@param name string
 ---@param row vela.ForestRow
----@return { mean: number, sd: number, inner: number[], outer: number[], marks: string[]? }
+---@return { mean: number, sd: number, inner: number[], outer: number[], marks: string[]?, samples: vela.Samples? }
 local function estimate(name, row)
   if type(row[2]) == "number" then
     local mean, sd = check.number(row[2], "a value"), check.number(row[3], "the error after a value")
@@ -34,7 +34,7 @@ local function estimate(name, row)
   local samples = Samples._of(row[2], "plot.forest")
   local draws = samples:_column(name)
   return { mean = draws:mean(), sd = draws:sd() or 0, inner = { draws:quantile(0.16), draws:quantile(0.84) },
-    outer = { draws:quantile(0.025), draws:quantile(0.975) }, marks = samples.marks }
+    outer = { draws:quantile(0.025), draws:quantile(0.975) }, marks = samples.marks, samples = samples }
 end
 
 ---One parameter across fits and published values: a row each, with the mean, the central 68 % (thick) and 95 % (thin).
@@ -45,7 +45,7 @@ end
 function forest.forest(name, rows)
   check.text(name, "the parameter's name")
   if type(rows) ~= "table" or #rows == 0 then fail 'plot.forest needs rows, such as { { "model A", fit } }' end
-  local bands, layers, labels, values, held, widest = {}, {}, {}, {}, {}, 0
+  local bands, layers, labels, values, held, sources, widest = {}, {}, {}, {}, {}, {}, 0
   for i, row in ipairs(rows) do
     if type(row) ~= "table" or getmetatable(row) then fail 'each row of plot.forest is { "label", fit }' end
     check.options(row, { "colour", "band" }, "a row of plot.forest")
@@ -57,11 +57,12 @@ function forest.forest(name, rows)
     whiskers.strokes[1].flush = nil
     layers[i] = { whiskers, bar,
       series.points { x = found.mean, y = i, colour = colour, size = 1.5, shape = published and "square" or "circle" } }
+    sources[#sources + 1] = found.samples
     labels[i] = { i, text.check(row[1] or "", "a row's label") }
     values[i] = { i, (layout.measure(found.mean, found.sd):gsub("^%-", "−")) }
     held, widest = marks.union(held, found.marks), math.max(widest, (text.measure(labels[i][2])))
   end
-  return Plot._new { list.join(bands, layers), marks = held, x = text.with_unit(name),
+  return Plot._new { list.join(bands, layers), marks = held, x = text.with_unit(Samples._label(sources, name)),
     y = { range = { #rows + 0.7, 0.3 }, ticks = labels }, y2 = { of = function(y) return y end, ticks = values },
     size = { math.min(20, 4.8 + widest / 8), 1 + 0.3 * #rows } }
 end

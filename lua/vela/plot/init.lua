@@ -7,8 +7,6 @@ local distributions = require "vela.plot.distributions"
 local forest = require "vela.plot.forest"
 local series = require "vela.plot.series"
 local text = require "vela.plot.text"
-require "vela.plot.fit"
-
 local plot = {
   points = series.points, line = series.line, curve = series.curve, band = series.band,
   histogram = distributions.histogram, density = distributions.density, contours = distributions.contours,

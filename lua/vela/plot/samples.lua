@@ -3,6 +3,7 @@
 local Fit = require "vela.fit.fit"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
+local expand = require("vela.model.quantities").expand
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
@@ -49,6 +50,26 @@ function Samples:_column(name)
   local span = (column:max() or math.huge) - (column:min() or 0)
   if span - span ~= 0 then fail("%s cannot be drawn: its draws are infinite, or all missing", name) end
   return column
+end
+
+---@param sources vela.Samples[]
+---@param name string
+---@return string label that of the first source to have one for it, or else its name
+function Samples._label(sources, name)
+  for _, samples in ipairs(sources) do
+    if samples.quantities[name] and samples.quantities[name].label then return samples.quantities[name].label end
+  end
+  return name
+end
+
+---@param sources vela.Samples[]
+---@param names string[]?
+---@return string[]? names with the members of a vector in place of its name
+function Samples._expand(sources, names)
+  for _, samples in ipairs(sources) do
+    names = names and expand(list.map(samples.names, function(name) return samples.quantities[name] end), names)
+  end
+  return names
 end
 
 ---The bounds of a parameter's prior. A derived quantity has none stated, but shows one by piling up against it.

@@ -64,7 +64,8 @@ end
 ---@param name string
 ---@return vela.Text
 function text.with_unit(name)
-  return name == "H0" and text.symbol(name) .. text.math " [km s^{−1} Mpc^{−1}]" or text.symbol(name)
+  local unit = symbols.UNITS[name]
+  return unit and text.symbol(name) .. text.math(" [" .. unit .. "]") or text.symbol(name)
 end
 
 ---@param value any

@@ -52,7 +52,7 @@ local function row(fit, samples, name, last)
     x = 1, y = 1.09, relative = true, align = "right", size = 0.8 }
   local range = draws:min() < draws:max() and { draws:min(), draws:max() } or nil
   return Plot._new { traces, verdict, x = { label = last and "draw" or nil, numbers = last },
-    y = { label = text.symbol(name), range = range } },
+    y = { label = text.symbol(Samples._label({ samples }, name)), range = range } },
     Plot._new { densities, x = { ticks = false }, y = { range = range, numbers = false } }
 end
 
@@ -61,7 +61,7 @@ end
 ---@return vela.Plot
 local function trace(fit, options)
   local samples = Samples._of(fit, "trace")
-  local names = options.names or samples.usual
+  local names = Samples._expand({ samples }, options.names) or samples.usual
   if #names == 0 or #names > MOST_NAMES then
     fail("a trace plot takes 1 to %d parameters, not %d", MOST_NAMES, #names)
   end

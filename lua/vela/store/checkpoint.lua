@@ -7,9 +7,11 @@ local cpu = require "vela.core.cpu"
 local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
 local files = require "vela.core.files"
-local fingerprint = require "vela.batch.fingerprint"
+local fingerprint = require "vela.store.fingerprint"
+local list = require "vela.base.list"
 local origin = require "vela.store.origin"
 local output = require "vela.base.output"
+local provenance = require "vela.store.provenance"
 local settings = require "vela.base.settings"
 local terminal = require "vela.host.terminal"
 
@@ -18,9 +20,7 @@ local FILE, LABEL = "/" .. disk.CHECKPOINT, "checkpoint 1"
 -- A kill costs a tenth of the run so far, or LONGEST_GAP seconds; but writing never takes over 5 % of the time.
 local LONGEST_GAP, GAPS_PER_RUN, GAP_PER_WRITE = 30, 10, 20
 
----@class vela.store.Checkpoint
----@field state string? what an earlier run left
----@field path string
+---@class vela.store.Checkpoint: vela.Checkpoint
 ---@field identity vela.store.Identity
 ---@field lock vela.core.Lock? none on an MPI rank that only reads
 ---@field opened number seconds
@@ -31,31 +31,20 @@ Checkpoint.__index = Checkpoint
 -- Taken once a model: a likelihood written in Lua may count its calls, or cache.
 local checksums = setmetatable({}, { __mode = "k" })
 
----The density at one point also shows constants that are not part of the model's graph.
----@param model vela.Model
----@return string
-local function checksum_of(model)
-  checksums[model] = checksums[model]
-    or fingerprint.of { model, model.has_gradient and model:_log_density(model:_start(), true) }
-  return checksums[model]
-end
-
 ---@param model vela.Model
 ---@param run table<string, string|number|boolean>
 ---@return vela.store.Identity
 local function identify(model, run)
-  local described = model:_identity()
-  local identity = { ---@type vela.store.Identity
+  checksums[model] = checksums[model] or fingerprint.of(model)
+  local identity = list.merged(provenance.identity(provenance.of_model(model)), {
     ["vela's version"] = settings.version,
     ["the build of vela"] = origin.build(),
     ["the instruction set"] = cpu.instruction_set(),
-    ["the model"] = checksum_of(model),
-  }
-  identity["the blinding"] = origin.blinding()
-  identity["the marks"] = table.concat(model.marks, ", ")
+    ["the model"] = checksums[model],
+    ["the blinding"] = origin.blinding(),
+    ["the marks"] = table.concat(model.marks, ", "),
+  })
   for option, value in pairs(run) do identity["the option " .. option] = value end
-  for name, prior in pairs(described.priors) do identity["the prior of " .. name] = prior end
-  for label, digest in pairs(described.data) do identity["the data of " .. label] = digest end
   return identity
 end
 

@@ -8,16 +8,9 @@ local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
+local record = require "vela.store.record"
 
 local codec = {}
-
----@param object table
----@return table
-local function fields_of(object)
-  local fields = {}
-  for key, value in next, object do fields[key] = value end
-  return fields
-end
 
 ---@param fields table
 ---@return vela.Table
@@ -30,9 +23,9 @@ end
 local OBJECTS = {
   { class = column.class, open = column.pack, make = column.unpack },
   { class = matrix.class, open = matrix.pack, make = matrix.unpack },
-  { class = Table, open = fields_of, make = make_table },
-  { class = Fit, open = function(fit) return fit:_record_alone() end, make = Fit.new },
-  { class = Mode, open = fields_of, make = function(fields) return setmetatable(fields, Mode) end },
+  { class = Table, open = list.merged, make = make_table },
+  { class = Fit, open = record.of, make = record.make },
+  { class = Mode, open = list.merged, make = function(fields) return setmetatable(fields, Mode) end },
 }
 local POSITIONS = list.positions(list.map(OBJECTS, function(object) return object.class end))
 

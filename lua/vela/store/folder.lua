@@ -14,6 +14,7 @@ local list = require "vela.base.list"
 local folder = {}
 
 local STAGING, READY = "/.vela-staging", "/.vela-ready"
+local MOST_READS = 1000
 local MANIFEST, HEADING = disk.MANIFEST, "# Files that vela wrote."
 
 ---@param text string?
@@ -33,6 +34,27 @@ function folder.read(path, name) return disk.read(path .. READY .. "/" .. name) 
 ---@param path string
 ---@return table<string, string>? checksums by file name; nil without a manifest
 function folder.manifest(path) return parse_manifest(folder.read(path, MANIFEST)) end
+
+---All the files of one save. A writer may replace them meanwhile, so a fault counts only if the manifest stood still.
+---@param path string
+---@return table<string, string> contents by name, of those that match their checksums
+---@return table<string, string> faults what is wrong with the others, and with the manifest
+function folder.snapshot(path)
+  local contents, faults, before
+  for _ = 1, MOST_READS do
+    local text = folder.read(path, MANIFEST)
+    local checksums = parse_manifest(text)
+    contents, faults = {}, { [MANIFEST] = not checksums and "is unreadable" or nil }
+    for name, checksum in pairs(checksums or {}) do
+      local content = folder.read(path, name)
+      contents[name] = content and digest.sha256(content) == checksum and content or nil
+      faults[name] = not content and "is missing" or not contents[name] and "does not match its checksum" or nil
+    end
+    if not next(faults) or before == (text or "") then break end
+    before = text or ""
+  end
+  return contents, faults
+end
 
 ---@param path string
 ---@param name string

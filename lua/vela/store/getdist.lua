@@ -64,7 +64,7 @@ function getdist.files(fit)
   local made = {}
   made["chain.paramnames"] = function()
     return table.concat(list.map(fit.quantities, function(quantity, i)
-      return ("%s%s\t%s%s"):format(names[i], quantity.derived and "*" or "", label_of(quantity.name),
+      return ("%s%s\t%s%s"):format(names[i], quantity.derived and "*" or "", label_of(quantity.label or quantity.name),
         comment == "" and "\n" or "\t" .. comment)
     end))
   end

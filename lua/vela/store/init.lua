@@ -1,37 +1,61 @@
--- Keeping fits, and handing them to other programs.
+-- Keeping fits, and handing them to other programs. The work is loaded on first use.
 
+local Fit = require "vela.fit.fit"
+local Model = require "vela.model.model"
 local check = require "vela.base.check"
 local output = require "vela.base.output"
+local sample = require "vela.fit.sample"
 
----@class vela.Fit
-local Fit = require "vela.fit.fit"
+local store = {}
 
-require "vela.store.provenance"
-
----Writes the fit to a folder that `vela.load` reopens and GetDist reads, all at once or not at all. It replaces a fit
----saved there before, and never a file of yours.
+---Writes the fit, with its model and that model's tables, to a folder that `vela.load` reopens and GetDist reads, all
+---at once or not at all. It replaces a fit saved there before, and never a file of yours.
+---@param self vela.Fit
 ---@param folder string a relative path lies under `--out`
 ---@return string path where it went
-function Fit:save(folder)
+function store.save(self, folder)
   check.instance(self, Fit, "what save is called on")
   local path = output.locate(folder)
   if not output.repeating then require("vela.store.saved").write(self, path) end
   return path
 end
 
----Reopens a saved fit, with the very same draws, for summaries, tables and plots. It has no model.
+---Reopens a saved fit, with the very same draws and with its model, so that every method of a fit works.
 ---@param folder string as given to `fit:save`
+---@param model? vela.Model for a fit saved without one, as with a likelihood written in Lua; refused if it is another
 ---@return vela.Fit
-local function load(folder) return require("vela.store.saved").read(output.locate(folder)) end
+function store.load(folder, model)
+  if model ~= nil then check.instance(model, Model, "the second argument of vela.load") end
+  return require("vela.store.saved").read(output.locate(folder), model)
+end
+
+---@type vela.Keeper
+local KEEPER = { save = store.save, checkpoint = function(...) return require("vela.store.checkpoint").open(...) end }
+
+---Draws from the posterior until every quantity has R-hat < 1.01 and enough effective draws. At the prompt, Ctrl-C
+---gives the draws so far.
+---@param self vela.Model
+---@param given? vela.SampleOptions
+---@return vela.Fit
+function store.sample(self, given) return sample.start(self, given, KEEPER) end
+
+---Samples on, adding to this very fit. Without options, a fit that was interrupted or ran out of draws goes on
+---towards its target, and one that has converged goes on to twice its `ess`.
+---@param self vela.Fit
+---@param given? vela.ExtendOptions
+---@return vela.Fit self
+function store.extend(self, given)
+  return sample.extend(check.instance(self, Fit, "what extend is called on"), given, KEEPER)
+end
 
 ---@class vela.TabulateOptions
 ---@field [integer] { [1]: string, [2]: vela.Fit } each column's label and fit
----@field names? string[] the rows; by default every quantity but the host moduli
+---@field names? string[] the rows; by default every quantity but the host moduli and long vectors
 ---@field interval? "sd"|"percentiles" mean ± sd, the default; or the median and the 16th and 84th percentiles
 
 ---Sets fits side by side, to print or to save as LaTeX or Markdown: `vela.tabulate { { "A", a }, { "B", b } }`.
 ---@param options vela.TabulateOptions
 ---@return vela.Tabulation
-local function tabulate(options) return require("vela.store.tabulation")._new(options) end
+function store.tabulate(options) return require("vela.store.tabulation")._new(options) end
 
-return { load = load, tabulate = tabulate }
+return store

@@ -1,11 +1,13 @@
 -- Where a fit came from.
 
+local Table = require "vela.table.table"
+local Term = require "vela.model.term"
 local cpu = require "vela.core.cpu"
+local list = require "vela.base.list"
 local origin = require "vela.store.origin"
 local settings = require "vela.base.settings"
 
----@class vela.Fit
-local Fit = require "vela.fit.fit"
+local provenance = {}
 
 ---@class vela.Provenance
 ---@field version string of vela
@@ -18,30 +20,47 @@ local Fit = require "vela.fit.fit"
 ---@field sources { path: string, sha256: string }[] the files that were read
 ---@field history table<string, string[]> the cuts and repairs behind each likelihood's table
 
+---@param model vela.Model
+---@return { priors: table, data: table, history: table, sources: table } facts as a provenance has them
+function provenance.of_model(model)
+  local facts, files = { priors = {}, data = {}, history = {} }, {}
+  for _, quantity in ipairs(model.quantities) do
+    facts.priors[quantity.name] = not quantity.hidden and quantity.prior or nil
+  end
+  for i, label in ipairs(Term.labels(model.terms)) do
+    for option, rows in pairs(model.terms[i].options) do
+      if getmetatable(rows) == Table then
+        local name = option == "data" and label or label .. " " .. option
+        facts.data[name], facts.history[name] = rows:digest(), rows.meta.history or {}
+        for _, source in ipairs(rows.meta.sources or {}) do files[source.sha256] = source end
+      end
+    end
+  end
+  facts.sources = list.map(list.keys(files), function(checksum) return files[checksum] end)
+  return facts
+end
+
+---@param facts { priors: table, data: table }
+---@return vela.store.Identity
+function provenance.identity(facts)
+  local identity = {}
+  for name, prior in pairs(facts.priors) do identity["the prior of " .. name] = prior end
+  for label, checksum in pairs(facts.data) do identity["the data of " .. label] = checksum end
+  return identity
+end
+
 ---What made this fit: version, script, seed, priors, checksums of the data, cuts and repairs. A loaded fit has that of
 ---the run that sampled it.
+---@param self vela.Fit
 ---@return vela.Provenance
-function Fit:provenance()
-  if self.run.provenance then return self.run.provenance end
-  local identity, priors = self.model and self.model:_identity() or {}, {}
-  for _, quantity in ipairs(self.quantities) do priors[quantity.name] = quantity.prior end
-  return {
+function provenance.of_fit(self)
+  return self.run.provenance or list.merged(self.model and provenance.of_model(self.model), {
     version = settings.version,
     build = origin.build(),
     instruction_set = cpu.instruction_set(),
     script = settings.script and { path = settings.script, sha256 = origin.script(), arguments = origin.arguments },
     seed = self.run.seed,
-    priors = priors,
-    data = identity.data or {},
-    sources = identity.sources or {},
-    history = identity.history or {},
-  }
+  })
 end
 
----@return table record for `Fit.new`, with the provenance that only the model could otherwise give
-function Fit:_record_alone()
-  local record, run = self:_record(), { provenance = self:provenance() }
-  for key, value in pairs(record.run) do run[key] = value end
-  record.run = run
-  return record
-end
+return provenance

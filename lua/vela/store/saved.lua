@@ -1,8 +1,7 @@
 -- A fit as a folder. doc/saving.md describes the format; every later release must go on reading it.
 
-local Fit = require "vela.fit.fit"
 local Table = require "vela.table.table"
-local digest = require "vela.core.digest"
+local column = require "vela.core.column"
 local disk = require "vela.base.disk"
 local document = require "vela.store.document"
 local draws = require "vela.store.draws"
@@ -10,40 +9,29 @@ local fail = require "vela.base.fail"
 local files = require "vela.core.files"
 local folder = require "vela.store.folder"
 local getdist = require "vela.store.getdist"
+local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local note = require "vela.base.note"
+local record = require "vela.store.record"
+local summary = require "vela.store.summary"
 
-local KIND, FORMAT = "vela fit", 1
-local SUMMARY, DRAWS = "summary.json", "draws.bin"
+local SUMMARY, DRAWS, HIDDEN, MODEL, ARRAYS = "summary.json", "draws.bin", "hidden.bin", "model.json", "model.bin"
 
 local saved = { DRAWS = DRAWS }
 
 ---@param fit vela.Fit
----@return table
-local function summarise(fit)
-  local record = fit:_record_alone()
-  local provenance = record.run.provenance
-  record.run.provenance = nil
-  return {
-    kind = KIND,
-    format = FORMAT,
-    marks = record.marks,
-    verdict = { converged = record.converged, problems = record.problems },
-    statistics = fit:summary(),
-    provenance = provenance,
-    quantities = record.quantities,
-    run = record.run,
-    draws = { chains = record.chains, rows = #record.draws, columns = record.draws:names() },
-  }
-end
-
----@param fit vela.Fit
 ---@param path string
 function saved.write(fit, path)
-  local makers = getdist.files(fit)
-  makers[SUMMARY] = function() return document.encode(summarise(fit)) end
-  makers[DRAWS] = function() return draws.encode(fit:draws(), fit.marks) end
+  local makers, fields = getdist.files(fit), record.of(fit)
+  local archive, rows = fields.archive, fields.draws
+  makers[SUMMARY] = function() return document.encode(summary.of(fit, fields)) end
+  makers[DRAWS] = function()
+    return draws.encode(list.map(rows:names(), function(name) return rows:column(name) end), fit.marks)
+  end
+  makers[HIDDEN] = fields.hidden[1] and function() return draws.encode(fields.hidden, fit.marks) end
+  makers[MODEL], makers[ARRAYS] = archive and function() return archive.text end,
+    archive and function() return archive.bytes end
   folder.write(path, { files = makers, banner = marks.banner(fit.marks),
     is_reserved = function(name) return makers[name] or getdist.is_chain(name) end })
 end
@@ -51,7 +39,8 @@ end
 ---@param path string
 ---@param cause string a pattern
 ---@param ... any
-local function damaged(path, cause, ...) fail("the fit in %s is damaged: %s", path, cause:format(...)) end
+---@return any nothing
+local function damaged(path, cause, ...) return fail("the fit in %s is damaged: %s", path, cause:format(...)) end
 
 ---@param path string
 local function explain_absence(path)
@@ -65,49 +54,67 @@ end
 
 ---Looks at the format before the checksums, which a newer one may keep in another way.
 ---@param path string
+---@param text string?
 ---@return table summary
----@return string text
-local function read_summary(path)
-  local text = folder.read(path, SUMMARY) or explain_absence(path)
-  local summary, cause = document.decode(text --[[@as string]])
-  if type(summary) ~= "table" or summary.kind ~= KIND or math.type(summary.format) ~= "integer" then
+local function read_summary(path, text)
+  local decoded, read, cause = pcall(document.decode, text or explain_absence(path))
+  if not decoded or type(read) ~= "table" or read.kind ~= summary.KIND or math.type(read.format) ~= "integer" then
     if not folder.manifest(path) then fail("%s holds no fit that vela saved", path) end
     damaged(path, "%s: %s", SUMMARY, cause or "it does not describe a fit")
   end
-  if summary.format > FORMAT then
-    fail("%s was saved in format %d by a newer vela; this one reads up to format %d", path, summary.format, FORMAT)
+  if read.format > summary.FORMAT then
+    fail("%s was saved in format %d by a newer vela; this one reads up to format %d", path, read.format, summary.FORMAT)
   end
-  return summary, text --[[@as string]]
+  return read
 end
 
 ---@param path string
+---@param read table its summary
+---@param content fun(name: string): string
+---@return table record
+local function read_record(path, read, content)
+  local function columns_of(name, count)
+    return draws.decode(content(name), count, read.draws.rows) or damaged(path, "%s has the wrong size", name)
+  end
+  local columns, hidden = columns_of(DRAWS, #read.draws.columns), read.draws.hidden or 0
+  for i, name in ipairs(read.draws.columns) do
+    columns[name] = i > 2 and columns[i] or column.new(list.map(columns[i], function(number)
+      return number and math.tointeger(number) or damaged(path, "%s has no whole %s number", DRAWS, name)
+    end), { kind = "integer" })
+  end
+  return { quantities = read.quantities, marks = read.marks, chains = read.draws.chains,
+    converged = read.verdict.converged, problems = read.verdict.problems,
+    run = list.merged(read.run, { provenance = read.provenance }),
+    draws = Table.new(read.draws.columns, columns, { marks = read.marks }),
+    hidden = hidden > 0 and columns_of(HIDDEN, hidden) or {},
+    archive = read.has_model and { text = content(MODEL), bytes = content(ARRAYS) } or nil }
+end
+
+---@param path string
+---@param model vela.Model? in place of the one that is saved
 ---@return vela.Fit
-function saved.read(path)
-  local summary, text = read_summary(path)
-  local checksums = folder.manifest(path) or damaged(path, "%s is missing or unreadable", disk.MANIFEST) or {}
-  local function fault(name, content)
-    return not content and name .. " is missing"
-      or digest.sha256(content) ~= checksums[name] and ("%s does not match its checksum"):format(name)
+function saved.read(path, model)
+  local contents, faults = folder.snapshot(path)
+  local read = read_summary(path, contents[SUMMARY] or folder.read(path, SUMMARY))
+  local function content(name)
+    if faults[disk.MANIFEST] then damaged(path, "%s is missing or unreadable", disk.MANIFEST) end
+    return contents[name] or damaged(path, "%s %s", name, faults[name] or "is missing")
   end
-  local bytes = folder.read(path, DRAWS)
-  local problem = fault(SUMMARY, text) or fault(DRAWS, bytes)
-  if problem then damaged(path, "%s", problem) end
-  local columns = draws.decode(bytes --[[@as string]], summary.draws.columns, summary.draws.rows)
-  if not columns then damaged(path, "%s has the wrong size", DRAWS) end ---@cast columns -nil
-  for _, name in ipairs(list.filter(list.keys(checksums), getdist.is_chain)) do
-    local content = folder.read(path, name)
-    if fault(name, content) then note("in %s, %s; the draws come from %s", path, fault(name, content), DRAWS) end
+  local fault = content(SUMMARY) and summary.fault(read)
+  if fault then damaged(path, "%s: %s", SUMMARY, fault) end
+  local fit = record.make(read_record(path, read, content))
+  for _, name in ipairs(list.filter(list.keys(faults), getdist.is_chain)) do
+    note("in %s, %s %s; the draws come from %s", path, name, faults[name], DRAWS)
   end
-  summary.run.provenance = summary.provenance
-  return Fit.new {
-    quantities = summary.quantities,
-    marks = summary.marks,
-    chains = summary.draws.chains,
-    converged = summary.verdict.converged,
-    problems = summary.verdict.problems,
-    run = summary.run,
-    draws = Table.new(summary.draws.columns, columns, { marks = summary.marks }),
-  }
+  if model then
+    local difference = record.difference(fit, model)
+    if difference then fail("this is not the model of the fit in %s: %s", path, difference) end
+    fit.model, fit._archive, fit._recall = model, nil, nil
+  end
+  local recalled, problem = pcall(function() return fit.model end)
+  if not recalled and interrupt.pending() then error(problem, 0) end
+  if not recalled then damaged(path, "%s: %s", MODEL, (tostring(problem):gsub("^[^\n]-:%d+: ", ""))) end
+  return fit
 end
 
 return saved

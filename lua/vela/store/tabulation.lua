@@ -3,19 +3,19 @@
 local Fit = require "vela.fit.fit"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
-local format = require "vela.fit.format"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local markup = require "vela.store.markup"
 local output = require "vela.base.output"
+local quantities = require "vela.model.quantities"
 local symbols = require "vela.base.symbols"
 
 ---A row for each quantity and a column for each fit.
 ---@class vela.Tabulation
 ---@field marks string[]
 ---@field _labels string[]
----@field _names string[]
+---@field _rows vela.Quantity[]
 ---@field _cells string[][][] by row and column: a value and one or two errors; empty if the fit has no such quantity
 ---@field _notes string[] sentences to go under the table
 local Tabulation = { __name = "vela.Tabulation" }
@@ -42,20 +42,17 @@ end
 
 ---@param entries { fit: vela.Fit }[]
 ---@param chosen any
----@return string[]
-local function names_for(entries, chosen)
-  local known, ungrouped, seen = {}, {}, {}
-  for _, entry in ipairs(entries) do
-    for _, quantity in ipairs(entry.fit.quantities) do
-      if not seen[quantity.name] then
-        seen[quantity.name], known[#known + 1] = true, quantity.name
-        ungrouped[#ungrouped + 1] = not quantity.group and quantity.name or nil
-      end
-    end
+---@return vela.Quantity[]
+local function rows_for(entries, chosen)
+  local known, by_name = {}, {}
+  for _, quantity in ipairs(list.flatten(list.map(entries, function(entry) return entry.fit.quantities end))) do
+    if not by_name[quantity.name] then by_name[quantity.name], known[#known + 1] = quantity, quantity end
   end
-  if chosen == nil then return ungrouped end
+  if chosen == nil then return (quantities.fold(known)) end
   if type(chosen) ~= "table" or #chosen == 0 then fail 'names must be a list, such as { "H0" }' end
-  return list.map(chosen, function(name) return seen[name] and name or check.unknown("quantity", name, known) end)
+  return list.map(quantities.expand(known, chosen), function(name)
+    return by_name[name] or check.unknown("quantity", name, quantities.names(known))
+  end)
 end
 
 ---@param figures number[] a value, then its errors
@@ -63,7 +60,7 @@ end
 local function rounded(figures)
   local errors = list.filter({ table.unpack(figures, 2) }, function(size) return size > 0 end)
   local finest = errors[1] and math.min(table.unpack(errors))
-  return list.map(figures, function(figure) return format.number(figure, finest) end)
+  return list.map(figures, function(figure) return layout.number(figure, finest) end)
 end
 
 ---@param options vela.TabulateOptions
@@ -75,7 +72,7 @@ function Tabulation._new(options)
   local positions = list.filter(list.keys(options), math.type)
   if #positions == 0 then fail 'tabulate needs fits, as in vela.tabulate { { "A", fit } }' end
   local entries = list.map(positions, function(position) return check_entry(options[position], position) end)
-  local self = { marks = {}, _labels = {}, _names = names_for(entries, options.names), _notes = { interval.note } }
+  local self = { marks = {}, _labels = {}, _rows = rows_for(entries, options.names), _notes = { interval.note } }
   local summaries = {}
   for i, entry in ipairs(entries) do
     local fit = entry.fit
@@ -83,7 +80,7 @@ function Tabulation._new(options)
     local verdict = not fit.converged and "did not converge" or fit.problems[1] and "has warnings"
     if verdict then table.insert(self._notes, ("Fit %s %s."):format(entry.label, verdict)) end
   end
-  self._cells = list.map(self._names, function(name)
+  self._cells = list.map(quantities.names(self._rows), function(name)
     return list.map(summaries, function(summary)
       return summary[name] and summary[name].mean and rounded(interval.figures(summary[name])) or {}
     end)
@@ -92,13 +89,13 @@ function Tabulation._new(options)
 end
 
 ---@param tabulation vela.Tabulation
----@param name_text fun(name: string): string
+---@param name_text fun(name: string, label: string?): string
 ---@param patterns string[] of a cell with one, two and three figures
 ---@param figure_text? fun(figure: string): string
 ---@return string[][]
 local function rows_of(tabulation, name_text, patterns, figure_text)
-  return list.map(tabulation._names, function(name, row)
-    return list.join({ name_text(name) }, list.map(tabulation._cells[row], function(cell)
+  return list.map(tabulation._rows, function(quantity, row)
+    return list.join({ name_text(quantity.name, quantity.label) }, list.map(tabulation._cells[row], function(cell)
       return #cell == 0 and "" or patterns[#cell]:format(table.unpack(list.map(cell, figure_text or tostring)))
     end))
   end)
@@ -108,10 +105,11 @@ local PLAIN_CELLS = { "%s", "%s ± %s", "%s +%s −%s" }
 local LATEX_CELLS = { "$%s$", "$%s \\pm %s$", "${%s}^{+%s}_{-%s}$" }
 
 ---@param name string
+---@param label string?
 ---@return string
-local function latex_name(name)
-  local symbol = symbols.latex(name)
-  return symbol and "$" .. symbol .. "$" or markup.latex(name)
+local function latex_name(name, label)
+  local symbol = symbols.latex(label or name)
+  return symbol and "$" .. symbol .. "$" or markup.latex(label or name)
 end
 
 ---@param figure string

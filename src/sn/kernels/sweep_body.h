@@ -51,7 +51,9 @@ INLINE void run_sweep(const struct sweep *sweep) {
         for (size_t lane = count; lane < LANES; lane++)
             block.live[lane] = 0;
         for (size_t j = 0; j < sweep->per_row_count; j++)
-            inputs[sweep->per_row[j]] = load(call->inputs[sweep->per_row[j]].value + row, count);
+            if (call->inputs[sweep->per_row[j]].length > 1)
+                inputs[sweep->per_row[j]] =
+                    load(call->inputs[sweep->per_row[j]].value + row, count);
 
         vec value =
             options->kernel == KERNEL_DENSITY ? mixture_density(&block) : mixture_selection(&block);

@@ -1,3 +1,4 @@
+local archive = require "vela.store.archive"
 local ladders = require "support.ladder"
 local marks = require "vela.base.marks"
 local support = require "support"
@@ -90,7 +91,7 @@ describe("the ladder's likelihood", function()
     support.fails(with { m_b_corr = { 1, 1, 1, 0 / 0, 1, 1, 1 } }, "m_b_corr of 2011fe is missing")
     support.fails(function() ladder { data = toy, M_B = M_B } end, "needs H0")
     support.fails(function() ladder { data = toy, H0 = H0 } end, "M_B of ladder")
-    support.fails(function() ladder { data = toy:take {}, M_B = M_B } end, "no rows")
+    support.fails(function() ladder { data = toy:take {}, M_B = M_B } end, "an empty table")
     support.fails(function() ladder { data = toy, M_B = M_B, H0 = H0, indefinite = true } end, '"refuse" or "allow"')
     local again = ladder { data = toy:take { 4 }, M_B = M_B }
     support.fails(function() vela.model { ladder { data = toy, M_B = M_B, H0 = H0 }, again } end, "in two terms")
@@ -163,8 +164,8 @@ describe("the multivariate normal", function()
     local covariance = vela.matrix { { 0.01, 0.1 }, { 0.1, 4 } }
     support.near(log_density({ -0.1, 3 }, covariance),
       model_with(covariance):log_likelihood { M_B = -19.1, H0 = 73 }, 1e-10)
-    assert.are_not.equal(model_with(covariance):_identity().structure,
-      model_with { { 0.01, 0 }, { 0, 4 } }:_identity().structure)
+    assert.are_not.equal(archive.checksum(model_with(covariance)),
+      archive.checksum(model_with { { 0.01, 0 }, { 0, 4 } }))
   end)
 
   it("names the cause of bad input", function()

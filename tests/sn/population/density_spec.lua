@@ -147,7 +147,7 @@ describe("on the real catalogue", function()
           population = vela.population("cal", slots) }
         local computed = populations.pointwise(term)
         for i, sn in calibrators:rows() do
-          local distance = { modulus = term.moduli[i].prior.centre, variance = 0 }
+          local distance = { modulus = term.latents.vector.members[term.latents.members[i]].prior.centre, variance = 0 }
           support.near(math.log(exact.density(sn, distance, slots)
             / exact.chance(sn, distance, slots, { c = { -0.15, 0.15 } })),
             computed[i], PROMISED, ("%s at gamma %g"):format(sn.name, gamma))

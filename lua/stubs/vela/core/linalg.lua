@@ -37,4 +37,8 @@ function linalg.defects(covariance) end
 ---@return userdata node that gives r′ P r of its one input r
 function linalg.quadratic_node(precision) end
 
+---@param matrix vela.Matrix of any shape
+---@return userdata node that gives the matrix times its one input
+function linalg.product_node(matrix) end
+
 return linalg

@@ -27,8 +27,8 @@ function Program:run(input, slots) end
 
 ---Runs once for each row of `inputs`.
 ---@param inputs vela.Column[] one for each element of the input
----@param slots integer[] scalars
----@return vela.Column[]
+---@param slots integer[]
+---@return vela.Column[] columns one for each element of each slot
 function Program:map(inputs, slots) end
 
 ---@param slot integer a scalar

@@ -9,11 +9,12 @@ function Random:uniform() end
 ---@return number
 function Random:normal() end
 
----A standard normal cut to an interval.
+---A standard normal, or a Student-t, cut to an interval.
 ---@param lo number
 ---@param hi number
+---@param nu? number the degrees of freedom; infinite unless given
 ---@return number
-function Random:normal_between(lo, hi) end
+function Random:between(lo, hi, nu) end
 
 ---@param shape number
 ---@return number of scale 1

@@ -1,13 +1,11 @@
 -- How unlikely each supernova is beside mocks of itself, in its magnitude, stretch and colour together.
 
-local Draws = require "vela.checking.draws"
 local Expression = require "vela.model.expression"
 local column = require "vela.core.column"
-local compile = require "vela.model.compile"
 local gaussian = require "vela.core.gaussian"
+local latents = require "vela.checking.latents"
 local list = require "vela.base.list"
-local mocks = require "vela.checking.mocks"
-local substitute = require "vela.checking.substitute"
+local simulate = require "vela.model.simulate"
 
 local MOCKS = 60
 
@@ -22,24 +20,23 @@ end
 
 ---@param draws vela.Draws
 ---@param views vela.View[]
+---@param conditionals vela.Conditional[]
 ---@param index integer a draw
 ---@param stream vela.core.Random
 ---@return vela.Column observed ln density of every supernova
 ---@return vela.Column mock the same of a mock of each
-local function log_densities(draws, views, index, stream)
+local function log_densities(draws, views, conditionals, index, stream)
   local model, values = draws.model, draws:values(index)
-  local at_random = mocks.with_fresh_hosts(draws, views[1].conditionals, index, stream)
+  local at_random = latents.redrawn(draws, conditionals, index, stream)
   local observed, mock = {}, {}
   for i, view in ipairs(views) do
-    local drawn = view.term.simulate(function(value)
-      return compile.by_row(model:_evaluate(Expression.of(value), at_random))
-    end, stream)
+    local drawn = simulate.term(model, view.index, at_random, stream)
     local measurements = {}
     for _, name in ipairs(view.term.observables) do
-      measurements[view.term.mixture.sn[name]] = Expression.of(drawn:column(name))
+      measurements[view.term.state.sn[name]] = Expression.of(drawn:column(name))
     end
     observed[i] = as_column(model:_evaluate(view.log_density, values))
-    mock[i] = as_column(model:_evaluate(substitute(view.log_density, measurements), values))
+    mock[i] = as_column(model:_evaluate(Expression.substitute(view.log_density, measurements), values))
   end
   return column.concat(observed), column.concat(mock)
 end
@@ -61,12 +58,13 @@ end
 ---distribution for all, so the mocks of all of them give its tail.
 ---@param draws vela.Draws
 ---@param views vela.View[]
+---@param conditionals vela.Conditional[]
 ---@param stream vela.core.Random
 ---@return number[] scores in Gaussian sigmas, two-sided, through all the views
-local function outlier_scores(draws, views, stream)
+local function outlier_scores(draws, views, conditionals, stream)
   local observed, expected, each = 0, 0, {} ---@type any, any, vela.Column[]
-  for i, index in ipairs(Draws.spaced(draws.count, MOCKS)) do
-    local own, mock = log_densities(draws, views, index, stream)
+  for i, index in ipairs(list.spaced(draws.count, MOCKS)) do
+    local own, mock = log_densities(draws, views, conditionals, index, stream)
     observed, expected, each[i] = observed + own, expected + mock, mock
   end
   local surprises = column.concat(list.map(each, function(mock) return (expected - mock) / (#each - 1) - mock end))

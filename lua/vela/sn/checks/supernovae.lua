@@ -1,17 +1,16 @@
 -- The table of what a fit says about each supernova.
 
 local Draws = require "vela.checking.draws"
-local Expression = require "vela.model.expression"
-local Fit = require "vela.fit.fit" ---@class vela.Fit
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
-local hosts = require "vela.checking.latents"
+local latents = require "vela.checking.latents"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local note = require "vela.base.note"
 local outlier_scores = require "vela.sn.checks.outliers"
+local vector = require "vela.model.vector"
 local view_of = require "vela.sn.checks.view"
 
 local AVERAGED_DRAWS, RUNS = 1000, 32
@@ -21,8 +20,8 @@ local MEASURES = { "E", "c_int", "mu", "residual" }
 ---@param view vela.View
 ---@return table<string, vela.Column> columns memberships, and each measure with its `_sd`
 local function posterior_means(draws, view)
-  local names, rows = list.keys(view.averaged), Draws.spaced(draws.count, AVERAGED_DRAWS)
-  local program, means = draws:program(list.map(names, function(name) return view.averaged[name] end)), {}
+  local names, rows = list.keys(view.averaged), list.spaced(draws.count, AVERAGED_DRAWS)
+  local program, means = draws.model:_compile(list.map(names, function(name) return view.averaged[name] end)), {}
   local zeros = column.new(list.map(view.term.data:column "name", function() return 0.0 end))
   for _, row in ipairs(rows) do
     local input = list.map(draws.columns, function(values) return values[row] end)
@@ -35,7 +34,7 @@ local function posterior_means(draws, view)
     means[name .. "_sd"] = variances:map(function(variance) return math.sqrt(math.max(variance, 0)) end)
   end
   -- A calibrator's distance less its host's published one would give the blinding offset away.
-  if view.term.moduli and view.term.moduli[1].prior.joint.hidden then means.mu = zeros * (0 / 0) end
+  if view.term.latents and view.term.latents.vector.latent.hidden then means.mu = zeros * (0 / 0) end
   return means
 end
 
@@ -43,23 +42,19 @@ end
 ---@param terms vela.Term[]
 ---@return vela.Expression[] log_likelihoods of each supernova, given all the others
 local function left_out(draws, terms)
-  local parts, calibrators, integrated = {}, 0, nil
-  for _, term in ipairs(terms) do
-    integrated = integrated or term.moduli and hosts.integrated(draws)
-    for row = 1, term.size do
-      calibrators = calibrators + (term.moduli and 1 or 0)
-      parts[#parts + 1] = term.moduli and Expression.slice(integrated.by_row, calibrators)
-        or Expression.slice(term.pointwise, row)
-    end
-  end
-  return parts
+  local integrated, calibrators = latents.integrated(draws), 0
+  return list.map(terms, function(term)
+    if not (term.latents and integrated) then return term.pointwise end
+    calibrators = calibrators + term.size
+    return vector.slice(integrated.by_unit, calibrators - term.size + 1, term.size)
+  end)
 end
 
 ---The scatter between long runs of draws gives a Monte Carlo error that includes their autocorrelation.
 ---@param count integer
 ---@return vela.Column[] runs of consecutive rows
 local function runs_of(count)
-  local rows, runs = Draws.spaced(count, count), {}
+  local rows, runs = list.numbers(count), {}
   for i = 1, RUNS do runs[i] = column.new(table.move(rows, (i - 1) * count // RUNS + 1, i * count // RUNS, 1, {})) end
   return runs
 end
@@ -91,8 +86,8 @@ local function described(draws, views)
   for i, view in ipairs(views) do
     parts[i] = posterior_means(draws, view)
     parts[i].name = view.term.data:column "name"
-    parts[i].likelihood = parts[i].name:map(function() return view.term.label end)
-    for _, component in ipairs(view.term.mixture.components) do
+    parts[i].likelihood = parts[i].name:map(function() return view.term.kind.name end)
+    for _, component in ipairs(view.term.state.components) do
       if not list.positions(names)["p_" .. component.name] then names[#names + 1] = "p_" .. component.name end
     end
   end
@@ -111,21 +106,24 @@ end
 ---A row for each supernova of the population likelihoods: its probability of each population (`p_old` ...), `E`,
 ---`c_int`, the standardised modulus `mu` and its `residual`, each with an `_sd`; an `outlier` score in sigmas; and its
 ---`pull` on H0, the posterior mean with it less that without it.
+---@param self vela.Fit
 ---@param options? vela.EachSupernovaOptions
 ---@return vela.Table
-function Fit:supernovae(options)
+local function supernovae(self, options)
   options = check.options(options, { "pull", "seed" }, "supernovae")
   local draws, stream = Draws.of(self, "the table of supernovae"), mocks.stream(options.seed)
-  local terms = list.filter(draws.model.terms, function(term) return term.mixture end)
+  local model = draws.model
+  local indices = list.filter(list.numbers(#model.terms), function(index) return model.terms[index].kind.is_mixture end)
+  local terms = list.map(indices, function(index) return model.terms[index] end)
   if #terms == 0 then
     fail "the table of supernovae needs a hubble_flow or calibrators likelihood; for others see fit:loo().pointwise"
   end
   local pulled = options.pull or self:draws():has "H0" and "H0"
-  local values, conditionals = pulled and draws:quantity(pulled), hosts.conditionals(draws.model)
-  local views = list.map(terms, function(term) return view_of(term, conditionals) end)
+  local values, conditionals = pulled and draws:quantity(pulled), latents.conditionals(model)
+  local views = list.map(indices, function(index) return view_of(model, index, conditionals) end)
   local names, columns = described(draws, views)
   local result = Table.new(names, columns, { marks = draws.marks, meta = { catalogue = terms[1].data.meta.catalogue } })
-    :with { outlier = outlier_scores(draws, views, stream) }
+    :with { outlier = outlier_scores(draws, views, conditionals, stream) }
   if not values then return result end
   local found = pulls(draws, terms, values)
   result = result:with { pull = found.pull }:with { pull_error = found.pull_error }:with { pareto_k = found.pareto_k }
@@ -135,3 +133,5 @@ function Fit:supernovae(options)
   end
   return result
 end
+
+return supernovae

@@ -1,6 +1,5 @@
 -- Is a chosen subsample's M_B unusual among those of random subsamples of as many supernovae?
 
-local Gaussian = require "vela.sn.ladder.gaussian"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
@@ -114,7 +113,7 @@ local function control_test(ladder, options)
     fail("`where` chooses %d of the %d supernovae, which leaves nothing to compare", #chosen, #pool)
   end
   local magnitudes, rungs = least_squares.absolute_magnitudes(rung, options.cosmology, options.H0 or 73, owner)
-  local gaussian = Gaussian.of_ladder(rung, options.indefinite)
+  local gaussian = rows.gaussian(rung, options.indefinite)
   local estimate = estimator(gaussian.covariance, magnitudes)
   local own, controls = estimate(chosen, #chosen), draw_controls(estimate, pool, #chosen, draws, seed)
   local p = share_above(own, controls)

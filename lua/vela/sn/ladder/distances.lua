@@ -18,8 +18,7 @@ local rows = require "vela.sn.ladder.rows"
 ---@param offset number the blinding's
 ---@return number[] moduli of every row; 0 in the flow
 local function cepheid_moduli(ladder, calibrators, offset)
-  local moduli = {}
-  for i = 1, #ladder do moduli[i] = 0 end
+  local moduli = list.filled(#ladder, 0)
   for _, i in ipairs(calibrators) do
     local modulus = ladder:column("CEPH_DIST")[i]
     if not modulus or modulus <= 0 then fail("the calibrator %s has no host distance", rows.names(ladder)[i]) end

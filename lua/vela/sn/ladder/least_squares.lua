@@ -1,6 +1,5 @@
 -- With a fixed cosmology the ladder is linear in M_B and log H0, so its fit has a closed form.
 
-local Gaussian = require "vela.sn.ladder.gaussian"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local compile = require "vela.model.compile"
@@ -61,8 +60,7 @@ end
 ---@param members integer[]
 ---@return vela.Column indicator 1 at the members, else 0
 function least_squares.indicator(size, members)
-  local values = {}
-  for i = 1, size do values[i] = 0.0 end
+  local values = list.filled(size, 0.0)
   for _, i in ipairs(members) do values[i] = 1.0 end
   return column.new(values)
 end
@@ -109,7 +107,7 @@ function least_squares.fit(ladder, options)
   if fits_H0 and #rungs.calibrators == 0 then
     fail "H0 and M_B are both free with nothing to anchor them: keep the calibrators, or fix H0"
   end
-  local gaussian = Gaussian.of_ladder(ladder, options.indefinite)
+  local gaussian = rows.gaussian(ladder, options.indefinite)
   local function dot(a, b) return (a * linalg.times(gaussian.precision, b)):sum() end
   local best = solve(dot, y, y ^ 0, fits_H0 and least_squares.indicator(#ladder, rungs.flow) or nil)
   local free, log_likelihood = fits_H0 and 2 or 1, gaussian:log_likelihood(best.chi2)

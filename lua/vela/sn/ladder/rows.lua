@@ -1,5 +1,6 @@
 -- Reading the rows of a ladder, which are in the columns of the Pantheon+ release.
 
+local Gaussian = require "vela.model.gaussian"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
@@ -22,6 +23,18 @@ end
 ---@param data vela.Table
 ---@return string[] names of each row's supernova
 function rows.names(data) return data:column(data:has "name" and "name" or "CID"):list() end
+
+---@param ladder vela.Table
+---@param indefinite any the user's option
+---@return vela.Gaussian
+function rows.gaussian(ladder, indefinite)
+  if indefinite ~= nil and indefinite ~= "allow" and indefinite ~= "refuse" then
+    fail('indefinite must be "refuse" or "allow", not %s', check.describe(indefinite))
+  end
+  local advice = ladder.meta.siblings_repaired and "It is so even after :repair_siblings()"
+    or "The release counts the Cepheid variance of siblings twice: call :repair_siblings() on the ladder"
+  return Gaussian.new(ladder:covariance() --[[@as vela.Matrix]], rows.names(ladder), indefinite == "allow", advice)
+end
 
 ---@param data vela.Table
 ---@param column string
@@ -88,8 +101,7 @@ end
 ---@return table<integer, any> passed true-ish at the numbers of the rows that pass
 function rows.passing(data, test, what)
   if type(test) ~= "function" then fail("%s must be a function of a row, not %s", what, check.describe(test)) end
-  local numbers = {}
-  for i = 1, #data do numbers[i] = i end
+  local numbers = list.numbers(#data)
   return list.positions(data:without_covariance():with { _number = numbers }:where(test):column "_number")
 end
 

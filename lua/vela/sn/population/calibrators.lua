@@ -1,39 +1,18 @@
-local Expression = require "vela.model.expression"
 local Mixture = require "vela.sn.population.mixture"
 local Table = require "vela.table.table"
+local Term = require "vela.model.term"
 local blinding = require "vela.sn.data.blinding"
 local check = require "vela.base.check"
+local define = require "vela.sn.population.kind"
 local fail = require "vela.base.fail"
-local joint = require "vela.model.joint"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local mock = require "vela.sn.population.mock"
 local mock_hosts = require "vela.sn.population.mock_hosts"
-local simulate = require "vela.model.simulate"
+local parameter = require "vela.model.parameter"
+local prior = require "vela.model.families"
 local split = require("vela.sn.data.hosts").split
-
----The moduli of each table of hosts, by its checksum, so that terms with equal tables share them.
----@type table<string, vela.Parameter[]>
-local moduli_of = {}
-
----@param hosts vela.Table
----@param offset number the blinding offset
----@return vela.Parameter[] one for each host
-local function host_moduli(hosts, offset)
-  local key = hosts:digest()
-  if not moduli_of[key] then
-    local covariance = hosts:covariance() or fail("the hosts have no covariance: make them with vela.data.hosts")
-    local names, means = {}, {}
-    for i = 1, #hosts do
-      local host = hosts:row(i)
-      names[i] = "mu." .. host.host
-      means[i] = check.number(host.mu, "the distance modulus of host " .. host.host) + offset
-    end
-    moduli_of[key] = joint.parameters({ group = "host moduli", hidden = offset ~= 0, covariance = covariance }, names,
-      means)
-  end
-  return moduli_of[key]
-end
+local vector = require "vela.model.vector"
 
 ---@param data vela.Table
 ---@param hosts vela.Table
@@ -52,6 +31,59 @@ local function host_rows(data, hosts)
   end)
 end
 
+---Leaving the other hosts out integrates over them.
+---@param hosts vela.Table
+---@param rows integer[] those that are used, in any order and perhaps repeated
+---@return vela.Parameter moduli
+local function host_moduli(hosts, rows)
+  local used, offset = hosts:take(list.keys(list.positions(rows))), blinding.offset()
+  local covariance = used:covariance() or fail("the hosts have no covariance: make them with vela.data.hosts")
+  local names = used:column "host"
+  local means = list.map(used:column "mu", function(mu, i)
+    return check.number(mu, "the distance modulus of host " .. names[i]) + offset
+  end)
+  local moduli = parameter("mu", prior.multivariate_normal(means, covariance), { keys = names })
+  moduli.latent = { group = "host moduli", noun = "host", hidden = offset ~= 0 }
+  return moduli
+end
+
+local CALIBRATORS = define {
+  name = "calibrators", options = { "hosts" },
+  build = function(options, shared_moduli)
+    local mixture = Mixture.new(options, "calibrators")
+    local hosts = check.instance(options.hosts, Table, "the hosts of calibrators")
+    local rows = host_rows(options.data, hosts)
+    local moduli = shared_moduli or host_moduli(hosts, rows)
+    local member_of = list.positions(moduli.keys)
+    local members = list.map(rows, function(row) return member_of[hosts:column("host")[row]] end)
+    return list.merged(mixture:factor { modulus = vector.gather(moduli, members), shift = 0, variance = 0 }, {
+      latents = { vector = moduli, members = members },
+      marks = marks.union(hosts.marks, moduli.latent.hidden and { marks.BLINDED } or nil),
+    })
+  end,
+
+  -- Terms with equal tables of hosts have one vector of moduli, which the first of them makes.
+  join = function(term, terms)
+    local hosts = term.options.hosts
+    local peers = list.filter(terms, function(other)
+      return other == term or other.kind == term.kind and other.options.hosts:digest() == hosts:digest()
+    end)
+    if #peers == 1 then return term end
+    return Term.new(term.kind, term.options, peers[1] ~= term and peers[1].latents.vector
+      or host_moduli(hosts, list.flatten(list.map(peers, function(peer) return host_rows(peer.data, hosts) end))))
+  end,
+
+  mock = function(term, evaluate, random, template, rows)
+    if template == term.data then return mock(term.state, evaluate, random, template, rows) end
+    local hosts, offset = term.options.hosts, blinding.offset()
+    local own = host_rows(term.data, hosts)
+    local new_hosts, distances = mock_hosts(hosts, list.map(rows, function(row) return own[row] end),
+      template:column "name", random)
+    return mock(term.state, evaluate, random, template, rows, list.map(distances, function(mu) return mu + offset end))
+      :with { host = new_hosts:column "host" }:with_meta { hosts = new_hosts }
+  end,
+}
+
 ---@class vela.CalibratorOptions
 ---@field data vela.Table one row a supernova, from `:supernovae()`
 ---@field hosts vela.Table such as `vela.data.cepheid_hosts()`; it decides which host a calibrator is in
@@ -59,30 +91,10 @@ end
 ---@field mixture? table `{ { weight, population }, ... }` instead; weights are fractions before selection
 ---@field selection? vela.Selection
 
----The likelihood of supernovae in hosts of measured distance. Each host that has one adds a
----parameter `mu.<host>`, whose prior is that measurement, correlated with the others.
+---The likelihood of supernovae in hosts of measured distance. It adds a vector `mu`, with a member
+---`mu.<host>` for each host that has one, whose prior is the hosts' correlated measurement.
 ---@param options vela.CalibratorOptions
 ---@return vela.Term
-local function calibrators(options)
-  options = check.options(options, { "data", "hosts", "population", "mixture", "selection" }, "calibrators")
-  local mixture, data = Mixture.new(options, "calibrators"), options.data
-  local hosts, offset = check.instance(options.hosts, Table, "the hosts of calibrators"), blinding.offset()
-  local all, rows = host_moduli(hosts, offset), host_rows(data, hosts)
-  local moduli = list.map(rows, function(row) return all[row] end)
-  return mixture:term({ modulus = Expression.stack(moduli), shift = 0, variance = 0 }, {
-    label = "calibrators",
-    hosts = hosts,
-    moduli = moduli,
-    marks = marks.union(hosts.marks, offset ~= 0 and { marks.BLINDED } or nil),
-    with_data = simulate.rebuilder(calibrators, options),
-    simulate = function(evaluate, random, size)
-      local picked = simulate.rows(data, size, random)
-      if not size then return mock(mixture, evaluate, random, picked) end
-      local new_hosts, distances = mock_hosts(hosts, list.map(picked, function(row) return rows[row] end), random)
-      return mock(mixture, evaluate, random, picked, list.map(distances, function(mu) return mu + offset end))
-        :with { host = new_hosts:column "host" }:with_meta { hosts = new_hosts }
-    end,
-  })
-end
+local function calibrators(options) return Term.new(CALIBRATORS, options) end
 
 return calibrators

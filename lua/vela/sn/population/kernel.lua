@@ -1,9 +1,11 @@
 -- Hands populations to the kernels in C.
 
 local Expression = require "vela.model.expression"
+local densities = require "vela.model.densities"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
 local rowwise = require "vela.core.rowwise"
+local vector = require "vela.model.vector"
 
 local kernel = {}
 
@@ -17,7 +19,7 @@ local LEAST_TAU = 1e-9
 function kernel.dust(weight, tau, gamma)
   local rate = gamma / Expression.apply("max", tau, LEAST_TAU)
   local constant = gamma == 1 and rate or functions.exp(gamma * functions.log(rate)
-    - Expression.apply("log_gamma", gamma))
+    - densities.log_gamma(gamma))
   return { amplitude = weight * constant, rate = rate, shape = gamma }
 end
 
@@ -42,7 +44,7 @@ function kernel.new(name, shared, populations, order, cuts)
   local inputs, back, sorted = {}, list.positions(order), Expression.of(order)
   local function add(names, values)
     for _, input in ipairs(names) do
-      inputs[#inputs + 1] = Expression.gather(Expression.of(values[input] or 0), sorted)
+      inputs[#inputs + 1] = vector.gather(Expression.of(values[input] or 0), sorted)
     end
   end
   if name == "density" then add(rowwise.shared_inputs, shared) end
@@ -59,23 +61,24 @@ function Kernel:_node(output, length, finer)
   local cuts = self.cuts
   local node = rowwise.new(self.name, output, self.rows, self.populations,
     { finer = finer, x1 = cuts.x1, c = cuts.c, magnitude = cuts.magnitude })
-  return Expression.node { label = self.name, node = node, inputs = self.inputs, length = length }
+  return Expression.node(node, self.inputs, length)
 end
 
----@return vela.Expression sum over the rows, with a gradient
+---@return vela.Expression sum over the rows
 function Kernel:total() return self:_node("total", 1) end
 
 ---@param finer? boolean
----@return vela.Expression values one a row, without a gradient
-function Kernel:each(finer) return Expression.gather(self:_node("each", self.rows, finer), self.back) end
+---@return vela.Expression values one a row
+function Kernel:each(finer) return vector.gather(self:_node("each", self.rows, finer), self.back) end
 
----@return table<string|integer, vela.Expression> details by name, and each population's probability by its number
+---@return table<string|integer, vela.Expression> details by name, and each population's probability by its number;
+---they have no gradient
 function Kernel:details()
   local keys = list.join(rowwise.details)
   for k = 1, self.populations do keys[#keys + 1] = k end
   local all, details = self:_node("details", #keys * self.rows), {}
   for j, key in ipairs(keys) do
-    details[key] = Expression.gather(Expression.slice(all, (j - 1) * self.rows + 1, self.rows), self.back)
+    details[key] = vector.gather(vector.slice(all, (j - 1) * self.rows + 1, self.rows), self.back)
   end
   return details
 end

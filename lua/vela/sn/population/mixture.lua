@@ -1,13 +1,12 @@
--- What `hubble_flow` and `calibrators` share: a mixture of populations at given distances.
+-- What `hubble_flow` and `calibrators` share: a mixture of populations at given distances. It is their terms' state.
 
 local Expression = require "vela.model.expression"
 local Population = require("vela.sn.population.population").Population
-local Term = require "vela.model.term"
-local bends = require "vela.sn.population.bends"
 local binding = require "vela.model.binding"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
+local hints_of = require "vela.sn.population.hints"
 local kernel = require "vela.sn.population.kernel"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
@@ -30,8 +29,8 @@ local OBSERVABLES = { "mB", "x1", "c" }
 ---@field components table<string, any>[] `name`, `weight` and each slot
 ---@field cuts? vela.Selection
 ---@field limits vela.Limit[]
----@field hints table<vela.Expression, number>
 ---@field distances vela.Distances
+---@field scale vela.Scale
 ---@field order integer[] by colour: neighbours then need about as many nodes as each other
 local Mixture = {}
 Mixture.__index = Mixture
@@ -62,7 +61,6 @@ function Mixture:_add(weight, population)
     local label, given = population.name .. "." .. slot.name, population[slot.name]
     local value = self.bind(given, label)
     component[slot.name] = type(given) == "number" and given or value
-    self.hints[value] = self.hints[value] or slot.typical
     if slot.least then table.insert(self.limits, limits.new(value, label, slot.least, slot.most)) end
   end
   table.insert(self.components, component)
@@ -74,15 +72,15 @@ end
 function Mixture.new(options, label)
   local data = measurements.check(options.data, label)
   local bind = binding.to(data)
-  local self = setmetatable({ data = data, columns = {}, sn = {}, components = {}, hints = {}, order = {} }, Mixture)
+  local self = setmetatable({ data = data, columns = {}, sn = {}, components = {}, order = {} }, Mixture)
   for _, name in ipairs(measurements.COLUMNS) do self.sn[name] = bind(functions.column(name)) end
   measurements.check_covariances(data)
   function self.bind(value, what)
-    for _, used in ipairs(Expression.find({ Expression.of(value, what) }, "column")) do
-      if list.positions(OBSERVABLES)[used.name] then
-        fail('%s cannot depend on column "%s", whose distribution %s describes', what, used.name, label)
+    for _, name in ipairs(binding.columns_of(Expression.of(value, what))) do
+      if list.positions(OBSERVABLES)[name] then
+        fail('%s cannot depend on column "%s", whose distribution %s describes', what, name, label)
       end
-      self.columns[used.name] = true
+      self.columns[name] = true
     end
     return bind(value, what)
   end
@@ -119,26 +117,32 @@ function Mixture:selection()
   end), self.order, self.cuts)
 end
 
+---@param of fun(kernel: vela.Kernel): vela.Expression takes an output of a kernel
+---@param add fun(parts: vela.Value[]): vela.Expression
+---@return vela.Expression log_likelihood with the selection
+function Mixture:_selected(of, add)
+  local density = of(self:density(0))
+  if not self.cuts then return density end
+  return add { density, -of(self:selection()),
+    self.cuts.magnitude and selection.log_chance(self.cuts.magnitude, self.sn) or 0 }
+end
+
+---@param finer? boolean under a finer quadrature
+---@return vela.Expression log_likelihood of each supernova
+function Mixture:pointwise(finer)
+  return self:_selected(function(part) return part:each(finer) end,
+    function(parts) return parts[1] + parts[2] + parts[3] end)
+end
+
 ---@param distances vela.Distances
----@param fields table the rest of the term
----@return vela.Term
-function Mixture:term(distances, fields)
+---@param H0? vela.Expression given when the term measures only M_B − 5 log10 H0
+---@return vela.Factor
+function Mixture:factor(distances, H0)
   self.distances = distances
-  local density = self:density(0)
-  local total, pointwise, finer = density:total(), density:each(), density:each(true)
-  if self.cuts then
-    local chance = self:selection()
-    local kept = self.cuts.magnitude and selection.log_chance(self.cuts.magnitude, self.sn) or 0
-    total = Expression.total { total, -chance:total(), kept }
-    pointwise, finer = pointwise - chance:each() + kept, finer - chance:each(true) + kept
-  end
-  fields.log_likelihood, fields.pointwise, fields.finer = total, pointwise, finer
-  fields.data, fields.observables, fields.mixture = self.data, OBSERVABLES, self
-  fields.limits, fields.hints, fields.weights = self.limits, self.hints, 0
-  for _, component in ipairs(self.components) do fields.weights = fields.weights + component.weight end
-  fields.bends = bends(self.components)
-  fields.M_B = list.map(self.components, function(component) return Expression.of(component.M_B) end)
-  return Term.new(fields)
+  self.scale = { H0 = H0, M_B = list.map(self.components, function(component) return component.M_B end) }
+  return { log_likelihood = self:_selected(function(part) return part:total() end, Expression.total),
+    pointwise = self:pointwise(), observables = OBSERVABLES, limits = self.limits, hints = hints_of(self.components),
+    state = self }
 end
 
 return Mixture

@@ -61,10 +61,11 @@ end
 ---@param mixture vela.Mixture
 ---@param evaluate vela.Evaluate
 ---@param random vela.core.Random
----@param rows integer[] the row that each mock supernova is modelled on
+---@param template vela.Table
+---@param rows integer[] the row that each of its supernovae is modelled on
 ---@param moduli? number[] of the mock supernovae, where they are not those of their rows
 ---@return vela.Table
-local function mock(mixture, evaluate, random, rows, moduli)
+local function mock(mixture, evaluate, random, template, rows, moduli)
   local components, distances = evaluate_components(mixture, evaluate), mixture.distances
   local modulus, variance = evaluate(distances.modulus + distances.shift), evaluate(distances.variance)
   local passes, factor = selector(mixture.cuts or {}, evaluate, random), measurements.cholesky(mixture.data)
@@ -87,8 +88,8 @@ local function mock(mixture, evaluate, random, rows, moduli)
     for name, values in pairs(drawn) do values[i] = sn[name] end
   end
   local wanted = list.positions(list.join(KEPT, measurements.COLUMNS, list.keys(mixture.columns)))
-  local kept = list.filter(mixture.data:names(), function(name) return wanted[name] end)
-  return mixture.data:select(kept):take(rows):with(drawn)
+  local kept = list.filter(template:names(), function(name) return wanted[name] end)
+  return template:select(kept):with(drawn)
 end
 
 return mock

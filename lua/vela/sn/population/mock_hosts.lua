@@ -18,13 +18,15 @@ end
 ---Each new host is at the measured distance of its model, and is measured afresh with the same error.
 ---@param hosts vela.Table
 ---@param rows integer[] the model of each new host
+---@param supernovae vela.Column the one in each
 ---@param random vela.core.Random
 ---@return vela.Table hosts
 ---@return number[] moduli their true ones
-local function mock_hosts(hosts, rows, random)
+local function mock_hosts(hosts, rows, supernovae, random)
   local errors = hosts:covariance() --[[@as vela.Matrix]]
   local shared, covariance = shared_variance(errors), matrix.new(#rows, #rows)
   local zero_point, columns, moduli = math.sqrt(shared) * random:normal(), { host = {}, mu = {}, sigma = {} }, {}
+  columns.supernovae = supernovae
   for i, row in ipairs(rows) do
     local variance = errors:get(row, row)
     moduli[i] = hosts:column("mu")[row]
@@ -32,8 +34,8 @@ local function mock_hosts(hosts, rows, random)
     columns.mu[i] = moduli[i] + zero_point + math.sqrt(variance - shared) * random:normal()
     for j = 1, #rows do covariance:set(i, j, i == j and variance or shared) end
   end
-  return Table.new({ "host", "mu", "sigma" }, columns, { marks = { marks.SIMULATED } }):with_covariance(covariance),
-    moduli
+  local made = Table.new({ "host", "mu", "sigma", "supernovae" }, columns, { marks = { marks.SIMULATED } })
+  return made:with_covariance(covariance), moduli
 end
 
 return mock_hosts

@@ -1,14 +1,15 @@
 -- Populations of supernovae: a name and twelve slots.
 
 local Expression = require "vela.model.expression"
-local Prior = require("vela.model.prior").Prior
+local Prior = require "vela.model.prior"
 local check = require "vela.base.check"
+local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local parameter = require "vela.model.parameter"
-local uniform = require("vela.model.prior").families.uniform
+local uniform = require("vela.model.families").uniform
 
 ---@class vela.Slot
 ---@field name string
@@ -123,5 +124,15 @@ end
 ---@param slots? vela.Slots
 ---@return vela.Population
 local function population(name, slots) return make(name, slots) end
+
+description.register {
+  name = "population", class = Population, is_copied = true,
+  open = function(self) return list.merged(self) end,
+  make = function(fields)
+    local slots = list.merged(fields)
+    slots.name = nil
+    return make(fields.name, slots)
+  end,
+}
 
 return { Population = Population, new = population }

@@ -69,7 +69,7 @@ function selection.bind(given, data, bind)
     cuts.magnitude[name] = bind(limit[name] or default, name .. " of the magnitude limit")
   end
   local sigma = cuts.magnitude.sigma
-  if not sigma.varies and interval(compile.evaluate(sigma)) == 0 then
+  if not sigma.varies and interval(sigma) == 0 then
     fail("sigma of the magnitude limit cannot be zero")
   end
   return cuts, { limits.new(sigma, "sigma of the magnitude limit", 0) }

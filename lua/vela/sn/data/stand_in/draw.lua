@@ -1,10 +1,14 @@
 -- Draws the stand-in's light-curve parameters from the likelihoods that users fit to them.
 
+local Cosmology = require "vela.cosmology.cosmology"
 local Table = require "vela.table.table"
+local build = require "vela.model.build"
+local calibrators = require "vela.sn.population.calibrators"
 local compile = require "vela.model.compile"
+local hubble_flow = require "vela.sn.population.hubble_flow"
 local list = require "vela.base.list"
+local population = require "vela.sn.population.population"
 local truth = require "vela.sn.data.stand_in.truth"
-local vela = require "vela"
 
 ---The measurements are placeholders; the errors are those that merging each supernova's rows will give.
 ---@param supernovae table[]
@@ -31,18 +35,18 @@ local function draw(supernovae, hosts, seed)
   local samples = list.map({ "old", "young", "calibrator" }, function(name)
     return list.filter(supernovae, function(sn) return sn.population == name end)
   end)
-  local old, young = vela.population("old", truth.old), vela.population("young", truth.young)
-  local model = vela.model {
-    vela.likelihood.hubble_flow { data = template(samples[1]), H0 = truth.H0, population = old },
-    vela.likelihood.hubble_flow { data = template(samples[2]), H0 = truth.H0, population = young },
-    vela.likelihood.calibrators { data = template(samples[3]), hosts = hosts,
+  local old, young = population.new("old", truth.old), population.new("young", truth.young)
+  local model = build.model {
+    hubble_flow { data = template(samples[1]), H0 = truth.H0, population = old },
+    hubble_flow { data = template(samples[2]), H0 = truth.H0, population = young },
+    calibrators { data = template(samples[3]), hosts = hosts,
       population = young:with("cal", truth.calibrator), selection = { c = { -truth.COLOUR_CUT, truth.COLOUR_CUT } } },
   }
   local distances = {}
   for _, sn in ipairs(samples[3]) do distances["mu." .. sn.host.host] = sn.host.distance end
   for k, mock in ipairs(model:simulate(distances, { seed = seed })) do
     local mB, x1, c = mock:column "mB", mock:column "x1", mock:column "c"
-    local moduli = compile.evaluate(vela.cosmology.flat_lcdm():modulus(mock:column "z", mock:column "z_hel", truth.H0))
+    local moduli = compile.evaluate(Cosmology.new "flat_lcdm":modulus(mock:column "z", mock:column "z_hel", truth.H0))
     for i, sn in ipairs(samples[k]) do
       sn.mB, sn.x1, sn.c, sn.modulus = mB[i], x1[i], c[i], sn.host and sn.host.distance or moduli[i]
     end

@@ -1,14 +1,14 @@
 -- A Gaussian with a fixed covariance, inverted once; and the refusal of a matrix that is no covariance.
 
 local Expression = require "vela.model.expression"
-local Term = require "vela.model.term"
+local Matrix = require "vela.table.matrix"
+local Table = require "vela.table.table"
 local check = require "vela.base.check"
-local digest = require "vela.core.digest"
 local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
-local rows = require "vela.sn.ladder.rows"
+local matrices = require "vela.core.matrix"
 
 ---@class (private) vela.Gaussian
 ---@field covariance vela.Matrix
@@ -17,6 +17,19 @@ local rows = require "vela.sn.ladder.rows"
 ---@field marks string[]
 local Gaussian = {}
 Gaussian.__index = Gaussian
+
+---@param given any a matrix or its rows
+---@param size integer? that it must have
+---@return vela.Matrix covariance a copy, checked as a table's is
+function Gaussian.covariance_of(given, size)
+  if type(given) == "table" and not getmetatable(given) then given = matrices.from(given) end
+  local height, width = check.instance(given, Matrix, "the covariance"):size()
+  size = size or math.max(height, 1)
+  if height ~= size or width ~= size then
+    fail("the covariance is %d × %d, but there are %d values", height, width, size)
+  end
+  return Table.new({ "row" }, { row = list.numbers(size) }):with_covariance(given):covariance() --[[@as vela.Matrix]]
+end
 
 ---@param defects { direction: vela.Column }[]
 ---@param names string[] of the rows
@@ -39,7 +52,7 @@ end
 ---@param names string[] of the rows
 ---@param allowed boolean?
 ---@param advice string?
-local function refuse(covariance, names, allowed, advice)
+function Gaussian.refuse(covariance, names, allowed, advice)
   local defects = linalg.defects(covariance)
   local singular = list.filter(defects, function(defect) return defect.singular end)
   if #singular > 0 then
@@ -61,24 +74,16 @@ function Gaussian.new(covariance, names, allow_indefinite, advice)
   local gaussian = setmetatable({ covariance = covariance, marks = {} }, Gaussian)
   local precision, ln_det = linalg.invert(covariance)
   if not precision then
-    refuse(covariance, names, allow_indefinite, advice)
+    Gaussian.refuse(covariance, names, allow_indefinite, advice)
     gaussian.marks, precision, ln_det = { marks.INVALID }, linalg.invert_indefinite(covariance)
   end
   gaussian.precision, gaussian.ln_det = precision, ln_det
   return gaussian
 end
 
----@param ladder vela.Table
----@param indefinite any the user's option
----@return vela.Gaussian
-function Gaussian.of_ladder(ladder, indefinite)
-  if indefinite ~= nil and indefinite ~= "allow" and indefinite ~= "refuse" then
-    fail('indefinite must be "refuse" or "allow", not %s', check.describe(indefinite))
-  end
-  local advice = ladder.meta.siblings_repaired and "It is so even after :repair_siblings()"
-    or "The release counts the Cepheid variance of siblings twice: call :repair_siblings() on the ladder"
-  return Gaussian.new(ladder:covariance() --[[@as vela.Matrix]], rows.names(ladder), indefinite == "allow", advice)
-end
+---@param residuals vela.Expression
+---@return vela.Expression
+function Gaussian:chi2(residuals) return Expression.node(linalg.quadratic_node(self.precision), { residuals }) end
 
 ---@generic T
 ---@param chi2 T a number or an expression
@@ -87,39 +92,29 @@ function Gaussian:log_likelihood(chi2)
   return -0.5 * (chi2 + (self.ln_det + self.precision:size() * math.log(2 * math.pi)))
 end
 
----Lets `model:simulate` redraw the column that a term describes.
----@param gaussian vela.Gaussian
----@param data vela.Table
----@param name string that column
----@param mean vela.Expression
-local function simulator(gaussian, data, name, mean)
-  return function(evaluate, random, size)
-    if size then fail "a term with a covariance is simulated at its own rows: leave out `size`" end
-    local factor = linalg.cholesky(gaussian.covariance)
-    if not factor then return fail "an indefinite covariance cannot be simulated" end
-    local normals, mean_of = {}, evaluate(mean)
-    for i = 1, #data do normals[i] = random:normal() end
-    local values = list.map(linalg.times(factor, normals), function(noise, i) return mean_of(i) + noise end)
-    return data:with { [name] = values }
-  end
-end
-
 ---@param value vela.Expression what was measured
 ---@param mean vela.Expression what is expected of it; one of the two has a value a row
----@param fields table the term's other fields
----@param column string? the column of its data that `value` is
----@return vela.Term
-function Gaussian:term(value, mean, fields, column)
-  -- A model's checksum sees a node's label, but not its matrix.
-  local label = fields.data and fields.data:covariance() == self.covariance and "chi2"
-    or "chi2 " .. digest.sha256(self.covariance:pack())
-  fields.chi2 = Expression.node {
-    label = label, node = linalg.quadratic_node(self.precision), inputs = { value - mean },
+---@return vela.Factor
+function Gaussian:factor(value, mean)
+  local chi2 = self:chi2(value - mean)
+  return { chi2 = chi2, log_likelihood = self:log_likelihood(chi2), ln_det = self.ln_det, marks = self.marks,
+    state = { covariance = self.covariance, mean = mean } }
+end
+
+---Redraws the column that such a factor describes.
+---@param term vela.Term
+---@param name string that column
+---@param evaluate vela.Evaluate
+---@param random vela.core.Random
+---@return vela.Table
+function Gaussian.mock(term, name, evaluate, random)
+  local state = term.state
+  state.factor = state.factor or linalg.cholesky(state.covariance)
+    or fail "an indefinite covariance cannot be simulated"
+  local normals, mean = list.map(list.numbers(term.size), function() return random:normal() end), evaluate(state.mean)
+  return term.data:with {
+    [name] = list.map(linalg.times(state.factor, normals), function(noise, i) return mean(i) + noise end),
   }
-  fields.log_likelihood, fields.ln_det = self:log_likelihood(fields.chi2), self.ln_det
-  fields.size, fields.marks = self.precision:size(), marks.union(fields.marks, self.marks)
-  fields.simulate = column and simulator(self, fields.data, column, mean)
-  return Term.new(fields)
 end
 
 return Gaussian

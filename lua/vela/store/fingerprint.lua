@@ -1,6 +1,7 @@
--- Checksums of Lua values that are the same in every run. A function's covers its code and its upvalues.
+-- Checksums of Lua values that are the same in every run. A function's covers its code and the variables that it sees.
 
 local Fit = require "vela.fit.fit"
+local archive = require "vela.store.archive"
 local digest = require "vela.core.digest"
 local errors = require "vela.base.errors"
 local list = require "vela.base.list"
@@ -8,19 +9,6 @@ local list = require "vela.base.list"
 local fingerprint = {}
 
 local STANDARD = list.positions { "_G", "coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8" }
-
----@param value any
----@return any content what one of vela's objects stands for, without its caches; nil for any other value
-local function content_of(value)
-  local class = getmetatable(value)
-  if class == require("vela.core.column").class or class == require("vela.core.matrix").class then
-    return digest.sha256(value:pack())
-  end
-  if class == require "vela.table.table" then return { value:digest(), value.marks } end
-  if class ~= require "vela.model.model" then return nil end
-  local identity, calls = value:_identity(), list.map(value.terms, function(term) return term.call or false end)
-  return { identity.priors, identity.data, identity.structure, calls }
-end
 
 ---@return table<any, string> digests the modules of Lua and vela, and `arg`, which stand for their names
 local function library_digests()
@@ -31,10 +19,15 @@ local function library_digests()
   return digests
 end
 
+---A global counts if the compiled function holds its name anywhere. That may count too many, but never a start time or
+---the like that only the rest of the script uses.
 ---@param action function
----@return table<string, any>
-local function upvalues_of(action)
-  local values = {}
+---@return table<string, any> variables its upvalues and globals, by name
+local function variables_of(action)
+  local values, code = {}, debug.getinfo(action, "S").what ~= "C" and string.dump(action, true) or ""
+  for name, value in next, _G do
+    if type(name) == "string" and code:find(name, 1, true) then values[name] = value end
+  end
   for index = 1, debug.getinfo(action, "u").nups do
     local name, value = debug.getupvalue(action, index)
     values[name] = value
@@ -48,7 +41,7 @@ end
 local function code_of(action)
   local info = debug.getinfo(action, "S")
   if info.what == "C" or errors.is_library(info.source) then return { info.source:match "[^/]*$", info.linedefined } end
-  return { string.dump(action, true), upvalues_of(action) }
+  return { string.dump(action, true), variables_of(action) }
 end
 
 ---Runs no metamethod.
@@ -63,7 +56,8 @@ local function describe(value, known)
   if known[value] then return known[value] end
   known[value] = "itself"
   local content = kind == "function" and code_of(value)
-    or getmetatable(value) == Fit and { value:draws(), value.model } or content_of(value)
+    or getmetatable(value) == Fit and { value:draws(), value.model }
+    or archive.knows(value) and archive.checksum(value, function(other) return describe(other, known) end)
   local parts = { kind, describe(content or getmetatable(value), known) }
   if kind == "table" and not content then
     local entries = {}
@@ -82,14 +76,12 @@ end
 function fingerprint.of(value) return digest.sha256(describe(value, library_digests())) end
 
 ---@param action function
----@return vela.store.Identity checksums of its code, of the locals that it uses, and of every global
+---@return vela.store.Identity checksums of its code, and of each variable that it sees
 function fingerprint.of_function(action)
   local checksums = { ["the function"] = fingerprint.of(code_of(action)[1]) }
-  for phrase, values in pairs { ["the value of "] = upvalues_of(action), ["the global "] = _G } do
-    local known = library_digests()
-    for _, name in ipairs(list.keys(values)) do
-      checksums[phrase .. tostring(name)] = digest.sha256(describe(values[name], known))
-    end
+  local values, known = variables_of(action), library_digests()
+  for _, name in ipairs(list.keys(values)) do
+    checksums["the value of " .. name] = digest.sha256(describe(values[name], known))
   end
   return checksums
 end

@@ -1,0 +1,87 @@
+-- Where the search for the mode begins, and along which curves it moves. Likelihoods may advise on both.
+
+local Expression = require "vela.model.expression"
+local compile = require "vela.model.compile"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+
+---Advice that (parameter − origin) / scale depends less on the other parameters than the parameter itself does.
+---@class (private) vela.Bend
+---@field origin vela.Value
+---@field scale vela.Value positive, and about 1
+
+---@class (private) vela.Hint
+---@field typical? number
+---@field bend? vela.Bend
+
+local hints = {}
+
+---@param terms vela.Term[]
+---@param field "typical"|"bend"
+---@return table<vela.Expression, any> advice the first term to give any decides
+local function gather(terms, field)
+  local advice = {}
+  for _, term in ipairs(terms) do
+    for value, hint in pairs(term.hints or {}) do advice[value] = advice[value] or hint[field] end
+  end
+  return advice
+end
+
+---@param value any
+---@return boolean is a scalar parameter that is flat between two numbers
+local function is_plain(value)
+  local prior = value.op == "parameter" and value.length == 1 and value.prior
+  return prior and prior.vague and not prior.logarithmic
+    and type(prior.upper - prior.lower) == "number" and prior.upper - prior.lower < math.huge
+end
+
+---The bends that can be followed: of a plain parameter, and leaning only on plain ones that are not bent themselves.
+---@param terms vela.Term[]
+---@return table<vela.Expression, vela.Bend>
+function hints.bends(terms)
+  local offered, safe = gather(terms, "bend"), {}
+  for value, bend in pairs(offered) do
+    local both = Expression.of(bend.origin + bend.scale)
+    safe[value] = is_plain(value) and both.length == 1 and bend or nil
+    for _, other in ipairs(Expression.find({ both }, "parameter")) do
+      if offered[other] or not is_plain(other) then safe[value] = nil end
+    end
+  end
+  return safe
+end
+
+---@param parameter vela.Parameter
+---@param typical number?
+---@param earlier table<vela.Expression, number[]>
+---@return number[] values one for each member
+local function start_of(parameter, typical, earlier)
+  local prior = parameter.prior
+  local function by_member(value) return compile.by_row(value and compile.evaluate(value, earlier) or 0 / 0) end
+  local lowers, uppers, given = by_member(prior.lower), by_member(prior.upper), by_member(parameter.options.start)
+  local centres, spreads = by_member(prior.centre), by_member(prior.spread or 1)
+  return list.map(parameter.members, function(member, i)
+    local lower, upper = lowers(i), uppers(i)
+    if lower >= upper then
+      fail('the prior of "%s", %s, has lo >= hi at the start (%g and %g): give its bounds a `start`', member.name,
+        member.prior, lower, upper)
+    end
+    local function inside(x) return x and lower < x and x < upper and x end
+    if parameter.options.start and not inside(given(i)) then
+      fail('"%s" cannot start at %g, which is not inside %s', member.name, given(i), member.prior)
+    end
+    local step = math.min(spreads(i), (upper - lower) / 2)
+    return inside(given(i)) or prior.vague and inside(typical) or inside(centres(i)) or inside((lower + upper) / 2)
+      or inside(lower + step) or inside(upper - step) or 0
+  end)
+end
+
+---@param parameters vela.Parameter[] each after those that its prior uses
+---@param terms vela.Term[]
+---@return table<vela.Expression, number[]>
+function hints.start(parameters, terms)
+  local typical, values = gather(terms, "typical"), {}
+  for _, parameter in ipairs(parameters) do values[parameter] = start_of(parameter, typical[parameter], values) end
+  return values
+end
+
+return hints

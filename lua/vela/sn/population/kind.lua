@@ -1,0 +1,73 @@
+-- What the kinds of likelihood that hold a mixture have in common, beyond their density.
+
+local Term = require "vela.model.term"
+local check_scale = require "vela.sn.scale"
+local exchanges = require "vela.sn.population.exchanges"
+local fail = require "vela.base.fail"
+local interval = require "vela.model.interval"
+local list = require "vela.base.list"
+local mock = require "vela.sn.population.mock"
+
+-- Errors in one supernova's ln L. Each reweights a draw by about as much, so these are far below the sampling noise
+-- unless hundreds of supernovae err together.
+local TYPICAL_QUADRATURE_ERROR, WORST_QUADRATURE_ERROR = 1e-3, 2e-2
+
+---Weights must sum to 1 everywhere, so they are tried at the start and at points around it.
+---@param term vela.Term
+---@param model vela.Model
+local function check_weights(term, model)
+  local sum = 0
+  for _, component in ipairs(term.state.components) do sum = sum + component.weight end
+  for trial = 0, 3 do
+    local position = list.map(model:_start(), function(u, i) return u + trial * math.sin(trial + i) end)
+    local least, most = interval(model:_evaluate(sum, model:_values(position)))
+    if not (math.abs(least - 1) < 1e-9 and math.abs(most - 1) < 1e-9) then
+      fail("the mixture weights of %s must sum to 1, but can sum to %.10g; write the last as 1 minus the others",
+        term.kind.name, 1 - least > most - 1 and least or most)
+    end
+  end
+end
+
+---Takes some draws again under a finer quadrature.
+---@param term vela.Term
+---@param at_draws fun(value: vela.Value): any[]
+---@return string[] problems
+local function review_quadrature(term, at_draws)
+  local worst, culprit = 0, 1
+  local errors = list.map(at_draws(term.state:pointwise(true) - term.pointwise), function(changes)
+    local largest = 0
+    for row = 1, term.size do
+      local change = math.abs(term.size == 1 and changes or changes[row] or math.huge)
+      if change > worst then worst, culprit = change, row end
+      largest = math.max(largest, change)
+    end
+    return largest
+  end)
+  table.sort(errors)
+  local typical = errors[(#errors + 1) // 2]
+  if typical <= TYPICAL_QUADRATURE_ERROR and worst <= WORST_QUADRATURE_ERROR then return {} end
+  return { ("The reddening was integrated too coarsely: a finer quadrature changes ln L by up to %.2g (%s), and "
+    .. "typically by %.2g, for one supernova. Check that supernova for an outlier, and keep the priors of the "
+    .. "dispersions and of tau away from extremes."):format(worst, term.data:column("name")[culprit], typical) }
+end
+
+---@class vela.Kind
+---@field is_mixture? boolean whether the state of its terms is a vela.Mixture
+
+---@param own table its name, its other options, its `build`, and whatever else it does in its own way
+---@return vela.Kind
+local function define(own)
+  return Term.define(list.merged({
+    is_mixture = true,
+    check = function(term, model)
+      check_scale(model.terms)
+      check_weights(term, model)
+    end,
+    mock = function(term, ...) return mock(term.state, ...) end,
+    selected = function(term) return term.state.cuts and term.state:selection():each() end,
+    review = review_quadrature,
+    exchanges = function(term) return exchanges(term.state.components) end,
+  }, own, { options = list.join({ "data", "population", "mixture", "selection" }, own.options) }))
+end
+
+return define

@@ -1,0 +1,70 @@
+-- The summary of a saved fit: written from a record, and checked when it is read.
+
+local list = require "vela.base.list"
+
+local summary = { KIND = "vela fit", FORMAT = 2 }
+
+-- A list stands for a list of such items, "count" for a whole number from 0, and "?" for what may be left out.
+local SHAPE = {
+  marks = { "string" },
+  verdict = { converged = "boolean", problems = { "string" } },
+  quantities = { { name = "string", derived = "boolean", label = "string?", vector = "string?", group = "string?",
+    prior = "string?", lower = "number?", upper = "number?" } },
+  draws = { chains = "count", rows = "count", columns = { "string" }, hidden = "count?" },
+  run = { method = "string", seed = "count", draws = "count", walkers = "count?", divergences = "count",
+    too_deep = "count?", ess = "number?", max_draws = "count?", evaluations = "count?", seconds = "number?" },
+  provenance = "table",
+}
+
+---@param value any
+---@param shape any
+---@param place string
+---@return string? place of the first part that does not have its shape
+local function misshapen(value, shape, place)
+  if type(shape) == "string" then
+    local kind, optional = shape:match "(%a+)(%??)"
+    local fits = kind == type(value) or kind == "count" and math.type(value) == "integer" and value >= 0
+    return not (fits or value == nil and optional == "?") and place or nil
+  end
+  if type(value) ~= "table" then return place end
+  for position, key in ipairs(list.keys(shape[1] and value or shape)) do
+    local fault = shape[1] and key ~= position and place
+      or misshapen(value[key], shape[1] or shape[key], ("%s/%s"):format(place, key))
+    if fault then return fault end
+  end
+end
+
+---@param read table
+---@return string? fault
+function summary.fault(read)
+  local place = misshapen(read, SHAPE, "")
+  if place then return ("%s is missing or malformed"):format(place:sub(2)) end
+  local draws, run, names = read.draws, read.run, { "chain", "draw", "log_posterior" }
+  for _, quantity in ipairs(read.quantities) do names[#names + 1] = quantity.name end
+  if not list.equal(names, draws.columns) then return "its quantities are not its columns" end
+  local is_whole = draws.chains > 0 and draws.chains <= 1024 and draws.rows == 1.0 * draws.chains * run.draws
+    and run.walkers ~= 0 and run.draws % (run.walkers or 1) == 0 and (run.walkers ~= nil) == (run.method == "ensemble")
+  return not is_whole and "its chains do not add up to its draws" or nil
+end
+
+---@param fit vela.Fit
+---@param record table from `record.of`
+---@return table
+function summary.of(fit, record)
+  local run = list.merged(record.run)
+  run.provenance = nil
+  return {
+    kind = summary.KIND,
+    format = summary.FORMAT,
+    marks = record.marks,
+    verdict = { converged = record.converged, problems = record.problems },
+    statistics = fit:summary(),
+    provenance = record.run.provenance,
+    quantities = record.quantities,
+    run = run,
+    draws = { chains = record.chains, rows = #record.draws, columns = record.draws:names(), hidden = #record.hidden },
+    has_model = record.archive ~= nil,
+  }
+end
+
+return summary
