@@ -1,8 +1,8 @@
 /* Smoothed densities and their contours, for plots. */
-#include "infer/surface.h"
+#include "plot/surface.h"
 #include "bind/bind.h"
 #include "bind/column.h"
-#include "infer/contour.h"
+#include "plot/contour.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The closed outlines of where a two-dimensional surface is above a level, cut at walls. */
 #pragma once
 
-#include "infer/surface.h"
+#include "plot/surface.h"
 
 enum { CONTOUR_EDGES = 2 * SURFACE_NODES, CONTOUR_POINTS = 2 * CONTOUR_EDGES };
 

@@ -1,4 +1,4 @@
-#include "infer/surface.h"
+#include "plot/surface.h"
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_math.h>

@@ -1,5 +1,5 @@
 /* Marching squares. Edge 2k leaves node k along x, and edge 2k + 1 along v. */
-#include "infer/contour.h"
+#include "plot/contour.h"
 
 #include <string.h>
 
