@@ -2,17 +2,9 @@
 
 #include <float.h>
 #include <gsl/gsl_linalg.h>
+#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
-
-/* From LAPACK, which OpenBLAS holds without a header. GSL can only find a whole spectrum, which
- * takes half a minute at 1701 rows. */
-void dsyevr_(const char *job, const char *range, const char *triangle, const int *order,
-             double *matrix, const int *stride, const double *above, const double *up_to,
-             const int *first, const int *last, const double *tolerance, int *found, double *values,
-             double *vectors, const int *vector_stride, int *support, double *work,
-             const int *work_length, int *integer_work, const int *integer_work_length, int *status,
-             size_t job_length, size_t range_length, size_t triangle_length);
 
 bool symmetric_cholesky(gsl_matrix *matrix) {
     if (gsl_linalg_cholesky_decomp1(matrix) != GSL_SUCCESS)
@@ -48,20 +40,16 @@ static void scale_to_unit_diagonal(gsl_matrix *matrix) {
     }
 }
 
+/* GSL can only find a whole spectrum, which takes half a minute at 1701 rows. */
 int symmetric_defects(gsl_matrix *matrix, double *eigenvalues, gsl_matrix *directions) {
-    int order = (int)matrix->size1, stride = (int)matrix->tda, vector_stride = (int)directions->tda;
-    int work_length = 70 * order, integer_work_length = 10 * order, unused = 0;
-    int found = 0, status = -1;
-    double above = -DBL_MAX, up_to = SYMMETRIC_SINGULAR, tolerance = 0;
-    double *work = malloc((size_t)work_length * sizeof *work);
-    int *integers = malloc((size_t)(integer_work_length + 2 * order) * sizeof *integers);
+    lapack_int found = 0, *support = calloc(2 * matrix->size1, sizeof *support);
+    if (!support)
+        return -1;
     scale_to_unit_diagonal(matrix);
-    if (work && integers)
-        dsyevr_("V", "V", "L", &order, matrix->data, &stride, &above, &up_to, &unused, &unused,
-                &tolerance, &found, eigenvalues, directions->data, &vector_stride,
-                integers + integer_work_length, work, &work_length, integers, &integer_work_length,
-                &status, 1, 1, 1);
-    free(work);
-    free(integers);
+    lapack_int status =
+        LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'V', 'L', (lapack_int)matrix->size1, matrix->data,
+                       (lapack_int)matrix->tda, -DBL_MAX, SYMMETRIC_SINGULAR, 0, 0, 0, &found,
+                       eigenvalues, directions->data, (lapack_int)directions->tda, support);
+    free(support);
     return status == 0 ? found : -1;
 }
