@@ -1,12 +1,14 @@
 /* What progress bars and printouts need to know. */
 #include "bind/bind.h"
 
+#include <locale.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+#include <wchar.h>
 
 static bool check_terminal(lua_State *L) {
     const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
@@ -34,6 +36,18 @@ static int size(lua_State *L) {
     return 2;
 }
 
+/* vela's text is UTF-8 whatever the user's locale is. */
+static int cells(lua_State *L) {
+    static locale_t utf8;
+    wchar_t code = (wchar_t)luaL_checkinteger(L, 1);
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t own = uselocale(utf8);
+    lua_pushinteger(L, abs(wcwidth(code))); /* which is -1 for a character that it does not know */
+    uselocale(own);
+    return 1;
+}
+
 static int now(lua_State *L) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -49,9 +63,13 @@ static int peak_memory(lua_State *L) {
 }
 
 LUA_MODULE(host, terminal) {
-    static const luaL_Reg functions[] = {
-        {"is_terminal", is_terminal}, {"colour", colour}, {"size", size}, {"now", now},
-        {"peak_memory", peak_memory}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"is_terminal", is_terminal},
+                                         {"colour", colour},
+                                         {"size", size},
+                                         {"cells", cells},
+                                         {"now", now},
+                                         {"peak_memory", peak_memory},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -4,17 +4,7 @@ local terminal = require "vela.host.terminal"
 
 local layout = { GAP = 2 }
 
-local ZERO_WIDTH = { { 0x300, 0x36F }, { 0x200B, 0x200F }, { 0x20D0, 0x20FF }, { 0xFE00, 0xFE0F } }
-local DOUBLE_WIDTH = { { 0x1100, 0x115F }, { 0x2E80, 0xA4CF }, { 0xAC00, 0xD7A3 }, { 0xF900, 0xFAFF },
-  { 0xFF00, 0xFF60 }, { 0x1F300, 0x1FAFF }, { 0x20000, 0x3FFFD } }
 local NARROWEST_PROSE = 24
-
-local function within(ranges, code)
-  for _, range in ipairs(ranges) do
-    if code >= range[1] and code <= range[2] then return true end
-  end
-  return false
-end
 
 ---The cells that a text takes up on a terminal.
 ---@param text string
@@ -23,7 +13,7 @@ function layout.width(text)
   if not text:find "[\27\128-\255]" or not utf8.len(text) then return #text end
   local width = 0
   for _, code in utf8.codes((text:gsub("\27%[[%d;]*m", ""))) do
-    width = width + (within(ZERO_WIDTH, code) and 0 or within(DOUBLE_WIDTH, code) and 2 or 1)
+    width = width + terminal.cells(code)
   end
   return width
 end

@@ -17,6 +17,10 @@ function terminal.colour(file) end
 ---@return integer rows
 function terminal.size() end
 
+---@param code integer a Unicode character
+---@return integer cells that it takes up
+function terminal.cells(code) end
+
 ---@return number seconds on a clock that never steps back
 function terminal.now() end
 
