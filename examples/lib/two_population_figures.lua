@@ -1,6 +1,7 @@
 -- What the figures of Wojtak & Hjorth, "Stretch to stretch, dust to dust", have in common.
 local vela = require "vela"
 local list = require "vela.base.list"
+local tripp_variance = require "vela.sn.tripp_variance"
 local plot = vela.plot
 
 local figures = {
@@ -35,10 +36,7 @@ function figures.with_tripp(sne)
       local modulus = cosmology:modulus_at(sn.z, 70) + 5 * math.log((1 + sn.z_hel) / (1 + sn.z), 10)
       return sn.mB - modulus + a * sn.x1 - b * sn.c
     end,
-    tripp_error = function(sn)
-      return math.sqrt(sn.var_mB + a * a * sn.var_x1 + b * b * sn.var_c
-        + 2 * (a * sn.cov_mB_x1 - b * sn.cov_mB_c - a * b * sn.cov_x1_c))
-    end,
+    tripp_error = function(sn) return math.sqrt(tripp_variance(sn, a, b)) end,
   }
 end
 

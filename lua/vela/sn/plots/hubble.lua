@@ -11,6 +11,7 @@ local fail = require "vela.base.fail"
 local note = require "vela.base.note"
 local series = require "vela.plot.series"
 local text = require "vela.plot.text"
+local tripp_variance = require "vela.sn.tripp_variance"
 
 local hubble = {}
 
@@ -33,10 +34,7 @@ local function standardised(options)
     local a, b = check.number(options.alpha or 0.14, "alpha"), check.number(options.beta or 3, "beta")
     return data:with {
       m = function(sn) return sn.mB + a * sn.x1 - b * sn.c end,
-      error = function(sn)
-        return math.sqrt(sn.var_mB + a * a * sn.var_x1 + b * b * sn.var_c
-          + 2 * (a * sn.cov_mB_x1 - b * sn.cov_mB_c - a * b * sn.cov_x1_c))
-      end,
+      error = function(sn) return math.sqrt(tripp_variance(sn, a, b)) end,
     }, text.symbol "mB" .. (" + %.3g "):format(a) .. text.symbol "x1" .. (" − %.3g "):format(b) .. text.symbol "c"
   end
   if not data:has "m_b_corr" then fail "plot.hubble needs a table from :supernovae(), or rows of Pantheon+" end

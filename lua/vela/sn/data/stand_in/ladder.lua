@@ -3,6 +3,7 @@
 local P23 = require("vela.sn.dust").P23
 local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
+local tripp_variance = require "vela.sn.tripp_variance"
 local truth = require "vela.sn.data.stand_in.truth"
 
 local ladder = {}
@@ -11,13 +12,6 @@ local FLOW = { 0.0233, 0.15 }
 local VELOCITY_ERROR = require("vela.cosmology.velocity").MAGNITUDES_PER_SPEED * 250 -- mag, times z
 local TRIPP_ALPHA, TRIPP_BETA = 0.148, 3.09
 local FLOOR_FRACTION = 0.83 -- of the dust model's scatter, as in the release
-
----@param row table
----@return number variance of the Tripp magnitude, from the light-curve fit
-local function fit_variance(row)
-  local r, m, x, c = truth.CORRELATIONS, row.mBERR, TRIPP_ALPHA * row.x1ERR, -TRIPP_BETA * row.cERR
-  return m * m + x * x + c * c + 2 * (r.mB_x1 * m * x + r.mB_c * m * c + r.x1_c * x * c)
-end
 
 ---Adds the ladder's columns to the rows of one supernova.
 ---@param random vela.core.Random
@@ -29,9 +23,10 @@ function ladder.complete(random, sn, rows)
   local shared, bias = math.sqrt(sn.shared_variance) * random:normal(), P23:bias(sn.c, sn.log_mass)
   local is_flow = not sn.host and sn.z > FLOW[1] and sn.z < FLOW[2] and not sn.excess
   for _, row in ipairs(rows) do
-    row.m_b_corr_err_RAW = math.sqrt(fit_variance(row))
+    local fit_variance = tripp_variance(row, TRIPP_ALPHA, TRIPP_BETA)
+    row.m_b_corr_err_RAW = math.sqrt(fit_variance)
     row.m_b_corr = truth.LADDER_M_B + sn.modulus + shared + row.m_b_corr_err_RAW * random:normal()
-    row.m_b_corr_err_VPEC, row.m_b_corr_err_DIAG = velocity, math.sqrt(fit_variance(row) + floor + velocity ^ 2)
+    row.m_b_corr_err_VPEC, row.m_b_corr_err_DIAG = velocity, math.sqrt(fit_variance + floor + velocity ^ 2)
     row.MU_SH0ES, row.MU_SH0ES_ERR_DIAG = row.m_b_corr - truth.LADDER_M_B, row.m_b_corr_err_DIAG
     row.biasCor_m_b, row.biasCor_m_b_COVADD = bias, floor
     row.USED_IN_SH0ES_HF = is_flow and math.abs(row.c) < truth.COLOUR_CUT and math.abs(row.x1) < 2 and 1 or 0

@@ -37,11 +37,12 @@ end
 
 ---@param random vela.core.Random
 ---@param sn table
----@return table[] rows each with its supernova as `sn`
+---@return table[] rows each with its supernova as `sn`, and its covariance under vela's names too
 local function rows_of(random, sn)
   local surveys = sn.z < 0.1 and SURVEYS or DISTANT_SURVEYS
   local first, r = random:integer(#surveys), truth.CORRELATIONS
   local mB_err, x1_err, c_err = sn.errors[1], sn.errors[2] * (sn.rows > 1 and UNDERSTATED_X1 or 1), sn.errors[3]
+  local cov_mB_x1, cov_mB_c, cov_x1_c = r.mB_x1 * mB_err * x1_err, r.mB_c * mB_err * c_err, r.x1_c * x1_err * c_err
   return list.map(split(random, sn), function(values, i)
     local mB, x1, c = table.unpack(values)
     local x0 = 10 ^ ((ZERO_POINT - mB) / 2.5)
@@ -50,8 +51,9 @@ local function rows_of(random, sn)
       zHD = sn.z, zCMB = sn.z, zHEL = sn.z_hel, RA = sn.ra, DEC = sn.dec, PKMJD = sn.peak + 0.3 * random:normal(),
       HOST_LOGMASS = sn.log_mass + 0.0, IS_CALIBRATOR = sn.host and 1 or 0, CEPH_DIST = sn.host and sn.host.mu or -9.0,
       mB = mB, mBERR = mB_err, x1 = x1, x1ERR = x1_err, c = c, cERR = c_err, x0 = x0, x0ERR = -slope * mB_err,
-      COV_x1_c = r.x1_c * x1_err * c_err, COV_x1_x0 = slope * r.mB_x1 * mB_err * x1_err,
-      COV_c_x0 = slope * r.mB_c * mB_err * c_err }
+      COV_x1_c = cov_x1_c, COV_x1_x0 = slope * cov_mB_x1, COV_c_x0 = slope * cov_mB_c,
+      var_mB = mB_err ^ 2, var_x1 = x1_err ^ 2, var_c = c_err ^ 2,
+      cov_mB_x1 = cov_mB_x1, cov_mB_c = cov_mB_c, cov_x1_c = cov_x1_c }
   end)
 end
 
