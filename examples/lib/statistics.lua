@@ -1,5 +1,6 @@
 -- Classical tests that the examples quote.
-local vela = require "vela"
+local gaussian = require "vela.core.gaussian"
+local gsl = require "vela.core.gsl"
 
 local statistics = {}
 
@@ -11,14 +12,7 @@ function statistics.distance(x, y)
 end
 
 -- A χ² of two degrees of freedom as the two-sided Gaussian significance of the same chance.
-function statistics.significance(chi2)
-  local lo, hi = 0, 30
-  for _ = 1, 30 do
-    local middle = (lo + hi) / 2
-    if 2 * vela.normal_cdf(-middle) > math.exp(-chi2 / 2) then lo = middle else hi = middle end
-  end
-  return lo
-end
+function statistics.significance(chi2) return gaussian.sigmas(gsl.chisq_Q(chi2, 2) / 2) end
 
 -- The exact chance that `n` uniform values stay within `gap` of their distribution function. They are a
 -- Poisson process of rate n that ends on n, so follow the chance of each count from one corner of the band to the next.

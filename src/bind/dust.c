@@ -1,62 +1,41 @@
-/* vela.core.dust. Each function takes one mass bin's values, already checked, and a number. */
-#include "sn/dust.h"
+/* vela.core.dust: the kernels' integral over reddening, for a colour with no magnitude. */
 #include "bind/bind.h"
 
-static double field(lua_State *L, const char *name) {
-    lua_getfield(L, 1, name);
-    double value = luaL_checknumber(L, -1);
-    lua_pop(L, 1);
-    return value;
-}
+#include <gsl/gsl_sf_gamma.h>
 
-static struct dust check_dust(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    return (struct dust){.c_int = field(L, "c_int"),
-                         .sigma_c_int = field(L, "sigma_c_int"),
-                         .beta = field(L, "beta"),
-                         .sigma_beta = field(L, "sigma_beta"),
-                         .R_B = field(L, "R_B"),
-                         .sigma_R_B = field(L, "sigma_R_B"),
-                         .R_B_min = field(L, "R_B_min"),
-                         .tau = field(L, "tau"),
-                         .gamma = field(L, "gamma")};
-}
+#define LANES 2
+#include "sn/kernels/reddening.h"
 
-static void set_field(lua_State *L, const char *name, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, name);
-}
+/* No gradient waits for this integral, so it gets a deep window and nodes to spare. */
+enum { DEPTH = 40, NODES = 128 };
+/* In mag. A narrower intrinsic colour would cost the integrand's exponent its digits. */
+#define LEAST_SIGMA 1e-5
 
-static int predict(lua_State *L) {
-    struct dust dust = check_dust(L);
-    struct dust_prediction prediction;
-    if (!dust_predict(&dust, luaL_checknumber(L, 2), &prediction))
-        return luaL_error(L, "not enough memory");
-    lua_createtable(L, 0, 4);
-    set_field(L, "density", prediction.density);
-    set_field(L, "reddening", prediction.reddening);
-    set_field(L, "shift", prediction.shift);
-    set_field(L, "scatter", prediction.scatter);
-    return 1;
-}
-
-static int reddening_density(lua_State *L) {
-    struct dust dust = check_dust(L);
-    lua_pushnumber(L, dust_reddening_density(&dust, luaL_checknumber(L, 2)));
-    return 1;
-}
-
-static int R_B_density(lua_State *L) {
-    struct dust dust = check_dust(L);
-    lua_pushnumber(L, dust_R_B_density(&dust, luaL_checknumber(L, 2)));
-    return 1;
+static int reddening(lua_State *L) {
+    const struct legendre *rules = lua_touserdata(L, lua_upvalueindex(1));
+    double sigma = fmax(luaL_checknumber(L, 2), LEAST_SIGMA);
+    double shape = luaL_checknumber(L, 4), rate = shape / luaL_checknumber(L, 3);
+    struct integrand colour = {.excess = splat(luaL_checknumber(L, 1)),
+                               .precision = splat(1 / (sigma * sigma)),
+                               .variance = splat(1),
+                               .rate = splat(rate),
+                               .power = splat(shape - 1)};
+    struct window window = place_window(&colour, DEPTH, false);
+    struct moments sum = integrate(&colour, &window, rules->at_least[NODES], false);
+    double log_peak = (shape - 1) * log(rate * window.peak[0]) - window.least[0] / 2;
+    double height = rate * exp(log_peak - gsl_sf_lngamma(shape)) * ONE_OVER_SQRT_TWO_PI / sigma;
+    double mean = sum.E[0] / sum.total[0];
+    lua_pushnumber(L, height * window.span[0] * sum.total[0]);
+    lua_pushnumber(L, mean);
+    lua_pushnumber(L, fmax(sum.E2[0] / sum.total[0] - mean * mean, 0));
+    return 3;
 }
 
 LUA_MODULE(core, dust) {
-    static const luaL_Reg functions[] = {{"predict", predict},
-                                         {"reddening_density", reddening_density},
-                                         {"R_B_density", R_B_density},
-                                         {0}};
-    luaL_newlib(L, functions);
+    static const luaL_Reg functions[] = {{"reddening", reddening}, {0}};
+    lua_newtable(L);
+    if (!legendre_init(lua_newuserdatauv(L, sizeof(struct legendre), 0)))
+        return luaL_error(L, "not enough memory");
+    luaL_setfuncs(L, functions, 1);
     return 1;
 }

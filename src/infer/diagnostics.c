@@ -5,6 +5,7 @@
 #include "infer/vectors.h"
 #include "infer/workers.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -44,16 +45,6 @@ static void place_draws(const struct job *job) {
             }
 }
 
-static double variance(const double *values, size_t count, double *mean) {
-    double sum = 0, squares = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i] - values[0];
-    *mean = values[0] + sum / (double)count;
-    for (size_t i = 0; i < count; i++)
-        squares += (values[i] - *mean) * (values[i] - *mean);
-    return squares / (double)(count - 1);
-}
-
 /* Walkers of one ensemble are not independent, so R-hat compares whole ensembles. */
 static double rhat(const struct job *job, const struct desk *desk, const struct ranked *sorted) {
     ranks_normalise(sorted, job->split_size, job->score_table, desk->series);
@@ -72,8 +63,8 @@ static double ess(const struct job *job, const struct desk *desk) {
             double *means = desk->means + k / walkers * n;
             vector_step(means, means, 1 / (double)walkers, desk->series + k * n, n);
         }
-        double mean, worth = variance(desk->series, job->split_size, &mean) /
-                             variance(desk->means, halves * n, &mean);
+        double worth = gsl_stats_variance(desk->series, 1, job->split_size) /
+                       gsl_stats_variance(desk->means, 1, halves * n);
         together = worth * mixing_ess((struct series){desk->means, halves, n}, desk->scratch);
     }
     return fmin(together,
@@ -100,18 +91,18 @@ static void judge_mixing(const struct job *job, const struct desk *desk, struct 
 }
 
 static void diagnose_one(const struct job *job, const struct desk *desk, struct diagnosis *d) {
-    double mean, sd = sqrt(variance(d->draws, job->size, &mean));
+    double mean = gsl_stats_mean(d->draws, 1, job->size);
     if (!isfinite(mean))
         return;
     for (size_t i = 0; i < job->size; i++)
         desk->sorted[i] = (struct ranked){d->draws[i], job->places[i]};
     ranks_sort(desk->sorted, desk->spare, job->size);
     d->mean = mean;
-    d->sd = sd;
+    d->sd = gsl_stats_sd_m(d->draws, 1, job->size, mean);
     d->p16 = ranks_quantile(desk->sorted, job->size, 0.16);
     d->median = ranks_quantile(desk->sorted, job->size, 0.5);
     d->p84 = ranks_quantile(desk->sorted, job->size, 0.84);
-    if (job->layout.steps >= FEWEST_STEPS && sd > 0)
+    if (job->layout.steps >= FEWEST_STEPS && d->sd > 0)
         judge_mixing(job, desk, d);
 }
 

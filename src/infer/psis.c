@@ -6,7 +6,7 @@
 
 enum { LEAST_TAIL = 5, LEAST_GRID = 30, PRIOR_DRAWS = 10 };
 
-/* A generalised Pareto distribution. */
+/* A generalised Pareto distribution, which GSL lacks: its own has no shape below zero. */
 struct pareto {
     double shape, scale;
 };

@@ -1,7 +1,8 @@
 #include "plot/surface.h"
 
-#include <gsl/gsl_blas.h>
+#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_math.h>
+#include <gsl/gsl_randist.h>
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
@@ -142,28 +143,24 @@ static void mark_inside(const struct surface *surface, const struct cloud *cloud
 /* Returns the kernel's peak. `width` is in units of the axis' spread. */
 static double fill_kernel(double *kernel, const struct grid_axis *axis, double width) {
     size_t n = axis->nodes;
+    if (n == 1)
+        return kernel[0] = 1;
     double sigma = fmax(1, width * axis->spread / axis->step);
-    double peak = n > 1 ? 1 / (sqrt(2 * M_PI) * sigma) : 1;
-    for (size_t k = 0; k < n; k++) {
-        double distance = (double)k / sigma;
-        kernel[k] = distance < KERNEL_REACH ? peak * exp(-distance * distance / 2) : 0;
-    }
+    for (size_t k = 0; k < n; k++)
+        kernel[k] = (double)k < KERNEL_REACH * sigma ? gsl_ran_gaussian_pdf((double)k, sigma) : 0;
     for (size_t j = 1; j < n; j++)
         for (size_t i = 0; i < n; i++)
             kernel[j * n + i] = kernel[i > j ? i - j : j - i];
-    return peak;
+    return kernel[0];
 }
 
 /* `to` may be `from`. */
 static void convolve(const struct surface *surface, struct work *work, double *from, double *to) {
-    size_t columns = surface->x.nodes, rows = surface->v.nodes;
-    gsl_matrix_view along = gsl_matrix_view_array(work->kernel_x, columns, columns);
-    gsl_matrix_view across = gsl_matrix_view_array(work->kernel_v, rows, rows);
-    gsl_matrix_view in = gsl_matrix_view_array(from, rows, columns);
-    gsl_matrix_view between = gsl_matrix_view_array(work->product, rows, columns);
-    gsl_matrix_view out = gsl_matrix_view_array(to, rows, columns);
-    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &in.matrix, &along.matrix, 0, &between.matrix);
-    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &across.matrix, &between.matrix, 0, &out.matrix);
+    int columns = (int)surface->x.nodes, rows = (int)surface->v.nodes;
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, columns, columns, 1, from, columns,
+                work->kernel_x, columns, 0, work->product, columns);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, columns, rows, 1, work->kernel_v,
+                rows, work->product, columns, 0, to, columns);
 }
 
 /* Returns the kernel's peak. */

@@ -1,5 +1,7 @@
 -- The chances that a right method does as badly as was seen.
 
+local gsl = require "vela.core.gsl"
+
 local significance = {}
 
 ---Neyman's smooth test: the means of the first four Legendre polynomials of the ranks, which catch a bias, a wrong
@@ -13,7 +15,7 @@ function significance.of_ranks(ranks)
     chi2 = chi2 + (2 * order + 1) * legendre:sum() ^ 2 / #ranks
     before, legendre = legendre, ((2 * order + 1) * x * legendre - order * before) / (order + 1)
   end
-  return math.exp(-chi2 / 2) * (1 + chi2 / 2)
+  return gsl.chisq_Q(chi2, 4)
 end
 
 ---The exact binomial test, two-sided.
@@ -22,13 +24,8 @@ end
 ---@param level number the share that should
 ---@return number p
 function significance.of_coverage(coverage, count, level)
-  local held, log_chance, up_to, from = math.floor(coverage * count + 0.5), count * math.log(1 - level), 0, 0
-  for k = 0, count do
-    if k <= held then up_to = up_to + math.exp(log_chance) end
-    if k >= held then from = from + math.exp(log_chance) end
-    log_chance = log_chance + math.log((count - k) / (k + 1) * level / (1 - level))
-  end
-  return math.min(1, 2 * up_to, 2 * from)
+  local held = math.floor(coverage * count + 0.5)
+  return math.min(1, 2 * gsl.binomial_P(held, level, count), 2 * gsl.binomial_P(count - held, 1 - level, count))
 end
 
 return significance

@@ -1,6 +1,7 @@
 -- One side of a panel: its ticks, numbers and label, and the room that they need.
 
 local fail = require "vela.base.fail"
+local gsl = require "vela.core.gsl"
 local list = require "vela.base.list"
 local style = require "vela.plot.style"
 local ticks = require "vela.plot.ticks"
@@ -53,13 +54,11 @@ local function scale(axis)
   if type(first) ~= "number" or type(last) ~= "number" or (first - last) / (first - last) ~= 1 then
     fail("`of` must give the %s axis two different finite ends, not %s and %s", axis.name, first, last)
   end
-  return math.min(first, last), math.max(first, last), not axis.options.of and of or function(value)
-    local from, to = axis.from, axis.to
-    for _ = 1, 60 do
-      local middle = (from + to) / 2
-      if (of(middle) < value) == (first < last) then from = middle else to = middle end
-    end
-    return from
+  local low, high = math.min(first, last), math.max(first, last)
+  return low, high, not axis.options.of and of or function(value)
+    local wanted = math.max(low, math.min(value, high)) -- rounding may put a tick just past an end
+    return gsl.root(function(at) return of(at) - wanted end, axis.from, axis.to)
+      or fail("`of` must be finite all along the %s axis", axis.name)
   end
 end
 

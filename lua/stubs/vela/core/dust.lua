@@ -1,27 +1,16 @@
 ---@meta vela.core.dust
 
----@class vela.core.DustPrediction
----@field density number of the colour
----@field reddening number the mean E(B−V)
----@field shift number the mean magnitude shift
----@field scatter number its standard deviation
-
 ---@class vela.core.dust
 local dust = {}
 
----@param bin table<string, number>
----@param colour number
----@return vela.core.DustPrediction
-function dust.predict(bin, colour) end
-
----@param bin table<string, number>
----@param reddening number
----@return number
-function dust.reddening_density(bin, reddening) end
-
----@param bin table<string, number>
----@param R_B number
----@return number
-function dust.R_B_density(bin, R_B) end
+---What a colour says of the reddening E, which has a gamma distribution of mean `tau` and shape `gamma`.
+---@param excess number the colour less the mean intrinsic colour
+---@param sigma number the dispersion of intrinsic colour
+---@param tau number above 0
+---@param gamma number at least 1
+---@return number density of the colour
+---@return number mean of E
+---@return number variance of E
+function dust.reddening(excess, sigma, tau, gamma) end
 
 return dust

@@ -3,6 +3,7 @@
 local check = require "vela.base.check"
 local core = require "vela.core.dust"
 local fail = require "vela.base.fail"
+local gsl = require "vela.core.gsl"
 local list = require "vela.base.list"
 
 ---The values of a dust model. At the top level they are for both mass bins.
@@ -87,10 +88,28 @@ function Dust:_bin(host)
   return host > self.mass_step and self.high or self.low
 end
 
+---@param bin table<string, number>
+---@return number mean of R_B, once it is cut off
+---@return number variance
+local function truncated_R_B(bin)
+  if bin.sigma_R_B == 0 then return bin.R_B, 0 end
+  local cut = (bin.R_B_min - bin.R_B) / bin.sigma_R_B
+  local hazard = gsl.gaussian_pdf(cut, 1) / gsl.gaussian_Q(cut, 1)
+  return bin.R_B + bin.sigma_R_B * hazard, bin.sigma_R_B ^ 2 * (1 + hazard * (cut - hazard))
+end
+
 ---@param colour number
 ---@param host number|string
----@return vela.core.DustPrediction
-function Dust:_predict(colour, host) return core.predict(self:_bin(host), check.number(colour, "the colour")) end
+---@return { density: number, reddening: number, shift: number, scatter: number }
+function Dust:_predict(colour, host)
+  local bin = self:_bin(host)
+  local density, E, var_E = core.reddening(check.number(colour, "the colour") - bin.c_int, bin.sigma_c_int, bin.tau,
+    bin.gamma)
+  local R_B, var_R_B = truncated_R_B(bin)
+  local variance = (R_B - bin.beta) ^ 2 * var_E + var_R_B * (E ^ 2 + var_E)
+    + bin.sigma_beta ^ 2 * ((colour - E) ^ 2 + var_E)
+  return { density = density, reddening = E, shift = bin.beta * (colour - E) + R_B * E, scatter = math.sqrt(variance) }
+end
 
 ---The mean of β c_int + R_B E among supernovae of one colour, in magnitudes.
 ---@param colour number
@@ -121,7 +140,8 @@ function Dust:colour_density(colour, host) return self:_predict(colour, host).de
 ---@param host number|"high"|"low" a mass bin, or the host's log10 stellar mass
 ---@return number
 function Dust:reddening_density(reddening, host)
-  return core.reddening_density(self:_bin(host), check.number(reddening, "the reddening"))
+  local bin = self:_bin(host)
+  return gsl.gamma_pdf(check.number(reddening, "the reddening"), bin.gamma, bin.tau / bin.gamma)
 end
 
 ---The probability density of an extinction coefficient.
@@ -131,7 +151,8 @@ end
 function Dust:R_B_density(R_B, host)
   local bin = self:_bin(host)
   if bin.sigma_R_B == 0 then fail "R_B has no density when sigma_R_B is 0" end
-  return core.R_B_density(bin, check.number(R_B, "R_B"))
+  if check.number(R_B, "R_B") < bin.R_B_min then return 0.0 end
+  return gsl.gaussian_pdf(R_B - bin.R_B, bin.sigma_R_B) / gsl.gaussian_Q(bin.R_B_min - bin.R_B, bin.sigma_R_B)
 end
 
 ---One line, in which two models that differ beyond rounding differ.

@@ -3,6 +3,7 @@
 local Dust = require "vela.sn.dust.model" ---@class vela.Dust
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local gsl = require "vela.core.gsl"
 
 ---The supernovae through which a dust model's Tripp line is fitted.
 ---@class vela.DustSample
@@ -80,9 +81,5 @@ function Dust:gamma_for_slope(slope, sample)
     fail("no gamma gives a slope of %g: the slope is %.3f at gamma = %d and %.3f at %d",
       slope, slope + at_lower, lower, slope + at_upper, upper)
   end
-  while upper / lower > 1 + 1e-6 do
-    local middle = math.sqrt(lower * upper)
-    if excess(middle) * at_lower > 0 then lower = middle else upper = middle end
-  end
-  return math.sqrt(lower * upper)
+  return (assert(gsl.root(excess, lower, upper)))
 end
