@@ -18,7 +18,6 @@ static const double *check_rows(lua_State *L, int index, size_t rows) {
 static int coincident(lua_State *L) {
     struct alias_tolerance tolerance = {luaL_checknumber(L, 5), luaL_checknumber(L, 6),
                                         luaL_checknumber(L, 7)};
-    luaL_argcheck(L, tolerance.arcseconds >= 1, 5, "under an arcsecond");
     struct sightings rows;
     rows.ra = bind_check_numbers(L, 1, &rows.count);
     rows.dec = check_rows(L, 2, rows.count);

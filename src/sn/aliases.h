@@ -13,13 +13,13 @@ struct sightings {
 };
 
 struct alias_tolerance {
-    double arcseconds; /* at least 1 */
+    double arcseconds;
     double days;
     double redshift;
 };
 
 /* Sets first[i] to the earliest row that is linked to row i by matches within the tolerance, and
  * *crowded to the number of rows left unmatched because dozens share their position, as a field
- * centre or a placeholder is shared. Linear in time and memory. False when out of memory. */
+ * centre or a placeholder is shared. False when out of memory. */
 bool aliases_find(struct sightings rows, struct alias_tolerance tolerance, size_t *first,
                   size_t *crowded);

@@ -48,6 +48,12 @@ describe("aliases", function()
     assert.matches("100 rows share their position", catalogue.notes(sne))
   end)
 
+  it("still joins two names just beside such a position", function()
+    local ra, same = { 52.5 + 15 * ARCSECOND, 52.5 + 16 * ARCSECOND }, { 0, 0 }
+    for i = 3, 42 do ra[i], same[i] = 52.5, 0 end
+    assert.same({ { [2] = 1 }, 40 }, { core.coincident(ra, same, same, same, 5, 5, 0.005) })
+  end)
+
   it("can be turned off, as positions in hours need", function()
     support.fails(function() catalogue.reduce { { RA = "12:30:00" } } end, "RA holds text", "aliases = false")
     assert.equal(1, #catalogue.reduce({ { RA = "12:30:00" } }, { aliases = false }))
