@@ -11,7 +11,8 @@ struct problem {
     double unit[3]; /* the mean errors; the minimiser sees the scatter in these units */
 };
 
-/* Inverts a symmetric 3×3 matrix by cofactors, and returns its determinant. */
+/* Inverts a symmetric 3×3 matrix and returns its determinant. Cofactors take a few dozen
+ * operations, where GSL's general routines would weigh on the minimiser's inner loop. */
 static double invert(double a[3][3], double inverse[3][3]) {
     double xx = a[1][1] * a[2][2] - a[1][2] * a[1][2], xy = a[0][2] * a[1][2] - a[0][1] * a[2][2];
     double yy = a[0][0] * a[2][2] - a[0][2] * a[0][2], xz = a[0][1] * a[1][2] - a[0][2] * a[1][1];

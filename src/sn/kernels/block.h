@@ -28,7 +28,9 @@ INLINE struct legendre_rule rule_for(const struct rowwise *node, vec count) {
     return legendre_rule(&node->rules, node->options.finer ? 2 * most + 24 : most);
 }
 
-/* How far below its peak, in e-folds, an integrand is followed. */
+/* How far below its peak, in e-folds, an integrand is followed. That leaves out at most exp(-depth)
+ * of a log-concave one, and far less of a bell: the usual depths lose about 2e-5. */
+static const double DENSITY_DEPTH = 10.5, DUST_DEPTH = 11, RANGE_DEPTH = 9;
 INLINE double depth_for(const struct rowwise *node, double usual) {
     return node->options.finer ? 25 : usual;
 }

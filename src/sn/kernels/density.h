@@ -70,7 +70,8 @@ INLINE void condition(const struct supernova *sn, const struct population *p,
 }
 
 INLINE void add_window(const struct block *block, struct component *part, bool exponential) {
-    part->window = place_window(&part->integrand, depth_for(block->node, 10.5), exponential);
+    part->window =
+        place_window(&part->integrand, depth_for(block->node, DENSITY_DEPTH), exponential);
     part->factor *= part->window.span;
     part->exponent -= 0.5 * part->window.least;
     if (!exponential)

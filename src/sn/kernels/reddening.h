@@ -50,8 +50,6 @@ INLINE vec highest_point(vec a, vec b, vec power, bool exponential) {
                        : larger_root(a, b / 2, at_least(power, 1e-9));
 }
 
-/* The coefficients are the smallest, by linear programming, that gave an error below 1.2e-4 on
- * 290,000 integrals each: the Pantheon+ supernovae under slots drawn over wide ranges. */
 INLINE vec nodes_needed(const struct integrand *f, const struct window *window, vec over_width,
                         bool exponential) {
     vec start = window->start, over_sd = rough_rsqrt(f->variance + f->var_R_B * start * start);
@@ -60,9 +58,8 @@ INLINE vec nodes_needed(const struct integrand *f, const struct window *window, 
     /* How fast V grows across the window, which matters most where the score starts large. */
     vec growth = window->span * rough_sqrt(at_least(f->var_R_B, 1e-12)) * over_sd;
     vec bend = at_most(v_abs(f->residual - f->slope * start) * over_sd, 5) * rough_sqrt(growth);
-    return exponential
-               ? 3.9 + 0.55 * widths + 0.55 * widths_before_peak + 0.4 * growth + 0.9 * bend
-               : 10.5 + 0.32 * widths + 2.25 * widths_before_peak + 0.2 * growth + 0.8 * bend;
+    const double *per = DENSITY_NODES[exponential];
+    return per[0] + per[1] * widths + per[2] * widths_before_peak + per[3] * growth + per[4] * bend;
 }
 
 /* Covers every E at which the exponent is within `depth` of its value at the peak. Colour alone
@@ -77,7 +74,7 @@ INLINE struct window place_window(const struct integrand *f, double depth, bool 
     vec least = (at_peak.a * peak - 2 * at_peak.b) * peak + at_peak.c, level = least + 2 * depth;
 
     /* ln E lies below its tangents: take one beyond the peak for the end, and one on it for the
-     * start. */
+     * start. Any tangent is safe; this one, 0.8 of the way to the likely end, is tight. */
     vec end_pull = {0}, end_level = level, start_pull = {0}, start_level = level;
     if (!exponential) {
         vec stretch = 1 + 0.8 * sqrt(2 * depth) * rough_rsqrt(1 + f->power + both.a * peak * peak);

@@ -38,8 +38,10 @@ INLINE struct chance interval_passes(vec lo, vec hi) {
                            .by = {.c_lo = -start.density, .c_hi = end.density}};
 }
 
-INLINE vec bell(vec x) {
-    return ONE_OVER_SQRT_TWO_PI * v_exp2(-0.5 * M_LOG2E * x * x);
+/* n nodes integrate frequencies up to 4 n / span, and a bell's spectrum has fallen to 6e-5 at 4.4 /
+ * its width: so 1.1 nodes a width. Three are spare, and `more` go to a corner. */
+INLINE struct legendre_rule rule_across(const struct rowwise *node, vec widths, double more) {
+    return rule_for(node, 3 + more + 1.1 * widths);
 }
 
 struct range {
@@ -53,9 +55,9 @@ INLINE struct range place_range(const struct rowwise *node, vec lo, vec hi, vec 
     vec sharpness = 1 + steepness * steepness;
     vec centre = steepness * at_most(score, 0) * v_inverse(sharpness);
     vec nearest = v_min(v_max(centre, lo), hi) - centre;
-    vec reach = v_sqrt(nearest * nearest + 2 * depth_for(node, 9));
+    vec reach = v_sqrt(nearest * nearest + 2 * depth_for(node, RANGE_DEPTH));
     vec start = v_max(lo, centre - reach), span = v_min(hi, centre + reach) - start;
-    return (struct range){start, span, rule_for(node, 3 + 1.2 * span * v_sqrt(sharpness))};
+    return (struct range){start, span, rule_across(node, span * v_sqrt(sharpness), 0)};
 }
 
 INLINE struct chance both_pass(const struct rowwise *node, struct cuts cuts, vec margin_per_c) {
@@ -64,17 +66,18 @@ INLINE struct chance both_pass(const struct rowwise *node, struct cuts cuts, vec
         place_range(node, cuts.c_lo, cuts.c_hi, cuts.margin * over_sd, margin_per_c * over_sd);
     struct chance sum = {0};
     for (const struct legendre_node *at = range.rule.first; at < range.rule.end; at++) {
-        vec v = range.start + range.span * at->position, weight = at->weight * range.span * bell(v);
+        vec v = range.start + range.span * at->position,
+            weight = at->weight * range.span * v_normal(v).density;
         struct chance part = magnitude_passes(cuts.margin - margin_per_c * v, over_sd);
         sum.value += weight * part.value;
         sum.by.margin += weight * part.by.margin;
         sum.by.variance += weight * part.by.variance;
         sum.by_margin_per_c -= weight * part.by.margin * v;
     }
-    sum.by.c_lo =
-        -bell(cuts.c_lo) * magnitude_passes(cuts.margin - margin_per_c * cuts.c_lo, over_sd).value;
-    sum.by.c_hi =
-        bell(cuts.c_hi) * magnitude_passes(cuts.margin - margin_per_c * cuts.c_hi, over_sd).value;
+    sum.by.c_lo = -v_normal(cuts.c_lo).density *
+                  magnitude_passes(cuts.margin - margin_per_c * cuts.c_lo, over_sd).value;
+    sum.by.c_hi = v_normal(cuts.c_hi).density *
+                  magnitude_passes(cuts.margin - margin_per_c * cuts.c_hi, over_sd).value;
     return sum;
 }
 
@@ -105,7 +108,8 @@ INLINE vec colour_passes(const struct gate *gate, struct gate *by) {
 /* The reddening past which the dust's own tail, or a cut, leaves nothing that counts. */
 INLINE vec last_reddening(const struct rowwise *node, const struct gate *gate, vec var_margin) {
     const struct rowwise_options *options = &node->options;
-    vec power = gate->shape - 1, depth = depth_for(node, 11) + 2.5 * power, shortfall = {0};
+    vec power = gate->shape - 1, depth = depth_for(node, DUST_DEPTH) + DEPTH_PER_POWER * power,
+        shortfall = {0};
     if (options->cuts_c)
         shortfall = at_least(gate->c_lo, 0);
     vec score = at_most(gate->margin * v_rsqrt(var_margin), 0);
@@ -131,9 +135,10 @@ INLINE vec integrate_dust(const struct rowwise *node, const struct gate *gate, s
         sharpness += gate->c_per_E * gate->c_per_E;
     if (cuts_magnitude)
         sharpness += (gate->margin_per_E * gate->margin_per_E + gate->var_R_B) / var_margin;
-    vec count = (exponential ? 3 : 7) + 1.5 * v_sqrt(gate->rate * end) +
-                (exponential ? 1.1 : 1.6) * end * v_sqrt(sharpness);
-    struct legendre_rule rule = rule_for(node, count);
+    /* In sqrt(E), the dust's own fall is half a bell. Nodes even in it lie up to 1.3 times as far
+     * apart, and E^power keeps a slight corner. */
+    vec widths = v_sqrt(2 * gate->rate * end) + (exponential ? 1 : 1.3) * end * v_sqrt(sharpness);
+    struct legendre_rule rule = rule_across(node, widths, exponential ? 0 : 4);
     for (const struct legendre_node *at = rule.first; at < rule.end; at++) {
         vec E = end * (exponential ? at->position : at->position * at->position);
         vec log_E = exponential ? splat(0) : v_log(E);
@@ -218,14 +223,16 @@ static vec stretch_passes(const struct rowwise *node, const struct gate *gate, s
         place_range(node, gate->x1_lo, gate->x1_hi, gate->margin * over_sd, steepness);
     struct gate part;
     for (const struct legendre_node *at = range.rule.first; at < range.rule.end; at++) {
-        vec u = range.start + range.span * at->position, weight = at->weight * range.span * bell(u);
+        vec u = range.start + range.span * at->position,
+            weight = at->weight * range.span * v_normal(u).density;
         value += weight * passes_at_stretch(node, *gate, u, &part, exponential);
         add_gate(by, weight, &part);
     }
     vec end = range.start + range.span;
-    by->x1_lo =
-        -bell(gate->x1_lo) * passes_at_stretch(node, *gate, range.start, &part, exponential);
-    by->x1_hi = bell(gate->x1_hi) * passes_at_stretch(node, *gate, end, &part, exponential);
+    by->x1_lo = -v_normal(gate->x1_lo).density *
+                passes_at_stretch(node, *gate, range.start, &part, exponential);
+    by->x1_hi =
+        v_normal(gate->x1_hi).density * passes_at_stretch(node, *gate, end, &part, exponential);
     return value;
 }
 

@@ -1,6 +1,10 @@
 /* Arithmetic on LANES doubles at once: all the SIMD of vela's likelihoods.
- * The including file sets LANES and the compiler's target. */
+ * The including file sets LANES and the compiler's target. The exponential, logarithm and normal
+ * distribution are vela's own, as libm's and GSL's take one value a call, to more digits than an
+ * integral good to 1e-4 can use. */
 #pragma once
+
+#include "sn/kernels/fitted.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -115,6 +119,17 @@ INLINE vec at_most(vec x, double most) {
     return v_min(splat(most), x);
 }
 
+/* Of an even number of coefficients, lowest first, in two chains for speed. */
+INLINE vec polynomial(const double *coefficients, int count, vec x) {
+    vec even = splat(coefficients[count - 2]), odd = splat(coefficients[count - 1]);
+#pragma GCC unroll 8
+    for (int k = count - 4; k >= 0; k -= 2) {
+        even = even * (x * x) + coefficients[k];
+        odd = odd * (x * x) + coefficients[k + 1];
+    }
+    return odd * x + even;
+}
+
 /* Adding this leaves a small number's nearest integer in the lowest bits. */
 #define ROUNDER 0x1.8p52
 
@@ -123,14 +138,11 @@ INLINE vec at_most(vec x, double most) {
 INLINE vec v_exp2(vec x) {
     x = at_least(x, -500);
 #if LANES == 8
-    vec r = _mm512_reduce_pd(x, _MM_FROUND_TO_NEAREST_INT), r2 = r * r;
+    vec r = _mm512_reduce_pd(x, _MM_FROUND_TO_NEAREST_INT);
 #else
-    vec rounded = x + ROUNDER, r = x - (rounded - ROUNDER), r2 = r * r;
+    vec rounded = x + ROUNDER, r = x - (rounded - ROUNDER);
 #endif
-    /* Chebyshev interpolation of (2^r - 1) / r on [-1/2, 1/2], in two chains for speed. */
-    vec even = (0.00015453162937243783 * r2 + 0.0096180825573063417) * r2 + 0.24022650760567874;
-    vec odd = (0.001339086336403265 * r2 + 0.055503571142205096) * r2 + 0.69314718802622821;
-    vec power = odd * r + (even * r2 + 1);
+    vec power = 1 + r * polynomial(EXP2_SERIES, 6, r);
 #if LANES == 8
     return _mm512_scalef_pd(power, x - r);
 #else
@@ -142,7 +154,7 @@ INLINE vec v_exp(vec x) {
     return v_exp2(x * M_LOG2E);
 }
 
-/* ln x to 1e-12, for finite x above 1e-300; NaN stays NaN. */
+/* ln x to 1e-12 from the series of 2 atanh s, for finite x above 1e-300; NaN stays NaN. */
 INLINE vec v_log(vec x) {
     bits shifted = (bits)x + ((bits)splat(1) - (bits)splat(M_SQRT1_2));
     vec exponent = (vec)((shifted >> 52) + (bits)splat(ROUNDER)) - (ROUNDER + 1023);
@@ -155,16 +167,10 @@ INLINE vec v_log(vec x) {
 
 #define ONE_OVER_SQRT_TWO_PI (M_2_SQRTPI * M_SQRT1_2 / 2)
 
-/* Phi(-x) exp(x^2 / 2) for x >= 0, to a relative 4e-9: Chebyshev interpolation in 4 / (4 + x). */
+/* Phi(-x) exp(x^2 / 2) for x >= 0, to a relative 4e-9. */
 INLINE vec v_scaled_tail(vec x) {
-    vec t = v_inverse(1 + 0.25 * x), t2 = t * t;
-    vec even = (0.061451133452161848 * t2 + 0.11024469707808746) * t2 + 0.050093001341148628;
-    vec odd = (-0.011253270475814739 * t2 - 0.12464850166482695) * t2 - 0.060786495971721394;
-    even =
-        ((even * t2 + 0.064636094120515977) * t2 + 0.09350782212634251) * t2 + 0.099735570506155891;
-    odd =
-        ((odd * t2 + 0.036360551445843207) * t2 + 0.08092394500840043) * t2 + 0.099735452692582577;
-    return t * (even + t * odd);
+    vec t = v_inverse(1 + 0.25 * x);
+    return t * polynomial(TAIL_SERIES, 12, t);
 }
 
 /* The standard normal at x. Phi(x) is step + tail, kept apart so that differences stay exact. */

@@ -68,6 +68,21 @@ describe("a dust model", function()
     end
   end)
 
+  it("agrees with the closed form for exponential dust", function()
+    local Phi = require("support.exact").Phi
+    for _, sigma in ipairs { 0.001, 0.058, 0.3 } do
+      local dust, tau = P23:with { sigma_c_int = sigma }, P23.high.tau
+      for _, excess in ipairs { -2 * sigma, 0, 0.05, 0.4 } do
+        local centre = excess - sigma ^ 2 / tau
+        local above, colour = Phi(centre / sigma), excess + P23.high.c_int
+        support.near(1, dust:colour_density(colour, "high") * tau / above
+          / math.exp((sigma / tau) ^ 2 / 2 - excess / tau), 1e-7)
+        support.near(centre + sigma * math.exp(-(centre / sigma) ^ 2 / 2) / math.sqrt(2 * math.pi) / above,
+          dust:reddening(colour, "high"), 1e-8)
+      end
+    end
+  end)
+
   it("gives the paper's slopes, and the gamma that keeps P23's", function()
     support.near(2.975, P23:slope(), 0.005)
     support.near(2.981, milky_way:slope(), 0.005)

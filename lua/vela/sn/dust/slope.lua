@@ -10,7 +10,7 @@ local gsl = require "vela.core.gsl"
 ---@field colours? number[] its range of colour; { -0.15, 0.15 }
 ---@field high_fraction? number the share of hosts in the high-mass bin, before the colour cut; 0.5
 
-local INTERVALS = 300 -- of Simpson's rule in colour
+local INTERVALS = 300 -- of Simpson's rule in colour; five sums share its nodes, where GSL takes one at a time
 local GREATEST_GAMMA = 100
 
 ---@param sample vela.DustSample?

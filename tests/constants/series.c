@@ -1,0 +1,47 @@
+/* The polynomials of vector.h, which interpolate their functions at Chebyshev's points. */
+#include "constants.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_TERMS = 12, A_LINE = 4 };
+
+static long double exp2_slope(long double r) {
+    return expm1l(r * M_LN2l) / r;
+}
+
+static long double scaled_tail_over_t(long double t) {
+    long double x = 4 / t - 4, fraction = x;
+    if (x < 4)
+        return erfcl(x * M_SQRT1_2l) / 2 * expl(x * x / 2) / t;
+    /* Laplace's continued fraction, where that product would overflow. */
+    for (int k = 500; k > 0; k--)
+        fraction = x + k / fraction;
+    return 1 / (sqrtl(2 * M_PIl) * fraction * t);
+}
+
+/* Björck and Pereyra's algorithm: divided differences, then Newton's form multiplied out. */
+static void print(const char *name, long double (*function)(long double), double lo, double hi,
+                  int count) {
+    long double x[MOST_TERMS], c[MOST_TERMS];
+    for (int i = 0; i < count; i++) {
+        x[i] = lo + (hi - lo) * (1 - cosl(M_PIl * (i + 0.5L) / count)) / 2;
+        c[i] = function(x[i]);
+    }
+    for (int k = 1; k < count; k++)
+        for (int i = count - 1; i >= k; i--)
+            c[i] = (c[i] - c[i - 1]) / (x[i] - x[i - k]);
+    for (int k = count - 2; k >= 0; k--)
+        for (int i = k; i < count - 1; i++)
+            c[i] -= x[k] * c[i + 1];
+    printf("static const double %s[] = {", name);
+    for (int i = 0; i < count; i++)
+        printf("%s%.11Lf%s", i % A_LINE ? " " : "\n    ", c[i], i < count - 1 ? "," : "};\n");
+}
+
+void print_series(void) {
+    puts("/* (2^r - 1) / r for |r| <= 1/2, and Phi(-x) exp(x^2 / 2) / t in powers of t = 4 / (4 + "
+         "x). */");
+    print("EXP2_SERIES", exp2_slope, -0.5, 0.5, 6);
+    print("TAIL_SERIES", scaled_tail_over_t, 0, 1, MOST_TERMS);
+}
