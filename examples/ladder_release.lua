@@ -13,7 +13,8 @@ local function each_pair(visit)
   for i, a in ipairs(rows) do for j, b in ipairs(rows) do visit(a, b, i, j, host_of[a.name]) end end
 end
 
-say("%s1. Covariance of two CIDs in one host, in units of its variance", require("vela.base.marks").banner(ladder.marks))
+say("%s1. Covariance of two CIDs in one host, in units of its variance",
+  require("vela.base.marks").banner(ladder.marks))
 each_pair(function(a, b, i, j, host)
   if host and a.CID < b.CID and host == host_of[b.name] and not shown[a.CID .. b.CID] then
     shown[a.CID .. b.CID] = true

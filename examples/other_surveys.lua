@@ -11,10 +11,10 @@ local SURVEYS = {
 }
 
 local function supernovae(index)
-  if settings.simulated then -- each is a third of the stand-in
+  if settings.simulated then -- each is half of the stand-in: on a third, chains often disagree
     local all = vela.data.pantheon_plus():supernovae():where(function(sn) return not sn.calibrator end)
     local row = 0
-    return all:where(function() row = row + 1; return row % 3 == index end)
+    return all:where(function() row = row + 1; return row % 2 == index - 1 end)
   end
   local folder = arg[index] or os.getenv "VELA_DATA" or error "give the two files as arguments, or set VELA_DATA"
   return vela.data.read(arg[index] or folder .. "/other/" .. SURVEYS[index].file):supernovae()

@@ -20,7 +20,8 @@ describe("the width of a text", function()
   it("is the same in any locale, and leaves the user's alone", function()
     local script = support.file [[
       local width, before = require("vela.base.layout").width, os.setlocale()
-      print(width "σ±", width "超新星", width "e\u{301}", width "\u{1F52D}", width "\u{10FFFF}", before == os.setlocale())]]
+      print(width "σ±", width "超新星", width "e\u{301}", width "\u{1F52D}", width "\u{10FFFF}",
+        before == os.setlocale())]]
     for _, locale in ipairs { "C", "C.UTF-8", "no_such.locale" } do
       assert.equal("2\t6\t1\t2\t1\ttrue\n", support.run({ script }, { env = { LC_ALL = locale } }).out)
     end
