@@ -97,7 +97,7 @@ describe("a saved fit", function()
   end)
 
   it("of format 1 opens", function()
-    local path = support.root .. "/tests/store/format_1"
+    local path = support.root .. "/tests/store/kept/format_1_plain"
     local fit = vela.load(path)
     assert.same({ { "SIMULATED" }, 2 }, { fit.marks, fit.chains })
     local row = 0

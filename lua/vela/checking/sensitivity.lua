@@ -1,6 +1,7 @@
 -- Which priors matter to a result.
 
 local Draws = require "vela.checking.draws"
+local Expression = require "vela.model.expression"
 local Table = require "vela.table.table"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
@@ -27,14 +28,14 @@ function Sensitivity:__tostring()
     headline = "The largest shift of each mean when one prior leans upwards by its own standard deviation" })
 end
 
----@param draws vela.Draws
+---A prior whose own width is a parameter leans by that width, so that the leaning leaves the width's prior alone.
 ---@param parameter vela.Parameter
----@return number width about the prior's standard deviation; infinite for an unbounded flat one
-local function width_of(draws, parameter)
-  local least, most = interval(parameter)
-  local spread = parameter.prior.spread or math.huge
-  if type(spread) ~= "number" then spread = draws:map({ spread })[1]:mean() end
-  return math.min(spread, (most - least) / math.sqrt(12))
+---@return vela.Value? score the parameter in its prior's standard deviations, or about; none if that has no width
+local function score_of(parameter)
+  local prior, least, most = parameter.prior, interval(parameter)
+  if Expression.is(prior.spread) then return (parameter - prior.centre) / prior.spread end
+  local width = math.min(prior.spread or math.huge, (most - least) / math.sqrt(12))
+  return width < math.huge and (parameter - (prior.centre or 0)) / width or nil
 end
 
 ---@param draws vela.Draws
@@ -42,15 +43,15 @@ end
 ---@return string[] problems
 local function lean_priors(draws)
   local leanings, unbounded, doubtful = {}, {}, {}
-  for j, parameter in ipairs(draws.model.parameters) do
-    local width = not parameter.whole.latent and width_of(draws, parameter)
-    if width == math.huge then
-      unbounded[#unbounded + 1] = parameter.name
-    elseif width then
-      local weights, k = draws:weights(draws.columns[j] / width)
-      leanings[#leanings + 1] = { name = parameter.name, weights = weights }
-      if k > Draws.WORST_K then doubtful[#doubtful + 1] = parameter.name end
-    end
+  local scores = {}
+  for _, parameter in ipairs(list.filter(draws.model.parameters, function(p) return not p.whole.latent end)) do
+    local score = score_of(parameter)
+    scores[#scores + 1] = score
+    table.insert(score and leanings or unbounded, score and { name = parameter.name } or parameter.name)
+  end
+  for i, log_ratios in ipairs(draws:map(scores)) do
+    local weights, k = draws:weights(log_ratios)
+    leanings[i].weights, doubtful[#doubtful + 1] = weights, k > Draws.WORST_K and leanings[i].name or nil
   end
   return leanings, list.join(
     { doubtful[1] and ("The weights for the priors of %s have heavy tails, so those shifts are probably too small. Fit "

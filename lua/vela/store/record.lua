@@ -60,17 +60,19 @@ end
 ---@param model vela.Model
 ---@return string? difference in words, if it is not the model that made the fit
 function record.difference(fit, model)
-  local hidden = #list.filter(model.quantities, function(quantity) return quantity.hidden end)
-  local was_blinded, is_blinded = list.positions(fit.marks)[marks.BLINDED], list.positions(model.marks)[marks.BLINDED]
-  if was_blinded and not is_blinded then return "the fit is blinded, and needs its passphrase in VELA_BLIND" end
-  if is_blinded and not was_blinded then return "the fit was not blinded, so it needs VELA_BLIND to be unset" end
-  if hidden ~= #fit._hidden then return "the fit was saved without its blinded parameters: sample it again" end
+  local hidden = list.filter(model.quantities, function(quantity) return quantity.hidden end)
   local strangers = list.filter(model.quantities, function(quantity)
     return not quantity.hidden and not fit:draws():has(quantity.name)
   end)
   local difference = changes(provenance.identity(fit.run.provenance), provenance.identity(provenance.of_model(model)))
-    or strangers[1] and ("the fit has no quantity %s"):format(strangers[1].name) or difference_at_draws(fit, model)
-  return difference and was_blinded and difference .. "; is VELA_BLIND the passphrase that blinded it?" or difference
+    or strangers[1] and ("the fit has no quantity %s"):format(strangers[1].name)
+    or #hidden ~= #fit._hidden and "the fit was saved without its blinded parameters" or difference_at_draws(fit, model)
+  local was_blinded = list.positions(fit.marks)[marks.BLINDED]
+  local is_blinded = list.positions(marks.of_run())[marks.BLINDED]
+  if not difference or not (was_blinded or is_blinded) then return difference end
+  if not is_blinded then return "the fit is blinded, and needs its passphrase in VELA_BLIND" end
+  if not was_blinded then return "the fit was not blinded, so it needs VELA_BLIND to be unset" end
+  return difference .. "; is VELA_BLIND the passphrase that blinded it?"
 end
 
 ---@param fit vela.Fit
