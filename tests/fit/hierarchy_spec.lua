@@ -16,7 +16,8 @@ local function model_of(effects, errors, is_centred)
   local mu, tau = parameter("mu", prior.normal(0, SD_OF_MU)), parameter("tau", prior.cauchy(0, SCALE_OF_TAU, 0))
   local theta = is_centred and parameter("theta", prior.normal(mu, tau), { size = #groups })
     or mu + tau * parameter("eta", prior.normal(0, 1), { size = #groups })
-  return vela.model { vela.likelihood.normal { data = groups, value = column "y", mean = theta, sigma = column "sigma" },
+  return vela.model { vela.likelihood.normal { data = groups, value = column "y", mean = theta,
+    sigma = column "sigma" },
     derived = not is_centred and { theta = theta } or nil }
 end
 
@@ -51,7 +52,8 @@ local CASES = {
   { "the eight schools, centred", EFFECTS, ERRORS, true },
   { "the eight schools, not centred", EFFECTS, ERRORS, false },
   { "eight schools of tiny errors, centred", EFFECTS, list.filled(8, 0.1), true },
-  { "sixty groups, of errors from tiny to huge", MANY, list.map(MANY, function(_, i) return 10 ^ (i / 20 - 1.5) end), true },
+  { "sixty groups, of errors from tiny to huge", MANY, list.map(MANY, function(_, i) return 10 ^ (i / 20 - 1.5) end),
+    true },
 }
 
 -- False alarms: 16 comparisons at 4.5 standard errors, 1e-4 in all.

@@ -3,7 +3,8 @@ local list = require "vela.base.list"
 local support = require "support"
 
 -- From the bottom up. The C modules, vela.core and vela.host, lie under all.
-local LAYERS = list.positions { "base", "table", "model", "fit", "plot", "store", "batch", "checking", "cosmology", "sn",
+local LAYERS = list.positions { "base", "table", "model", "fit", "plot", "store", "batch", "checking", "cosmology",
+  "sn",
   "methods", "init", "shell" }
 
 local sources = {}

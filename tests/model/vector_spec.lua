@@ -42,7 +42,8 @@ describe("a vector parameter", function()
   it("may be left at the centre of a normal prior, and of no other", function()
     assert.equal(model:log_likelihood { offset = { 0, 1, 0 }, step = { 1, 1 } },
       model:log_likelihood { ["offset.s"] = 1, step = { 1, 1 } })
-    support.fails(function() model:log_likelihood { offset = { 0, 0, 0 } } end, 'no value is given for parameter "step[1]"')
+    support.fails(function() model:log_likelihood { offset = { 0, 0, 0 } } end,
+      'no value is given for parameter "step[1]"')
   end)
 
   it("reaches a Lua likelihood as a list, and by name", function()
@@ -55,7 +56,8 @@ describe("a vector parameter", function()
     for message, mistake in pairs {
       ['did you mean "s"'] = function() offset:at "S" end,
       ["members 1 to 2, and no member 3"] = function() step:at(3) end,
-      ['offset has no member for supernova b, whose "name"'] = function() model_of(offset:by "name", rows:take { 2 }) end,
+      ['offset has no member for supernova b, whose "name"'] = function() model_of(offset:by "name",
+        rows:take { 2 }) end,
       ["3 values for 4 rows"] = function() model_of(offset) end,
       ["match them with :by"] = function() model_of(offset, rows:take { 2, 1, 4 }) end,
       ["different keys"] = function() return offset + parameter("x", prior.flat(), { keys = { "s", "n", "w" } }) end,
@@ -113,7 +115,8 @@ describe("a multivariate normal prior", function()
 
   it("has the textbook density, in its values and in its coordinates", function()
     local values = { centre = 0.5, v = { 1.5, 1 } }
-    support.near(log_normal(0.5, 1, 0.5) + log_normal(1.5, 0.5, 2) + log_normal(1, 2.3, 0.8), model:log_prior(values), 1e-12)
+    support.near(log_normal(0.5, 1, 0.5) + log_normal(1.5, 0.5, 2) + log_normal(1, 2.3, 0.8), model:log_prior(values),
+      1e-12)
     support.near(model:log_prior(values), model:_log_density(model:_coordinates(values), false), 1e-12)
     assert_gradient(model, { 0.3, -1, 2 }, 1e-6)
   end)
@@ -146,7 +149,8 @@ describe("vela.log_sum_exp", function()
     local data, f = populations.sample(21), parameter("f", prior.uniform(0, 1))
     local function free(name, slots)
       return vela.population(name, populations.changed(slots,
-        { tau = prior.uniform(0, 0.3), R_B = prior.uniform(0, 8), M_B = prior.uniform(-21, -18), gamma = prior.uniform(1, 8) }))
+        { tau = prior.uniform(0, 0.3), R_B = prior.uniform(0, 8), M_B = prior.uniform(-21, -18),
+          gamma = prior.uniform(1, 8) }))
     end
     local old, young = free("old", populations.old), free("young", populations.young)
     local function rows_of(population, selection)
@@ -169,7 +173,8 @@ describe("a model's description", function()
   it("does not change with the options that made it", function()
     local data, selection = populations.sample(6), { c = { -0.3, 0.3 } }
     local cosmology = vela.cosmology.flat_lcdm { Omega_m = 0.3 }
-    local model = vela.model { populations.flow(data, populations.old, { selection = selection, cosmology = cosmology }) }
+    local model = vela.model { populations.flow(data, populations.old,
+      { selection = selection, cosmology = cosmology }) }
     selection.c[2], cosmology.values.Omega_m = 0.15, 1
     assert.equal(model:log_likelihood {}, model:with_data { data }:log_likelihood {})
   end)

@@ -56,7 +56,8 @@ describe("a fit from another process", function()
     local home = support.folder()
     local before = run([[
       local paper = require "lib.two_population"
-      local ladder = vela.likelihood.ladder { data = vela.data.pantheon_plus():ladder():repair_siblings(), H0 = paper.H0,
+      local ladder = vela.likelihood.ladder { data = vela.data.pantheon_plus():ladder():repair_siblings(),
+        H0 = paper.H0,
         M_B = vela.parameter("M_B", vela.prior.uniform(-21, -18)), cosmology = vela.cosmology.kinematic() }
       for i, model in ipairs { vela.model { ladder }, paper.model { cal = paper.A() } } do
         print(vela.load(model:sample():save("fit" .. i), model):evidence())
@@ -107,8 +108,10 @@ describe("the kept folder", function()
 end)
 
 describe("a damaged folder whose checksums were made good", function()
-  local ODD = { 0, -1, 1, 2, 7, 1e9, math.maxinteger, 0.5, "", "gather", "stack", "node", "os.exit()", "column", "matrix",
-    true, false, {}, { {} }, { ["$object"] = 1 }, { ["$object"] = 30 }, { ["$number"] = "NaN" }, { ["$pairs"] = { 1 } } }
+  local ODD = { 0, -1, 1, 2, 7, 1e9, math.maxinteger, 0.5, "", "gather", "stack", "node", "os.exit()", "column",
+    "matrix",
+    true, false, {}, { {} }, { ["$object"] = 1 }, { ["$object"] = 30 }, { ["$number"] = "NaN" },
+      { ["$pairs"] = { 1 } } }
   local original = {}
   for _, name in ipairs { "summary.json", "draws.bin", "model.json", "model.bin" } do
     original[name] = support.read(KEPT .. "format_2/" .. name)

@@ -5,7 +5,7 @@ local system = require "vela.host.system"
 ---@class vela.Settings
 ---@field script string? the path of the script being run
 local settings = {
-  version = "0.1.0",
+  version = "0.2.0",
   root = system.root, -- holds lua/, data/, examples/ and doc/
   executable = system.executable,
   seed = 1,

@@ -24,7 +24,7 @@ function Harvest.new(run)
   local chains = list.map(list.numbers(run.plan.chains), function(chain)
     if not earlier or before.draws == 0 then return {} end
     local rows = list.map(list.numbers(before.draws), function(draw) return (chain - 1) * before.draws + draw end)
-    local batch = model:_compile(model._expressions):map(earlier:_columns(model, rows))
+    local batch = model:_compile(model._expressions):map(earlier:_columns(model, rows)) ---@type table
     batch.log_posterior = earlier:draws("log_posterior"):take(rows)
     return { batch }
   end)

@@ -56,7 +56,7 @@ end
 ---@return number[] values one for each member
 local function start_of(parameter, typical, earlier)
   local prior = parameter.prior
-  local function by_member(value) return compile.by_row(value and compile.evaluate(value, earlier) or 0 / 0) end
+  local function by_member(value) return compile.by_row(value and compile.evaluate(value, earlier) or (0 / 0)) end
   local lowers, uppers, given = by_member(prior.lower), by_member(prior.upper), by_member(parameter.options.start)
   local centres, spreads = by_member(prior.centre), by_member(prior.spread or 1)
   return list.map(parameter.members, function(member, i)

@@ -54,7 +54,7 @@ local function work_out(part)
   if not part.varies and not part.unbound then
     local value = compile.evaluate(part)
     if part.length == 1 then return value, value end
-    return value:min() or 0 / 0, value:max() or 0 / 0
+    return value:min() or (0 / 0), value:max() or (0 / 0)
   end
   local prior = (part --[[@as vela.Parameter]]).prior
   if prior then return (interval(prior.lower)), select(2, interval(prior.upper)) end

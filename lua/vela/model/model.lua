@@ -177,7 +177,7 @@ end
 ---@return table<string, number> values of every quantity
 function Model:_values(position)
   local values, outputs = {}, self:_recorder():elements(position)
-  for i, quantity in ipairs(self.quantities) do values[quantity.name] = outputs[i] or 0 / 0 end
+  for i, quantity in ipairs(self.quantities) do values[quantity.name] = outputs[i] or (0 / 0) end
   return values
 end
 

@@ -91,13 +91,14 @@ local function parameter(name, prior, options)
   made = made + 1
   local self = setmetatable({ op = "parameter", args = {}, length = options.size or 1, keys = options.keys,
     unbound = false, varies = true, name = name, prior = prior, options = options, serial = made }, Expression)
+  ---@cast self vela.Parameter
   self.whole = self
   self.members = not options.size and { self } or list.map(vector.names(name, self), function(own_name, i)
     local member = vector.slice(self, i) --[[@as vela.Parameter]]
     member.name, member.prior, member.whole = own_name, prior:_of_member(i), self
     return member
   end)
-  return self --[[@as vela.Parameter]]
+  return self
 end
 
 description.register {

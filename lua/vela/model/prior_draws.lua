@@ -51,7 +51,7 @@ function prior_draws.weighted(model, count, random, options)
   local function at_draws(value)
     if type(value) == "number" then return function() return value end end
     local members = map(value)
-    return function(member, draw) return members[math.min(member, #members)][draw] or 0 / 0 end
+    return function(member, draw) return members[math.min(member, #members)][draw] or (0 / 0) end
   end
   local function place(members) table.move(members, 1, #members, first, columns) end
   for _, parameter in ipairs(model._declared) do

@@ -50,7 +50,8 @@ local function difference_at_draws(fit, model)
         return ("it derives %s in another way"):format(quantity.name)
       end
     end
-    local saved, own = fit:draws("log_posterior")[row] or 0 / 0, (now[#now][j] or 0 / 0) + model:_called(values)
+    local saved = fit:draws("log_posterior")[row] or (0 / 0)
+    local own = (now[#now][j] or (0 / 0)) + model:_called(values)
     local agrees = math.abs(own - saved) <= TOLERANCE * size
     if not agrees then return "its likelihood or its priors give other values at the fit's draws" end
   end

@@ -107,7 +107,8 @@ describe("fit:supernovae", function()
       local term = model.terms[1]
       local young = vela.population("p", require("support.closed_forms").YOUNG)
       local free = young:with("q", { M_B = vela.prior.uniform(-22, -17) })
-      local fit = vela.model { vela.likelihood.calibrators { data = term.data, hosts = term.options.hosts, population = free } }
+      local fit = vela.model { vela.likelihood.calibrators { data = term.data, hosts = term.options.hosts,
+        population = free } }
         :sample()
       local each = fit:supernovae()
       print(each:column("mu"):count(), each:column("residual"):mean(), each.marks[1], fit:loo().marks[1],
