@@ -64,7 +64,7 @@ describe("the layers", function()
   it("leave a term's state to its kind", function() assert.same({}, breaches(insides_of_terms, sources)) end)
 
   it("would be found in breach", function()
-    local bad = { ["fit/a.lua"] = 'local s = require "vela.store.x"\nrequire("vela")\nrequire(name)\nterm.state.H0 = 1' }
+    local bad = { ["fit/a.lua"] = 's = require "vela.store.x"\nrequire("vela")\nrequire(name)\nterm.state.H0 = 1' }
     assert.same({ "fit/a.lua: vela.store.x", "fit/a.lua: vela", "fit/a.lua: name)" }, breaches(upward_requires, bad))
     assert.same({ "fit/a.lua: H0" }, breaches(astronomy, bad))
     assert.same({ "fit/a.lua: term.state" }, breaches(insides_of_terms, bad))
