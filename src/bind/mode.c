@@ -2,6 +2,9 @@
 #include "bind/column.h"
 #include "bind/matrix.h"
 #include "bind/target.h"
+#include "infer/workers.h"
+
+#include <gsl/gsl_math.h>
 
 static void set_number(lua_State *L, const char *name, double value) {
     lua_pushnumber(L, value);
@@ -48,8 +51,70 @@ static int find(lua_State *L) {
     return 1;
 }
 
+struct expedition {
+    const struct target *target;
+    const gsl_matrix *covariance;
+    const atomic_bool *interrupt;
+    gsl_matrix *points; /* a row a scout: its coordinates, then ln p and the evaluations spent */
+    double tolerance;
+    size_t steps;
+    atomic_size_t next;
+};
+
+/* A scout that meets trouble gives up, at minus infinity: it has gone where no fit need go. */
+static void scout_in_turn(void *context, size_t worker) {
+    (void)worker;
+    struct expedition *all = context;
+    size_t n = all->covariance->size1;
+    gsl_matrix *covariance = gsl_matrix_alloc(n, n);
+    struct probe probe;
+    bool ready = probe_open(&probe, &all->target->density, 1, all->interrupt) && covariance;
+    for (size_t i; (i = all->next++) < all->points->size1;) {
+        struct mode mode = {.position = gsl_matrix_ptr(all->points, i, 0),
+                            .covariance = covariance,
+                            .steps_left = all->steps,
+                            .scouting = true};
+        probe.outcome = ready ? OUTCOME_OK : OUTCOME_NO_MEMORY;
+        probe.evaluations = 0;
+        if (ready && gsl_matrix_memcpy(covariance, all->covariance) == GSL_SUCCESS)
+            find_mode(&probe, !all->target->L, all->tolerance, &mode);
+        mode.position[n] = probe.outcome == OUTCOME_OK ? mode.log_density : -INFINITY;
+        mode.position[n + 1] = (double)probe.evaluations;
+    }
+    probe_close(&probe);
+    gsl_matrix_free(covariance);
+}
+
+static int scout(lua_State *L) {
+    const gsl_matrix *starts = bind_check_matrix(L, 2);
+    size_t n = starts->size2, threads = (size_t)luaL_checkinteger(L, 4);
+    struct target target;
+    struct expedition all = {.target = &target,
+                             .covariance = bind_check_matrix(L, 6),
+                             .interrupt = bind_interrupt_flag(L),
+                             .tolerance = luaL_checknumber(L, 3),
+                             .steps = (size_t)luaL_checkinteger(L, 5)};
+    luaL_argcheck(L, all.covariance->size1 == n && all.covariance->size2 == n, 6, "wrong size");
+    bind_target(L, 1, n, &target);
+    all.points = bind_push_matrix(L, starts->size1, n + 2);
+    gsl_matrix_view coordinates = gsl_matrix_submatrix(all.points, 0, 0, starts->size1, n);
+    gsl_matrix_memcpy(&coordinates.matrix, starts);
+    run_workers(target.L ? 1 : GSL_MIN(threads, starts->size1), scout_in_turn, &all);
+    lua_createtable(L, (int)starts->size1, 0);
+    for (size_t i = 0; i < starts->size1; i++) {
+        const double *point = gsl_matrix_ptr(all.points, i, 0);
+        lua_newtable(L);
+        bind_push_list(L, point, n);
+        lua_setfield(L, -2, "coordinates");
+        set_number(L, "log_density", point[n]);
+        set_number(L, "evaluations", point[n + 1]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 LUA_MODULE(core, mode) {
-    static const luaL_Reg functions[] = {{"find", find}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"find", find}, {"scout", scout}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

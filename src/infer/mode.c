@@ -79,6 +79,16 @@ static void move(struct search *s) {
     gsl_vector_memcpy(s->gradient, s->trial_gradient);
 }
 
+static void take_steps(struct search *s, double tolerance, size_t steps) {
+    struct mode *mode = s->mode;
+    mode->shortfall = newton(s, s->gradient, s->direction);
+    for (size_t i = 0; i < steps && mode->shortfall > tolerance && search_line(s); i++) {
+        move(s);
+        mode->steps_left--;
+        mode->shortfall = newton(s, s->gradient, s->direction);
+    }
+}
+
 static void climb(struct search *s, double tolerance, gsl_matrix *spare) {
     struct mode *mode = s->mode;
     double gain = INFINITY;
@@ -91,12 +101,7 @@ static void climb(struct search *s, double tolerance, gsl_matrix *spare) {
         if (restart > 0 && (mode->shortfall < tolerance || gain < tolerance ||
                             restart == MOST_RESTARTS || mode->steps_left == 0))
             return;
-        size_t steps = GSL_MIN(mode->steps_left, MOST_STEPS);
-        for (size_t i = 0; i < steps && mode->shortfall > tolerance / 10 && search_line(s); i++) {
-            move(s);
-            mode->steps_left--;
-            mode->shortfall = newton(s, s->gradient, s->direction);
-        }
+        take_steps(s, tolerance / 10, GSL_MIN(mode->steps_left, MOST_STEPS));
         gain = restart > 0 ? mode->log_density - before : INFINITY;
     }
 }
@@ -119,7 +124,9 @@ static void search_with(struct probe *probe, bool has_gradient, double tolerance
         .product = &rows[PRODUCT].vector};
     gsl_matrix_view spare = gsl_matrix_submatrix(memory, VECTORS, 0, dimension, dimension);
     mode->log_density = surface_slope(&s.surface, mode->position, s.gradient->data);
-    if (isfinite(mode->log_density))
+    if (isfinite(mode->log_density) && mode->scouting)
+        take_steps(&s, tolerance, mode->steps_left);
+    else if (isfinite(mode->log_density))
         climb(&s, tolerance, &spare.matrix);
     else if (probe->outcome == OUTCOME_OK)
         probe->outcome = OUTCOME_NO_START;

@@ -9,6 +9,7 @@ struct mode {
     double *position;       /* the caller's: the start, then the mode */
     gsl_matrix *covariance; /* the caller's: the inverse of minus the Hessian */
     size_t steps_left;      /* the caller's limit on the search */
+    bool scouting; /* the caller's: climb with `covariance` as given, and take no Hessian */
     double log_density;
     double shortfall; /* how much higher the Gaussian's peak is; near zero once converged */
     bool definite;    /* false if the density is flat, or curves upwards, in some direction */

@@ -59,7 +59,7 @@ INLINE void pull_back(const struct call *call, const struct operand *input, slop
     const struct operand *a = call->inputs, *b = a + call->input_count - 1, *y = &call->output;
     if (input->adjoint && y->length > 1)
         WITH_STEPS(add_shares, y, input, slope, a->value, b->value);
-    else if (input->adjoint && *y->adjoint != 0)
+    else if (input->adjoint)
         *input->adjoint += *y->adjoint * slope(*a->value, *b->value, *y->value);
 }
 

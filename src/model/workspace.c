@@ -94,7 +94,11 @@ void workspace_backward(struct workspace *workspace, size_t slot, double *gradie
     double *seed = operand_of(workspace, slot).adjoint;
     if (seed)
         *seed = 1;
-    for (size_t i = program->step_count; i-- > 0;)
-        program->steps[i].node.type->backward(&workspace->calls[i]);
+    for (size_t i = program->step_count; i-- > 0;) {
+        /* A term that counts for nothing may hold NaN, and must not pass it on. */
+        const struct operand *output = &workspace->calls[i].output;
+        if (output->length > 1 || *output->adjoint != 0)
+            program->steps[i].node.type->backward(&workspace->calls[i]);
+    }
     memcpy(gradient, workspace->adjoints, program->slots[0].length * sizeof *gradient);
 }

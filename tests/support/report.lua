@@ -15,6 +15,7 @@ return function()
     return nil, true
   end)
   busted.subscribe({ "suite", "end" }, function()
+    require("vela.base.failures").take() -- specs make unconverged fits on purpose
     for label, results in pairs { SKIPPED = handler.pendings, FAILED = handler.failures, ERROR = handler.errors } do
       for _, result in ipairs(results) do
         print(label .. " " .. result.name .. (result.message and "\n  " .. result.message or ""))

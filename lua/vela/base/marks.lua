@@ -6,6 +6,7 @@ local list = require "vela.base.list"
 local marks = {
   SIMULATED = "SIMULATED",
   BLINDED = "BLINDED",
+  UNCONVERGED = "NOT CONVERGED",
   INVALID = "NOT A VALID LIKELIHOOD",
 }
 

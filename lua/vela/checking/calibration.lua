@@ -5,6 +5,7 @@ local Model = require "vela.model.model"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local failures = require "vela.base.failures"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local printout = require "vela.checking.printout"
@@ -18,7 +19,7 @@ local LEVELS = { 68, 95 }
 
 ---Whether fits of mocks drawn from the priors find their truths as often as they claim to.
 ---@class vela.Calibration
----@field passed boolean
+---@field passed boolean if not, the script ends with status 1 unless it reads this
 ---@field table vela.Table a row a quantity: `name`, `p_ranks` (the chance of ranks so far from uniform), `coverage_68`
 ---and `coverage_95`
 ---@field ranks vela.Table a column a quantity and a row a mock, from 0 to 1
@@ -26,7 +27,8 @@ local LEVELS = { 68, 95 }
 ---@field marks string[]
 ---@field _folded table<string, string> the group of each quantity that is not printed
 local Calibration = { __name = "vela.Calibration" }
-Calibration.__index = Calibration
+
+function Calibration:__index(key) return Calibration[key] or failures.read(self, key) end
 
 ---@param rows vela.Table one quantity, or the members of a group
 ---@return string[]
@@ -48,7 +50,7 @@ function Calibration:__tostring()
     end
   end
   return printout.of(self, {
-    headline = ("Calibration on %d mocks: %s"):format(count, self.passed and "PASSED" or "FAILED"),
+    headline = ("Calibration on %d mocks: %s"):format(count, failures.peek(self, "passed") and "PASSED" or "FAILED"),
     header = { "", "p of ranks", "in 68 %", "in 95 %" }, align = "lrrr", rows = rows,
     legend = ("By chance the coverages scatter by %.1f and %.1f points, and the least of %d p is near %.3f."):format(
       100 * math.sqrt(0.68 * 0.32 / count), 100 * math.sqrt(0.95 * 0.05 / count), #self.table, 1 / (#self.table + 1)) })
@@ -77,21 +79,21 @@ end
 ---@param scores vela.Table
 ---@param count integer
 ---@param focus string?
----@return string[] failures
+---@return string[] faults
 local function judge(scores, count, focus)
-  local uneven, failures = {}, {}
+  local uneven, faults = {}, {}
   for _, row in scores:rows() do
     local least = math.max(ANY_RANKS / #scores, row.name == focus and EACH_OF_FOCUS or 0)
     if row.p_ranks < least then uneven[#uneven + 1] = row.name end
     for _, level in ipairs(row.name == focus and LEVELS or {}) do
       local coverage = row["coverage_" .. level]
       if significance.of_coverage(coverage, count, level / 100) < EACH_OF_FOCUS then
-        failures[#failures + 1] = ("The %d %% interval of %s holds the truth in %.1f %% of the mocks."):format(level,
+        faults[#faults + 1] = ("The %d %% interval of %s holds the truth in %.1f %% of the mocks."):format(level,
           focus, 100 * coverage)
       end
     end
   end
-  return list.join({ uneven[1] and ("The ranks of %s are not uniform."):format(list.some(uneven)) }, failures)
+  return list.join({ uneven[1] and ("The ranks of %s are not uniform."):format(list.some(uneven)) }, faults)
 end
 
 ---@class vela.CalibrateOptions: vela.TrialOptions
@@ -120,10 +122,14 @@ local function calibrate(self, options)
   end
   for _, quantity in ipairs(self.quantities) do folded[quantity.name] = quantity.group end
   local scores = Table.new({ "name", "p_ranks", "coverage_68", "coverage_95" }, columns, { marks = done.marks })
-  local failures = judge(scores, done.count, options.focus or symbols.HEADLINE)
-  return setmetatable({ passed = #failures == 0 and #done.failures == 0, table = scores, marks = done.marks,
-    ranks = Table.new(done.names, ranks, { marks = done.marks }), problems = list.join(failures, done.problems),
-    _folded = folded }, Calibration)
+  local faults = judge(scores, done.count, options.focus or symbols.HEADLINE)
+  local result = { passed = #faults == 0 and #done.failures == 0, table = scores, marks = done.marks,
+    ranks = Table.new(done.names, ranks, { marks = done.marks }), problems = list.join(faults, done.problems),
+    _folded = folded }
+  if not result.passed then
+    failures.watch(result, "a calibration failed. If that is expected, read its field passed", { "passed" })
+  end
+  return setmetatable(result, Calibration)
 end
 
 return calibrate

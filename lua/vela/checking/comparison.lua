@@ -8,6 +8,7 @@ local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
+local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local observations = require "vela.checking.observations"
@@ -146,8 +147,9 @@ end
 ---@param entries vela.Entry[]
 function Comparison:_add_bic(entries)
   local found = list.filter(entries, function(entry)
-    local mode = entry.model:optimize()
-    entry.bic = mode.converged and mode.bic or nil
+    local is_found, mode = pcall(entry.model.optimize, entry.model)
+    if not is_found and interrupt.pending() then error(mode, 0) end
+    entry.bic = is_found and mode.converged and mode.bic or nil
     if not entry.bic then self:_remark(entry.label, { "There is no BIC, as the search for the mode failed." }) end
     return entry.bic
   end)
@@ -166,7 +168,7 @@ local function compare(fits)
     local difference = entry ~= entries[1] and observations.difference(entries[1], entry)
     if difference then fail("fits compare only if they model the same observables of the same rows: %s", difference) end
     self.marks = marks.union(self.marks, entry.draws.marks)
-    self:_remark(entry.label, entry.fit.problems)
+    self:_remark(entry.label, entry.fit:_record().problems)
   end
   self:_add_loo(entries)
   self:_add_evidence(entries)

@@ -2,8 +2,8 @@
 
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
+local latents = require "vela.model.latents"
 local list = require "vela.base.list"
-local marks = require "vela.base.marks"
 local psis = require "vela.core.psis"
 
 ---A fit that fell short of its own targets is used, and marked, only if it meets these.
@@ -27,12 +27,12 @@ Draws.__index = Draws
 ---@param action string
 ---@return number ess the mean of the parameters' bulk ESS
 local function check_usable(fit, action)
-  local summary, sum, count = fit:summary(), 0, 0
+  local summary, verdict, sum, count = fit:summary(), fit:_record(), 0, 0
   for _, quantity in ipairs(list.filter(fit.quantities, function(quantity) return not quantity.derived end)) do
     local statistics = summary[quantity.name]
     local is_close = statistics.rhat and statistics.rhat < WORST_RHAT and statistics.ess_bulk > LEAST_ESS
-    if not fit.converged and not is_close then
-      fail("%s needs a fit that has converged. %s", action, fit.problems[1])
+    if not verdict.converged and not is_close then
+      fail("%s needs a fit that has converged. %s", action, verdict.problems[1])
     end
     sum, count = sum + statistics.ess_bulk, count + 1
   end
@@ -50,7 +50,7 @@ function Draws.of(fit, action, most)
   local rows = column.new(list.spaced(#fit:draws(), most))
   return setmetatable({
     fit = fit, model = model, rows = rows, count = #rows, efficiency = math.min(1, ess / #rows),
-    marks = marks.union(fit.marks, not fit.converged and { "NOT CONVERGED" } or nil),
+    marks = fit.marks,
     columns = fit:_columns(model, rows),
   }, Draws)
 end
@@ -70,6 +70,12 @@ end
 ---@param values vela.Value[]
 ---@return vela.Column[] columns each element's value at every draw
 function Draws:map(values) return self.model:_compile(values):map(self.columns) end
+
+---@return vela.Integrated? integrated each latent given the others; nil for a model with none
+function Draws:integrated()
+  local conditionals = latents.conditionals(self.model)
+  return conditionals[1] and latents.integrated(self.model, conditionals, self.columns)
+end
 
 ---@param log_ratios vela.Column
 ---@return vela.Column weights that sum to 1

@@ -2,17 +2,18 @@
 
 local Draws = require "vela.checking.draws"
 local Expression = require "vela.model.expression"
+local Landscape = require "vela.fit.landscape"
 local bridge = require "vela.checking.bridge"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
+local modes = require "vela.fit.modes"
 local printout = require "vela.checking.printout"
 local prior_mass = require "vela.checking.prior_mass"
 local random = require "vela.core.random"
 local settings = require "vela.base.settings"
 local target = require "vela.fit.target"
-local unvisited_mirror = require "vela.checking.mirrors"
 
 local WORST_ERROR = 0.3 -- in ln Z; beyond it the error itself is uncertain
 
@@ -37,7 +38,6 @@ end
 function Evidence._obstacle(draws)
   local name = prior_mass.improper(draws.model)
   return name and ('the flat prior of "%s" is unbounded and cannot be normalised. Give it both bounds'):format(name)
-    or unvisited_mirror(draws)
 end
 
 ---Each prior in turn shrinks about the parameter's posterior median. Those of latents are measurements, and stay.
@@ -67,14 +67,25 @@ local function halve_priors(draws, log_mass)
   return changes
 end
 
----@param model vela.Model
----@return fun(coordinates: vela.Column): number
-local function log_posterior(model)
-  return function(coordinates)
-    local density = model:_log_density(coordinates, true)
-    if density ~= density then fail("the posterior is NaN at %s", model:_show(model:_values(coordinates))) end
-    return density
+---The bridge is built where the sampler moved, with the modes laid on top of each other.
+---@param fit vela.Fit
+---@param stream vela.core.Random
+---@return number log_integral of likelihood times priors
+---@return number error
+local function integrate(fit, stream)
+  local model = fit.model --[[@as vela.Model]]
+  local landscape = Landscape.of(model, fit.run.seed) or fail "the search for the modes failed"
+  local points = model:_inverse():map(fit:_columns(model))
+  if landscape.peaks[2] and modes.any_missed(landscape, landscape:modes_of(points) --[[@as vela.Column]]) then
+    fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
   end
+  local sample = { columns = landscape:positions_of(points, stream), chains = fit.chains, walkers = fit.run.walkers
+    or 1 }
+  return bridge(sample, function(position)
+    local density = landscape:log_density(position)
+    return density == density and density or target.raise(target.explain(model, "nan",
+      landscape:blame(position:list())))
+  end, stream)
 end
 
 ---@class vela.EvidenceOptions
@@ -90,10 +101,7 @@ function Evidence._of(self, options)
   local draws = Draws.of(self, "the evidence")
   local obstacle = Evidence._obstacle(draws)
   if obstacle then fail("there is no evidence, as %s", obstacle) end
-  target.settle(draws.model)
-  local sample = { columns = draws.model:_inverse():map(self:_columns(draws.model)), chains = self.chains,
-    walkers = self.run.walkers or 1 }
-  local log_integral, error = bridge(sample, log_posterior(draws.model), random.new(seed, -1))
+  local log_integral, error = integrate(self, random.new(seed, -1))
   local log_mass, mass_error = prior_mass.of(draws.model)
   local halved, sensitivity = halve_priors(draws, log_mass), 0
   for _, name in ipairs(list.keys(halved)) do sensitivity = sensitivity + halved[name] end

@@ -5,7 +5,6 @@ local Draws = require "vela.checking.draws"
 local Expression = require "vela.model.expression"
 local Table = require "vela.table.table"
 local fail = require "vela.base.fail"
-local latents = require "vela.checking.latents"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local observations = require "vela.checking.observations"
@@ -59,7 +58,7 @@ end
 ---@return vela.Unit[] units one for each member of a latent vector
 ---@return table<string, vela.Unit> unit_of each row that has such a member, by name
 local function latent_units(draws)
-  local integrated, unit_of = latents.integrated(draws) or { names = {} }, {}
+  local integrated, unit_of = draws:integrated() or { names = {} }, {}
   local units = list.map(integrated.names, function(name, member)
     return { name = name, keys = {}, parts = { vector.slice(integrated.by_member, member) } }
   end)

@@ -18,6 +18,23 @@ function mocks.stream(seed) return random.new(check.count(seed or settings.seed,
 ---@return integer
 function mocks.seed(stream) return stream:integer(0x7fffffff) end
 
+---A posterior draw of a latent has been fitted to its units, which would then seem too well predicted.
+---@param draws vela.Draws
+---@param conditionals vela.Conditional[]
+---@param index integer
+---@param stream vela.core.Random
+---@return table<string, number> values of that draw, with each latent drawn from its prior given the others
+function mocks.with_fresh_latents(draws, conditionals, index, stream)
+  local values = draws:values(index)
+  for _, prior in ipairs(conditionals) do
+    local centre = draws.model:_evaluate(prior.centre, values)
+    for k, member in ipairs(prior.vector.members) do
+      values[member.name] = (type(centre) == "number" and centre or centre[k]) + prior.spread[k] * stream:normal()
+    end
+  end
+  return values
+end
+
 ---@param model vela.Model
 ---@return integer[] indices of the terms that have a table
 function mocks.terms_with_data(model)

@@ -8,7 +8,7 @@ local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local interval = require "vela.model.interval"
-local latents = require "vela.checking.latents"
+local latents = require "vela.model.latents"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local printout = require "vela.checking.printout"
@@ -115,7 +115,7 @@ function predictive.posterior(self, options)
   local draws, points = Draws.of(self, "a posterior predictive check", plan.count), {}
   local conditionals = latents.conditionals(draws.model)
   for i = 1, plan.count do
-    points[i] = latents.redrawn(draws, conditionals, (i - 1) % draws.count + 1, plan.stream)
+    points[i] = mocks.with_fresh_latents(draws, conditionals, (i - 1) % draws.count + 1, plan.stream)
   end
   return predict(draws.model, points, plan, { marks = draws.marks, problems = {}, _title = "Posterior" })
 end

@@ -102,7 +102,7 @@ local function scale(H0)
     local least = check.number((interval(H0)), "H0")
     if least <= 0 then fail("H0 must be above 0, not %g", least) end
   end
-  return functions.ifelse(H0:gt(0), -5 * functions.log10(H0), math.huge)
+  return -5 * functions.log10(Expression.apply("max", H0, 0))
 end
 
 ---The distance moduli of some redshifts, as an expression. Where free values describe no universe that reaches them

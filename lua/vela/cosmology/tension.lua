@@ -1,5 +1,7 @@
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 
 local PLANCK = { 67.4, 0.5 } -- H0 in flat ΛCDM, from Planck 2018 results VI
 
@@ -12,6 +14,9 @@ local function measurement(given)
     if not given.H0 then fail "this fit has no H0: it needs both calibrators and a flow" end
     return given.H0, given.H0_error
   elseif class and class.summary then
+    if list.positions(given.marks)[marks.UNCONVERGED] then
+      fail "this fit has NOT CONVERGED, which a tension could not show: go on with fit:extend{}"
+    end
     local H0 = given:summary().H0
     if not H0 then fail "this fit has no parameter named H0: give { value, error }" end
     return H0.mean, H0.sd

@@ -7,6 +7,7 @@ local compile = require "vela.model.compile"
 local convergence = require "vela.fit.convergence"
 local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
+local modes = require "vela.fit.modes"
 local verdict = require "vela.fit.verdict"
 
 local REVIEWED_DRAWS = 16
@@ -54,7 +55,9 @@ local function assemble(run, leg)
     statistics, columns = convergence.describe(leg.harvest, list.numbers(#model.quantities))
   end
   local facts = describe_run(run, leg)
-  local converged, problems = verdict.of(facts, model.quantities, columns, statistics)
+  local converged, problems = verdict.of(facts, model.quantities, columns, statistics,
+    run.landscape and not run.landscape.is_complete and "too many" or not modes.are_settled(leg.harvest, run.ess)
+      and "unsettled")
 
   if not leg.stopped then problems = list.join(problems, review(model, columns)) end
   local names, by_name = { "chain", "draw", "log_posterior" }, number_draws(facts.chains, facts.draws)
@@ -69,7 +72,8 @@ local function assemble(run, leg)
     end
   end
   local fit = Fit.new { quantities = shown, marks = model.marks, chains = facts.chains, converged = converged,
-    problems = problems, run = facts, hidden = hidden, draws = Table.new(names, by_name, { marks = model.marks }) }
+    problems = problems, run = facts, modes = modes.of(leg.harvest, columns),
+    hidden = hidden, draws = Table.new(names, by_name, { marks = model.marks }) }
   fit.model, fit._source, fit._statistics = model, run, known
   return fit
 end

@@ -43,7 +43,7 @@ end
 ---@return any[] columns
 function convergence.describe(harvest, indices)
   local columns = list.map(indices, function(index) return harvest:gather(index) end)
-  return diagnostics.describe(columns, #harvest.chains, harvest.sampler:width(), settings.threads), columns
+  return diagnostics.describe(columns, #harvest.chains, harvest.run.sampler:width(), settings.threads), columns
 end
 
 ---@param quantities table[]

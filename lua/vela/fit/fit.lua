@@ -5,7 +5,9 @@ local column = require "vela.core.column"
 local compile = require "vela.model.compile"
 local diagnostics = require "vela.core.diagnostics"
 local fail = require "vela.base.fail"
+local failures = require "vela.base.failures"
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local quantities = require "vela.model.quantities"
 local report = require "vela.fit.report"
 local settings = require "vela.base.settings"
@@ -23,8 +25,10 @@ local settings = require "vela.base.settings"
 
 ---Draws from a posterior, with their diagnostics.
 ---@class vela.Fit
----@field converged boolean whether every quantity met the targets for R-hat and effective sample size
+---@field converged boolean whether every quantity met the targets for R-hat and effective sample size. If not,
+---the script ends with status 1 unless it reads this field or `problems`
 ---@field problems string[] all that may be wrong with the fit, and what to try; empty if nothing is
+---@field modes vela.FitMode[] those that hold at least 1 % of the draws, heaviest first
 ---@field chains integer
 ---@field quantities table[] the parameters, then the derived quantities; each has a `name`
 ---@field run table how it went: `method`, `seed`, `warmup`, `draws` a chain, `divergences`, `evaluations`, `seconds`
@@ -41,14 +45,15 @@ local settings = require "vela.base.settings"
 local Fit = { __name = "vela.Fit", __tostring = report }
 
 function Fit:__index(key)
+  if key == "modes" then return { { weight = 1, means = self:means() } } end
   local recall = key == "model" and rawget(self, "_recall")
-  if not recall then return Fit[key] end
+  if not recall then return Fit[key] or failures.read(self, key) end
   self._recall = nil
   recall(self)
   return self.model
 end
 
-local RECORD = { "quantities", "marks", "chains", "converged", "problems", "run" }
+local RECORD = { "quantities", "marks", "chains", "converged", "problems", "run", "modes" }
 
 ---A fit with no model.
 ---@param record table as `fit:_record()` gives it
@@ -56,14 +61,19 @@ local RECORD = { "quantities", "marks", "chains", "converged", "problems", "run"
 function Fit.new(record)
   local fit = { _draws = record.draws, _statistics = {}, _hidden = record.hidden or {}, _derivations = {} }
   for _, field in ipairs(RECORD) do fit[field] = record[field] end
+  if not record.converged then
+    fit.marks = marks.union(fit.marks, { marks.UNCONVERGED })
+    fit._draws = record.draws:with_meta({}, fit.marks)
+    failures.watch(fit, "a fit did not converge. If that is expected, read fit.converged, or give sample may_fail = "
+      .. "true. " .. (record.problems[1] or ""), { "converged", "problems" })
+  end
   return setmetatable(fit, Fit)
 end
 
----@return table record plain values, the table `draws` and the columns `hidden`
+---@return table record plain values, the table `draws` and the columns `hidden`; making it is no look at a failure
 function Fit:_record()
-  local record = {}
-  for _, field in ipairs(RECORD) do record[field] = self[field] end
-  record.draws, record.hidden = self._draws, self._hidden
+  local record = { draws = self._draws, hidden = self._hidden }
+  for _, field in ipairs(RECORD) do record[field] = failures.peek(self, field) end
   return record
 end
 

@@ -4,13 +4,12 @@ local column = require "vela.core.column"
 local list = require "vela.base.list"
 
 ---@class vela.Harvest
----@field model vela.Model
----@field sampler vela.core.Sampler
+---@field run vela.Run
 ---@field steps integer of each chain, converted so far
 ---@field before integer those of them that an earlier process took
 ---@field divergences integer
 ---@field too_deep integer draws whose trajectory was cut short
----@field chains table[][] for each chain, its batches: columns by quantity index, and `log_posterior`
+---@field chains table[][] for each chain, its batches: columns by quantity index, `log_posterior` and `mode`
 local Harvest = {}
 Harvest.__index = Harvest
 
@@ -29,7 +28,7 @@ function Harvest.new(run)
     return { batch }
   end)
   local steps = before.draws // run.sampler:width()
-  return setmetatable({ model = model, sampler = run.sampler, steps = steps, before = steps, chains = chains,
+  return setmetatable({ run = run, steps = steps, before = steps, chains = chains,
     divergences = before.divergences, too_deep = before.too_deep }, Harvest)
 end
 
@@ -37,12 +36,11 @@ end
 ---@param steps integer
 function Harvest:reach(steps)
   while self.steps < steps do
-    local last = math.min(steps, self.steps + BATCH_DRAWS // self.sampler:width() + 1)
+    local last = math.min(steps, self.steps + BATCH_DRAWS // self.run.sampler:width() + 1)
     for chain, batches in ipairs(self.chains) do
-      local coordinates, log_density, diverged, too_deep = self.sampler:draws(chain, self.steps - self.before,
+      local coordinates, log_density, diverged, too_deep = self.run.sampler:draws(chain, self.steps - self.before,
         last - self.before)
-      local batch = self.model:_recorder():map(coordinates)
-      batch.log_posterior, batches[#batches + 1] = log_density - table.remove(batch), batch
+      batches[#batches + 1] = self.run.landscape:record(coordinates, log_density)
       self.divergences = self.divergences + math.tointeger(diverged:sum())
       self.too_deep = self.too_deep + math.tointeger(too_deep:sum())
     end
@@ -50,13 +48,17 @@ function Harvest:reach(steps)
   end
 end
 
----@param key integer|"log_posterior" a quantity's index
+---@param key integer|"log_posterior"|"mode" a quantity's index
 ---@return any column its draws, chain after chain
 function Harvest:gather(key)
   if self.steps == 0 then return column.new({}, { kind = "number" }) end
   local pieces = {}
   for _, batches in ipairs(self.chains) do
-    for _, batch in ipairs(batches) do pieces[#pieces + 1] = batch[key] end
+    for _, batch in ipairs(batches) do
+      local model = self.run.model -- an earlier process's draws have no modes yet
+      batch[key] = batch[key] or self.run.landscape:modes_of(model:_inverse():map(batch))
+      pieces[#pieces + 1] = batch[key]
+    end
   end
   return column.concat(pieces)
 end

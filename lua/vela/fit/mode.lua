@@ -1,24 +1,34 @@
 -- What `model:optimize()` gives.
 
+local failures = require "vela.base.failures"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local modes = require "vela.fit.modes"
 local quantities = require "vela.model.quantities"
+
+---Another mode than the best.
+---@class vela.Rival
+---@field values table<string, number>
+---@field log_likelihood number
+---@field deficit number how far its ln posterior lies below the best one's
 
 ---The highest point of a posterior.
 ---@class vela.Mode
 ---@field values table<string, number> each parameter and derived quantity
 ---@field errors table<string, number> standard deviations from the curvature; none on a bound
 ---@field on_bound table<string, "lower"|"upper"> the parameters that sit on a bound of their prior
----@field log_likelihood number normalised, without the priors
+---@field rivals vela.Rival[] the other modes within 10 in ln posterior, best first
+---@field log_likelihood number normalised, without the priors, and with host moduli integrated out
 ---@field chi2 number? if every term is Gaussian
----@field bic number? k ln n − 2 ln L, for k parameters and n rows; measured host distances count as data
----@field converged boolean whether the search came to rest
+---@field bic number? k ln n − 2 ln L, for k parameters and n rows; host moduli count as neither
+---@field converged boolean whether the search came to rest. If not, the script ends with status 1 unless it reads this
 ---@field determined boolean false if some combination of parameters is unconstrained; there are no errors then
 ---@field marks string[]
 ---@field quantities table[] those that may be shown
 local Mode = { __name = "vela.Mode" }
-Mode.__index = Mode
+
+function Mode:__index(key) return Mode[key] or failures.read(self, key) end
 
 ---Drops the blinded quantities.
 ---@param all vela.Quantity[]
@@ -26,9 +36,16 @@ Mode.__index = Mode
 ---@return vela.Mode
 function Mode.new(all, fields)
   for _, quantity in ipairs(all) do
-    if quantity.hidden then fields.values[quantity.name], fields.errors[quantity.name] = nil, nil end
+    for _, point in ipairs(quantity.hidden and list.join({ fields, { values = fields.errors } }, fields.rivals)
+      or {}) do
+      point.values[quantity.name] = nil
+    end
   end
   fields.quantities = list.filter(all, function(quantity) return not quantity.hidden end)
+  if not fields.converged then
+    failures.watch(fields, "the search for a mode did not converge. If that is expected, read mode.converged",
+      { "converged" })
+  end
   return setmetatable(fields, Mode)
 end
 
@@ -56,7 +73,13 @@ function Mode:__tostring()
   for _, group in ipairs(folded) do
     lines[#lines + 1] = ("%d %s are not shown; they are in .values."):format(#group, group.label)
   end
-  if not self.converged then
+  local points = list.map(list.join({ self }, self.rivals), function(point) return point.values end)
+  local texts = modes.describe(self.quantities, points, function(name) return self.errors[name] end)
+  for i, rival in ipairs(self.rivals) do
+    lines[#lines + 1] = layout.wrap(("Another mode lies %.2f lower in ln posterior: %s. model:sample() weighs them.")
+      :format(rival.deficit, texts[i + 1]))
+  end
+  if not failures.peek(self, "converged") then
     lines[#lines + 1] = layout.wrap("NOT CONVERGED: the search stopped while still on a slope. The posterior may "
       .. "have no highest point, or a kink or an edge there. Try model:sample().")
   elseif not self.determined then

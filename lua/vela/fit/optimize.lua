@@ -1,124 +1,137 @@
--- The mode in the user's parameters, with its errors.
+-- The best mode in the user's parameters, with its errors and its rivals.
 
 local Mode = require "vela.fit.mode"
 local Model = require "vela.model.model"
 local check = require "vela.base.check"
+local coordinates = require "vela.model.coordinates"
 local core = require "vela.core.mode"
+local errors_of = require "vela.fit.errors"
 local fail = require "vela.base.fail"
-local find_peak = require "vela.fit.peak"
 local list = require "vela.base.list"
+local marginal = require "vela.fit.marginal"
+local peak = require "vela.fit.peak"
+local search = require "vela.fit.search"
 local settings = require "vela.base.settings"
 local target = require "vela.fit.target"
 
 local TOLERANCE = 1e-17 -- in ln p: as far as rounding allows
 local SETTLED = 1e-4 -- a shortfall in ln p that leaves the values within about 0.01 sd
-local TOUCHING = 0.01 -- posterior widths from a bound
+local FURTHEST_RIVAL = 10 -- in ln p below the best
+
+---The highest point above one peak, without the Jacobian.
+---@class (private) vela.Top: vela.core.Mode
+---@field peak vela.core.Mode
+---@field model vela.Model with its latents integrated out
+---@field log_likelihood number
 
 ---@param model vela.Model
----@return vela.core.Mode
-local function found(model, mode, outcome, ...)
+---@param from vela.core.Mode
+---@return vela.Top? top
+---@return any ... why there is none
+local function climb(model, from)
+  local reduced, top = marginal.of(model, { from.coordinates }), nil
+  repeat
+    local found = table.pack(core.find(target.of(reduced, false), (top or from).coordinates, TOLERANCE,
+      settings.threads))
+    if not found[1] then return table.unpack(found, 1, found.n) end
+    top = list.merged(found[1], { peak = from, model = reduced })
+    reduced = marginal.of(model, { from.coordinates, top.coordinates })
+  until (reduced._nodes or 0) <= (top.model._nodes or 0)
+  top.log_likelihood = marginal.log_likelihood(top.model, top.coordinates)
+  return top
+end
+
+---@param model vela.Model
+---@param outcome vela.core.Outcome
+---@param position? number[]
+---@param problem? any
+---@return any nothing
+local function give_up(model, outcome, position, problem)
   if outcome == "interrupted" then error("interrupted", 0) end
-  if outcome then target.raise(target.explain(model, outcome, ...)) end
-  return mode
-end
-
----@return table<string, number> values with coordinate `index` moved by `shift`
-local function values_shifted(model, coordinates, index, shift)
-  local moved = list.join(coordinates)
-  moved[index] = moved[index] + shift
-  return model:_values(moved)
-end
-
----A parameter is on a bound if its coordinate, pushed further, no longer moves it. This finds bounds that are
----other parameters too. The peak tells what counts as far, for the coordinate and for the value.
----@return table<string, "lower"|"upper">
-local function find_bounds(model, peak, mode)
-  local at_peak, at_mode, bounds = model:_values(peak.coordinates), model:_values(mode.coordinates), {}
-  for i = 1, model.dimension do
-    local name, width = model.quantities[i].name, math.sqrt(peak.covariance:get(i, i))
-    local typical = math.abs(values_shifted(model, peak.coordinates, i, 0.1 * width)[name] - at_peak[name]) / 0.1
-    local outwards = mode.coordinates[i] < peak.coordinates[i] and -1 or 1
-    local room = math.abs(values_shifted(model, mode.coordinates, i, outwards * 5 * width)[name] - at_mode[name])
-    if room < TOUCHING * typical then
-      bounds[name] = values_shifted(model, mode.coordinates, i, peak.coordinates[i] - mode.coordinates[i])[name]
-        > at_mode[name] and "lower" or "upper"
-    end
+  local funnel = outcome == "nan" and not problem and list.filter(model._declared, coordinates.is_hierarchical)[1]
+  if funnel then
+    fail('the posterior has no highest point: it rises without end as the prior of "%s" narrows. Use model:sample()',
+      funnel.name)
   end
-  return bounds
+  target.raise(target.explain(model, outcome, position, problem))
 end
 
----@return table<string, table<integer, number>> slopes of each quantity along the coordinates that move it
-local function find_slopes(model, mode, bounds)
-  local slopes = {}
-  for _, quantity in ipairs(model.quantities) do slopes[quantity.name] = {} end
-  for i = 1, model.dimension do
-    local step = 1e-3 * math.min(math.sqrt(mode.covariance:get(i, i)), 1 + math.abs(mode.coordinates[i]))
-    local above = values_shifted(model, mode.coordinates, i, step)
-    local below = values_shifted(model, mode.coordinates, i, -step)
-    for name, row in pairs(bounds[model.quantities[i].name] and {} or slopes) do
-      if above[name] ~= below[name] then row[i] = (above[name] - below[name]) / (2 * step) end
-    end
+---@param model vela.Model
+---@return vela.Top[] tops the highest first, without relabellings
+local function find_tops(model)
+  local density = target.of(model, true)
+  local first, outcome, position, problem = peak.find(model, density)
+  if not first then return give_up(model, outcome, position, problem) end
+  local tops = {}
+  for i, from in ipairs((search(model, density, first, settings.seed))) do
+    local top = from.copies ~= 0 and table.pack(climb(model, from)) or {}
+    if top[2] and (i == 1 or top[2] == "interrupted") then give_up(model, table.unpack(top, 2, top.n)) end
+    tops[#tops + 1] = top[1]
   end
-  return slopes
+  table.sort(tops, function(a, b) return a.log_density > b.log_density end)
+  return tops
 end
 
----Carries the Hessian's covariance to first order, with the parameters on bounds held there.
----@return table<string, number>
-local function find_errors(model, mode, bounds)
-  local errors = {}
-  for name, slopes in pairs(mode.definite and find_slopes(model, mode, bounds) or {}) do
-    local indices, variance = list.keys(slopes), 0
-    for _, i in ipairs(indices) do
-      for _, j in ipairs(indices) do variance = variance + slopes[i] * mode.covariance:get(i, j) * slopes[j] end
-    end
-    if variance > 0 and not bounds[name] then errors[name] = math.sqrt(variance) end
-  end
-  return errors
-end
-
----The prior of a likelihood's latents is a set of measurements, and so counts as data.
+---@param model vela.Model
+---@param log_likelihood number
 ---@return number? bic nil if a term does not say how many data it has
-local function find_bic(model, values, log_likelihood)
-  local size = 0
+local function find_bic(model, log_likelihood)
+  local size, free = 0, list.filter(model.parameters, function(parameter) return not parameter.whole.latent end)
   for _, term in ipairs(model.terms) do
     if term.log_likelihood.op == "call" and not term.data then return nil end
     size = size + term.size
   end
-  for _, latent in ipairs(list.filter(model._declared, function(parameter) return parameter.latent end)) do
-    size = size + latent.length
-    log_likelihood = log_likelihood + model:_evaluate(latent.prior:_log_density(latent), values)
-  end
-  return size > 0 and model.dimension * math.log(size) - 2 * log_likelihood or nil
+  return size > 0 and #free * math.log(size) - 2 * log_likelihood or nil
 end
 
----Finds the highest point of likelihood times prior, in the parameters as you wrote them. With flat priors that is
----the maximum of the likelihood. The search is local: a model with several modes may have a higher one elsewhere.
+---@param tops vela.Top[]
+---@return vela.Rival[] rivals
+local function rivals_among(tops)
+  local distinct = { tops[1] }
+  for _, top in ipairs(tops) do
+    local function is_same(other) return top == other or errors_of.coincide(top, other) end
+    if tops[1].log_density - top.log_density < FURTHEST_RIVAL and not list.filter(distinct, is_same)[1] then
+      distinct[#distinct + 1] = top
+    end
+  end
+  return list.map({ table.unpack(distinct, 2) }, function(top)
+    return { values = top.model:_values(top.coordinates), log_likelihood = top.log_likelihood,
+      deficit = tops[1].log_density - top.log_density }
+  end)
+end
+
+---Finds the highest point of likelihood times prior, in the parameters as you wrote them and with host moduli
+---integrated out. With flat priors that is the maximum of the likelihood. It searches from many starts, and names any
+---other mode that comes close.
 ---@param self vela.Model
 ---@param none? nil it takes no options; a parameter can be given a `start`
 ---@return vela.Mode
 local function optimize(self, none)
   check.instance(self, Model, "what optimize is called on")
   if none ~= nil and (type(none) ~= "table" or next(none)) then
-    fail "optimize takes no options; to search from elsewhere, give a parameter a `start`"
+    fail "optimize takes no options; to add a search from elsewhere, give a parameter a `start`"
+  elseif self._step then
+    fail('optimize cannot follow a step, and "%s" is inside :gt or :lt. Use model:sample(), or a steep vela.sigmoid',
+      self._step.name)
   end
-  local peak = found(self, find_peak(self, target.of(self, true)))
-  local mode = found(self, core.find(target.of(self, false), peak.coordinates, TOLERANCE, settings.threads))
-  local values, bounds = self:_values(mode.coordinates), find_bounds(self, peak, mode)
+  local tops = find_tops(self)
+  local values = tops[1].model:_values(tops[1].coordinates)
   for _, parameter in ipairs(self.parameters) do
     if math.abs(values[parameter.name]) == math.huge then
       fail('the posterior has no highest point: "%s" runs off to infinity; bound its prior', parameter.name)
     end
   end
-  local log_likelihood = self:log_likelihood(values)
+  local errors, bounds = errors_of.top(tops[1])
   return Mode.new(self.quantities, {
     values = values,
-    errors = find_errors(self, mode, bounds),
+    errors = errors,
     on_bound = bounds,
-    log_likelihood = log_likelihood,
+    rivals = rivals_among(tops),
+    log_likelihood = tops[1].log_likelihood,
     chi2 = self:chi2(values),
-    bic = find_bic(self, values, log_likelihood),
-    converged = mode.shortfall < SETTLED,
-    determined = mode.definite,
+    bic = find_bic(self, tops[1].log_likelihood),
+    converged = tops[1].shortfall < SETTLED,
+    determined = tops[1].definite,
     marks = self.marks,
   })
 end

@@ -8,11 +8,13 @@ local settings = require "vela.base.settings"
 ---@class vela.ExtendOptions
 ---@field ess? number stop once every quantity has this bulk and tail effective sample size, and R-hat < 1.01 (1000)
 ---@field max_draws? integer or once each chain has this many draws (10,000, or more for a higher `ess`)
+---@field may_fail? boolean true if a fit that does not converge is expected, and is to leave the exit status 0
 
 ---@class vela.SampleOptions: vela.ExtendOptions
 ---@field seed? integer one seed gives the same draws at any thread count (`--seed`, else 1)
 ---@field chains? integer independent chains, or ensembles (4)
----@field method? "nuts"|"ensemble" NUTS, unless the model has a plain Lua likelihood
+---@field method? "nuts"|"ensemble" NUTS, unless the model has a plain Lua likelihood, or a parameter inside `:gt` or
+---`:lt`
 ---@field warmup? integer steps of each chain that tune the sampler and are dropped (100 for four NUTS chains)
 ---@field target_accept? number NUTS: nearer 1 gives shorter, safer steps (0.7)
 ---@field max_depth? integer NUTS: a trajectory doubles at most this many times (10)
@@ -20,7 +22,8 @@ local settings = require "vela.base.settings"
 
 local options = {}
 
-local NAMES = { "seed", "chains", "ess", "max_draws", "method", "warmup", "target_accept", "max_depth", "checkpoint" }
+local NAMES = { "seed", "chains", "ess", "max_draws", "method", "warmup", "target_accept", "max_depth", "checkpoint",
+  "may_fail" }
 local METHODS = { "nuts", "ensemble" }
 
 ---@return table
@@ -39,7 +42,7 @@ end
 
 ---@return "nuts"|"ensemble"
 local function choose_method(model, method)
-  if method == nil then return model.has_gradient and "nuts" or "ensemble" end
+  if method == nil then return model.has_gradient and not model._step and "nuts" or "ensemble" end
   if not list.positions(METHODS)[method] then check.unknown("method", method, METHODS) end
   if method == "nuts" and not model.has_gradient then
     fail 'NUTS needs a gradient, which a plain Lua likelihood does not give; leave out `method`, or use "ensemble"'
@@ -53,13 +56,13 @@ local function check_goal(given)
   if given.ess ~= nil and (check.number(given.ess, "ess") <= 0 or given.ess > 1e8) then
     fail("ess must be above 0 and at most 1e8, not %s", given.ess)
   end
-  return { ess = given.ess,
+  return { ess = given.ess, may_fail = given.may_fail,
     max_draws = given.max_draws ~= nil and count_within(given.max_draws, nil, "max_draws", 1, 1000000000) or nil }
 end
 
 ---@param given any
 ---@return vela.ExtendOptions
-function options.of_extend(given) return check_goal(named_only(given, { "ess", "max_draws" }, "extend")) end
+function options.of_extend(given) return check_goal(named_only(given, { "ess", "max_draws", "may_fail" }, "extend")) end
 
 ---@param model vela.Model
 ---@param given any

@@ -6,6 +6,8 @@ local list = require "vela.base.list"
 local random = require "vela.core.random"
 local settings = require "vela.base.settings"
 
+local peak = {}
+
 local TOLERANCE, SETTLED = 1e-3, 0.1 -- shortfalls in ln p
 local SCATTERED_STARTS, WIDEST_SCATTER = 300, 4
 local STATIONS = 16 -- on the way up a posterior with no peak
@@ -32,8 +34,8 @@ local function log_mass(point)
   return mass
 end
 
----The density of a hierarchical model rises without end as its dispersion shrinks, down a funnel that holds no
----mass. This climbs in stages, and takes the place on the way that holds the most.
+---A density may rise without end as a dispersion shrinks, down a funnel that holds no mass.
+---This climbs in stages, and takes the place on the way that holds the most.
 ---@param density userdata|function
 ---@param start number[]
 local function heaviest_station(density, start)
@@ -49,6 +51,18 @@ local function heaviest_station(density, start)
   return best
 end
 
+---@param top vela.core.Mode
+---@return boolean
+local function is_settled(top) return top.definite and top.shortfall < SETTLED end
+
+---@param density userdata|function
+---@param start number[]
+---@return vela.core.Mode? peak the one above `start`, if there is a true one
+function peak.settled(density, start)
+  local top = core.find(density, start, TOLERANCE, settings.threads)
+  return top and is_settled(top) and top or nil
+end
+
 ---Searches from the model's own start or, if the posterior is zero there, from ever further around it.
 ---@param model vela.Model
 ---@param density userdata|function with the Jacobian, which keeps the peak off the priors' bounds
@@ -56,18 +70,18 @@ end
 ---@return vela.core.Outcome? outcome
 ---@return number[]? coordinates
 ---@return any problem
-local function find_peak(model, density)
+function peak.find(model, density)
   local centre, generator = model:_start(), random.new(1, 1)
   for tries = 0, SCATTERED_STARTS do
     local scatter = WIDEST_SCATTER * tries / SCATTERED_STARTS
     local start = list.map(centre, function(x) return x + scatter * generator:normal() end)
-    local peak, outcome, coordinates, problem = core.find(density, start, TOLERANCE, settings.threads)
+    local top, outcome, coordinates, problem = core.find(density, start, TOLERANCE, settings.threads)
     -- Far enough down a funnel the dispersion underflows, which gives NaN. The sampler will meet a real fault again.
-    local peakless = peak and not (peak.definite and peak.shortfall < SETTLED) or outcome == "nan" and not problem
+    local peakless = top and not is_settled(top) or outcome == "nan" and not problem
     if peakless then return heaviest_station(density, start) end
-    if outcome ~= "no start" then return peak, outcome, coordinates, problem end
+    if outcome ~= "no start" then return top, outcome, coordinates, problem end
   end
   return nil, "no start"
 end
 
-return find_peak
+return peak

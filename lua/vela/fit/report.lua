@@ -4,6 +4,7 @@ local convergence = require "vela.fit.convergence"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local modes = require "vela.fit.modes"
 local quantities = require "vela.model.quantities"
 
 local HEADER = { "", "mean", "sd", "16 %", "84 %", "ESS bulk", "ESS tail", "R-hat" }
@@ -45,6 +46,18 @@ local function headline(fit)
 end
 
 ---@param fit vela.Fit
+---@param found vela.FitMode[]
+---@param summary table<string, vela.Statistics>
+---@return string
+local function about_modes(fit, found, summary)
+  local texts = modes.describe(fit.quantities, list.map(found, function(mode) return mode.means end),
+    function(name) return summary[name].sd end)
+  local rows = list.map(found, function(mode, k) return { "", ("%.0f %%"):format(100 * mode.weight), texts[k] } end)
+  local heading = ("The posterior has %d modes, and the figures above cover them all (see fit.modes):"):format(#found)
+  return layout.wrap(heading) .. "\n" .. layout.grid(rows, { align = "lrl" })
+end
+
+---@param fit vela.Fit
 ---@return string
 local function report(fit)
   local lines, summary = { marks.banner(fit.marks) .. headline(fit) }, fit:summary()
@@ -57,11 +70,13 @@ local function report(fit)
         worst_of(group, summary)))
     end
   end
-  if fit.converged then
+  local record = fit:_record()
+  lines[#lines + 1] = record.modes and about_modes(fit, record.modes, summary)
+  if record.converged then
     lines[#lines + 1] = ("Converged: %s%s."):format(worst_of(fit.quantities, summary),
       fit.run.method == "nuts" and fit.run.divergences == 0 and ", no divergences" or "")
   end
-  for _, problem in ipairs(fit.problems) do lines[#lines + 1] = layout.wrap("WARNING: " .. problem) end
+  for _, problem in ipairs(record.problems) do lines[#lines + 1] = layout.wrap("WARNING: " .. problem) end
   return table.concat(lines, "\n")
 end
 

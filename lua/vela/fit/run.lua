@@ -1,13 +1,14 @@
 -- Drives a sampler from its start until it has converged, run out of draws, or been stopped.
 
 local Harvest = require "vela.fit.harvest"
+local Landscape = require "vela.fit.landscape"
 local Progress = require "vela.fit.progress"
 local convergence = require "vela.fit.convergence"
 local core = require "vela.core.sampler"
 local fail = require "vela.base.fail"
-local find_peak = require "vela.fit.peak"
 local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
+local modes = require "vela.fit.modes"
 local settings = require "vela.base.settings"
 local target = require "vela.fit.target"
 local terminal = require "vela.host.terminal"
@@ -19,9 +20,11 @@ local SLICE_SECONDS = 0.1 -- between looks at the progress bar and the checkpoin
 ---@field plan table all that fixes the draws
 ---@field earlier vela.Fit? one from another process, whose draws the chains begin with
 ---@field open_checkpoint? fun(): vela.Checkpoint
----@field density userdata|function
+---@field shape table for the sampler
+---@field landscape vela.Landscape? once the modes are known
 ---@field sampler vela.core.Sampler
 ---@field started boolean whether the sampler knows where the peak is
+---@field may_fail boolean?
 ---@field seconds number
 ---@field ess number
 ---@field max_draws integer
@@ -53,9 +56,9 @@ Run.__index = Run
 function Run.new(model, plan, earlier)
   -- Going on from an earlier fit's seed would only repeat its draws.
   local seed = plan.seed ~ (earlier and earlier.run.draws << 32 or 0)
-  local density, shape = target.of(model, true), list.merged(plan, { dimension = model.dimension, seed = seed })
-  return setmetatable({ model = model, plan = plan, earlier = earlier, density = density,
-    sampler = core.new(density, shape), started = false, seconds = 0 }, Run)
+  local shape = list.merged(plan, { dimension = model.dimension, seed = seed })
+  return setmetatable({ model = model, plan = plan, earlier = earlier, shape = shape,
+    sampler = core.new(target.of(model, true), shape), started = false, seconds = 0 }, Run)
 end
 
 ---@param ess number
@@ -75,24 +78,26 @@ end
 local function steps_of(run, leg) return leg.harvest.before + math.max(0, run.sampler:steps()) end
 
 ---@return boolean well
-local function note_outcome(run, leg, outcome, ...)
+local function note_outcome(run, leg, outcome, position, problem)
   if outcome == "interrupted" or interrupt.pending() then
     leg.stopped = "interrupted"
   elseif outcome then
-    leg.stopped, leg.failure = "failed", target.explain(run.model, outcome, ...)
+    if position and run.landscape then position = run.landscape:blame(position) end
+    leg.stopped, leg.failure = "failed", target.explain(run.model, outcome, position, problem)
   end
   return not leg.stopped
 end
 
 ---@return boolean well
 local function begin(run, leg)
+  local landscape, outcome, position, problem = Landscape.of(run.model, run.plan.seed)
+  if not note_outcome(run, leg, outcome, position, problem) then return false end ---@cast landscape -nil
+  run.landscape, run.sampler = landscape, core.new(landscape.density, run.shape)
   local state = leg.checkpoint and leg.checkpoint.state
-  if state then
-    if not run.sampler:restore(state) then fail("%s does not fit this sampler", leg.checkpoint.path) end
-  else
-    local peak, outcome, coordinates, problem = find_peak(run.model, run.density)
-    if not peak then return note_outcome(run, leg, outcome, coordinates, problem) end
-    run.sampler:start(peak.coordinates, peak.covariance)
+  if not state then
+    run.sampler:start(landscape.start.coordinates, landscape.start.covariance)
+  elseif not run.sampler:restore(state) then
+    fail("%s does not fit this sampler", leg.checkpoint.path)
   end
   run.started = true
   return true
@@ -138,7 +143,7 @@ local function has_converged(run, leg)
   local all = list.numbers(#quantities)
   local statistics, columns = convergence.describe(leg.harvest, all)
   leg.laggards = convergence.laggards(quantities, all, statistics, run.ess)
-  if leg.laggards[1] then return false end
+  if leg.laggards[1] or not modes.are_settled(leg.harvest, run.ess) then return false end
   leg.statistics, leg.columns = statistics, columns
   return true
 end

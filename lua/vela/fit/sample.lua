@@ -5,6 +5,7 @@ local Run = require "vela.fit.run"
 local assemble = require "vela.fit.assemble"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local failures = require "vela.base.failures"
 local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
 local note = require "vela.base.note"
@@ -50,9 +51,11 @@ local function go(run, keeper, finish)
     if settings.interactive then interrupt.clear() end
     return result, leg.failure
   end)
+  if failure then failures.excuse(fit) end -- the error tells of it
   if failure then target.raise(#fit:draws() > 0 and ("%s\n%s."):format(failure, rescue(fit, keeper)) or failure) end
   -- A script may never print the fit.
-  if not fit.converged then note("%s", fit.problems[1]) end
+  if not fit:_record().converged then note("%s", fit:_record().problems[1]) end
+  if run.may_fail then failures.excuse(fit) end
   return fit
 end
 
@@ -65,6 +68,7 @@ function sample.start(model, given, keeper)
   local plan, goal, folder = options.of_sample(model, given)
   local run = Run.new(model, plan)
   run.open_checkpoint = folder and function() return keeper.checkpoint(folder, model, plan) end
+  run.may_fail = goal.may_fail
   run:aim(goal.ess or DEFAULT_ESS, goal.max_draws)
   return go(run, keeper, function(fit) return fit end)
 end
@@ -90,6 +94,7 @@ function sample.extend(self, given, keeper)
     fail("max_draws counts all of a chain's draws, and this fit has %d already", before.draws)
   end
   local run, ess = self._source or run_after(self, model), goal.ess or (self.converged and 2 or 1) * before.ess
+  run.may_fail = run.may_fail or goal.may_fail
   run:aim(ess, goal.max_draws)
   if not goal.max_draws then
     run:aim(ess, before.stopped and not goal.ess and before.max_draws or math.max(run.max_draws, 2 * before.draws))
@@ -98,6 +103,7 @@ function sample.extend(self, given, keeper)
     for _, derivation in ipairs(self._derivations) do fit = fit:derive(derivation.name, derivation.compute) end
     local lost = list.filter(self:__names(), function(name) return not fit:draws():has(name) end)
     if lost[1] then note("the function that derived %s was not saved: derive it again", list.some(lost)) end
+    for _, field in ipairs { "_unread", "converged", "problems", "modes" } do rawset(self, field, nil) end
     for field, value in pairs(fit) do self[field] = value end
     return self
   end)

@@ -12,6 +12,13 @@ local NAMED_AT_MOST = 3
 local PRESSING_SHARE, PRESSING_DEVIATIONS = 0.03, 0.25
 
 
+local MODES = {
+  ["too many"] = "Not converged: the posterior has more modes than can be weighed together. Narrow the priors to those "
+    .. "that matter.",
+  unsettled = "Not converged: the posterior has several modes, and the chains do not yet agree on their weights. Go on "
+    .. "with fit:extend{}, or fit each mode by itself under narrower priors, and weigh them by their evidence.",
+}
+
 ---@return string
 local function name_laggards(quantities, laggards)
   return list.some(list.map(laggards, function(laggard)
@@ -82,11 +89,13 @@ end
 ---@param quantities table[]
 ---@param columns any[] each one's draws
 ---@param statistics vela.Statistics[]
+---@param modes "too many"|"unsettled"|false|nil what is wrong with them
 ---@return boolean converged
 ---@return string[] problems
-function verdict.of(run, quantities, columns, statistics)
+function verdict.of(run, quantities, columns, statistics, modes)
   local all = list.numbers(#quantities)
   local problems = { unfinished(run, quantities, convergence.laggards(quantities, all, statistics, run.ess)) }
+  problems[#problems + 1] = MODES[modes]
   local converged = #problems == 0
   for _, judge in ipairs { diverged, too_deep } do problems[#problems + 1] = judge(run) end
   problems[#problems + 1] = pressing(quantities, columns, statistics)

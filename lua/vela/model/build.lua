@@ -72,6 +72,7 @@ local function gather(model, others)
   end
   model.dimension, model._calls = #model.parameters, Expression.find(likelihoods, "call")
   model.has_gradient = #model._calls == 0
+  model._step = Expression.find(Expression.find(likelihoods, "greater"), "parameter")[1]
   model._barriers = Expression.total(list.join(table.unpack(list.map(model._limits, limits.barriers))))
   model._log_likelihood = Expression.total(list.join(likelihoods, { model._barriers }))
 end

@@ -22,7 +22,7 @@ function Compiled:elements(input)
   local elements = {}
   for _, output in ipairs(self:run(input)) do
     if type(output) == "number" then output = { output } end
-    table.move(output, 1, #output, #elements + 1, elements)
+    for i = 1, #output do elements[#elements + 1] = output[i] or (0 / 0) end
   end
   return elements
 end
@@ -47,13 +47,20 @@ function compile.input(first, length)
   return input
 end
 
+operations.at = { internal = true, length = function(_, value) return value.length end }
+
+---@param value vela.Expression
+---@param input vela.Expression
+---@return vela.Expression value as it would be if the program had that input
+function compile.at(value, input) return Expression.make("at", { input }, value) end
+
 ---@param outputs vela.Value[]
 ---@param dimension integer the length of the input
 ---@param meaning fun(parameter: vela.Parameter): vela.Value? its value, in terms of the input
 ---@return vela.Compiled
 function compile.program(outputs, dimension, meaning)
   local program = core.new(dimension)
-  local slot_of, by_content = {}, {}
+  local slots_by_input, by_content = {}, {}
 
   ---Equal steps and equal constants are stored once.
   local function shared(key, method, ...)
@@ -61,21 +68,26 @@ function compile.program(outputs, dimension, meaning)
     return by_content[key]
   end
 
-  local function emit(part)
+  ---@param input integer the slot that stands for the input
+  local function emit(part, input)
+    slots_by_input[input] = slots_by_input[input] or {}
+    local slot_of = slots_by_input[input]
     if slot_of[part] then return slot_of[part] end
     local slot
     if part.op == "parameter" then
-      slot = emit(Expression.of(meaning(part) or fail('parameter "%s" is not in this model', part.name)))
+      slot = emit(Expression.of(meaning(part) or fail('parameter "%s" is not in this model', part.name)), input)
     elseif part.unbound then
       fail("%s has no table here: only a likelihood with data can use a column", formula.of(part))
     elseif part.lowered then
-      slot = emit(part.lowered)
+      slot = emit(part.lowered, input)
+    elseif part.op == "at" then
+      slot = emit(part.detail, emit(part.args[1], input))
     elseif part.op == "constant" then
       slot = shared(part.detail, "constant", part.length == 1 and { part.detail } or part.detail)
     elseif part.op == "slice" or part.op == "input" then
-      slot = program:slice(part.args[1] and emit(part.args[1]) or 0, part.detail.first, part.length)
+      slot = program:slice(part.args[1] and emit(part.args[1], input) or input, part.detail.first, part.length)
     else
-      local make, inputs = operations[part.op].node, list.map(part.args, emit)
+      local make, inputs = operations[part.op].node, list.map(part.args, function(arg) return emit(arg, input) end)
       local node = make and make(part.detail) or core.operations[part.op]
       local key = ("%p %d %s"):format(node, part.length, table.concat(inputs, " "))
       slot = shared(key, "step", node, inputs, part.length)
@@ -84,7 +96,7 @@ function compile.program(outputs, dimension, meaning)
     return slot
   end
 
-  local slots = list.map(outputs, function(output) return emit(Expression.of(output)) end)
+  local slots = list.map(outputs, function(output) return emit(Expression.of(output), 0) end)
   return setmetatable({ program = program, slots = slots }, Compiled)
 end
 

@@ -20,6 +20,7 @@ Expression._operations.confine = { internal = true, length = function(args) retu
 ---@class vela.Map between a coordinate and a parameter
 ---@field value fun(u: vela.Expression): vela.Expression, vela.Value also gives ln of its slope, for each member
 ---@field coordinate fun(x: vela.Expression): vela.Expression
+---@field logs? fun(u: vela.Expression): vela.Expression, vela.Expression? ln x and ln (1 − x), with all their digits
 
 ---@param lower vela.Value
 ---@param upper vela.Value
@@ -50,6 +51,19 @@ end
 
 ---@type vela.Map
 local EXPONENTIAL = { value = function(u) return exp(u), u end, coordinate = log }
+
+---@param u vela.Expression
+local function logistic_logs(u) return -functions.log_sum_exp(0, -u), -functions.log_sum_exp(0, u) end
+
+---@type vela.Map
+local LOGISTIC = {
+  value = function(u)
+    local log_x, log_rest = logistic_logs(u)
+    return functions.sigmoid(u), log_x + log_rest
+  end,
+  coordinate = function(x) return log(x) - Expression.apply("log1p", -x) end,
+  logs = logistic_logs,
+}
 
 ---@type vela.Map
 local STRETCHED = {
@@ -118,6 +132,7 @@ local function map_of(parameter, start, bend, pull)
   local lower, upper = prior.lower, prior.upper
   local function at_start(value) return Expression.of(compile.evaluate(value, start)) end
   if prior.factor then return correlated(prior) end
+  if prior.family == "beta" then return LOGISTIC end
   if prior.logarithmic then
     return composed(EXPONENTIAL, prior.scale and uncentred(prior, pull) or between(log(lower), log(upper)))
   elseif coordinates.is_hierarchical(parameter) then
@@ -132,7 +147,9 @@ local function map_of(parameter, start, bend, pull)
     return prior.heavy and composed(straight, STRETCHED) or straight
   end
   local bound = upper == HUGE and lower or upper
-  return composed(linear(bound, at_start(parameter - bound)), EXPONENTIAL)
+  local map = composed(linear(bound, at_start(parameter - bound)), EXPONENTIAL)
+  map.logs = lower == 0 and function(u) return u + log(at_start(parameter)) end or nil
+  return map
 end
 
 ---@class vela.Coordinates
@@ -155,7 +172,7 @@ function coordinates.of(parameters, start, bends, pulls)
     made.log_jacobian[i], first = vector.sum_of(log_slope, u.length), first + u.length
     -- The scores of correlated members give their density without the matrix.
     made.log_prior[i] = parameter.prior.factor and functions.sum(densities.normal(u, 0, 1)) - made.log_jacobian[i]
-      or parameter.prior:_log_density_inside(parameter)
+      or parameter.prior:_log_density_inside(parameter, (map.logs or function() end)(u))
   end
   return made
 end

@@ -179,8 +179,8 @@ families.gamma = {
   describe = function(self, shape, scale)
     self.lower, self.centre, self.spread = 0, shape * scale, functions.sqrt(shape) * scale
   end,
-  log_density = function(x, shape, scale)
-    return (shape - 1) * log(x) - x / scale - (densities.log_gamma(shape) + shape * log(scale))
+  of_logs = function(x, log_x, _, shape, scale)
+    return (shape - 1) * log_x - x / scale - (densities.log_gamma(shape) + shape * log(scale))
   end,
   draw = function(random, shape, scale) return scale * random:gamma(shape) end,
 }
@@ -206,9 +206,9 @@ function prior.exponential(mean) return Prior._new("exponential", mean) end
 families.beta = {
   arguments = { "a+", "b+" },
   describe = function(self, a, b) self.lower, self.upper, self.centre = 0, 1, a / (a + b) end,
-  log_density = function(x, a, b)
+  of_logs = function(_, log_x, log_rest, a, b)
     local log_gamma = densities.log_gamma
-    return (a - 1) * log(x) + (b - 1) * Expression.apply("log1p", -x) + (log_gamma(a + b) - log_gamma(a) - log_gamma(b))
+    return (a - 1) * log_x + (b - 1) * log_rest + (log_gamma(a + b) - log_gamma(a) - log_gamma(b))
   end,
   draw = function(random, a, b)
     local part = random:gamma(a)

@@ -29,6 +29,7 @@ local values_of = require "vela.model.values"
 ---@field _declared vela.Parameter[] the parameters with each vector whole
 ---@field _expressions vela.Expression[] those, then the derived quantities
 ---@field _calls vela.Expression[] the parts of ln L that are written in Lua
+---@field _step vela.Parameter? one that is inside a test, where no gradient sees it
 ---@field _limits vela.Limit[]
 ---@field _barriers vela.Expression zero, or minus infinity where a limit is broken
 ---@field _log_likelihood vela.Expression
@@ -67,29 +68,30 @@ function Model:_of_values(key, outputs)
   return self._programs[key]
 end
 
----@param key any
----@param outputs fun(): vela.Value[]
+---@param outputs vela.Value[]
 ---@return vela.Compiled program whose input is the coordinates
-function Model:_of_coordinates(key, outputs)
-  local meanings = self._map.meanings
-  self._programs[key] = self._programs[key]
-    or compile.program(outputs(), self.dimension, function(parameter) return meanings[parameter] end)
-  return self._programs[key]
+function Model:_compile_on_coordinates(outputs)
+  return compile.program(outputs, self.dimension, function(parameter) return self._map.meanings[parameter] end)
 end
 
----@return vela.Compiled program of ln posterior without and with the Jacobian
+---@return vela.Expression plain ln posterior
+---@return vela.Expression full the same with the Jacobian
+function Model:_log_posteriors()
+  local plain = Expression.total(list.join({ self._log_likelihood }, self._map.log_prior))
+  return plain, Expression.total(list.join({ plain }, self._map.log_jacobian))
+end
+
+---@return vela.Compiled program of those two
 function Model:_posterior()
-  return self:_of_coordinates("posterior", function()
-    local plain = Expression.total(list.join({ self._log_likelihood }, self._map.log_prior))
-    return { plain, Expression.total(list.join({ plain }, self._map.log_jacobian)) }
-  end)
+  self._programs.posterior = self._programs.posterior or self:_compile_on_coordinates { self:_log_posteriors() }
+  return self._programs.posterior
 end
 
 ---@return vela.Compiled program of each quantity, then of ln |Jacobian|
 function Model:_recorder()
-  return self:_of_coordinates("quantities", function()
-    return list.join(self._expressions, { Expression.total(self._map.log_jacobian) })
-  end)
+  self._programs.recorder = self._programs.recorder
+    or self:_compile_on_coordinates(list.join(self._expressions, { Expression.total(self._map.log_jacobian) }))
+  return self._programs.recorder
 end
 
 ---@return vela.Compiled program of the coordinates, from the parameters' values
@@ -177,7 +179,7 @@ end
 ---@return table<string, number> values of every quantity
 function Model:_values(position)
   local values, outputs = {}, self:_recorder():elements(position)
-  for i, quantity in ipairs(self.quantities) do values[quantity.name] = outputs[i] or (0 / 0) end
+  for i, quantity in ipairs(self.quantities) do values[quantity.name] = outputs[i] end
   return values
 end
 

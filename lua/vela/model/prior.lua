@@ -14,7 +14,9 @@ local HUGE = math.huge
 ---@class (private) vela.Family
 ---@field arguments string[] "lo" and "hi" are its bounds, and may be infinite; a name that ends in "+" is positive
 ---@field describe fun(prior: vela.Prior, ...: vela.Value) checks them, and sets the prior's optional fields
----@field log_density fun(x: vela.Expression, ...: vela.Value): vela.Value inside the bounds
+---@field log_density? fun(x: vela.Expression, ...: vela.Value): vela.Value inside the bounds
+---@field of_logs? fun(x: vela.Expression, log_x: vela.Value, log_rest: vela.Value, ...: vela.Value): vela.Value in its
+---place, given ln x and ln (1 − x) too: for a density that may be infinite where x rounds to 0 or 1
 ---@field draw? fun(random: vela.core.Random, ...: number): number none if it is not normalised
 
 ---A prior distribution, for `vela.parameter` or a population's slot.
@@ -93,9 +95,14 @@ function Prior:_of_member(index)
 end
 
 ---@param x vela.Expression inside the bounds
+---@param log_x? vela.Expression where it is known better than from x
+---@param log_rest? vela.Expression ln (1 − x), likewise
 ---@return vela.Expression log_density of all its elements together
-function Prior:_log_density_inside(x)
-  local density = Prior._families[self.family].log_density(x, table.unpack(self.arguments))
+function Prior:_log_density_inside(x, log_x, log_rest)
+  local family = Prior._families[self.family]
+  local density = family.log_density and family.log_density(x, table.unpack(self.arguments))
+    or family.of_logs(x, log_x or Expression.apply("log", x), log_rest or Expression.apply("log1p", -x),
+      table.unpack(self.arguments))
   return self.factor and density or vector.sum_of(density, x.length)
 end
 

@@ -38,7 +38,7 @@ end
 ---@field only? table<vela.Parameter, true> the parameters to draw; the others' columns mean nothing
 ---@field halved? table<vela.Parameter, number> members whose priors shrink to half their width about a value
 
----@param model vela.Model with no flat prior that is unbounded
+---@param model vela.Model the draws of a flat prior that is unbounded are missing or infinite
 ---@param count integer
 ---@param random vela.core.Random
 ---@param options? vela.PriorDrawOptions

@@ -10,6 +10,17 @@ local settings = require "vela.base.settings"
 
 local simulate = {}
 
+local STREAM = -4
+
+local later_seeds = {} ---@type table<integer, vela.core.Random>
+
+---@return integer seed `--seed` itself at first, and then a series that it fixes
+local function fresh_seed()
+  local stream = later_seeds[settings.seed]
+  later_seeds[settings.seed] = stream or random.new(settings.seed, STREAM)
+  return stream and stream:integer(0x7fffffff) or settings.seed
+end
+
 ---@param data vela.Table
 ---@param rows integer[]
 ---@param prefix string
@@ -46,7 +57,7 @@ function simulate.term(model, index, values, stream, size)
 end
 
 ---@class vela.SimulateOptions
----@field seed? integer the command's `--seed` unless given
+---@field seed? integer unless it is given, each call draws fresh numbers, in a series that `--seed` fixes
 ---@field size? integer|table the number of rows, or a list of it by likelihood; the data's own rows unless given
 
 ---Draws a mock of each likelihood's table at the given values, through its selection. The mocks keep the
@@ -57,7 +68,7 @@ end
 ---@return vela.Table[] mocks in the order of the likelihoods, for `model:with_data`; `false` where one has no table
 function simulate.model(self, values, options)
   options = check.options(options, { "seed", "size" }, "simulate")
-  local checked, seed = self:_check_values(values), check.count(options.seed or settings.seed, "seed", 0)
+  local checked, seed = self:_check_values(values), check.count(options.seed or fresh_seed(), "seed", 0)
   return list.map(self.terms, function(term, index)
     if not term.data then return false end
     local size = options.size

@@ -27,8 +27,8 @@ local marks = require "vela.base.marks"
 ---@alias vela.Evaluate fun(value: vela.Value): fun(row: integer): number
 
 ---@class (private) vela.Exchange
----@field names string[] of the two parts
 ---@field swap table<vela.Expression, vela.Expression> what each parameter becomes
+---@field weights table<vela.Parameter, true> those in the parts' weights, which the swap may leave to be fitted again
 
 ---A kind of likelihood. Only its name, options and `build` are needed.
 ---@class (private) vela.Kind

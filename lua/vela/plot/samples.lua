@@ -6,7 +6,6 @@ local check = require "vela.base.check"
 local expand = require("vela.model.quantities").expand
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
-local marks = require "vela.base.marks"
 
 ---@class vela.Samples
 ---@field draws vela.Table
@@ -39,7 +38,7 @@ function Samples._of(source, owner)
   end)
   return setmetatable({ draws = draws, names = names, quantities = quantities, bounds = {},
     usual = list.filter(names, function(name) return not BOOKKEEPING[name] and not quantities[name].group end),
-    marks = marks.union(source.marks, is_fit and not source.converged and { "NOT CONVERGED" } or nil) }, Samples)
+    marks = source.marks }, Samples)
 end
 
 ---@param name string

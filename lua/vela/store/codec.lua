@@ -6,6 +6,7 @@ local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
+local failures = require "vela.base.failures"
 local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
 local record = require "vela.store.record"
@@ -19,13 +20,24 @@ local function make_table(fields)
   return setmetatable(fields, Table)
 end
 
+---Whoever receives a result that failed answers for it.
+---@param result table
+---@param fields table
+---@return table fields
+local function handed_over(result, fields)
+  failures.excuse(result)
+  return fields
+end
+
 -- vela's own objects: to plain data and back. Work in progress refers to them by position.
 local OBJECTS = {
   { class = column.class, open = column.pack, make = column.unpack },
   { class = matrix.class, open = matrix.pack, make = matrix.unpack },
   { class = Table, open = list.merged, make = make_table },
-  { class = Fit, open = record.of, make = record.make },
-  { class = Mode, open = list.merged, make = function(fields) return setmetatable(fields, Mode) end },
+  { class = Fit, open = function(fit) return handed_over(fit, record.of(fit)) end, make = record.make },
+  { class = Mode, make = function(fields) return Mode.new(fields.quantities, fields) end, open = function(mode)
+    return handed_over(mode, list.merged(mode, { _unread = false, converged = failures.peek(mode, "converged") }))
+  end },
 }
 local POSITIONS = list.positions(list.map(OBJECTS, function(object) return object.class end))
 

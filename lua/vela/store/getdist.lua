@@ -59,7 +59,7 @@ local function bound_text(bound) return bound and ("%.17g"):format(bound) or "N"
 ---@return table<string, fun(): string> makers by file name
 function getdist.files(fit)
   local names = names_of(fit.quantities)
-  local banner = marks.banner(list.join(fit.marks, fit.converged and {} or { "NOT CONVERGED" })):gsub("\n", "")
+  local banner = marks.banner(fit.marks):gsub("\n", "")
   local comment = banner == "" and "" or "# " .. banner .. "\n"
   local made = {}
   made["chain.paramnames"] = function()

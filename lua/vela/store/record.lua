@@ -52,7 +52,8 @@ local function difference_at_draws(fit, model)
     end
     local saved = fit:draws("log_posterior")[row] or (0 / 0)
     local own = (now[#now][j] or (0 / 0)) + model:_called(values)
-    local agrees = math.abs(own - saved) <= TOLERANCE * size
+    -- A draw may have been rounded onto a bound at which its prior is infinite.
+    local agrees = math.abs(own - saved) <= TOLERANCE * size or own == math.huge
     if not agrees then return "its likelihood or its priors give other values at the fit's draws" end
   end
 end

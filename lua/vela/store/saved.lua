@@ -82,7 +82,7 @@ local function read_record(path, read, content)
       return number and math.tointeger(number) or damaged(path, "%s has no whole %s number", DRAWS, name)
     end), { kind = "integer" })
   end
-  return { quantities = read.quantities, marks = read.marks, chains = read.draws.chains,
+  return { quantities = read.quantities, marks = read.marks, chains = read.draws.chains, modes = read.modes,
     converged = read.verdict.converged, problems = read.verdict.problems,
     run = list.merged(read.run, { provenance = read.provenance }),
     draws = Table.new(read.draws.columns, columns, { marks = read.marks }),

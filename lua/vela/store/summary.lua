@@ -13,6 +13,7 @@ local SHAPE = {
   draws = { chains = "count", rows = "count", columns = { "string" }, hidden = "count?" },
   run = { method = "string", seed = "count", draws = "count", walkers = "count?", divergences = "count",
     too_deep = "count?", ess = "number?", max_draws = "count?", evaluations = "count?", seconds = "number?" },
+  modes = { { weight = "number", means = "table" } },
   provenance = "table",
 }
 
@@ -37,7 +38,7 @@ end
 ---@param read table
 ---@return string? fault
 function summary.fault(read)
-  local place = misshapen(read, SHAPE, "")
+  local place = misshapen(list.merged({ modes = {} }, read), SHAPE, "")
   if place then return ("%s is missing or malformed"):format(place:sub(2)) end
   local draws, run, names = read.draws, read.run, { "chain", "draw", "log_posterior" }
   for _, quantity in ipairs(read.quantities) do names[#names + 1] = quantity.name end
@@ -62,6 +63,7 @@ function summary.of(fit, record)
     provenance = record.run.provenance,
     quantities = record.quantities,
     run = run,
+    modes = record.modes,
     draws = { chains = record.chains, rows = #record.draws, columns = record.draws:names(), hidden = #record.hidden },
     has_model = record.archive ~= nil,
   }

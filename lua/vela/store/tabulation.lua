@@ -77,7 +77,7 @@ function Tabulation._new(options)
   for i, entry in ipairs(entries) do
     local fit = entry.fit
     self.marks, self._labels[i], summaries[i] = marks.union(self.marks, fit.marks), entry.label, fit:summary()
-    local verdict = not fit.converged and "did not converge" or fit.problems[1] and "has warnings"
+    local verdict = not fit:_record().converged and "did not converge" or fit:_record().problems[1] and "has warnings"
     if verdict then table.insert(self._notes, ("Fit %s %s."):format(entry.label, verdict)) end
   end
   self._cells = list.map(quantities.names(self._rows), function(name)

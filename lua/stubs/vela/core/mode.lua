@@ -24,4 +24,14 @@ local mode = {}
 ---@return any problem the error that a function raised there
 function mode.find(target, start, tolerance, threads, steps) end
 
+---Climbs from many starts at once, with no Hessian. One that meets trouble ends at minus infinity.
+---@param density userdata|function
+---@param starts vela.Matrix one a row
+---@param tolerance number
+---@param threads integer
+---@param steps integer
+---@param covariance vela.Matrix a first guess at the widths
+---@return { coordinates: number[], log_density: number, evaluations: number }[]
+function mode.scout(density, starts, tolerance, threads, steps, covariance) end
+
 return mode

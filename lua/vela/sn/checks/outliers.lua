@@ -3,8 +3,8 @@
 local Expression = require "vela.model.expression"
 local column = require "vela.core.column"
 local gaussian = require "vela.core.gaussian"
-local latents = require "vela.checking.latents"
 local list = require "vela.base.list"
+local mocks = require "vela.checking.mocks"
 local simulate = require "vela.model.simulate"
 
 local MOCKS = 60
@@ -27,7 +27,7 @@ end
 ---@return vela.Column mock the same of a mock of each
 local function log_densities(draws, views, conditionals, index, stream)
   local model, values = draws.model, draws:values(index)
-  local at_random = latents.redrawn(draws, conditionals, index, stream)
+  local at_random = mocks.with_fresh_latents(draws, conditionals, index, stream)
   local observed, mock = {}, {}
   for i, view in ipairs(views) do
     local drawn = simulate.term(model, view.index, at_random, stream)

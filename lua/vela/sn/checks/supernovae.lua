@@ -5,7 +5,7 @@ local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
-local latents = require "vela.checking.latents"
+local latents = require "vela.model.latents"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local note = require "vela.base.note"
@@ -42,7 +42,7 @@ end
 ---@param terms vela.Term[]
 ---@return vela.Expression[] log_likelihoods of each supernova, given all the others
 local function left_out(draws, terms)
-  local integrated, calibrators = latents.integrated(draws), 0
+  local integrated, calibrators = draws:integrated(), 0
   return list.map(terms, function(term)
     if not (term.latents and integrated) then return term.pointwise end
     calibrators = calibrators + term.size

@@ -35,33 +35,19 @@ function latents.conditionals(model)
   return conditionals
 end
 
----A posterior draw of a latent has been fitted to its units, which would then seem too well predicted.
----@param draws vela.Draws
----@param conditionals vela.Conditional[]
----@param index integer
----@param stream vela.core.Random
----@return table<string, number> values of that draw, with each latent drawn from its prior given the others
-function latents.redrawn(draws, conditionals, index, stream)
-  local values = draws:values(index)
-  for _, prior in ipairs(conditionals) do
-    local centre = draws.model:_evaluate(prior.centre, values)
-    for k, member in ipairs(prior.vector.members) do
-      values[member.name] = (type(centre) == "number" and centre or centre[k]) + prior.spread[k] * stream:normal()
-    end
-  end
-  return values
-end
-
 ---The units of all the terms that have latents, one after another; and likewise the members of their vectors.
 ---@class (private) vela.Integrated
 ---@field names string[] of the members
 ---@field member_of integer[] by unit
 ---@field by_member vela.Expression ln p(a member's units | the parameters, the other members)
+---@field nodes integer
+---@field mean_score vela.Expression of each member given its units too, in its prior's standard deviations
+---@field score_variance vela.Expression
 ---@field by_unit vela.Expression ln p(a unit | those, and its member's other units)
 
 ---The trapezoidal rule, which converges fast on bell-shaped integrands. A unit depends on no member but its own, so one
 ---evaluation serves a node of every member.
----@param found vela.Integrated gains its two expressions
+---@param found vela.Integrated gains its expressions
 ---@param pointwise vela.Expression
 ---@param conditionals vela.Conditional[]
 local function integrate(found, pointwise, conditionals, reach, nodes)
@@ -76,48 +62,57 @@ local function integrate(found, pointwise, conditionals, reach, nodes)
   end
   found.by_member = functions.log_sum_exp(table.unpack(whole))
   found.by_unit = vector.gather(found.by_member, member_of) - functions.log_sum_exp(table.unpack(others))
+  local mean, square = 0, 0 ---@type any, any
+  for node, log_term in ipairs(whole) do
+    local score, share = (node - 1) * step - reach, functions.exp(log_term - found.by_member)
+    mean, square = mean + score * share, square + score ^ 2 * share
+  end
+  found.nodes, found.mean_score, found.score_variance = nodes, mean, square - mean ^ 2
 end
 
+---@param model vela.Model
 ---@param conditionals vela.Conditional[]
----@param draws vela.Draws
+---@param columns vela.Column[]
 ---@return number reach wide enough for the priors, and for wherever the units pull the latents
-local function reach_of(conditionals, draws)
+local function reach_of(model, conditionals, columns)
   local reach = LEAST_REACH
-  for _, scores in ipairs(draws:map(list.map(conditionals, function(prior)
+  for _, scores in ipairs(model:_compile(list.map(conditionals, function(prior)
     return functions.abs(prior.vector - prior.centre) / prior.spread
-  end))) do
+  end)):map(columns)) do
     reach = math.max(reach, scores:max() + BEYOND_DRAWS)
   end
   return reach
 end
 
+---@param model vela.Model
 ---@param difference vela.Expression
----@param draws vela.Draws
+---@param columns vela.Column[]
 ---@return boolean
-local function is_negligible(difference, draws)
-  local probes = list.spaced(draws.count, PROBES)
-  local sums = draws.model:_compile { functions.sum(functions.abs(difference)) }
-    :map(list.map(draws.columns, function(values) return values:take(probes) end))[1]
+local function is_negligible(model, difference, columns)
+  local probes = list.spaced(#columns[1], PROBES)
+  local sums = model:_compile { functions.sum(functions.abs(difference)) }
+    :map(list.map(columns, function(values) return values:take(probes) end))[1]
   return sums:count() == #probes and sums:max() < TOLERANCE * math.sqrt(difference.length)
 end
 
----@param draws vela.Draws
----@return vela.Integrated? integrated nil for a model with no latents
-function latents.integrated(draws)
-  local conditionals, found, before = latents.conditionals(draws.model), { names = {}, member_of = {} }, {}
-  if not conditionals[1] then return nil end
+---@param model vela.Model with latents
+---@param conditionals vela.Conditional[] the priors to integrate over
+---@param columns vela.Column[] values of the parameters at which the grid must be fine enough
+---@return vela.Integrated
+function latents.integrated(model, conditionals, columns)
+  local found, before = { names = {}, member_of = {} }, {}
   for _, prior in ipairs(conditionals) do
     before[prior.vector] = #found.names
     for _, key in ipairs(prior.vector.keys) do table.insert(found.names, prior.vector.latent.noun .. " " .. key) end
   end
-  local terms = list.filter(draws.model.terms, function(term) return term.latents end)
+  local terms = list.filter(model.terms, function(term) return term.latents end)
   for _, term in ipairs(terms) do
     for _, member in ipairs(term.latents.members) do
       table.insert(found.member_of, before[term.latents.vector] + member)
     end
   end
   local pointwise = vector.stack(list.map(terms, function(term) return term.pointwise end))
-  local reach, nodes = reach_of(conditionals, draws), FIRST_NODES
+  local reach, nodes = reach_of(model, conditionals, columns), FIRST_NODES
   integrate(found, pointwise, conditionals, reach, nodes)
   repeat
     local coarse = found.by_unit
@@ -127,7 +122,7 @@ function latents.integrated(draws)
         .. "them", conditionals[1].vector.latent.group, MOST_NODES)
     end
     integrate(found, pointwise, conditionals, reach, nodes)
-  until is_negligible(found.by_unit - coarse, draws)
+  until is_negligible(model, found.by_unit - coarse, columns)
   return found
 end
 

@@ -1,0 +1,90 @@
+-- The errors of a highest point, from the curvature; and the bounds that it sits on.
+
+local column = require "vela.core.column"
+local linalg = require "vela.core.linalg"
+local list = require "vela.base.list"
+local marginal = require "vela.fit.marginal"
+
+local errors = {}
+
+local TOUCHING = 0.01 -- posterior widths from a bound
+local COINCIDING = 0.1 -- posterior widths between two tops that are one
+
+---@return table<string, number> values with coordinate `index` moved by `shift`
+local function values_shifted(model, coordinates, index, shift)
+  local moved = list.join(coordinates)
+  moved[index] = moved[index] + shift
+  return model:_values(moved)
+end
+
+---A parameter is on a bound if its coordinate, pushed further, no longer moves it. This finds bounds that are
+---other parameters too. The peak tells what counts as far, for the coordinate and for the value.
+---@return table<string, "lower"|"upper">
+local function find_bounds(model, peak, mode)
+  local at_peak, at_mode, bounds = model:_values(peak.coordinates), model:_values(mode.coordinates), {}
+  for i = 1, model.dimension do
+    local name, width = model.quantities[i].name, math.sqrt(peak.covariance:get(i, i))
+    local typical = math.abs(values_shifted(model, peak.coordinates, i, 0.1 * width)[name] - at_peak[name]) / 0.1
+    local outwards = mode.coordinates[i] < peak.coordinates[i] and -1 or 1
+    local room = math.abs(values_shifted(model, mode.coordinates, i, outwards * 5 * width)[name] - at_mode[name])
+    if room < TOUCHING * typical then
+      bounds[name] = values_shifted(model, mode.coordinates, i, peak.coordinates[i] - mode.coordinates[i])[name]
+        > at_mode[name] and "lower" or "upper"
+    end
+  end
+  return bounds
+end
+
+---Carries a point's covariance to the quantities, to first order.
+---@param model vela.Model
+---@param point vela.core.Mode
+---@param held table<string, any> the parameters that do not move
+---@return table<string, number> variances
+local function variances_at(model, point, held)
+  local slopes = list.map(model.quantities, function() return list.filled(model.dimension, 0.0) end)
+  for i, parameter in ipairs(model.parameters) do
+    local step = 1e-3 * math.min(math.sqrt(point.covariance:get(i, i)), 1 + math.abs(point.coordinates[i]))
+    local above = values_shifted(model, point.coordinates, i, step)
+    local below = values_shifted(model, point.coordinates, i, -step)
+    for j, quantity in ipairs(held[parameter.name] and {} or model.quantities) do
+      slopes[j][i] = (above[quantity.name] - below[quantity.name]) / (2 * step)
+    end
+  end
+  local variances = {}
+  for j, quantity in ipairs(model.quantities) do
+    variances[quantity.name] = (linalg.times(point.covariance, slopes[j]) * column.new(slopes[j])):sum()
+  end
+  return variances
+end
+
+---Holding a parameter on its bound would hide its freedom to leave it, and shrink the errors of all that go with it. So
+---an error is then at least that at the posterior's peak in unbounded coordinates, where no parameter is on a bound.
+---@param top vela.Top
+---@return table<string, number> errors
+---@return table<string, "lower"|"upper"> bounds
+function errors.top(top)
+  local model, found = top.model, {}
+  local bounds = find_bounds(model, top.peak, top)
+  if not top.definite then return found, bounds end
+  local inside = next(bounds) and variances_at(model._whole or model, top.peak, {}) or {}
+  local unknown = marginal.variances(model, top.coordinates)
+  for name, variance in pairs(variances_at(model, top, bounds)) do
+    variance = math.max(variance + (unknown[name] or 0), inside[name] or 0)
+    found[name] = variance > 0 and not bounds[name] and math.sqrt(variance) or nil
+  end
+  return found, bounds
+end
+
+---Two peaks of the density may lead to one top, once the Jacobian is left out.
+---@param a vela.Top
+---@param b vela.Top
+---@return boolean
+function errors.coincide(a, b)
+  local model = a.model._whole or a.model
+  local widths, own, other = variances_at(model, a.peak, {}), model:_values(a.coordinates), model:_values(b.coordinates)
+  return not list.filter(model.parameters, function(parameter)
+    return (own[parameter.name] - other[parameter.name]) ^ 2 > COINCIDING ^ 2 * widths[parameter.name]
+  end)[1]
+end
+
+return errors
