@@ -3,11 +3,29 @@ VARIANT ?=
 VELA := build/vela$(if $(VARIANT),-$(VARIANT))
 OBJ := build/obj$(if $(VARIANT),-$(VARIANT))
 
-LIBRARIES := lua5.4 gsl openblas readline zlib jansson libmd lapacke cfitsio libzip
-# Expanded on first use, so that `make deps run` asks pkg-config after `deps` has installed it.
-library_cflags = $(eval library_cflags := \
-  $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(library_cflags)
-library_flags = $(shell pkg-config --define-variable=GSL_CBLAS_LIB=-lopenblas --libs $(LIBRARIES))
+# `make deps run` installs the libraries after make has read this file, so they are looked for on first use.
+conda = $(shell readlink build/conda)
+ifeq ($(origin CC),default)
+CC = $(if $(conda),$(conda)/bin/)cc
+endif
+SYSTEM := $(shell uname)
+ifeq ($(SYSTEM),Darwin)
+# Homebrew keeps some libraries off pkg-config's path.
+brew_path = PKG_CONFIG_PATH="$$PKG_CONFIG_PATH$$(printf ":$$(brew --prefix)/opt/%s/lib/pkgconfig" $(BREW_PACKAGES))"
+FEATURES += -Isrc/platform/macos
+endif
+PKG_CONFIG ?= $(if $(conda),PKG_CONFIG_PATH= $(conda)/bin/pkgconf,$(brew_path) pkg-config)
+
+lua_library = $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua, \
+  $(shell $(PKG_CONFIG) --exists '$(name) >= 5.4' '$(name) < 5.5' && echo $(name))) lua5.4)
+# conda's and Homebrew's OpenBLAS have LAPACKE inside.
+lapacke_library = $(shell $(PKG_CONFIG) --exists lapacke && echo lapacke)
+LIBRARIES = $(lua_library) gsl openblas $(lapacke_library) readline zlib jansson libmd cfitsio libzip
+ask_libraries = $(or $(shell $(PKG_CONFIG) $(1) $(LIBRARIES)),$(error A library is missing: run `make deps`))
+library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,$(call ask_libraries,--cflags)))$(library_cflags)
+# GSL gets OpenBLAS in place of its own slow BLAS.
+library_flags = $(call ask_libraries,--define-variable=GSL_CBLAS_LIB=-lopenblas --libs) \
+  $(if $(conda),-Xlinker -rpath -Xlinker $(conda)/lib)
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -20,44 +38,24 @@ endif
 # V=1 shows whole commands.
 briefly = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $(1)'; ))
 
+# Not every shell expands the tilde of NAME=~/folder.
+with_home = $(if $(filter ~/%,$(firstword $(1))),$(subst ~/,$(HOME)/,$(1)),$(1))
+
 SOURCES := $(sort $(wildcard src/*/*.c))
 OBJECTS := $(SOURCES:src/%.c=$(OBJ)/%.o)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all run test bench deps deps-develop lint lint-c lint-lua lint-types lint-scripts clean FORCE
+.PHONY: all objects run test bench lint lint-c lint-lua lint-types lint-scripts clean FORCE
 
 all: $(VELA)
 
-PACKAGES := build-essential pkg-config liblua5.4-dev libgsl-dev libopenblas-dev libreadline-dev zlib1g-dev \
-  libjansson-dev libmd-dev liblapacke-dev libcfitsio-dev libzip-dev \
-  curl ca-certificates fonts-dejavu-core lua-busted lua-socket
-# gnuplot-nox would push out a gnuplot that has windows.
-PACKAGES += $(if $(shell command -v gnuplot),,gnuplot-nox)
-DEVELOPER_PACKAGES := git clang clang-format clang-tidy libclang-rt-dev lua-check flake8 shellcheck \
-  libopenmpi-dev openmpi-bin
-
-deps-develop: PACKAGES += $(DEVELOPER_PACKAGES)
-deps deps-develop:
-	@if ! command -v apt-get > /dev/null; then \
-	  echo 'Install what Debian calls: $(PACKAGES)'; exit 0; \
-	fi; \
-	missing=$$(for package in $(PACKAGES); do \
-	  dpkg-query -W -f '$${Status}' $$package 2> /dev/null | grep -q 'ok installed' || echo $$package; done); \
-	[ -n "$$missing" ] || exit 0; \
-	echo Installing $$missing; \
-	[ "$$(id -u)" = 0 ] || sudo=sudo; \
-	$$sudo apt-get update -qq && \
-	  $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing
-
-# Under make -j, nothing may compile before the packages are there.
-$(OBJECTS): | $(filter deps deps-develop,$(MAKECMDGOALS))
-
 include $(wildcard src/*/*.mk tests/*/*.mk examples/*.mk)
 
-# OpenBLAS is linked even though only GSL calls it: GSL would otherwise use its own slow BLAS.
+objects: $(OBJECTS)
+
 $(VELA): $(OBJECTS)
-	$(call briefly,link $@)$(CC) $(CODE_GENERATION) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--no-as-needed $(library_flags) $(LDLIBS)
+	$(call briefly,link $@)$(CC) $(CODE_GENERATION) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(library_flags) $(LDLIBS)
 
 $(OBJ)/%.o: src/%.c
 	@mkdir -p $(@D)
@@ -76,9 +74,16 @@ $(OBJ)/host/modules.o: $(OBJ)/modules.inc
 DATA := $(or $(VELA_DATA),$(abspath $(wildcard ../shared/data)))
 WITH_DATA := VELA_OFFLINE=1 $(if $(DATA),VELA_DATA='$(DATA)')
 
+# conda-forge has no busted, so conda's Lua also looks where distributions put it. Specs find gnuplot by PATH alone.
+TEST_TOOLS = $(if $(conda),PATH="$$PATH:$(conda)/bin" VELA_TOOLS= \
+  LUA_PATH=';;/usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua' \
+  LUA_CPATH=';;/usr/lib64/lua/5.4/?.so;/usr/lib/$(shell uname -m)-linux-gnu/lua/5.4/?.so')
+
 # SPECS names the files or folders to run.
 test: $(VELA)
-	$(WITH_DATA) $(VELA) tests/run.lua $(SPECS)
+	@$(TEST_TOOLS) $(VELA) -e 'assert(package.searchpath("busted", package.path))' 2> /dev/null || \
+	  { echo 'The specs need busted and LuaSocket: doc/install.md says how to get them.' >&2; exit 1; }
+	$(WITH_DATA) $(TEST_TOOLS) $(VELA) tests/run.lua $(SPECS)
 
 BENCHES ?= $(sort $(wildcard tests/bench/*_bench.lua))
 bench: $(VELA)
@@ -98,7 +103,7 @@ lint-lua:
 
 lint-scripts:
 	flake8 --max-line-length 120 tests
-	shellcheck .ci/run $(wildcard tests/*/*.sh)
+	shellcheck .ci/run $(wildcard src/*/*.sh tests/*/*.sh)
 
 build/tools/bin/lua-language-server:
 	micromamba create -y -q -p $(abspath build/tools) -c conda-forge lua-language-server=3.17.1

@@ -1,5 +1,6 @@
 /* The file operations that Lua lacks. As in io and os, a failure gives nil, a message and errno. */
 #include "bind/bind.h"
+#include "platform/lock.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -92,7 +92,7 @@ static bool finish(int file, bool succeeded) {
 
 /* Pipes, terminals and the folders of some file systems have nothing to flush. */
 static bool flush(int file) {
-    return fsync(file) == 0 || errno == EINVAL;
+    return fsync(file) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
 
 static bool sync_folder(const char *path) {
@@ -134,7 +134,7 @@ static bool write_texts(lua_State *L, int index, int file) {
 
 static bool replace_file(lua_State *L, int texts, const char *path, const struct stat *old) {
     unsigned long long tag;
-    if (getrandom(&tag, sizeof tag, 0) < 0)
+    if (getentropy(&tag, sizeof tag) != 0)
         return false;
     const char *slash = strrchr(path, '/');
     const char *folder = slash ? lua_pushlstring(L, path, (size_t)(slash + 1 - path)) : "./";
@@ -167,25 +167,18 @@ static int write_file(lua_State *L) {
 }
 
 static int release(lua_State *L) {
-    int *file = luaL_checkudata(L, 1, LOCK_TYPE);
-    if (*file >= 0)
-        close(*file);
-    *file = -1;
+    lock_close(luaL_checkudata(L, 1, LOCK_TYPE));
     return 0;
 }
 
 static int lock(lua_State *L) {
     const char *path = check_path(L, 1);
-    int *file = bind_push_object(L, sizeof *file, 0, LOCK_TYPE);
-    *file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (*file >= 0 && flock(*file, LOCK_EX | LOCK_NB) == 0)
-        return 1;
-    if (*file >= 0)
-        finish(*file, false);
-    *file = -1;
-    if (errno != EWOULDBLOCK)
+    struct lock *taken = bind_push_object(L, sizeof *taken, 0, LOCK_TYPE);
+    enum lock_outcome outcome = lock_take(taken, path, bind_interrupt_flag(L));
+    if (outcome == LOCK_FAILED)
         return luaL_fileresult(L, false, NULL);
-    lua_pushboolean(L, false);
+    if (outcome == LOCK_BUSY)
+        lua_pushboolean(L, false);
     return 1;
 }
 

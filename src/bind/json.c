@@ -39,7 +39,8 @@ static json_t *from_map(lua_State *L, int depth) {
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         size_t size = 0;
         const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tolstring(L, -2, &size) : NULL;
-        if (json_object_setn_new(object, key, size, from_lua(L, depth + 1)) != 0) {
+        if (!key || strlen(key) != size ||
+            json_object_set_new(object, key, from_lua(L, depth + 1)) != 0) {
             json_decref(object);
             lua_pop(L, 2);
             return NULL;

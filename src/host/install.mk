@@ -1,7 +1,6 @@
 # Installing and packing, and what is generated from the annotations.
 PREFIX ?= /usr/local
-# Not every shell expands the tilde of PREFIX=~/folder.
-DESTINATION = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$(PREFIX)),$(PREFIX))
+DESTINATION = $(DESTDIR)$(call with_home,$(PREFIX))
 VERSION = $(shell sed -n 's/^  version = "\(.*\)",$$/\1/p' lua/vela/base/settings.lua)
 
 .PHONY: install uninstall dist reference stubs test-install

@@ -21,7 +21,8 @@ remove_listed() {
 # put MODE SOURCE TARGET
 put() {
     echo "$3" >>"$manifest"
-    install -D -m "$1" "$2" "$prefix/$3"
+    mkdir -p "$(dirname "$prefix/$3")"
+    install -m "$1" "$2" "$prefix/$3"
 }
 
 if [ "$1" = uninstall ]; then
@@ -38,9 +39,10 @@ else
     done
 fi
 
-mkdir -p "$prefix/$home" "$prefix/bin"
+mkdir -p "$prefix/$home/stubs" "$prefix/bin"
 put 755 "$3" $home/bin/vela
-put 644 /dev/null $home/stubs/vela.lua # filled in place, so that sudo leaves nothing of root's in build/
+# Written in place, so that sudo leaves nothing of root's in build/.
+echo $home/stubs/vela.lua >>"$manifest"
 "$3" -e 'io.write(require "vela.shell.help.stub"())' >"$prefix/$home/stubs/vela.lua"
 put 644 doc/vela.1 share/man/man1/vela.1
 find lua data examples doc -type f ! -name '.*' ! -name '*.mk' | while IFS= read -r file; do

@@ -1,10 +1,10 @@
 /* The vela command: makes a Lua state and hands over to lua/vela/shell/main.lua. */
+#include "host/blas.h"
 #include "host/interrupt.h"
 #include "host/modules.h"
 #include "host/streams.h"
 #include "host/system.h"
 
-#include <cblas.h>
 #include <gsl/gsl_errno.h>
 #include <lauxlib.h>
 #include <lualib.h>
@@ -32,7 +32,7 @@ static int protected_main(lua_State *L) {
 }
 
 int main(int argc, char **argv) {
-    openblas_set_num_threads(1); /* the threads are vela's, and results may not depend on them */
+    blas_use_one_thread(argv);
     gsl_set_error_handler_off();
     lua_State *L = luaL_newstate();
     if (!L) {

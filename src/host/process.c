@@ -1,15 +1,22 @@
-/* Child processes. Their three streams are files in memory, so neither side can block the other. */
+/* Child processes. Their three streams are nameless files, so neither side can block the other. */
 #include "bind/bind.h"
 #include "host/words.h"
+#include "platform/platform.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
-#include <sys/mman.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define STREAMS_TYPE "vela.streams"
+#ifndef DEFAULT_TOOLS
+#define DEFAULT_TOOLS ""
+#endif
+
+extern char **environ;
 
 enum { STREAM_COUNT = 3 };
 
@@ -28,7 +35,7 @@ static int close_streams(lua_State *L) {
 /* This and `spawn` return 0 or an error number. */
 static int open_streams(struct streams *streams, const char *input, size_t length) {
     for (; streams->open_count < STREAM_COUNT; streams->open_count++) {
-        int file = memfd_create("vela", MFD_CLOEXEC);
+        int file = platform_scratch_file();
         if (file < 0)
             return errno;
         streams->files[streams->open_count] = file;
@@ -42,6 +49,15 @@ static int open_streams(struct streams *streams, const char *input, size_t lengt
     return 0;
 }
 
+/* Where to look after PATH. The default is the conda environment that vela was built with. */
+static bool find_tool(char path[PATH_MAX], const char *name) {
+    const char *folder = getenv("VELA_TOOLS");
+    if (!folder)
+        folder = DEFAULT_TOOLS;
+    return *folder && !strchr(name, '/') &&
+           snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
+}
+
 static int spawn(pid_t *child, char **argv, const struct streams *streams) {
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
@@ -49,6 +65,9 @@ static int spawn(pid_t *child, char **argv, const struct streams *streams) {
         error = posix_spawn_file_actions_adddup2(&actions, streams->files[i], i);
     if (!error)
         error = posix_spawnp(child, argv[0], &actions, NULL, argv, environ);
+    char tool[PATH_MAX];
+    if (error == ENOENT && find_tool(tool, argv[0]))
+        error = posix_spawn(child, tool, &actions, NULL, argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }

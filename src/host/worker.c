@@ -1,5 +1,7 @@
 /* Copies of this process that each run one Lua function. */
 #include "bind/bind.h"
+#include "platform/pipe.h"
+#include "platform/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +10,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,7 +28,7 @@ static int check_descriptor(lua_State *L, int index) {
 
 /* Ends by _exit: the exit handlers and finalisers are the parent's to run. */
 static _Noreturn void work(lua_State *L, pid_t parent, int out, int err) {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+    if (!platform_die_with(parent))
         _exit(EXIT_FAILURE);
     signal(SIGINT, SIG_DFL);
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -45,7 +46,7 @@ static int start(lua_State *L) {
     luaL_checktype(L, 1, LUA_TFUNCTION);
     int out = check_descriptor(L, 2), err = check_descriptor(L, 3), ends[2];
     struct worker *worker = bind_push_object(L, sizeof *worker, 0, WORKER_TYPE);
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (!private_pipe(ends))
         return luaL_fileresult(L, false, NULL);
     fflush(NULL); /* or the worker would write what is buffered a second time */
     pid_t parent = getpid(), pid = fork();
@@ -96,7 +97,7 @@ static int wait_for_one(lua_State *L) {
     size_t count = lua_rawlen(L, 1);
     struct pollfd *lifelines = lua_newuserdatauv(L, count * sizeof *lifelines, 0);
     for (size_t i = 0; i < count; i++)
-        lifelines[i] = (struct pollfd){.fd = check_listed(L, i)->lifeline};
+        lifelines[i] = (struct pollfd){.fd = check_listed(L, i)->lifeline, .events = POLLIN};
     if (poll(lifelines, count, milliseconds) > 0)
         for (size_t i = 0; i < count; i++)
             if (lifelines[i].revents)

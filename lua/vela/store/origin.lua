@@ -16,7 +16,7 @@ function origin.script() return script_text and digest.sha256(script_text) end
 
 ---@return string sha256 of the running executable, even if it has been replaced since
 function origin.build()
-  build = build or digest.sha256(assert(disk.read "/proc/self/exe"))
+  build = build or digest.sha256(assert(disk.read(require("vela.host.system").image)))
   return build
 end
 

@@ -34,11 +34,13 @@ function files.sync(path) end
 ---@return string? cause
 function files.write(path, texts) end
 
----Held until it is closed or collected, or the process dies.
+---Held until it is closed or collected, or the process dies. Closing it in a forked worker releases nothing.
 ---@class vela.core.Lock
 ---@field close fun(self: vela.core.Lock)
 
----Locks a file, which is made if need be, without waiting.
+---Locks a file, which is made if need be, on any file system. It waits only to learn whether a holder on another machine
+---is alive: a second if it is, and up to a minute if not. A holder that removes the file, and leaves nothing else in
+---the folder, removes the folder by closing the lock.
 ---@param path string
 ---@return vela.core.Lock|false|nil lock false when someone else holds it
 ---@return string? cause

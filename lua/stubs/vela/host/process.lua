@@ -8,7 +8,7 @@ local process = {}
 ---@field out string
 ---@field err string
 
----Runs a program from PATH, without a shell, and waits for it. Ctrl-C ends it.
+---Runs a program from PATH or else VELA_TOOLS, without a shell, and waits for it. Ctrl-C ends it.
 ---@param argv string[]
 ---@param options? { input: string? }
 ---@return vela.host.Finished? finished nil when it cannot start

@@ -2,8 +2,9 @@
 
 ---@class vela.host.system
 ---@field executable string the running program, links resolved
----@field root string two levels above it
----@field cores integer how many this process may run on
+---@field image string a path at which it can be read; on Linux, even after it has been replaced
+---@field root string two levels above the executable
+---@field cores integer how many this process may keep busy, by its affinity and its CPU quota
 local system = {}
 
 return system

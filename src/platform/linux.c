@@ -1,0 +1,114 @@
+#include "platform/platform.h"
+
+#ifdef __linux__
+#include <limits.h>
+#include <math.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LINE_SIZE = 1024 };
+
+/* The first line of a file, which is empty if the file cannot be read. */
+static char *read_line(char line[LINE_SIZE], const char *folder, const char *name) {
+    char path[PATH_MAX];
+    bool fits = snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX;
+    FILE *file = fits ? fopen(path, "re") : NULL;
+    if (!file || !fgets(line, LINE_SIZE, file))
+        *line = '\0';
+    if (file)
+        fclose(file);
+    return line;
+}
+
+const char *platform_program(void) {
+    return "/proc/self/exe";
+}
+
+/* In cores. Version 2 writes "quota period" in one file, and version 1 has a file for each. */
+static double group_quota(const char *folder) {
+    char line[LINE_SIZE], *rest;
+    double quota = strtod(read_line(line, folder, "cpu.max"), &rest), period = strtod(rest, NULL);
+    if (!*line) {
+        quota = strtod(read_line(line, folder, "cpu.cfs_quota_us"), NULL);
+        period = strtod(read_line(line, folder, "cpu.cfs_period_us"), NULL);
+    }
+    return quota > 0 && period > 0 ? quota / period : INFINITY;
+}
+
+/* A group is held to the quotas above it too. In a container, only the top one may be visible. */
+static double inherited_quota(const char *mount, const char *group) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s%s/", mount, group);
+    double least = INFINITY;
+    for (char *slash; (slash = strrchr(folder + strlen(mount), '/'));) {
+        *slash = '\0';
+        least = fmin(least, group_quota(folder));
+    }
+    return least;
+}
+
+/* Each line is "number:controllers:group", and version 2 lists no controllers. */
+static double cgroup_quota(void) {
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups)
+        return INFINITY;
+    double least = INFINITY;
+    for (char line[LINE_SIZE]; fgets(line, sizeof line, groups);) {
+        char *rest = line;
+        strsep(&rest, ":");
+        char *controllers = strsep(&rest, ":");
+        const char *group = strsep(&rest, "\n");
+        if (group && !*controllers)
+            least = fmin(least, inherited_quota("/sys/fs/cgroup", group));
+        while (group && controllers)
+            if (strcmp(strsep(&controllers, ","), "cpu") == 0)
+                least = fmin(least, inherited_quota("/sys/fs/cgroup/cpu", group));
+    }
+    fclose(groups);
+    return least;
+}
+
+int platform_cores(void) {
+    cpu_set_t cores[16]; /* room for 16384 */
+    if (sched_getaffinity(0, sizeof cores, cores) != 0)
+        return 1;
+    return (int)fmin(CPU_COUNT_S(sizeof cores, cores), ceil(cgroup_quota()));
+}
+
+int platform_scratch_file(void) {
+    return memfd_create("vela", MFD_CLOEXEC);
+}
+
+bool platform_die_with(pid_t parent) {
+    return prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent;
+}
+
+/* Containers on one machine share its boot id, but not their namespace of process ids. */
+unsigned long long platform_process_space(void) {
+    char line[LINE_SIZE];
+    struct stat space;
+    if (!*read_line(line, "/proc/sys/kernel/random", "boot_id") ||
+        stat("/proc/self/ns/pid", &space) != 0)
+        return 0;
+    return strtoull(line, NULL, 16) << 32 ^ space.st_ino;
+}
+
+unsigned long long platform_process_birth(pid_t process) {
+    enum { STATE_FIELD = 3, START_FIELD = 22 };
+    char folder[32], line[LINE_SIZE];
+    snprintf(folder, sizeof folder, "/proc/%d", (int)process);
+    const char *gap = strrchr(read_line(line, folder, "stat"), ')'); /* the end of its name */
+    if (!gap || strncmp(gap, ") Z", 3) == 0)
+        return 0;
+    for (int field = STATE_FIELD; gap && field <= START_FIELD; field++)
+        gap = strchr(gap + 1, ' ');
+    return gap ? strtoull(gap, NULL, 10) : 0;
+}
+#endif
