@@ -102,8 +102,8 @@ lint-lua:
 	luacheck --quiet lua examples tests
 
 lint-scripts:
-	flake8 --max-line-length 120 tests
-	shellcheck .ci/run $(wildcard src/*/*.sh tests/*/*.sh)
+	flake8 --max-line-length 120 src tests examples data
+	shellcheck .ci/run $$(find src tests examples data -name '*.sh')
 
 build/tools/bin/lua-language-server:
 	micromamba create -y -q -p $(abspath build/tools) -c conda-forge lua-language-server=3.17.1

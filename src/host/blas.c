@@ -8,7 +8,13 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+enum {
+    WORK_SPACE_BYTES = 130 << 20, /* OpenBLAS's, for each thread that is calling it */
+    BYTES_A_THREAD = 400 << 20,   /* that, a stack and a malloc arena; and as much again for data */
+};
 
 static const struct {
     const char *name, *kept_as;
@@ -55,4 +61,28 @@ void blas_use_one_thread(char **argv) {
             unsetenv(variables[i].name);
         unsetenv(variables[i].kept_as);
     }
+}
+
+static rlim_t address_space(void) {
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+}
+
+/* When OpenBLAS cannot get its work space it tries for ever. Once it has it, it keeps it. */
+bool blas_reserve_memory(void) {
+    if (address_space() == RLIM_INFINITY)
+        return true;
+    void *volatile room = malloc(WORK_SPACE_BYTES);
+    if (!room)
+        return false;
+    free(room);
+    double one = 1, product = 1;
+    cblas_dtrmm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, 1, 1, &one, 1,
+                &product, 1);
+    return true;
+}
+
+int blas_affordable_threads(int wanted) {
+    rlim_t threads = address_space() / BYTES_A_THREAD;
+    return threads >= (rlim_t)wanted ? wanted : threads > 1 ? (int)threads : 1;
 }

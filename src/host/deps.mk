@@ -10,9 +10,10 @@ DEVELOPER_PACKAGES := git clang clang-format clang-tidy libclang-rt-dev lua-chec
   libopenmpi-dev openmpi-bin
 
 # gnuplot-nox would push out a gnuplot that has windows, and conda's brings a gigabyte with it.
+# gnuplot 6 turns a label's \U+03B1 into α, so conda's is held at 5.4.
 ifeq ($(shell command -v gnuplot),)
 DEBIAN_PACKAGES += gnuplot-nox
-CONDA_PACKAGES += gnuplot
+CONDA_PACKAGES += gnuplot=5.4
 BREW_PACKAGES += gnuplot
 endif
 

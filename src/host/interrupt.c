@@ -189,6 +189,11 @@ static void follow_coroutines(lua_State *L) {
     lua_pop(L, 1);
 }
 
+void interrupt_catch(void) {
+    /* No SA_RESTART: Ctrl-C must also end a wait for input. */
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal}, NULL);
+}
+
 void interrupt_install(lua_State *L) {
     *(atomic_bool **)lua_getextraspace(L) = &pending;
     running = L;
@@ -196,8 +201,7 @@ void interrupt_install(lua_State *L) {
     lua_pushfstring(L, "@%s/lua/", system_push_root(L));
     lua_setfield(L, LUA_REGISTRYINDEX, LIBRARY_KEY);
     lua_pop(L, 1);
-    /* No SA_RESTART: Ctrl-C must also end a wait for input. */
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    interrupt_catch();
 }
 
 void interrupt_remove(void) {

@@ -33,6 +33,10 @@ static int protected_main(lua_State *L) {
 
 int main(int argc, char **argv) {
     blas_use_one_thread(argv);
+    if (!blas_reserve_memory()) {
+        fputs("vela: not enough memory: raise `ulimit -v` to 400 MB or more\n", stderr);
+        return EXIT_FAILURE;
+    }
     gsl_set_error_handler_off();
     lua_State *L = luaL_newstate();
     if (!L) {

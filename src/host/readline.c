@@ -1,12 +1,14 @@
 /* Line editing, history and the hook for completion. */
 #include "bind/bind.h"
+#include "host/interrupt.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <poll.h>
 #include <readline/history.h>
 #include <readline/readline.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 enum { HISTORY_ENTRIES = 2000, SIGNAL_CHECK_MS = 250 };
@@ -15,15 +17,33 @@ enum { PROMPT = 1, COMPLETER }; /* the arguments of `read_line` */
 /* Readline's callbacks take no context. */
 static lua_State *reader;
 
+/* Readline may handle every signal but SIGINT, on which 8.3 frees a search that it goes on to use.
+ * It puts in its handlers for each line, and again after Ctrl-Z. */
+static int keep_sigint(void) {
+    interrupt_catch();
+    return 0;
+}
+
+/* macOS cannot poll a terminal. */
+static bool has_input(int file, long milliseconds) {
+    fd_set files;
+    FD_ZERO(&files);
+    FD_SET(file, &files);
+    struct timeval patience = {.tv_usec = (suseconds_t)(milliseconds * 1000)};
+    return select(file + 1, &files, NULL, NULL, &patience) > 0;
+}
+
 /* Ctrl-C reads as the end of input, which leaves any of readline's modes. The timeout catches a
  * signal that comes just before the wait. */
 static int next_key(FILE *stream) {
-    struct pollfd input = {.fd = fileno(stream), .events = POLLIN};
-    for (int ready = 0;; ready = poll(&input, 1, SIGNAL_CHECK_MS)) {
+    for (bool ready = false;; ready = has_input(fileno(stream), SIGNAL_CHECK_MS)) {
         rl_check_signals();
-        if (*bind_interrupt_flag(reader))
+        keep_sigint();
+        if (*bind_interrupt_flag(reader)) {
+            rl_echo_signal_char(SIGINT);
             return EOF;
-        if (ready > 0)
+        }
+        if (ready)
             return rl_getc(stream);
     }
 }
@@ -106,6 +126,7 @@ LUA_MODULE(host, readline) {
     rl_readline_name = "vela";
     rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
     rl_change_environment = 0;
+    rl_startup_hook = keep_sigint;
     rl_getc_function = next_key;
     rl_attempted_completion_function = complete;
     rl_completer_word_break_characters = " \t\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~";

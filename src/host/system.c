@@ -1,5 +1,6 @@
 #include "host/system.h"
 #include "bind/bind.h"
+#include "host/blas.h"
 #include "platform/platform.h"
 
 #include <errno.h>
@@ -27,7 +28,7 @@ LUA_MODULE(host, system) {
     lua_setfield(L, -2, "image");
     system_push_root(L);
     lua_setfield(L, -2, "root");
-    lua_pushinteger(L, platform_cores());
+    lua_pushinteger(L, blas_affordable_threads(platform_cores()));
     lua_setfield(L, -2, "cores");
     return 1;
 }

@@ -51,8 +51,8 @@ static bool name_claim(struct attempt *attempt, const char *lock_name) {
     unsigned long long space = platform_process_space();
     attempt->knows_machine = space != 0;
     attempt->lock_part = (int)strlen(lock_name) + 1;
-    attempt->machine_part =
-        snprintf(claim, NAME_MAX, "%s.%.*s.%llx.", lock_name, (int)strcspn(host, "./"), host, space);
+    attempt->machine_part = snprintf(claim, NAME_MAX, "%s.%.*s.%llx.", lock_name,
+                                     (int)strcspn(host, "./"), host, space);
     int room = NAME_MAX - attempt->machine_part;
     errno = ENAMETOOLONG;
     return room > 0 && snprintf(claim + attempt->machine_part, (size_t)room, "%d.%llu",

@@ -7,7 +7,7 @@ build/mocks/%.so: tests/platforms/%.c | $(OBJ)/libraries.choice
 	$(call briefly,compile $<)$(CC) -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $< -ldl
 
 # The fuzz harness links vela.core.files and vela.host.system, which need these.
-FUZZ_SOURCES += $(wildcard src/platform/*.c)
+FUZZ_SOURCES += src/host/blas.c $(wildcard src/platform/*.c)
 
 .PHONY: test-conda compile-macos test-aarch64
 
@@ -34,12 +34,14 @@ ARM_APT := apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o
   -o Dir::State::status=/dev/null -o Dir::Cache=$(ARM)/apt
 ARM_LIBRARIES := $(ARM)/usr/lib/aarch64-linux-gnu
 $(ARM)/ready: src/host/deps.mk
+	rm -rf $(ARM)
 	DEPS=apt sh src/host/deps.sh 'qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross' '' ''
 	mkdir -p $(ARM)/apt/lists/partial $(ARM)/apt/archives/partial
 	$(ARM_APT) update
 	$(ARM_APT) install -y --download-only --no-install-recommends $(DEBIAN_LIBRARIES) lua-filesystem lua-system lua-term
 	for package in $(ARM)/apt/archives/*.deb; do dpkg-deb -x $$package $(ARM); done
 	cp -a $(ARM_LIBRARIES)/openblas-pthread/* $(ARM_LIBRARIES)
+	for link in $$(find $(ARM_LIBRARIES) -lname '/*'); do ln -sfn $(ARM)$$(readlink $$link) $$link; done
 	cp -a $(ARM)/usr/include/aarch64-linux-gnu/openblas-pthread/* $(ARM)/usr/include
 	touch $@
 

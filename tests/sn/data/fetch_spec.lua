@@ -51,9 +51,20 @@ describe("fetch", function()
   it("keeps nothing that is absent, cut short or different", function()
     assert_failed("404", run { "fetch" })
     support.write(served .. "/a+b", "hello\n")
-    assert_failed("could not download", run({ "-e", FETCH_HELLO }, { path = "cut" }))
+    assert_failed("could not download", run({ "-e", FETCH_HELLO }, { path = "cut/cut/cut" }))
     support.write(served .. "/" .. release.CATALOGUE, "CID zHD\n")
     assert_failed("is not the released file", run { "fetch" })
+  end)
+
+  it("tries a broken download again, but not a file that is not there", function()
+    support.write(served .. "/a+b", "hello\n")
+    for _, faults in ipairs { "cut/busy", "silent/unmeasured" } do
+      local result, cache = run({ "-e", FETCH_HELLO }, { path = faults })
+      assert.equal(2, select(2, result.err:gsub("trying again", "")), result.err)
+      assert.equal("hello\n", support.read(cache .. "/a+b"))
+    end
+    os.remove(served .. "/a+b")
+    assert.not_matches("trying again", run({ "-e", FETCH_HELLO }).err)
   end)
 
   it("is forbidden by VELA_OFFLINE", function()
