@@ -12,7 +12,7 @@ SYSTEM := $(shell uname)
 ifeq ($(SYSTEM),Darwin)
 # Homebrew keeps some libraries off pkg-config's path.
 brew_path = PKG_CONFIG_PATH="$$PKG_CONFIG_PATH$$(printf ":$$(brew --prefix)/opt/%s/lib/pkgconfig" $(BREW_PACKAGES))"
-FEATURES += -Isrc/platform/macos
+FEATURES += -D_DARWIN_C_SOURCE -Isrc/platform/macos
 endif
 PKG_CONFIG ?= $(if $(conda),PKG_CONFIG_PATH= $(conda)/bin/pkgconf,$(brew_path) pkg-config)
 

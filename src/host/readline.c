@@ -16,6 +16,7 @@ enum { PROMPT = 1, COMPLETER }; /* the arguments of `read_line` */
 
 /* Readline's callbacks take no context. */
 static lua_State *reader;
+static bool shown_interrupt; /* on this line */
 
 /* Readline may handle every signal but SIGINT, on which 8.3 frees a search that it goes on to use.
  * It puts in its handlers for each line, and again after Ctrl-Z. */
@@ -40,7 +41,9 @@ static int next_key(FILE *stream) {
         rl_check_signals();
         keep_sigint();
         if (*bind_interrupt_flag(reader)) {
-            rl_echo_signal_char(SIGINT);
+            if (!shown_interrupt)
+                rl_echo_signal_char(SIGINT);
+            shown_interrupt = true;
             return EOF;
         }
         if (ready)
@@ -91,6 +94,7 @@ static int read_line(lua_State *L) {
     const char *prompt = luaL_checkstring(L, PROMPT);
     luaL_checktype(L, COMPLETER, LUA_TFUNCTION);
     reader = L;
+    shown_interrupt = false;
     char *line = readline(prompt);
     if (!line && strcmp(rl_variable_value("enable-bracketed-paste"), "on") != 0)
         rl_crlf(); /* which readline does itself in that mode */

@@ -1,6 +1,6 @@
 -- Serves a folder over HTTP on loopback, as a script of its own. Prints its port, and ends when asked for /stop or
--- when left idle. The folders of a path name the faults of its successive requests, as in /cut/busy/FILE: "cut" hangs up
--- half-way, "unmeasured" does so having given no length, "silent" hangs up at once, and "busy" answers 503.
+-- when left idle. The folders of a path name the faults of its successive requests, as in /cut/busy/FILE:
+-- "cut" hangs up half-way, "unmeasured" does so having given no length, "silent" hangs up at once, and "busy" is a 503.
 local server = assert(require("socket").bind("127.0.0.1", 0))
 print((select(2, server:getsockname())))
 io.stdout:flush()

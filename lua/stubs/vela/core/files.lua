@@ -38,9 +38,9 @@ function files.write(path, texts) end
 ---@class vela.core.Lock
 ---@field close fun(self: vela.core.Lock)
 
----Locks a file, which is made if need be, on any file system. It waits only to learn whether a holder on another machine
----is alive: a second if it is, and up to a minute if not. A holder that removes the file, and leaves nothing else in
----the folder, removes the folder by closing the lock.
+---Locks a file, which is made if need be, on any file system. It waits only to learn whether a holder on another
+---machine is alive: a second if it is, and up to a minute if not. A holder that removes the file, and leaves nothing
+---else in the folder, removes the folder by closing the lock.
 ---@param path string
 ---@return vela.core.Lock|false|nil lock false when someone else holds it
 ---@return string? cause

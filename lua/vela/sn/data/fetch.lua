@@ -47,8 +47,8 @@ local function try_download(url, blob)
   end
   local found = blob_id(result.out)
   if found == blob then return result.out end
-  return nil, ("%s is not the released file (its git blob id is %s, not %s), and was not kept"):format(url, found, blob),
-    true
+  local problem = "%s is not the released file (its git blob id is %s, not %s), and was not kept"
+  return nil, problem:format(url, found, blob), true
 end
 
 ---@param url string
