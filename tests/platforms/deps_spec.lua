@@ -15,9 +15,11 @@ local function on(machine)
   local folder, programs = support.folder(), { uname = "echo " .. (machine.system or "Linux"),
     id = ('[ "$1" = -u ] && echo 1000 || echo %s'):format(machine.groups or "astro") }
   for _, name in ipairs(machine) do programs[name] = MANAGERS[name] end
-  for name, script in pairs(programs) do support.write(folder .. "/" .. name, "#!/bin/sh\n" .. script) end
+  for name, script in pairs(programs) do
+    process.run { "chmod", "+x", support.write(folder .. "/" .. name, "#!/bin/sh\n" .. script) }
+  end
   return function(conda_packages)
-    local result = process.run { "sh", "-c", [[cd "$1" && chmod +x ./* &&
+    local result = process.run { "sh", "-c", [[cd "$1" &&
       for tool in cat grep ln mkdir rm; do ln -sf "$(command -v $tool)" .; done &&
       env -i PATH="$1" VELA_CONDA="$1/packages" /bin/sh "$2" libgsl-dev "$3" lua@5.4]], "sh", folder,
       support.root .. "/src/host/deps.sh", conda_packages or "gsl" }

@@ -45,8 +45,10 @@ $(ARM)/ready: src/host/deps.mk
 	cp -a $(ARM)/usr/include/aarch64-linux-gnu/openblas-pthread/* $(ARM)/usr/include
 	touch $@
 
-NUMERICAL_SPECS := tests/model tests/cosmology tests/fit tests/checking tests/sn/population tests/sn/dust \
-  tests/sn/ladder
+# Whole analyses are left out, since each takes many minutes under qemu.
+NUMERICAL_SPECS := tests/model tests/cosmology tests/sn/population tests/sn/dust \
+  $(patsubst %,tests/%_spec.lua,fit/diagnostics fit/distributions fit/fit fit/optimize fit/run checking/psis \
+    checking/loo checking/reweight sn/ladder/linalg sn/ladder/likelihood)
 test-aarch64: $(ARM)/ready
 	$(MAKE) VARIANT=aarch64 CC='aarch64-linux-gnu-gcc --sysroot=$(ARM)' CFLAGS='-O2 -Werror' \
 	  PKG_CONFIG='PKG_CONFIG_SYSROOT_DIR=$(ARM) PKG_CONFIG_LIBDIR=$(ARM_LIBRARIES)/pkgconfig pkg-config'
