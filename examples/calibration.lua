@@ -20,4 +20,5 @@ right:plot():save "ranks.png"
 
 local wrong = truth:calibrate { mocks = 40, focus = "all.tau", sample = quick, analysis = model() }
 print(("\nWithout the cut in the likelihood:\n%s"):format(wrong))
+assert(not wrong.passed, "a wrong analysis has passed")
 wrong:plot():save "ranks_without_cut.png"

@@ -13,7 +13,7 @@ DEVELOPER_PACKAGES := git clang clang-format clang-tidy libclang-rt-dev lua-chec
 # gnuplot 6 turns a label's \U+03B1 into α, so conda's is held at 5.4.
 ifeq ($(shell command -v gnuplot),)
 DEBIAN_PACKAGES += gnuplot-nox
-CONDA_PACKAGES += gnuplot=5.4
+CONDA_PACKAGES += gnuplot
 BREW_PACKAGES += gnuplot
 endif
 

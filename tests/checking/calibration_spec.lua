@@ -4,7 +4,7 @@ local significance = require "vela.checking.significance"
 local support = require "support"
 
 -- Batches fork, so these run in a process of their own. `line(sigma)` is a line with N(0, 1) priors.
-local function run(script)
+local function run(script, status)
   local result = support.run { "--quiet", "-e", [[
     local vela = require "vela"
     local a, b = vela.parameter("a", vela.prior.normal(0, 1)), vela.parameter("b", vela.prior.normal(0, 1))
@@ -15,7 +15,7 @@ local function run(script)
     end
     local quick = { ess = 400, chains = 2 }
   ]] .. script }
-  assert.equal(0, result.status, result.err)
+  assert.equal(status or 0, result.status, result.err)
   return result.out, result.folder
 end
 
@@ -30,9 +30,9 @@ describe("model:calibrate", function()
   end)
 
   it("fails errors that are too small, and a bias", function()
-    local out = run [[print(line(1):calibrate { mocks = 60, focus = "a", sample = quick, analysis = line(0.5) })]]
+    local out = run([[print(line(1):calibrate { mocks = 60, focus = "a", sample = quick, analysis = line(0.5) })]], 1)
     assert.matches("FAILED.*ranks of a, b are not uniform.*95 %% interval of a holds", out)
-    out = run [[print(line(1):calibrate { mocks = 60, sample = quick, analysis = line(1, 0.5) })]]
+    out = run([[print(line(1):calibrate { mocks = 60, sample = quick, analysis = line(1, 0.5) })]], 1)
     assert.matches("FAILED.*ranks of a are not uniform", out)
   end)
 
@@ -44,7 +44,8 @@ describe("model:calibrate", function()
       kind.mock = function(term, evaluate, ...)
         return evaluate(a)(1) < 1 and mock(term, evaluate, ...) or error "no such sample"
       end
-      print(model:calibrate { mocks = 20, sample = quick })]]
+      local result = model:calibrate { mocks = 20, sample = quick }
+      print(result, result.passed)]]
     assert.matches("FAILED.*mocks could not be fitted", out)
   end)
 

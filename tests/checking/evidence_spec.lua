@@ -81,9 +81,10 @@ describe("fit:evidence", function()
         :sample()
     end
 
-    it("is refused when the labels could swap and did not", function()
-      local free = fit(prior.uniform(-3, 3), function() return prior.uniform(-3, 3) end)
-      support.fails(function() free:evidence() end, "a and b trade places", "vela.prior.flat(a.X1, hi) for b.X1")
+    it("counts both labellings where the priors allow both", function()
+      local free = fit(prior.uniform(-3, 3), function() return prior.uniform(-3, 3) end):evidence()
+      local signed = fit(prior.uniform(-3, 0), function() return prior.uniform(0, 3) end):evidence()
+      support.near(math.log(2 * 9 / 36), free.log_evidence - signed.log_evidence, 0.04)
     end)
 
     it("counts each ordering once when the priors fix it", function()

@@ -50,12 +50,13 @@ describe("variants of model A on the real catalogue", function()
     local R_high, R_low = parameter("R_high", uniform(0, 8)), parameter("R_low", uniform(0, 8))
     local variant = with_flow(paper, vela.sigmoid(a + b * (mass - 10)),
       paper.old:with("old", { R_B = vela.ifelse(mass:gt(10), R_high, R_low) }))
-    local best = paper.model { cal = paper.A() }:optimize()
-    local values = best.values
+    local model = paper.model { cal = paper.A() }
+    local best = model:optimize()
+    local values, expected = best.values, model:log_likelihood(best.values)
     values.a, values.b = math.log(values.f_old / (1 - values.f_old)), 0
     values.R_high, values.R_low = values["old.R_B"], values["old.R_B"]
     values.f_old, values["old.R_B"] = nil, nil
-    support.near(best.log_likelihood, variant:log_likelihood(values), 1e-6)
+    support.near(expected, variant:log_likelihood(values), 1e-6)
     assert.is_true(variant:optimize().log_likelihood > best.log_likelihood + 10)
   end)
 

@@ -3,6 +3,7 @@ local layout = require "vela.base.layout"
 local posteriors = require "support.posteriors"
 local support = require "support"
 local vela = require "vela"
+local verdict = require "vela.fit.verdict"
 
 describe("a fit", function()
   local scale = vela.parameter("scale", vela.prior.gamma(3, 2))
@@ -92,16 +93,37 @@ describe("the verdict", function()
       sigma = vela.sqrt(1 + spread * spread) } }))
   end)
 
-  it("tells when chains sit in different modes", function()
-    local x = parameter("x", prior.uniform(-3, 3))
-    local model = vela.model { normal { value = x * x, mean = 1, sigma = 0.05 } }
-    assert.matches("Not converged.* x %(R%-hat.*chains disagree", problems(model, { chains = 8, max_draws = 1000 }))
+  it("tells when chains disagree", function()
+    local x = parameter("x", prior.uniform(0, 1000))
+    local model = vela.model { normal { value = x, mean = 500, sigma = 1 } }
+    local fit = posteriors.quietly(model, { max_draws = 1000, ess = 1e5 })
+    local apart = fit:draws "x" + 3 * fit:draws "chain"
+    local _, found = verdict.of(fit.run, fit.quantities, { apart }, fit:_describe { apart })
+    assert.matches("Not converged.* x %(R%-hat.*chains disagree", found[1])
   end)
 
   it("counts divergences at a cliff", function()
     local x = parameter("x", prior.normal(0, 1))
     local model = vela.model { normal { value = vela.ifelse(x:gt(1), 100, 0), mean = 0, sigma = 1 } }
-    assert.matches("%d+ of %d+ trajectories diverged.*target_accept = 0.95", problems(model))
+    assert.matches("%d+ of %d+ trajectories diverged.*target_accept = 0.95", problems(model, { method = "nuts" }))
+  end)
+
+  it("has nothing to say of a step at a parameter, which the ensemble takes and the optimiser refuses", function()
+    local data = vela.table { x = { 1, 2, 3, 4 }, y = { 0, 0, 1, 1 } }
+    local model = vela.model { normal { data = data, value = vela.column "y", sigma = 0.1,
+      mean = vela.column "x":gt(parameter("where", prior.uniform(0, 9))) } }
+    local fit = model:sample()
+    assert.same({ "ensemble", {} }, { fit.run.method, fit.problems })
+    support.near(2.5, fit:means().where, 4.5 * math.sqrt(1 / 12 / 1000))
+    support.fails(function() model:optimize() end, '"where" is inside :gt')
+  end)
+
+  it("has nothing to say of priors that are infinite at their bounds", function()
+    for _, a in ipairs { 0.5, 0.1 } do
+      local fit = vela.model { parameters = { parameter("f", prior.beta(a, a)) } }:sample()
+      support.near(1 / math.sqrt(8 * a + 4), fit:summary().f.sd, 0.02)
+      assert.is_true(fit.converged)
+    end
   end)
 
   it("tells when trajectories are cut short", function()

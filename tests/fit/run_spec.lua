@@ -29,7 +29,7 @@ for _, method in ipairs { "nuts", "ensemble" } do
       local plan = { method = method, seed = 5, chains = 3, warmup = 30, max_depth = 10, target_accept = 0.8 }
       local function started()
         local run = Run.new(model, plan)
-        local peak = core.find(run.density, model:_start(), 1e-3, 1)
+        local peak = core.find(model:_density(true), model:_start(), 1e-3, 1)
         run.sampler:start(peak.coordinates, peak.covariance)
         return run.sampler
       end
@@ -82,6 +82,13 @@ describe("a run that goes wrong", function()
     assert.is_true(tonumber(message:match "NaN or infinite at x = (%S+)") < -2)
   end)
 
+  it("names the term and the row of a NaN", function()
+    local data, x = vela.table { name = { "a", "b" }, y = { 9, 2 } }, parameter("x", prior.normal(0, 1))
+    local model = vela.model { vela.likelihood.normal { value = x, mean = 0, sigma = 9 },
+      vela.likelihood.normal { data = data, value = 0, mean = vela.sqrt(x + vela.column "y"), sigma = 100 } }
+    support.fails(function() model:sample() end, "ln L of supernova b in normal 2 is NaN")
+  end)
+
   for name, fault in pairs { ["an error"] = 'error "no such band"', NaN = "return 0 / 0" } do
     it("names the values at " .. name .. " in a Lua likelihood, and keeps the draws", function()
       local script = ([[
@@ -90,7 +97,7 @@ describe("a run that goes wrong", function()
         local model = vela.model { vela.likelihood.custom { parameters = { x },
           log_likelihood = function(v)
             calls = calls + 1
-            if calls == 12000 then print(("%%.10g"):format(v.x)) %s end
+            if calls == 16000 then print(("%%.10g"):format(v.x)) %s end
             return -v.x ^ 2
           end } }
         print(select(2, pcall(model.sample, model)))

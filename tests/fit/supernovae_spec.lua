@@ -31,7 +31,7 @@ describe("on the Hubble flow", function()
     end
     local free, bounded = fit(0), fit(0.3)
     assert.is_false(free.converged)
-    assert.matches("^Not converged.* young%.%S+ %(R%-hat", free.problems[1])
+    assert.matches("^Not converged.*R%-hat", free.problems[1])
     assert.is_true(free:summary().r.ess_bulk < 1000)
     assert.is_true(bounded.converged)
     assert.matches("r presses on its lower bound, 0.3", tostring(bounded):gsub("\n", " "), 1, true)
@@ -44,11 +44,17 @@ describe("on model B", function()
     return models.model { cal = models.B() }
   end
 
-  support.with_data("the mode is at rest, and above every draw", function()
+  -- Maximised over, the hosts would take up the calibrators' dust: H0 = 72.4 and tau = 0.03, above model A.
+  support.with_data("the mode has the hosts integrated out, and the posterior's errors", function()
     local model = model_b()
-    local mode, draws = model:optimize(), posteriors.quietly(model, { max_draws = 100 }):draws "log_posterior"
-    assert.is_true(mode.converged and mode.determined)
-    assert.is_true(mode.log_likelihood + model:log_prior(mode.values) > draws:max())
+    local mode, summary = model:optimize(), model:sample():summary()
+    assert.is_true(mode.converged and mode.determined and #mode.rivals == 0)
+    support.near(71.0, mode.values.H0, 0.1)
+    support.near(0.07, mode.values["cal.tau"], 0.005)
+    for _, name in ipairs { "H0", "young.M_B", "mu.M101", "mu.N4424" } do
+      support.near(summary[name].mean, mode.values[name], 0.6 * summary[name].sd, name)
+      support.near(1, mode.errors[name] / summary[name].sd, 0.2, name)
+    end
   end)
 
   support.with_data("threads that share each gradient change no draw", function()

@@ -89,8 +89,9 @@ describe("plots of fits", function()
   end)
 
   it("say when a fit has not converged", function()
-    local short = getmetatable(fit).new(fit:_record())
-    short.converged = false
+    local record = fit:_record()
+    record.converged = false
+    local short = getmetatable(fit).new(record)
     local forest = plot.forest("H0", { { "a", fit }, { "b", short } })
     for _, figure in ipairs { short:corner "H0", short:trace "H0", forest } do
       assert.is_truthy(plots.words(figure)["[NOT CONVERGED]"])

@@ -86,7 +86,7 @@ describe("a saved fit", function()
       local cal = vela.data.pantheon_plus():supernovae():where(function(sn) return sn.calibrator end)
       local model = vela.model { vela.likelihood.calibrators { data = cal, hosts = vela.data.cepheid_hosts(),
         population = vela.population("cal", {}) } }
-      model:sample { chains = 1, warmup = 30, max_draws = 10 }:save "fit"]] }, { env = { VELA_BLIND = "open sesame" } })
+      model:sample { chains = 1, warmup = 30, max_draws = 10, may_fail = true }:save "fit"]] }, { env = { VELA_BLIND = "open sesame" } })
     assert.equal(0, result.status, result.err)
     for name, text in pairs(background.snapshot(result.folder .. "/fit")) do
       text = text:gsub("mu%.%w+ %(R%-hat [^)]*%)", "") -- the verdict may name one, with its diagnostics alone
@@ -99,7 +99,7 @@ describe("a saved fit", function()
   it("of format 1 opens", function()
     local path = support.root .. "/tests/store/kept/format_1_plain"
     local fit = vela.load(path)
-    assert.same({ { "SIMULATED" }, 2 }, { fit.marks, fit.chains })
+    assert.same({ { "NOT CONVERGED", "SIMULATED" }, 2 }, { fit.marks, fit.chains })
     local row = 0
     for chain = 1, 2 do
       for line in io.lines(("%s/chain_%d.txt"):format(path, chain)) do

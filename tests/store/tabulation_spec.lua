@@ -15,7 +15,7 @@ describe("vela.tabulate", function()
   it("writes LaTeX", function()
     assert.equal([[
 \begin{tabular}{lcc}
-\multicolumn{3}{l}{\textbf{{[}SIMULATED{]}}} \\
+\multicolumn{3}{l}{\textbf{{[}NOT CONVERGED{]} {[}SIMULATED{]}}} \\
 \hline
  & A & B \\
 \hline
@@ -31,7 +31,7 @@ x\_1 &  & $-2.00\times10^{-12} \pm 5.0\times10^{-13}$ \\
   it("writes Markdown, with the rows and the interval asked for", function()
     local tabulation = vela.tabulate { { "A", a }, { "B", b }, names = { "mu.N1", "H0" }, interval = "percentiles" }
     assert.equal([[
-[SIMULATED]
+[NOT CONVERGED] [SIMULATED]
 
 |  | A | B |
 | :-- | --: | --: |
@@ -40,7 +40,7 @@ x\_1 &  & $-2.00\times10^{-12} \pm 5.0\times10^{-13}$ \\
 
 Posterior median, with the distances to the 84th and 16th percentiles. Fit B did not converge.
 ]], support.read(tabulation:save(support.folder() .. "/fits.md")))
-    assert.matches("^%[SIMULATED%]\n.*H0 +71.54 %+0.67 −0.67 .*did%snot%sconverge", tostring(tabulation))
+    assert.matches("^%[NOT CONVERGED%] %[SIMULATED%]\n.*H0 +71.54 %+0.67 −0.67 .*did%snot%sconverge", tostring(tabulation))
   end)
 
   it("keeps users' text as text", function()

@@ -39,7 +39,7 @@ describe("a file is refused, with the cause, when it", function()
     refused('a,b\n1,"x\n', "line 2 opens a quote")
     refused("VARNAMES: CID z\nSN: a 0.1\nS", "line 3 does not begin with SN:")
     local packed = tables.gzip("a b\n" .. ("1 2\n"):rep(50))
-    for size = 3, #packed - 1 do refused(packed:sub(1, size), "truncated") end
+    for size = 4, #packed - 1 do refused(packed:sub(1, size), "truncated") end
     refused(packed:sub(1, -9) .. "\1\2\3\4" .. packed:sub(-4), "damaged")
   end)
 

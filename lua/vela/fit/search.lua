@@ -12,7 +12,7 @@ local random = require "vela.core.random"
 local settings = require "vela.base.settings"
 
 -- Rounds of scouts go on until they have spent so many gradients, about a tenth of a quick fit's.
-local SCOUTS, MOST_ROUNDS, BUDGET = 16, 16, 1200
+local SCOUTS, MOST_ROUNDS, BUDGET, BUDGET_PER_DIMENSION = 16, 16, 1200, 400
 local SCOUT_STEPS, SCOUT_TOLERANCE, SCOUT_BOLDNESS = 200, 0.02, 3
 local MOST_PEAKS = 48
 local STREAM = -3
@@ -238,10 +238,11 @@ local function search(model, density, first, seed)
   if not self.peaks[1] then return { first }, true end
   self:explore_exchanges(self.peaks[1])
   local stream, per_gradient = random.new(seed, STREAM), model.has_gradient and 1 or 2 * model.dimension + 1
-  for round = 1, MOST_ROUNDS do
+  local budget = math.min(BUDGET, BUDGET_PER_DIMENSION * model.dimension) * per_gradient
+  for _ = 1, MOST_ROUNDS do
     local known = #self.peaks
     self:explore(self:draw_starts(stream))
-    if round == MOST_ROUNDS or self.evaluations > BUDGET * per_gradient and #self.peaks == known then break end
+    if self.evaluations > budget and #self.peaks == known then break end
   end
   self:count_copies()
   return self.peaks, #self.peaks < MOST_PEAKS

@@ -85,6 +85,8 @@ end
 ---@param plain boolean? whether markup must be flattened, for a terminal
 ---@return string
 function text.quote(piece, plain)
+  -- gnuplot 6 reads \U+03B1 as a character even in plain text; markup can part it.
+  if type(piece) == "string" and piece:find("\\U+", 1, true) then piece = text.math(markup_of(piece)) end
   local enhanced = type(piece) ~= "string" and not plain
   local escaped = printable(enhanced and piece.markup or tostring(piece)):gsub("[^A-Za-z ]", function(byte)
     return ("\\%03o"):format(byte:byte())
