@@ -36,16 +36,30 @@ static int arithmetic(lua_State *L) {
     return 1;
 }
 
-/* A scratch copy of the values of argument 1 that are not missing. */
-static double *present_values(lua_State *L, size_t *count) {
-    size_t length;
+/* Scratch copies of the values that are not missing and have some weight. */
+struct sample {
+    double *values, *weights; /* the weights are NULL unless given */
+    size_t count;
+};
+
+/* The values are argument 1. */
+static struct sample push_sample(lua_State *L, int weights_index) {
+    size_t length, weight_count = 0;
     const double *values = bind_check_numbers(L, 1, &length);
-    double *present = bind_push_numbers(L, length);
-    *count = 0;
-    for (size_t i = 0; i < length; i++)
-        if (!isnan(values[i]))
-            present[(*count)++] = values[i];
-    return present;
+    const double *weights = lua_isnoneornil(L, weights_index)
+                                ? NULL
+                                : bind_check_numbers(L, weights_index, &weight_count);
+    luaL_argcheck(L, !weights || weight_count == length, weights_index, "wrong length");
+    struct sample sample = {.values = bind_push_numbers(L, length)};
+    sample.weights = weights ? bind_push_numbers(L, length) : NULL;
+    for (size_t i = 0; i < length; i++) {
+        if (isnan(values[i]) || (weights && !(weights[i] > 0)))
+            continue;
+        if (weights)
+            sample.weights[sample.count] = weights[i];
+        sample.values[sample.count++] = values[i];
+    }
+    return sample;
 }
 
 static void set_number(lua_State *L, const char *name, double value) {
@@ -54,31 +68,50 @@ static void set_number(lua_State *L, const char *name, double value) {
 }
 
 static int moments(lua_State *L) {
-    size_t count;
-    const double *values = present_values(L, &count);
+    struct sample sample = push_sample(L, 2);
+    const double *values = sample.values, *weights = sample.weights;
+    size_t count = sample.count;
     long double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += values[i];
     lua_createtable(L, 0, 5);
     set_number(L, "sum", (double)sum);
     if (count > 0) {
-        double mean = (double)(sum / count);
+        double mean =
+            weights ? gsl_stats_wmean(weights, 1, values, 1, count) : (double)(sum / count);
         set_number(L, "mean", mean);
         set_number(L, "min", gsl_stats_min(values, 1, count));
         set_number(L, "max", gsl_stats_max(values, 1, count));
         if (count > 1)
-            set_number(L, "sd", gsl_stats_sd_m(values, 1, count, mean));
+            set_number(L, "sd",
+                       weights ? gsl_stats_wsd_with_fixed_mean(weights, 1, values, 1, count, mean)
+                               : gsl_stats_sd_m(values, 1, count, mean));
     }
     return 1;
+}
+
+static double weighted_quantile(struct sample sample, double fraction) {
+    gsl_sort2(sample.values, 1, sample.weights, 1, sample.count);
+    for (size_t i = 1; i < sample.count; i++)
+        sample.weights[i] += sample.weights[i - 1];
+    size_t i = 0;
+    while (i + 1 < sample.count && sample.weights[i] < fraction * sample.weights[sample.count - 1])
+        i++;
+    return sample.values[i];
 }
 
 static int quantile(lua_State *L) {
     double fraction = luaL_checknumber(L, 2);
     luaL_argcheck(L, fraction >= 0 && fraction <= 1, 2, "not from 0 to 1");
-    size_t count;
-    double *values = present_values(L, &count);
+    struct sample sample = push_sample(L, 3);
+    double *values = sample.values;
+    size_t count = sample.count;
     if (count == 0) {
         lua_pushnil(L);
+        return 1;
+    }
+    if (sample.weights) {
+        lua_pushnumber(L, weighted_quantile(sample, fraction));
         return 1;
     }
     gsl_sort(values, 1, count);

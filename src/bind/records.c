@@ -26,7 +26,8 @@ static struct body *push_body(lua_State *L) {
     const char *text = luaL_checklstring(L, 1, &size);
     size_t offset = count_field(L, 2, "position") - 1;
     luaL_argcheck(L, offset <= size, 2, "position outside the text");
-    struct cursor start = {text + offset, text + size, count_field(L, 2, "line"), FORMAT_PLAIN, 0};
+    struct cursor start = {text + offset, text + size, count_field(L, 2, "line"),
+                           FORMAT_PLAIN,  0,           0};
     lua_getfield(L, 2, "format");
     start.format = (enum record_format)luaL_checkoption(L, -1, NULL, formats);
     lua_getfield(L, 2, "delimiter");
@@ -136,7 +137,7 @@ static int read_columns(lua_State *L) {
     luaL_argcheck(L, width >= 1 && width <= MOST_COLUMNS, 3, "too few or too many columns");
     luaL_checktype(L, 4, LUA_TFUNCTION);
     struct body *body = push_body(L);
-    body->width = width;
+    body->width = body->start.width = width;
     struct tally *tallies = lua_newuserdatauv(L, width * sizeof *tallies, 0);
     struct column **columns = lua_newuserdatauv(L, width * sizeof(struct column *), 0);
     memset(tallies, 0, width * sizeof *tallies);
@@ -161,6 +162,5 @@ LUA_MODULE(core, records) {
                                          {"columns", read_columns},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
-    set_count(L, "MOST_COLUMNS", MOST_COLUMNS);
     return 1;
 }

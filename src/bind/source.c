@@ -33,8 +33,9 @@ static struct reading *push_reading(lua_State *L) {
     return reading;
 }
 
-static bool next_line(lua_State *L, struct source *source, const char **text, size_t *size) {
-    return source_line(source, text, size) &&
+/* A line of text, or a chunk of a binary file. */
+static bool next_piece(lua_State *L, struct source *source, const char **text, size_t *size) {
+    return (source->binary ? source_chunk : source_line)(source, text, size) &&
            (!atomic_load_explicit(bind_interrupt_flag(L), memory_order_relaxed) ||
             problem_set(&source->problem, "interrupted"));
 }
@@ -67,20 +68,19 @@ static bool check_table_size(struct source *source, size_t bytes, size_t filled_
            problem_set(&source->problem, "it has more than the limit of %d rows", MOST_ROWS);
 }
 
-static int read_text(lua_State *L) {
-    const char *path = luaL_checkstring(L, 1), *line;
-    struct source *source = &push_reading(L)->source;
+static int read_whole(lua_State *L, struct source *source, const char *path) {
     struct stat status;
-    if (!source_open(source, path) ||
-        !check_table_size(source, stat(path, &status) == 0 ? (size_t)status.st_size : 0, 0))
+    if (!check_table_size(source, stat(path, &status) == 0 ? (size_t)status.st_size : 0, 0))
         return refuse(L, &source->problem);
     luaL_Buffer text;
     luaL_buffinit(L, &text);
+    const char *piece;
     size_t size, filled_lines = 0;
-    while (next_line(L, source, &line, &size) &&
+    while (next_piece(L, source, &piece, &size) &&
            check_table_size(source, luaL_bufflen(&text) + size, filled_lines += size > 0)) {
-        luaL_addlstring(&text, line, size);
-        luaL_addchar(&text, '\n');
+        luaL_addlstring(&text, piece, size);
+        if (!source->binary)
+            luaL_addchar(&text, '\n');
     }
     if (source->problem.text[0])
         return refuse(L, &source->problem);
@@ -88,25 +88,39 @@ static int read_text(lua_State *L) {
     return accept(L, source);
 }
 
+static int read_text(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    struct source *source = &push_reading(L)->source;
+    return source_open(source, path) ? read_whole(L, source, path) : refuse(L, &source->problem);
+}
+
 static int read_covariance(lua_State *L) {
     const char *path = luaL_checkstring(L, 1), *line;
     struct reading *reading = push_reading(L);
     struct source *source = &reading->source;
     struct covariance *file = &reading->covariance;
+    if (!source_open(source, path))
+        return refuse(L, &source->problem);
+    if (source->binary)
+        return read_whole(L, source, path);
     size_t size;
-    if (source_open(source, path))
-        while (next_line(L, source, &line, &size))
-            if (!covariance_add_line(file, line, size, source->line))
-                return refuse(L, &file->problem);
+    while (next_piece(L, source, &line, &size))
+        if (!covariance_add_line(file, line, size, source->line))
+            return refuse(L, &file->problem);
     if (source->problem.text[0])
         return refuse(L, &source->problem);
     if (!covariance_finish(file))
         return refuse(L, &file->problem);
-    memcpy(bind_push_matrix(L, file->size, file->size)->data, file->values,
-           file->count * sizeof *file->values);
+    memcpy(bind_push_matrix(L, file->size, file->size)->data, file->values + file->has_count,
+           file->size * file->size * sizeof *file->values);
     int results = accept(L, source);
     lua_pushboolean(L, endings_look_cut(&file->endings));
     return results + 1;
+}
+
+static void set_limit(lua_State *L, const char *name, lua_Integer limit) {
+    lua_pushinteger(L, limit);
+    lua_setfield(L, -2, name);
 }
 
 LUA_MODULE(core, source) {
@@ -117,5 +131,10 @@ LUA_MODULE(core, source) {
     luaL_newmetatable(L, READING_TYPE);
     luaL_setfuncs(L, closers, 0);
     luaL_newlib(L, functions);
+    set_limit(L, "MOST_ROWS", MOST_ROWS);
+    set_limit(L, "MOST_COLUMNS", MOST_COLUMNS);
+    set_limit(L, "MOST_LINE_BYTES", MOST_LINE_BYTES);
+    set_limit(L, "MOST_GIBIBYTES", MOST_TABLE_GIBIBYTES);
+    set_limit(L, "MOST_COVARIANCE_ROWS", MOST_COVARIANCE_ROWS);
     return 1;
 }

@@ -7,7 +7,7 @@
 enum { LONGEST_QUOTATION = 40 };
 
 /* A comma may be a decimal mark, but not beside a point, nor twice between two blanks. */
-static char find_delimiter(struct cell line, bool has_count) {
+static char find_delimiter(struct cell line, bool is_first) {
     if (memchr(line.text, ';', line.size))
         return ';';
     size_t commas = 0;
@@ -17,7 +17,7 @@ static char find_delimiter(struct cell line, bool has_count) {
         commas += line.text[i] == ',';
         separates |= line.text[i] == ',' && (i + 1 == line.size || line.text[i + 1] == ' ');
     }
-    separates |= !has_blanks && (commas > 1 || !has_count);
+    separates |= !has_blanks && (commas > 1 || is_first);
     return commas > 0 && separates ? ',' : ' ';
 }
 
@@ -61,16 +61,17 @@ static bool add_value(struct covariance *file, struct cell cell, size_t line) {
     return true;
 }
 
-/* The first line with values holds either N alone, or the first row. */
-static bool settle_size(struct covariance *file, size_t line) {
-    file->has_count = file->count == 1 && file->values[0] == trunc(file->values[0]);
-    double size = file->has_count ? file->values[0] : (double)file->count;
+/* The first line with values holds a whole row, or one value, which may be N. */
+static bool begin(struct covariance *file, size_t line) {
+    double first = file->values[0];
+    file->row_length = file->count > 1 ? file->count : 0;
+    file->has_count = file->count == 1 && first == trunc(first);
+    double size = file->has_count ? first : (double)file->count;
     if (size < 1 || size > MOST_COVARIANCE_ROWS)
         return problem_set(&file->problem, "line %zu gives it %.0f rows; the limit is from 1 to %d",
                            line, size, MOST_COVARIANCE_ROWS);
     file->size = (size_t)size;
     if (file->has_count) {
-        file->count = 0;
         file->has_points = file->has_commas = false;
         file->endings = (struct endings){0};
     }
@@ -78,16 +79,14 @@ static bool settle_size(struct covariance *file, size_t line) {
 }
 
 static bool check_shape(struct covariance *file, size_t added, size_t line) {
-    size_t n = file->size;
-    if (!file->has_count && added != n)
+    if (file->row_length && added != file->row_length)
         return problem_set(&file->problem,
                            "line %zu has %zu values, but the first row has %zu: it is truncated, "
                            "or not a full square matrix",
-                           line, added, n);
-    return file->count <= n * n ||
-           problem_set(&file->problem,
-                       "line %zu goes past the %zu values of a %zu × %zu matrix; the first line "
-                       "must hold N alone, or a whole row",
+                           line, added, file->row_length);
+    size_t n = file->row_length ? file->row_length : MOST_COVARIANCE_ROWS;
+    return file->count <= n * n + file->has_count ||
+           problem_set(&file->problem, "line %zu goes past the %zu values of a %zu × %zu matrix",
                        line, n * n, n, n);
 }
 
@@ -95,8 +94,8 @@ bool covariance_add_line(struct covariance *file, const char *text, size_t size,
     const char *comment = memchr(text, '#', size);
     struct cell rest =
         cell_trim((struct cell){.text = text, .size = comment ? (size_t)(comment - text) : size});
-    if (file->count == 0)
-        file->delimiter = find_delimiter(rest, file->has_count);
+    if (file->count == file->has_count)
+        file->delimiter = find_delimiter(rest, file->count == 0);
     size_t before = file->count;
     while (rest.size > 0) {
         struct cell cell = next_cell(&rest, file->delimiter);
@@ -105,17 +104,29 @@ bool covariance_add_line(struct covariance *file, const char *text, size_t size,
     }
     if (file->count == before)
         return true;
-    return file->size == 0 ? settle_size(file, line)
-                           : check_shape(file, file->count - before, line);
+    return before == 0 ? begin(file, line) : check_shape(file, file->count - before, line);
+}
+
+/* What is left of a truncated file may be a square number of values too, but it is not symmetric.
+ */
+static bool lacks_count(const struct covariance *file, size_t side) {
+    return !file->row_length && side * side == file->count &&
+           (!file->has_count || (side > 1 && file->values[1] == file->values[side]));
 }
 
 bool covariance_finish(struct covariance *file) {
-    size_t n = file->size;
-    if (n == 0)
+    size_t side = (size_t)sqrt((double)file->count);
+    if (file->count == 0)
         return problem_set(&file->problem, "it is empty");
-    return file->count == n * n ||
+    if (lacks_count(file, side)) {
+        file->size = side;
+        file->has_count = false;
+    }
+    size_t n = file->has_count || file->row_length ? file->size : side;
+    size_t count = file->count - file->has_count;
+    return count == n * n ||
            problem_set(&file->problem,
                        "it has %zu values, but a %zu × %zu matrix needs %zu: it is truncated, or "
                        "not a full square matrix",
-                       file->count, n, n, n * n);
+                       count, n, n, n * n);
 }

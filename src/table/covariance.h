@@ -1,4 +1,5 @@
-/* Reads a covariance file line by line: N and then N² values, or N rows of N. */
+/* Reads a covariance file line by line: N² values, with or without N before them, or N rows of N.
+ */
 #pragma once
 
 #include "table/cell.h"
@@ -6,8 +7,9 @@
 
 /* Zeroed before the first line. */
 struct covariance {
-    size_t size;    /* N */
-    bool has_count; /* the file began with N */
+    size_t size;       /* N */
+    size_t row_length; /* 0 unless each line is a row */
+    bool has_count;    /* the first of the values is N */
     char delimiter;
     bool has_points, has_commas; /* as decimal marks */
     double *values;              /* grown as they come, since N may be wrong; the caller frees it */

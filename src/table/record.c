@@ -1,5 +1,6 @@
 #include "table/record.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool at_line_end(const struct cursor *cursor) {
@@ -21,12 +22,57 @@ static bool at_cell_end(const struct cursor *cursor) {
            (cursor->delimiter == ' ' && *cursor->at == '\t');
 }
 
-/* A comment takes a whole line, or in a table of blanks also its end. #N/A is a missing value. */
+static bool has_line_comments_only(const struct cursor *cursor) {
+    return cursor->delimiter != ' ' || cursor->format == FORMAT_ECSV;
+}
+
+static struct cell bare_cell(struct cursor *cursor) {
+    struct cursor scan = *cursor;
+    while (!at_cell_end(&scan))
+        scan.at++;
+    struct cell cell = {cursor->at, (size_t)(scan.at - cursor->at), false};
+    cursor->at = scan.at;
+    return cell_trim(cell);
+}
+
+/* A spreadsheet's error, or, between delimiters, a label such as #12. */
+static bool at_hashed_cell(struct cursor cursor) {
+    static const char *const errors[] = {"#N/A",   "#REF!", "#DIV/0!", "#VALUE!", "#NAME?",
+                                         "#NULL!", "#NUM!", "#SPILL!", "#CALC!",  "#ERROR!"};
+    struct cell cell = bare_cell(&cursor);
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
+        if (cell_equals(cell, errors[i]))
+            return true;
+    size_t end = 1;
+    while (end < cell.size && cell.text[end] >= '0' && cell.text[end] <= '9')
+        end++;
+    return has_line_comments_only(&cursor) && end > 1 && end == cell.size;
+}
+
+/* A comment takes a whole line, or in a table of blanks also its end. */
 static bool at_comment(const struct cursor *cursor, size_t cells_before) {
-    if (cells_before > 0 && (cursor->delimiter != ' ' || cursor->format == FORMAT_ECSV))
-        return false;
-    size_t left = (size_t)(cursor->end - cursor->at);
-    return left > 0 && *cursor->at == '#' && (left < 4 || memcmp(cursor->at, "#N/A", 4) != 0);
+    return !at_line_end(cursor) && *cursor->at == '#' &&
+           (cells_before == 0 || !has_line_comments_only(cursor)) && !at_hashed_cell(*cursor);
+}
+
+/* "#2011fe,0.01" may be a row that was commented out, or one whose name begins with #. */
+static bool check_comment(struct cursor cursor, struct problem *problem) {
+    size_t cells = 0;
+    bool has_number = false;
+    if (!cursor.width || !has_line_comments_only(&cursor) || cursor.end - cursor.at < 2 ||
+        cursor.at[1] == ' ')
+        return true;
+    for (bool more = true; more; cells++, cursor.at += more) {
+        double value;
+        cell_read(bare_cell(&cursor), &value);
+        has_number |= isfinite(value);
+        more = !at_line_end(&cursor);
+    }
+    return !has_number || cells < cursor.width ||
+           problem_set(problem,
+                       "line %zu begins with #, but has the cells of a row; put a space after the "
+                       "# if it is a comment, or its first cell in double quotes if it is a row",
+                       cursor.line);
 }
 
 static bool read_quoted(struct cursor *cursor, struct cell *cell, struct problem *problem) {
@@ -52,11 +98,7 @@ static bool read_quoted(struct cursor *cursor, struct cell *cell, struct problem
 static bool read_cell(struct cursor *cursor, struct cell *cell, struct problem *problem) {
     if (!at_line_end(cursor) && *cursor->at == '"' && cursor->format != FORMAT_FITRES)
         return read_quoted(cursor, cell, problem);
-    struct cursor scan = *cursor;
-    while (!at_cell_end(&scan))
-        scan.at++;
-    *cell = cell_trim((struct cell){cursor->at, (size_t)(scan.at - cursor->at), false});
-    cursor->at = scan.at;
+    *cell = bare_cell(cursor);
     return true;
 }
 
@@ -64,8 +106,9 @@ static bool read_cells(struct cursor *cursor, struct record *record, struct prob
     size_t most = MOST_COLUMNS + (cursor->format == FORMAT_FITRES);
     for (;;) {
         skip_padding(cursor);
-        if (at_comment(cursor, record->count) ||
-            (at_line_end(cursor) && (cursor->delimiter == ' ' || record->count == 0)))
+        if (at_comment(cursor, record->count))
+            return check_comment(*cursor, problem);
+        if (at_line_end(cursor) && (cursor->delimiter == ' ' || record->count == 0))
             return true;
         struct cell cell = {0};
         if (!read_cell(cursor, &cell, problem))

@@ -11,6 +11,7 @@ struct cursor {
     size_t line; /* the number of the line that `at` is in */
     enum record_format format;
     char delimiter; /* a space stands for any run of spaces and tabs */
+    size_t width;   /* of the table, among its rows; 0 before it is known */
 };
 
 struct record {

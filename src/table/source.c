@@ -3,12 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-bool source_open(struct source *source, const char *path) {
-    source->file = gzopen(path, "rbe");
-    SHA256Init(&source->hash);
-    return source->file || problem_set(&source->problem, "%s", strerror(errno));
-}
-
 void source_close(struct source *source) {
     if (source->file)
         gzclose(source->file);
@@ -19,17 +13,20 @@ static bool starts_with(const char *bytes, size_t size, const char *start) {
     return size >= strlen(start) && memcmp(bytes, start, strlen(start)) == 0;
 }
 
-/* Names the files that people most often take for a text table. */
+/* FITS, a NumPy array, or a zip archive. */
+static bool is_binary(const char *bytes, size_t size) {
+    return starts_with(bytes, size, "SIMPLE  =") || starts_with(bytes, size, "\x93NUMPY") ||
+           starts_with(bytes, size, "PK\3\4");
+}
+
+/* Names the files that people most often take for a table. */
 static bool check_signature(const char *bytes, size_t size, struct problem *problem) {
     static const struct {
         const char *start, *what;
     } foreign[] = {
         {"\xFF\xFE", "UTF-16 or UTF-32 text; save it as UTF-8"},
         {"\xFE\xFF", "UTF-16 text; save it as UTF-8"},
-        {"PK\3\4", "a zip archive, such as a spreadsheet or a .npz; export it as text"},
         {"\xD0\xCF\x11\xE0", "a spreadsheet; export it as CSV"},
-        {"SIMPLE  =", "a FITS file; export it as ECSV or CSV"},
-        {"\x93NUMPY", "a NumPy array; export it as text"},
         {"\x1F\x8B", "gzipped twice"},
         {"<!DOCTYPE", "a web page, perhaps from a failed download"},
         {"<?xml", "XML, such as a VOTable; export it as ECSV or CSV"},
@@ -78,11 +75,29 @@ static bool refill(struct source *source) {
     SHA256Update(&source->hash, (const uint8_t *)chunk, size);
     if (!source->started && !check_signature(chunk, size, &source->problem))
         return false;
-    if (memchr(chunk, '\0', size))
-        return problem_set(&source->problem, "it holds zero bytes, so it is binary, damaged or "
-                                             "UTF-16; vela reads UTF-8 text, plain or gzipped");
+    source->binary |= !source->started && is_binary(chunk, size);
+    if (!source->binary && memchr(chunk, '\0', size))
+        return problem_set(&source->problem, "it holds zero bytes, so it is damaged, UTF-16, or "
+                                             "of a binary format other than FITS and NumPy's");
     source->started = true;
-    source->end += unify_line_ends(source, chunk, size);
+    source->end += source->binary ? size : unify_line_ends(source, chunk, size);
+    return true;
+}
+
+bool source_open(struct source *source, const char *path) {
+    source->file = gzopen(path, "rbe");
+    if (!source->file)
+        return problem_set(&source->problem, "%s", strerror(errno));
+    SHA256Init(&source->hash);
+    return refill(source) || !source->problem.text[0];
+}
+
+bool source_chunk(struct source *source, const char **bytes, size_t *size) {
+    if (source->start == source->end && !refill(source))
+        return false;
+    *bytes = source->buffer + source->start;
+    *size = source->end - source->start;
+    source->start = source->end;
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* The lines of a text file, gzipped or not, whatever its line ends. */
+/* A file, gzipped or not: the lines of text, whatever their ends, or the bytes of binary data. */
 #pragma once
 
 #include "table/problem.h"
@@ -14,6 +14,7 @@ struct source {
     SHA2_CTX hash;     /* of the bytes after decompression */
     size_t line;       /* the number of the last line given */
     bool unterminated; /* that line ended with the file, and had no line end */
+    bool binary;       /* known once it is open */
     struct problem problem;
     bool started, after_return;
     size_t start, end; /* of the unread part of `buffer` */
@@ -25,6 +26,9 @@ bool source_open(struct source *source, const char *path);
 
 /* The next line, without its end, valid until the next call. False at the end or on a problem. */
 bool source_line(struct source *source, const char **text, size_t *size);
+
+/* Likewise, the next bytes of a binary file. */
+bool source_chunk(struct source *source, const char **bytes, size_t *size);
 
 /* Safe to call twice. */
 void source_close(struct source *source);

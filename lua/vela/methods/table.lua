@@ -35,6 +35,7 @@ Table.save = require("vela.table.write").save
 
 Table.supernovae = catalogue.supernovae
 Table.audit = catalogue.audit
+Table.join_nearby = require("vela.sn.data.nearby").join_nearby
 Table.ladder = require "vela.sn.ladder.release"
 Table.repair_siblings = require "vela.sn.ladder.siblings"
 

@@ -6,10 +6,24 @@ local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local style = require "vela.plot.style"
 local surface = require "vela.core.surface"
+local weighting = require "vela.table.weights"
 
 local distributions = {}
 
 local NAN, MOST_BINS = 0 / 0, 10000
+
+---The complete rows of a layer's draws, all of one weight.
+---@param layer vela.Layer
+---@param shares number[]? a chain's weights
+---@param x number[]
+---@param y? number[]
+---@return number[] x
+---@return number[] y
+local function draws_of(layer, shares, x, y)
+  if not shares then return layer:_complete(x, y) end
+  x, y, shares = layer:_complete(x, y or x, shares)
+  return weighting.evened(shares, x), weighting.evened(shares, y)
+end
 
 ---Equal bins; their number follows Freedman and Diaconis unless it is given.
 ---@param values number[]
@@ -62,7 +76,7 @@ end
 ---@field values? vela.Values the values, which may also be given as the first item
 ---@field bins? integer|number[] how many, or their edges
 ---@field range? number[] the span of the bins; by default, that of the values
----@field weights? vela.Values|number what each value counts for; 1 by default
+---@field weights? vela.Values|number what each value counts for; by default 1, or a chain's weights
 ---@field density? boolean divides by the bin width and the total weight, that outside the bins included
 ---@field filled? boolean false draws the outline only
 ---@field horizontal? boolean puts the values along the y axis
@@ -75,9 +89,11 @@ function distributions.histogram(options)
     { "values", "bins", "range", "weights", "density", "filled", "horizontal", "width", "dash" }, "values")
   options = layer.options
   local values = layer:_numbers "values"
-  local weights = layer:_numbers("weights", #values, options.weights or 1)
+  local shares = not options.weights and layer:_weights "values"
+  local weights = layer:_numbers("weights", #values, options.weights or shares or 1)
   values, weights = layer:_complete(values, weights)
-  local edges = type(options.bins) == "table" and layer:_numbers "bins" or equal_edges(values, options)
+  local edges = type(options.bins) == "table" and layer:_numbers "bins"
+    or equal_edges(shares and weighting.evened(weights, values) or values, options)
   for i = 2, math.max(2, #edges) do
     local rises = edges[i] and edges[i] > edges[i - 1]
     if not rises then fail "the bins of plot.histogram need two or more rising edges" end
@@ -125,7 +141,7 @@ function distributions.density(options)
   local layer = Layer._new("density", options, { "values", "bounds", "filled", "horizontal", "width", "dash" },
     "values")
   options = layer.options
-  local values = layer:_complete(layer:_numbers "values")
+  local values = draws_of(layer, layer:_weights "values", layer:_numbers "values")
   local curve = surface.curve(values, walls(values, options.bounds, "bounds", 1, 0))
   if curve and options.filled then
     local low, high = -math.huge, math.huge
@@ -173,8 +189,8 @@ function distributions.contours(options)
   local layer = Layer._new("contours", options,
     { "x", "y", "levels", "x_bounds", "y_bounds", "order", "filled", "width", "dash" })
   local x = layer:_numbers "x"
-  local y
-  x, y = layer:_complete(x, layer:_numbers("y", #x))
+  local y = layer:_numbers("y", #x)
+  x, y = draws_of(layer, layer:_weights "x" or layer:_weights "y", x, y)
   local levels = layer:_numbers("levels", nil, options.levels or { 0.68, 0.95 })
   if #levels == 0 or #list.filter(levels, function(level) return level > 0 and level < 1 end) < #levels then
     fail "the levels of plot.contours must be fractions between 0 and 1, such as { 0.68, 0.95 }"

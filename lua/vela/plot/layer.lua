@@ -8,6 +8,7 @@ local marks = require "vela.base.marks"
 local note = require "vela.base.note"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
+local weights = require "vela.table.weights"
 
 ---@alias vela.Values number[]|vela.Column|string a list, a column, or the name of a column of `data`
 
@@ -93,6 +94,15 @@ function Layer:_numbers(name, count, value)
     numbers[i] = number and number - number == 0 and number or NAN
   end
   return numbers
+end
+
+---The weights of an option that is a column of a chain.
+---@param name string
+---@return number[]?
+function Layer:_weights(name)
+  local value = self.options[name]
+  local found = weights.of(type(value) == "string" and self.options.data:column(value) or value)
+  return found and found:list()
 end
 
 ---Drops the rows where `x`, or `y` if given, is missing, and says so.

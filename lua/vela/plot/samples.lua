@@ -6,6 +6,8 @@ local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local note = require "vela.base.note"
+local weights = require "vela.table.weights"
 
 ---@class vela.Samples
 ---@field draws vela.Table
@@ -30,6 +32,10 @@ function Samples._of(source, owner)
   end
   local draws, quantities = is_fit and source:draws() or source, {}
   if #draws == 0 then fail("%s has no draws to show", owner) end
+  if weights.is_unused(draws._columns) then
+    note("%s weights the draws by their column weight", owner)
+    draws = draws:with { log_weight = draws:column "weight":map(math.log) }
+  end
   for _, quantity in ipairs(is_fit and source.quantities or {}) do quantities[quantity.name] = quantity end
   local names = list.filter(draws:names(), function(name)
     local kind = draws:column(name):kind()
@@ -37,7 +43,9 @@ function Samples._of(source, owner)
     return kind == "number" or kind == "integer"
   end)
   return setmetatable({ draws = draws, names = names, quantities = quantities, bounds = {},
-    usual = list.filter(names, function(name) return not BOOKKEEPING[name] and not quantities[name].group end),
+    usual = list.filter(names, function(name)
+      return not BOOKKEEPING[name] and not weights.NAMES[name] and not quantities[name].group
+    end),
     marks = marks.union(source.marks, is_fit and not source.converged and { "NOT CONVERGED" } or nil) }, Samples)
 end
 

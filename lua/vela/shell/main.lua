@@ -4,6 +4,14 @@ local root = require("vela.host.system").root
 local library = root .. "/lua/"
 package.path = ("%s?.lua;%s?/init.lua;%s;%s/examples/?.lua"):format(library, library, package.path, root)
 
+-- Numbers are written and read with a point, whatever locale a script chooses.
+local setlocale = os.setlocale
+os.setlocale = function(...) -- luacheck: ignore 122
+  local name = setlocale(...)
+  setlocale("C", "numeric")
+  return name
+end
+
 -- The library has its own copy of Lua's globals, so that a user's `table = ...` or `error = 0.1` cannot break it.
 -- `print` stays shared, for those who redirect it.
 local environment = setmetatable({}, { __index = _G })

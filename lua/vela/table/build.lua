@@ -6,6 +6,7 @@ local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local matrix = require "vela.core.matrix"
+local weights = require "vela.table.weights"
 
 local build = {}
 
@@ -51,7 +52,9 @@ function build.table(values, options)
   for _, key in ipairs(keys) do
     if not known[key] then check.unknown("column", key, names) end
   end
-  return Table.new(names or keys, values, { marks = marks.of_run() })
+  names = names or keys
+  for _, key in ipairs(keys) do names, values = weights.kept(weights.origin(values[key]), names, values) end
+  return Table.new(names, values, { marks = marks.of_run() })
 end
 
 ---Makes a matrix from its rows: `vela.matrix { { 1, 0.5 }, { 0.5, 2 } }`.

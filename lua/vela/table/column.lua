@@ -4,9 +4,11 @@ local check = require "vela.base.check"
 local column_math = require "vela.core.column_math"
 local core = require "vela.core.column"
 local fail = require "vela.base.fail"
+local weights = require "vela.table.weights"
 
 ---A list of numbers, integers, booleans or text that never changes. `#c` is its length and `c[i]` a value, nil when
----missing. `+ - * / ^` work row by row, with a number or another column. Statistics leave missing values out.
+---missing. `+ - * / ^` work row by row, with a number or another column. Statistics leave missing values out. In a
+---column of a weighted chain, the mean, standard deviation and quantiles are weighted.
 ---@class vela.Column
 ---@field [integer] any
 ---@operator len: integer
@@ -29,7 +31,7 @@ function Column:list() return table.move(self --[[@as table]], 1, #self, 1, {}) 
 ---A column of the given rows, in the given order.
 ---@param rows integer[]|vela.Column
 ---@return vela.Column
-function Column:take(rows) return core.take(self, rows) end
+function Column:take(rows) return weights.pass_on(self, core.take(self, rows), rows) end
 
 ---A column of what a function gives for each value, such as `z:map(math.log)`. Missing values stay missing.
 ---@param transform fun(value: any): any
@@ -40,7 +42,7 @@ function Column:map(transform)
     local value = self[i]
     if value ~= nil then results[i] = transform(value) end
   end
-  return core.new(results, { length = #self })
+  return weights.pass_on(self, core.new(results, { length = #self }))
 end
 
 ---How many values are not missing.
@@ -80,20 +82,21 @@ function Column:max() return exact_statistic(self, "max") end
 
 ---The mean; of booleans, the share that is true. Nil for a column with no values, like the other statistics.
 ---@return number
-function Column:mean() return column_math.moments(numeric(self, "mean")).mean end
+function Column:mean() return column_math.moments(numeric(self, "mean"), weights.of(self)).mean end
 
----The sample standard deviation, with n − 1 in the denominator.
+---The sample standard deviation, with n − 1 in the denominator; with weights, the root of the weighted mean square.
 ---@return number
-function Column:sd() return column_math.moments(numeric(self, "standard deviation")).sd end
+function Column:sd() return column_math.moments(numeric(self, "standard deviation"), weights.of(self)).sd end
 
----A quantile, interpolated linearly between the sorted values.
+---A quantile, interpolated linearly between the sorted values; with weights, the first value at which the share of
+---the weight reaches `fraction`.
 ---@param fraction number from 0 to 1
 ---@return number
 function Column:quantile(fraction)
   if check.number(fraction, "a quantile's fraction") < 0 or fraction > 1 then
     fail("a quantile's fraction must be from 0 to 1, not %g", fraction)
   end
-  return column_math.quantile(numeric(self, "quantile"), fraction) --[[@as number]]
+  return column_math.quantile(numeric(self, "quantile"), fraction, weights.of(self)) --[[@as number]]
 end
 
 ---The middle value.
@@ -117,7 +120,7 @@ for event, sign in pairs { __add = "+", __sub = "-", __mul = "*", __div = "/", _
     if getmetatable(a) == getmetatable(b) and #a ~= #b then
       fail("cannot do arithmetic on columns of %d and %d rows", #a, #b)
     end
-    return column_math.arithmetic(sign, operand(a), operand(b))
+    return weights.pass_on(a, weights.pass_on(b, column_math.arithmetic(sign, operand(a), operand(b))))
   end
 end
 

@@ -3,10 +3,13 @@
 local File = require "vela.table.read.file"
 local Matrix = require "vela.table.matrix"
 local Table = require "vela.table.table"
+local arrays = require "vela.table.read.arrays"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local matrices = require "vela.core.matrix"
+local note = require "vela.base.note"
 local source = require "vela.core.source"
 
 local covariance = {}
@@ -45,35 +48,81 @@ local function add_errors(matrix, errors, path)
   end
 end
 
+---Union3's inverse has its redshifts in the first row and its distances in the first column, and 0 in the corner.
+---@param matrix vela.Matrix
+---@return vela.Matrix
+local function without_border(matrix, path)
+  local size, rows = matrix:size(), {}
+  if size < 2 or matrix:get(1, 1) ~= 0 or matrix:get(1, 2) == matrix:get(2, 1) then return matrix end
+  note("%s: its first row and column are labels, and are left out", path)
+  for i = 2, size do rows[i - 1] = i end
+  return matrix:take(rows)
+end
+
+---SNANA packs a covariance and an inverse alike. They are in mag² and mag⁻², so the diagonal tells which it is.
+local function check_snana_kind(matrix, kind, path)
+  local size, above_one = matrix:size(), 0
+  for i = 1, size do above_one = above_one + (matrix:get(i, i) > 1 and 1 or 0) end
+  if 2 * above_one > size and kind ~= "inverse" then
+    fail('%s holds an inverse, as most of its diagonal is above 1; read it with { kind = "inverse" }', path)
+  elseif 2 * above_one < size and kind == "inverse" then
+    fail("%s holds no inverse, as most of its diagonal is below 1; its kind is total or systematics", path)
+  end
+end
+
+---@param file vela.InputFile
+---@param options vela.CovarianceOptions
+---@return vela.Matrix as the file has it
+---@return string sha256
+local function read_matrix(file, options)
+  local found, sha256, unterminated, looks_cut = source.covariance(file.path)
+  if not found then file:refuse("%s", sha256) end
+  if unterminated then file:check_unterminated(unterminated, looks_cut) end
+  if type(found) ~= "string" then return found --[[@as vela.Matrix]], sha256 end
+  file.text = found
+  local matrix, is_snanas = arrays.matrix(file, options.part and tostring(options.part))
+  if is_snanas then check_snana_kind(matrix, options.kind, file.path) end
+  return matrix, sha256
+end
+
+local OPTIONS = { "kind", "errors", "part" }
+local STEPS = { total = "total", systematics = "systematics and the rows' errors", inverse = "from its inverse" }
+
 ---No covariance file says what it holds, so you must.
 ---@class vela.CovarianceOptions
----@field kind "total"|"systematics" "total" as in Pantheon+, or "systematics" only, as in DES-SN5YR
+---@field kind "total"|"inverse"|"systematics" "total" as in Pantheon+, the "inverse" of the total as in DES-Dovekie, or
+---"systematics" only, as in Pantheon 2018
 ---@field errors? string|vela.Column|number[] with "systematics": each row's own error, whose square is added to the
 ---diagonal; `t:with_covariance` also takes the name of a column
+---@field part? string the matrix to read, of a FITS or .npz file that has several
 
----Reads a covariance file, gzipped or not: N and then N² values, or N rows of N. Rounding that leaves it slightly
----asymmetric is averaged away.
+---Reads a covariance file, gzipped or not: FITS, .npy, .npz, or text with N² values or N rows of N. Rounding that
+---leaves it slightly asymmetric is averaged away.
 ---@param path string
 ---@param options vela.CovarianceOptions
 ---@return vela.Matrix total
 ---@return { path: string, sha256: string } source
 ---@return string step what was done, for a table's history
 function covariance.read(path, options)
-  local file = File.new(path)
-  options = check.options(options, { "kind", "errors" }, "a covariance file")
-  if options.kind ~= "total" and options.kind ~= "systematics" then
-    fail('say what %s holds: { kind = "total" }, as for Pantheon+, or { kind = "systematics", errors = ... }, as for '
-      .. "DES-SN5YR, where the squares of the rows' errors are still to be added", path)
+  local file <close> = File.new(path)
+  options = check.options(options, OPTIONS, "a covariance file")
+  if not STEPS[options.kind] then
+    fail('say what %s holds: { kind = "total" }, as for Pantheon+; { kind = "inverse" }, as for the .npz of '
+      .. 'DES-Dovekie; or { kind = "systematics", errors = ... }, where the squares of the rows\' errors are still to '
+      .. "be added", path)
   end
   if (options.kind == "systematics") ~= (options.errors ~= nil) then
     fail 'a covariance file takes errors with kind = "systematics", and only then'
   end
-  local matrix, sha256, unterminated, looks_cut = source.covariance(file.path)
-  if not matrix then file:refuse("%s", sha256) end ---@cast matrix -nil
-  if unterminated then file:check_unterminated(unterminated, looks_cut) end
+  local matrix, sha256 = read_matrix(file, options)
   if options.errors then add_errors(matrix, options.errors, path) end
+  if options.kind == "inverse" then matrix = without_border(matrix, path) end
   local asymmetry = symmetrise(matrix, "the covariance in " .. path)
-  local step = ("covariance: %s%s"):format(options.errors and "systematics and the rows' errors" or "total",
+  if options.kind == "inverse" then
+    matrix = linalg.invert(matrix) or fail("the inverse of the covariance in %s is not positive definite", path)
+    symmetrise(matrix, "the covariance in " .. path)
+  end
+  local step = ("covariance: %s%s"):format(STEPS[options.kind],
     asymmetry > 0 and (", asymmetry of %.1g averaged"):format(asymmetry) or "")
   return matrix, { path = path, sha256 = sha256 }, step
 end
@@ -87,9 +136,9 @@ end
 function covariance.with_covariance(self, given, options)
   local matrix, origin, step
   if type(given) == "string" then
-    options = check.options(options, { "kind", "errors" }, "a covariance file")
+    options = check.options(options, OPTIONS, "a covariance file")
     local errors = type(options.errors) == "string" and self:column(options.errors --[[@as string]]) or options.errors
-    matrix, origin, step = covariance.read(given, { kind = options.kind, errors = errors })
+    matrix, origin, step = covariance.read(given, list.merged(options, { errors = errors }))
     check_size(matrix, #self, "the covariance in " .. given)
   else
     if options then fail "with_covariance takes options only for a file; a matrix must be the total covariance" end

@@ -133,12 +133,13 @@ function grouping.bin(self, name, bins, aggregates)
     step = ("bin by %s: %d of %d rows"):format(name, #self - outside, #self) }, groups, aggregates)
 end
 
----One row for each column: its kind, how many values are missing, and the statistics of the others.
+---One row for each column: its kind, how many values are missing, and the statistics of the others, which for a
+---chain are weighted.
 ---@param self vela.Table
 ---@return vela.Table
 function grouping.describe(self)
   local statistics = { "mean", "sd", "min", "median", "max" }
-  local columns = list.map(self._names, function(name) return self._columns[name] end)
+  local columns = list.map(self._names, function(name) return self:column(name) end)
   local summary = { column = self._names, kind = list.map(columns, Column.kind),
     missing = list.map(columns, function(column) return #column - column:count() end) }
   for _, statistic in ipairs(statistics) do

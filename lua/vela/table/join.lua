@@ -7,6 +7,7 @@ local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local note = require "vela.base.note"
+local show = require "vela.table.show"
 
 local joining = {}
 
@@ -48,6 +49,42 @@ end
 ---@field unmatched? "keep"|"drop" rows with no partner get missing values, unless dropped
 ---@field suffix? string added to the other table's names where this one has them too
 
+---How the rows of two tables are paired.
+---@class vela.Pairing
+---@field partners table<integer, integer> for each row that has one, its row in the other table
+---@field keys string[] columns of the other table that are left out
+---@field label fun(row: integer): string? what to call a row that has no partner
+---@field step string for the history
+
+---@param t vela.Table
+---@param other vela.Table
+---@param pairing vela.Pairing
+---@param options vela.JoinOptions
+---@return vela.Table
+function joining.attach(t, other, pairing, options)
+  local unmatched, partners, is_key = options.unmatched or "keep", pairing.partners, list.positions(pairing.keys)
+  if unmatched ~= "keep" and unmatched ~= "drop" then check.unknown("choice", unmatched, { "keep", "drop" }) end
+  if other:covariance() then
+    fail "the other table's covariance cannot follow a join; join the other way, or pass its :without_covariance()"
+  end
+  local names, columns, matched, alone = t:names(), setmetatable({}, { __index = t._columns }), {}, {}
+  for _, name in ipairs(list.filter(other._names, function(name) return not is_key[name] end)) do
+    local new_name = t:has(name) and name .. check.text(options.suffix or "", "suffix") or name
+    if t:has(new_name) then fail('both tables have a column "%s"; drop one, or give { suffix = "_2" }', new_name) end
+    local theirs, values = other._columns[name], {}
+    for row, partner in pairs(partners) do values[row] = theirs[partner] end
+    names[#names + 1], columns[new_name] = new_name, core.new(values, { kind = theirs:kind(), length = #t })
+  end
+  for row = 1, #t do
+    if partners[row] then matched[#matched + 1] = row else alone[#alone + 1] = pairing.label(row) or "row " .. row end
+  end
+  if alone[1] then note("join: %d of %d rows have no partner: %s", #alone, #t, show.text(list.some(alone))) end
+  local joined = t:_derive(names, columns, pairing.step)
+  joined.marks = marks.union(t.marks, other.marks)
+  joined.meta.sources = list.join(t.meta.sources or {}, other.meta.sources or {})
+  return unmatched == "drop" and joined:_keep(matched, "with a partner") or joined
+end
+
 ---Adds the columns of another table to the rows with the same key: `sne:join(masses, "name")`. A key may stand only
 ---once in the other table. This table's rows, order and covariance are kept; the other may not have a covariance.
 ---@param self vela.Table
@@ -58,26 +95,12 @@ end
 function joining.join(self, other, keys, options)
   check.instance(other, Table, "what is joined")
   options = check.options(options, { "unmatched", "suffix" }, "join")
-  local unmatched, key_names = options.unmatched or "keep", Table._names_given("join", keys)
-  if unmatched ~= "keep" and unmatched ~= "drop" then check.unknown("choice", unmatched, { "keep", "drop" }) end
-  if other:covariance() then
-    fail "the other table's covariance cannot follow a join; join the other way, or pass its :without_covariance()"
+  local names = Table._names_given("join", keys)
+  local function label(row)
+    return table.concat(list.map(names, function(name) return show.value(self._columns[name][row]) end), " ")
   end
-  local partners, is_key = find_partners(self, other, key_names), list.positions(key_names)
-  local names, columns, matched = self:names(), setmetatable({}, { __index = self._columns }), {}
-  for _, name in ipairs(list.filter(other._names, function(name) return not is_key[name] end)) do
-    local new_name = self:has(name) and name .. check.text(options.suffix or "", "suffix") or name
-    if self:has(new_name) then fail('both tables have a column "%s"; drop one, or give { suffix = "_2" }', new_name) end
-    local theirs, values = other._columns[name], {}
-    for row, partner in pairs(partners) do values[row] = theirs[partner] end
-    names[#names + 1], columns[new_name] = new_name, core.new(values, { kind = theirs:kind(), length = #self })
-  end
-  for row = 1, #self do matched[#matched + 1] = partners[row] and row end
-  if #matched < #self then note("join: %d of %d rows have no partner", #self - #matched, #self) end
-  local joined = self:_derive(names, columns, "join on " .. table.concat(key_names, ", "))
-  joined.marks = marks.union(self.marks, other.marks)
-  joined.meta.sources = list.join(self.meta.sources or {}, other.meta.sources or {})
-  return unmatched == "drop" and joined:_keep(matched, "with a partner") or joined
+  return joining.attach(self, other, { partners = find_partners(self, other, names), keys = names, label = label,
+    step = "join on " .. table.concat(names, ", ") }, options)
 end
 
 return joining

@@ -4,6 +4,7 @@ local Table = require "vela.table.table" ---@class vela.Table
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
+local weights = require "vela.table.weights"
 
 local reshape = {}
 
@@ -55,24 +56,26 @@ function reshape.with(self, changes)
   return self:_derive(names, columns, "set " .. table.concat(given, ", "))
 end
 
----The named columns, in the order given.
+---The named columns, in the order given. A chain keeps its weights too.
 ---@param self vela.Table
 ---@param ... string|string[]
 ---@return vela.Table
 function reshape.select(self, ...)
   local names = Table._names_given("select", ...)
   for _, name in ipairs(names) do self:column(name) end
-  return self:_derive(names, self._columns)
+  return self:_derive(weights.kept(self._columns, names, self._columns))
 end
 
----All but the named columns.
+---All but the named columns. To drop the weights of a chain is to count its rows alike.
 ---@param self vela.Table
 ---@param ... string|string[]
 ---@return vela.Table
 function reshape.drop(self, ...)
-  local dropped = list.positions(self:select(...):names())
+  local dropped = list.positions(Table._names_given("drop", ...))
+  for name in pairs(dropped) do self:column(name) end
   local names = list.filter(self._names, function(name) return not dropped[name] end)
   if #names == 0 then fail "cannot drop every column" end
+  if dropped.weight or dropped.log_weight then return self:_derive(names, self._columns) end
   return self:select(names)
 end
 
@@ -89,6 +92,9 @@ function reshape.rename(self, new_names)
   for j, old in ipairs(self._names) do
     names[j] = new_names[old] or old
     columns[names[j]] = self._columns[old]
+  end
+  if not new_names.weight and not new_names.log_weight then
+    names, columns = weights.kept(self._columns, names, columns)
   end
   return self:_derive(names, columns, "rename " .. table.concat(steps, ", "))
 end

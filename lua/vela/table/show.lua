@@ -7,6 +7,7 @@ local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local terminal = require "vela.host.terminal"
+local weights = require "vela.table.weights"
 
 local show = {}
 
@@ -61,7 +62,7 @@ local function cells(column, rows, longest)
   local values = column:take(rows):list()
   local format = column:kind() == "number" and number_format(values)
   return list.map(rows, function(_, i)
-    if format and values[i] then return format:format(values[i]) end
+    if format and values[i] then return format:format(values[i] + 0) end -- which takes the sign off a zero
     local text = show.value(values[i])
     return utf8.len(text) > longest and text:sub(1, utf8.offset(text, longest) - 1) .. "…" or text
   end)
@@ -100,8 +101,8 @@ end
 
 ---@param t vela.Table
 local function heading(t)
-  return ("%s%s, %s%s"):format(marks.banner(t.marks), counted(#t, "row"), counted(#t._names, "column"),
-    t:covariance() and ", with a covariance" or "")
+  return ("%s%s, %s%s%s"):format(marks.banner(t.marks), counted(#t, "row"), counted(#t._names, "column"),
+    t:covariance() and ", with a covariance" or "", weights.are_in(t._columns) and ", weighted" or "")
 end
 
 function Table:__tostring()
@@ -124,9 +125,9 @@ function Column:__tostring()
   local texts = cells(self, rows, terminal.size() - #tostring(#self) - layout.GAP)
   local lines = list.map(rows, function(row, i) return { tostring(row), texts[i] } end)
   if #rows < #self then table.insert(lines, ROWS_AT_EACH_END + 1, { LEFT_OUT }) end
-  return ("%s%s column, %s%s%s%s"):format(marks.banner(marks.of_run()), self:kind(), counted(#self, "row"),
-    missing > 0 and (", %d missing"):format(missing) or "", #self > 0 and "\n" or "",
-    layout.grid(lines, { align = self:kind() == "text" and "rl" or "rr" }))
+  return ("%s%s column, %s%s%s%s%s"):format(marks.banner(marks.of_run()), self:kind(), counted(#self, "row"),
+    missing > 0 and (", %d missing"):format(missing) or "", weights.origin(self) and ", weighted" or "",
+    #self > 0 and "\n" or "", layout.grid(lines, { align = self:kind() == "text" and "rl" or "rr" }))
 end
 
 function Matrix:__tostring()

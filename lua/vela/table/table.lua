@@ -7,6 +7,7 @@ local digest = require "vela.core.digest"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local weights = require "vela.table.weights"
 
 ---Named columns of one length, perhaps with the covariance of the rows. A table never changes: each operation returns
 ---a new one. `#t` is the number of rows.
@@ -28,7 +29,7 @@ Table.__index = Table
 ---@return vela.Column
 function Table._as_column(name, values, length)
   check.text(name, "a column's name")
-  if getmetatable(values) == Column then return values end
+  if getmetatable(values) == Column then return weights.strip(values) end
   if type(values) ~= "table" or getmetatable(values) then
     fail('column "%s" must be a list or a column, not %s', name, check.describe(values))
   end
@@ -81,12 +82,12 @@ function Table:names() return list.join(self._names) end
 ---@return boolean
 function Table:has(name) return self._columns[name] ~= nil end
 
----One column, by its name.
+---One column, by its name. That of a chain takes the chain's weights with it.
 ---@param name string
 ---@return vela.Column
 function Table:column(name)
   if not self._columns[name] then check.unknown("column", name, self._names) end
-  return self._columns[name]
+  return weights.column(self, name)
 end
 
 ---The covariance of the rows, if the table carries one. It follows the rows through every cut and sort.

@@ -1,8 +1,9 @@
--- Writes tables as CSV, ECSV and FITRES, and matrices as covariance files. Every double reads back exactly.
+-- Writes tables as CSV, ECSV, FITRES and FITS, and matrices as covariance files. Every double reads back exactly.
 
 local Matrix = require "vela.table.matrix" ---@class vela.Matrix
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local fits = require "vela.core.fits"
 local identifiers = require "vela.table.identifiers"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
@@ -101,15 +102,49 @@ local function check_text(text, column)
   return text
 end
 
----@param t vela.Table
----@param writer vela.Writer
----@return string[]
-local function texts_of(t, writer)
+local function check_names(t)
   for _, name in ipairs(t._names) do
     if check_text(name, name) == "" or name == reading.MARKS_COLUMN or #t._names == 1 and name:find "\u{A0}" then
       fail('a saved column cannot be named "%s"', name)
     end
   end
+end
+
+local FITS_FORMS = { number = "D", integer = "K", boolean = "L" }
+local MOST_FITS_COLUMNS, LONGEST_FITS_NAME, LONGEST_FITS_TEXT = 999, 68, 28799 -- the last is CFITSIO's
+
+---FITS pads its text with spaces.
+local function fits_length(text, column, longest)
+  if not text:find "[^ -~]" and not text:find " $" and #text <= longest then return #text end
+  fail('FITS cannot hold "%s" in column %s: its text is ASCII, with no space at the end and at most %d characters; '
+    .. "save the table as ECSV or CSV", text, column, longest)
+end
+
+---@param t vela.Table
+---@return string
+local function fits_bytes(t)
+  if #t._names > MOST_FITS_COLUMNS then
+    fail("FITS cannot hold more than %d columns; save the table as ECSV or CSV", MOST_FITS_COLUMNS)
+  end
+  local columns = list.map(t._names, function(name) return t._columns[name] end)
+  local forms = list.map(t._names, function(name, j)
+    fits_length(name:gsub("'", "''"), name, LONGEST_FITS_NAME)
+    local longest = 1
+    for i = 1, columns[j]:kind() == "text" and #t or 0 do
+      longest = math.max(longest, fits_length(columns[j][i] or "", name, LONGEST_FITS_TEXT))
+    end
+    return FITS_FORMS[columns[j]:kind()] or longest .. "A"
+  end)
+  local held = #t.marks > 0 and table.concat(t.marks, ", ") or nil
+  fits_length(held or "", reading.MARKS_COLUMN, LONGEST_FITS_TEXT)
+  local bytes, cause = fits.write(t._names, forms, columns, held)
+  return bytes or fail("FITS cannot hold the table: %s", cause)
+end
+
+---@param t vela.Table
+---@param writer vela.Writer
+---@return string[]
+local function texts_of(t, writer)
   local texts, cells = { writer.header(t) }, {}
   for i = 1, #t do
     for j, name in ipairs(t._names) do
@@ -124,22 +159,23 @@ local function texts_of(t, writer)
 end
 
 ---@class vela.TableSaveOptions
----@field format? "csv"|"ecsv"|"fitres" the path's extension unless given
+---@field format? "csv"|"ecsv"|"fitres"|"fits" the path's extension unless given
 
----Writes the table as CSV, ECSV or FITRES, whole or not at all. Numbers and marks read back exactly. A covariance goes
----in a file of its own, with `t:covariance():save(path)`.
+---Writes the table as CSV, ECSV, FITRES or FITS, whole or not at all. Numbers and marks read back exactly. A covariance
+---goes in a file of its own, with `t:covariance():save(path)`.
 ---@param self vela.Table
 ---@param path string under `--out`, if relative
 ---@param options? vela.TableSaveOptions
 ---@return string path where it went
 function writing.save(self, path, options)
   local format = check.options(options, { "format" }, "save").format
-  local writer = WRITERS[check.text(format or check.text(path, "the path"):match "%.(%w+)$" or "", "format"):lower()]
-  if format and not writer then check.unknown("format", format, list.keys(WRITERS)) end
-  if not writer then
-    fail('cannot tell the format of %s: end it in .csv, .ecsv or .fitres, or give { format = "csv" }', path)
+  local chosen = check.text(format or check.text(path, "the path"):match "%.(%w+)$" or "", "format"):lower()
+  if not WRITERS[chosen] and chosen ~= "fits" then
+    if format then check.unknown("format", format, list.join(list.keys(WRITERS), { "fits" })) end
+    fail('cannot tell the format of %s: end it in .csv, .ecsv, .fitres or .fits, or give { format = "csv" }', path)
   end
-  local written = output.write(path, texts_of(self, writer))
+  check_names(self)
+  local written = output.write(path, chosen == "fits" and fits_bytes(self) or texts_of(self, WRITERS[chosen]))
   if self._covariance then note("%s has the rows alone; t:covariance():save(path) writes their covariance", written) end
   return written
 end

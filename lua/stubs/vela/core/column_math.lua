@@ -12,12 +12,14 @@ local column_math = {}
 function column_math.arithmetic(sign, a, b) end
 
 ---@param values vela.Column|number[]
+---@param weights? vela.Column for the mean and sd; a row with none is left out
 ---@return { sum: number, mean: number?, sd: number?, min: number?, max: number? }
-function column_math.moments(values) end
+function column_math.moments(values, weights) end
 
 ---@param values vela.Column|number[]
 ---@param fraction number
+---@param weights? vela.Column
 ---@return number?
-function column_math.quantile(values, fraction) end
+function column_math.quantile(values, fraction, weights) end
 
 return column_math

@@ -26,7 +26,6 @@
 ---@field looks_cut boolean whether the last number is shorter than those above it
 
 ---@class vela.core.records
----@field MOST_COLUMNS integer
 local records = {}
 
 ---@param text string

@@ -1,7 +1,12 @@
 ---@meta vela.core.source
 
----Reads whole files, gzipped or not, within the limits.
+---Reads whole files, gzipped or not, within the limits. Of a FITS, NumPy or zip file, both functions give the bytes.
 ---@class vela.core.source
+---@field MOST_ROWS integer
+---@field MOST_COLUMNS integer
+---@field MOST_LINE_BYTES integer
+---@field MOST_GIBIBYTES integer
+---@field MOST_COVARIANCE_ROWS integer
 local source = {}
 
 ---@param path string
@@ -11,7 +16,7 @@ local source = {}
 function source.text(path) end
 
 ---@param path string
----@return vela.Matrix? matrix nil on failure
+---@return vela.Matrix|string|nil matrix nil on failure
 ---@return string sha256_or_cause
 ---@return integer? unterminated
 ---@return boolean? looks_cut whether the last number is shorter than the others

@@ -6,12 +6,16 @@ local list = require "vela.base.list"
 
 local dialects = {}
 
+-- Redshifts, by the frame that their names give.
+local CMB_FRAME, UNFRAMED = { "zHD", "z_HD", "zCMB", "z_CMB" }, { "z", "redshift" }
+local HELIOCENTRIC = { "z_hel", "zHEL", "z_helio", "zhelio" }
+
 -- Each field's names in vela, Pantheon+, DES and SNANA (old spellings too), JLA and ZTF DR2, best first.
 local SPELLINGS = {
   name = { "CID", "SNID", "ztfname", "name" },
   survey = { "surveys", "IDSURVEY", "survey", "set" },
-  z = { "zHD", "zCMB", "z", "redshift", "zHEL", "z_hel" },
-  z_hel = { "z_hel", "zHEL" },
+  z = list.join(CMB_FRAME, UNFRAMED, HELIOCENTRIC),
+  z_hel = HELIOCENTRIC,
   mB = { "mB" },
   mB_err = { "mBERR", "dmb", "mB_err" },
   var_mB = { "var_mB" },
@@ -69,6 +73,22 @@ local function check_mapped(names, field, given)
   return given
 end
 
+---@return string? name the first of the spellings that there is
+local function first_match(names, spellings)
+  for _, spelling in ipairs(spellings) do
+    local name = dialects.match(names, spelling)
+    if name then return name end
+  end
+end
+
+---Beside a redshift in the CMB frame, one that names no frame is the measured, heliocentric one.
+---@param names string[]
+---@param z string|number|nil the source of z
+---@return string? name
+local function unframed_beside(names, z)
+  return type(z) == "string" and first_match({ z }, CMB_FRAME) and first_match(names, UNFRAMED) or nil
+end
+
 ---Finds where each field is in a table.
 ---@param rows vela.Table
 ---@param mapping? table<string, any> the user's choices
@@ -84,11 +104,10 @@ function dialects.resolve(rows, mapping)
     elseif merged and rows:has(field) then
       sources[field] = field
     else
-      for _, spelling in ipairs(SPELLINGS[field]) do
-        sources[field] = sources[field] or dialects.match(names, spelling)
-      end
+      sources[field] = first_match(names, SPELLINGS[field])
     end
   end
+  sources.z_hel = sources.z_hel or unframed_beside(names, sources.z)
   for _, fields in ipairs(ALTERNATIVES) do
     local chosen = list.filter(fields, function(field) return mapping[field] end)[1]
     for _, field in ipairs(fields) do

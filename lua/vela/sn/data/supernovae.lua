@@ -30,6 +30,9 @@ local function redshifts(fields, groups, say)
   if source == heliocentric or tostring(source):lower() == "redshift" then
     say("z is %s as it stands: if that is heliocentric, as in ZTF DR2, give z a column in the CMB frame", source)
   end
+  if heliocentric and heliocentric ~= source and not tostring(heliocentric):lower():find "hel" then
+    say("z_hel is %s, taken to be heliocentric", heliocentric)
+  end
   if heliocentric then return z, groups:reduce(fields:complete "z_hel", "number", rules.mean) end
   say("there is no heliocentric redshift, so z_hel is %s too", source)
   return z, z

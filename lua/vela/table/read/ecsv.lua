@@ -3,7 +3,8 @@
 local File = require "vela.table.read.file"
 local records = require "vela.core.records"
 
-local KINDS = { bool = "boolean", int = "integer", uint = "integer", float = "number", string = "text" }
+local KINDS = { bool = "boolean", int = "integer", uint = "integer", float = "number", string = "text",
+  datetime = "text" }
 
 ---@param comments string
 ---@return string[] items the YAML of each entry of the `datatype` list
@@ -57,5 +58,6 @@ return function(file)
     end
   end
   place.position, place.line = names.next_position, names.next_line
-  return { names = table.move(names, 1, #names, 1, {}), place = place, kinds = kinds, marks = File.marks_in(comments) }
+  return { names = table.move(names, 1, #names, 1, {}), place = place, kinds = kinds, marks = File.marks_in(comments),
+    has_masks = comments:find "\n#[%s-]*__serialized_columns__:" ~= nil }
 end

@@ -2,12 +2,17 @@
 
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local note = require "vela.base.note"
 local show = require "vela.table.show"
+local source = require "vela.core.source"
 
 ---@class vela.InputFile
 ---@field path string
----@field text string
+---@field text string its lines, or the bytes of a binary file
+---@field sources { path: string, sha256: string }[]
+---@field unterminated integer? the last line, if it has no end
+---@field handle userdata? of the library that reads it
 local File = {}
 File.__index = File
 
@@ -21,6 +26,19 @@ function File.new(path)
   return setmetatable({ path = home and path:sub(1, 2) == "~/" and home .. path:sub(2) or path }, File)
 end
 
+function File:__close()
+  local _ <close> = self.handle
+end
+
+---@param is_optional? boolean
+---@return boolean loaded
+function File:load(is_optional)
+  local text, sha256, unterminated = source.text(self.path)
+  if not text then return not is_optional and self:refuse("%s", sha256) end
+  self.text, self.unterminated, self.sources = text, unterminated, { { path = self.path, sha256 = sha256 } }
+  return true
+end
+
 ---A file's own text, fit for a message.
 ---@param text string
 ---@return string
@@ -30,6 +48,7 @@ end
 
 ---@param message string a `string.format` pattern
 ---@param ... any
+---@return any ... nothing, like `fail`
 function File:refuse(message, ...) fail("cannot read %s: %s", self.path, show.text(message:format(...))) end
 
 ---A last line with no end is common, but it is also what is left of a truncated file.
@@ -46,6 +65,66 @@ end
 ---@param position integer of a byte of the text
 ---@return integer line
 function File:line_at(position) return select(2, self.text:sub(1, position - 1):gsub("\n", "")) + 1 end
+
+---@alias vela.Line { text: string, line: integer, position: integer, next_line: integer, next_position: integer }
+
+---@param position? integer where to start
+---@param number? integer of the line there
+---@return fun(): vela.Line?
+function File:lines(position, number)
+  local line = { next_position = position or 1, next_line = number or 1 }
+  return function()
+    local ends = self.text:find("\n", line.next_position, true)
+    if not ends then return nil end
+    line = { text = self.text:sub(line.next_position, ends - 1), position = line.next_position, line = line.next_line,
+      next_position = ends + 1, next_line = line.next_line + 1 }
+    return line
+  end
+end
+
+---@param number integer 0 for an empty line above the first
+---@return vela.Line
+function File:line(number)
+  if number == 0 then return { text = "", line = 0, position = 1, next_line = 1, next_position = 1 } end
+  for line in self:lines() do
+    if line.line == number then return line end
+  end
+  return self:refuse("it has no line %d", number)
+end
+
+---@param bytes number that it unpacks to
+function File:check_size(bytes)
+  if bytes > source.MOST_GIBIBYTES << 30 then
+    self:refuse("it unpacks to more than the limit of %d GiB", source.MOST_GIBIBYTES)
+  end
+end
+
+---The user's names, or the file's, with a number after any that is repeated.
+---@param found string[]
+---@param options vela.ReadOptions
+---@return string[]
+function File:settle_names(found, options)
+  if options.names and #options.names ~= #found then
+    self:refuse("it has %d columns, but %d names are given", #found, #options.names)
+  end
+  local names = list.join(options.names or found)
+  local taken, copies = list.positions(names), {}
+  for j, name in ipairs(names) do
+    if not utf8.len(name) then self:refuse("the name %s is not UTF-8; save the file as UTF-8", File.quote(name)) end
+    if name:find "\27" then self:refuse("the name %s holds a terminal's colour codes", File.quote(name)) end
+    while name ~= "" and (taken[names[j]] or j) ~= j do
+      copies[name] = (copies[name] or 1) + 1
+      names[j] = name .. "_" .. copies[name]
+    end
+    if names[j] ~= name then note("%s: column %d repeats a name, and is %s", self.path, j, File.quote(names[j])) end
+  end
+  local named = list.filter(names, function(name) return name ~= "" end)
+  if #named == 1 and named[1]:find "\u{A0}" then self:refuse "its header has no-break spaces; use plain ones" end
+  for _, name in ipairs(options.text or {}) do
+    if not list.positions(names)[name] then check.unknown("column", name, names) end
+  end
+  return names
+end
 
 ---The marks that a header lists, as in "vela_marks: [BLINDED, SIMULATED]".
 ---@param header string

@@ -7,13 +7,14 @@ local KEY = "VARNAMES:"
 local KINDS = { number = true, integer = true, boolean = true, text = true }
 
 ---@param text string
----@return integer? position of the first line that begins with the key
-local function find_key(text)
+---@param margin string a pattern of what may stand before the key on its line
+---@return integer? position of the first such key
+local function find_key(text, margin)
   local at = text:find(KEY, 1, true)
   while at do
     local start = at
-    while start > 1 and text:sub(start - 1, start - 1):find "[ \t]" do start = start - 1 end
-    if start == 1 or text:sub(start - 1, start - 1) == "\n" then return start end
+    while start > 1 and text:find(margin, start - 1) do start = start - 1 end
+    if start == 1 or text:sub(start - 1, start - 1) == "\n" then return at end
     at = text:find(KEY, at + 1, true)
   end
 end
@@ -35,8 +36,11 @@ end
 ---@param file vela.InputFile
 ---@return vela.Header? header nil for another format
 return function(file)
-  local position = find_key(file.text)
-  if not position then return nil end
+  local position = find_key(file.text, "^[ \t]")
+  if not position then -- a key in a comment counts if the rows have theirs
+    position = find_key(file.text, "^[ \t#]")
+    if not position or not file.text:find("\n%u+:%s", position) then return nil end
+  end
   local above = file.text:sub(1, position - 1)
   local uncommented = ("\n" .. above):gsub("\n#[^\n]*", ""):gsub('""', "")
   if uncommented:find '[,\n]"[^"]*$' then return nil end -- inside a cell of CSV

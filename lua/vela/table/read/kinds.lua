@@ -57,8 +57,9 @@ end
 local function check_cells(file, name, tally, kind)
   local _, odd = among(tally, FOREIGN[kind])
   if odd and odd.cell == name then file:refuse("line %d repeats the header; remove it", odd.line) end
+  if odd and name == "" then file:refuse("line %d has %s in a column with no name", odd.line, File.quote(odd.cell)) end
   if odd then
-    file:refuse('%s, which is not %s %s; mend it, or read the column as text with { text = { "%s" } }',
+    file:refuse('%s, which is not %s %s; mend it, or read the column as text with { text = { %q } }',
       where(name, odd), kind == "integer" and "an" or "a", kind, name)
   end
   if kind ~= "text" and tally.grouped then
@@ -106,6 +107,6 @@ return function(file, header, survey, options)
     check_cells(file, name, survey[j], kinds[j])
     if kinds[j] == "number" then numeric[#numeric + 1] = { name = name, tally = survey[j] } end
   end
-  check_decimal_mark(file, numeric, header.place.delimiter, options.decimal)
+  check_decimal_mark(file, numeric, header.place.delimiter, options.decimal or header.decimal)
   return kinds
 end

@@ -1,34 +1,28 @@
 -- Finds the delimiter and the header of a table that declares neither: CSV, TSV, or columns between blanks.
+-- doc/formats.md states the rules, under "Plain text".
 
 local File = require "vela.table.read.file"
+local cells = require "vela.table.read.cells"
 local list = require "vela.base.list"
 local note = require "vela.base.note"
 local records = require "vela.core.records"
 
 local DELIMITERS = { "\t", ";", ",", "|", " " }
-local SAMPLE = 200 -- records, and comments above them, that are looked at
-local DECIMAL = list.positions { "point", "point_unsure", "comma", "comma_unsure", "exponent" }
-local HOW_TO_SAY = "give its line, as in { header = 1 }, or the names, as in { names = { ... } }"
+local SAMPLE = 200 -- records that are looked at
 
----@param record vela.core.Record
----@return integer words
----@return integer numbers
----@return integer decimals
----@return integer filled cells
-local function census(record)
-  local words, numbers, decimals, filled = 0, 0, 0, 0
-  for _, cell in ipairs(record) do
-    local form = records.form(cell)
-    if form == "text" then words = words + 1 end
-    if form ~= "empty" then filled = filled + 1 end
-    if DECIMAL[form] then decimals = decimals + 1 end
-    if DECIMAL[form] or form == "integer" or form == "label" or form == "grouped" then numbers = numbers + 1 end
-  end
-  return words, numbers, decimals, filled
-end
+---The text as one delimiter splits it.
+---@class vela.Layout
+---@field delimiter string
+---@field sample vela.core.Record[]
+---@field problem string? that ended the sample
+---@field count integer cells in a usual record
+---@field reach integer the same without empty ones at the end
+---@field first vela.core.Record? where the table starts, below any title
+---@field header vela.core.Record?
+---@field rival vela.core.Record? a comment that could also be the header
 
 ---The commonest of some counts, and of those the greatest.
-local function mode(counts)
+local function commonest(counts)
   local times, best = {}, 0
   for _, count in ipairs(counts) do
     times[count] = (times[count] or 0) + 1
@@ -37,75 +31,47 @@ local function mode(counts)
   return best
 end
 
----The text as one delimiter would split it.
----@class vela.Splitting
----@field delimiter string
----@field sample vela.core.Record[]
----@field problem string? that ended the sample
----@field count integer cells in a usual record
----@field reach integer the same without empty ones at the end
----@field first integer? where in the sample the table starts, below any title
----@field header vela.core.Record?
----@field rival vela.core.Record? another line that could be the header
-
----Whether a record is as wide as the table. Some programs end every row with a delimiter, or only the header.
-local function fits(record, splitting)
-  return record.count == splitting.count or #record == splitting.reach or #record == splitting.count
+---Some programs end every row with a delimiter, or only the header.
+local function fits(record, layout)
+  return record.count == layout.count or #record == layout.reach or #record == layout.count
 end
 
-local function looks_like_names(record, splitting)
-  local words, _, _, filled = census(record)
-  return words == filled and words > 0 and (2 * words > splitting.reach or record[1] == "" and words + 1 == #record)
+local function is_names(record, layout)
+  local seen = cells.census(record)
+  return seen.words == seen.filled and seen.words > 0
+    and (2 * seen.words > layout.reach or record[1] == "" and seen.words + 1 == #record)
 end
 
----@return vela.core.Record? record the cells of a comment, as if it had no "#"
-local function split_comment(comment, line, delimiter)
-  local place = { position = 1, line = line, format = "plain", delimiter = delimiter }
-  return records.split(comment:match "^%s*#+(.*)" or comment, place, 1)[1]
-end
-
----@return vela.core.Record[] headers the comments above `row` that could name the columns, nearest first
-local function comment_headers(text, row, splitting)
-  local headers, line = {}, 0
-  for content, after in text:sub(1, row.position - 1):gmatch "([^\n]*)\n()" do
-    line = line + 1
-    local is_near_comment = line >= row.line - SAMPLE and content:find "^%s*#"
-    local record = is_near_comment and split_comment(content, line, splitting.delimiter)
-    if record and fits(record, splitting) and looks_like_names(record, splitting) then
-      record.next_position, record.next_line = after, line + 1
-      table.insert(headers, 1, record)
+---The comments above a record that name the columns. NumPy lets their delimiter differ from the rows'.
+---@return vela.core.Record[]
+local function commented_headers(file, layout, below)
+  for _, delimiter in ipairs { layout.delimiter, " ", "," } do
+    local found = {}
+    for line in file:lines() do
+      if line.line >= below.line or found[2] then break end
+      local names = line.text:find "^%s*#" and cells.names(line, delimiter, layout.count)
+      if names and fits(names, layout) and is_names(names, layout) and not list.positions(names)["="] then
+        found[#found + 1] = names
+      end
     end
+    if found[1] then return found end
   end
-  return headers
+  return {}
 end
 
----@return integer numbers in the sample, from one record on
----@return integer decimals among them
-local function count_numbers(sample, from)
-  local all_numbers, all_decimals = 0, 0
-  for i = from, #sample do
-    local _, numbers, decimals = census(sample[i])
-    all_numbers, all_decimals = all_numbers + numbers, all_decimals + decimals
-  end
-  return all_numbers, all_decimals
-end
-
----@param text string
----@param splitting vela.Splitting
-local function find_header(text, splitting)
-  local sample = splitting.sample
-  for i, record in ipairs(sample) do
-    local is_names = looks_like_names(record, splitting)
-    if fits(record, splitting) and (is_names or 2 * #record > splitting.reach) then
-      local comments = comment_headers(text, record, splitting)
-      splitting.first = i
-      if is_names then -- or, in a table with no decimals, perhaps the first row
-        splitting.header = record
-        splitting.rival = comments[1] and select(2, count_numbers(sample, i)) == 0 and comments[1] or nil
-      elseif i > 1 and looks_like_names(sample[i - 1], splitting) and not comments[1] then
-        splitting.header = sample[i - 1] -- of another width, which the rows will report
-      else
-        splitting.header, splitting.rival = comments[1], comments[2]
+---@param file vela.InputFile
+---@param layout vela.Layout
+local function find_header(file, layout)
+  for i, record in ipairs(layout.sample) do
+    if fits(record, layout) and (is_names(record, layout) or 2 * #record > layout.reach) then
+      local above, comments = layout.sample[i - 1], commented_headers(file, layout, record)
+      layout.first = record
+      if is_names(record, layout) then -- or, in a table with no decimals, perhaps the first row
+        layout.header, layout.rival = record, cells.decimals(layout.sample) == 0 and comments[1] or nil
+      elseif comments[1] then
+        layout.header, layout.rival = comments[#comments], comments[#comments - 1]
+      elseif above and is_names(above, layout) then
+        layout.header = above -- of another width, which the rows will report
       end
       return
     end
@@ -113,97 +79,79 @@ local function find_header(text, splitting)
 end
 
 ---@param file vela.InputFile
----@param line integer
----@return integer position of its first byte
-local function position_of(file, line)
-  local position = 1
-  for passed = 1, line do
-    if position > #file.text then file:refuse("it has no line %d", line) end
-    if passed < line then position = file.text:find("\n", position, true) + 1 end
-  end
-  return position
-end
-
----@return vela.core.Record? header that the user has given, or pointed at
-local function given_header(file, delimiter, options)
-  local line, header = options.header or 0, { next_position = 1 }
-  local names = options.names
-  if line > 0 then
-    local content, after = file.text:match("([^\n]*)\n()", position_of(file, line))
-    names, header.next_position = names or split_comment(content, line, delimiter), after
-  end
-  if not names then return nil end
-  header.line, header.next_line, header.count = line, line + 1, #names
-  return table.move(names, 1, #names, 1, header)
-end
-
----@return vela.Splitting
-local function split_by(file, delimiter, options)
-  local is_given = options.header or options.names
-  local header = is_given and given_header(file, delimiter, options) or nil
+---@param delimiter string
+---@param given vela.Line? the header that the user has pointed at, or an empty line above the file
+---@param names string[]?
+---@return vela.Layout
+local function layout_by(file, delimiter, given, names)
   local sample, problem = records.split(file.text, { format = "plain", delimiter = delimiter,
-    position = header and header.next_position or 1, line = header and header.next_line or 1 }, SAMPLE)
-  local splitting = { delimiter = delimiter, sample = sample, problem = problem, header = header,
-    count = mode(list.map(sample, function(record) return record.count end)),
-    reach = mode(list.map(sample, function(record) return #record end)) }
-  if not is_given then find_header(file.text, splitting) end
-  return splitting
+    position = given and given.next_position or 1, line = given and given.next_line or 1 }, SAMPLE)
+  local layout = { delimiter = delimiter, sample = sample, problem = problem,
+    count = commonest(list.map(sample, function(record) return record.count end)),
+    reach = commonest(list.map(sample, function(record) return #record end)) }
+  if given then
+    layout.first = sample[1]
+    layout.header = names and list.merged(given, names, { count = #names })
+      or cells.names(given, delimiter, layout.count)
+  else
+    find_header(file, layout)
+  end
+  return layout
 end
 
-local SPLITS_HEADER, SPLITS_ROWS_ALONE, SPLITS_NOTHING, FINDS_NOTHING = 3, 2, 1, 0
-
----How well a delimiter does, as numbers to compare in turn: what it splits, how few quotes it leaves in the names, the
----decimals that it finds in rows as wide as the header, and whether there is such a row.
----@param splitting vela.Splitting
----@return integer[]
-local function merit(splitting)
-  local header, decimals, rows = splitting.header, 0, 0
-  if not header then
-    local is_table = splitting.reach > (splitting.first == 1 and 1 or 2) and count_numbers(splitting.sample, 1) > 0
-    return { is_table and SPLITS_ROWS_ALONE or FINDS_NOTHING, 0, splitting.reach, 0 }
-  end
-  for _, record in ipairs(splitting.sample) do
-    if record.line > header.line and #record <= header.count and record.count >= #header then
-      decimals, rows = decimals + select(3, census(record)), rows + 1
-    end
-  end
-  local is_one_name = splitting.delimiter == " " and rows == 0 and splitting.count == 1 -- such as "host mass"
-  local _, quotes = table.concat(header):gsub('"', "")
-  return { #header > 1 and not is_one_name and SPLITS_HEADER or SPLITS_NOTHING, -quotes, decimals, math.min(rows, 1) }
+---Whether a delimiter makes several columns, and not by cutting through quoted text.
+local function splits(file, layout, is_given)
+  local top = layout.header or layout.first
+  if not top or #top < 2 or layout.count < 2 and layout.delimiter == " " then return false end
+  if is_given then return true end
+  local is_row = cells.census(top).numbers > 0 and (top == layout.sample[1] or #top > 2)
+  if not layout.header and not is_row then return false end
+  local unquoted = file.text:sub(math.min(top.position, layout.sample[1].position), top.next_position - 1)
+    :gsub('"[^"]*"', "")
+  return not unquoted:find '"' and unquoted:match "[^\n]*\n$":find(layout.delimiter == " " and "[ \t,]"
+    or top.is_comment and "." or "%" .. layout.delimiter) ~= nil
 end
 
-local function is_better(a, b)
-  for i = 1, #a do
-    if a[i] ~= b[i] then return a[i] > b[i] end
-  end
-  return false
-end
-
----@return vela.Splitting
-local function best_splitting(file, options)
+---Of the delimiters that split the text, the one that finds the most decimals, and then the earliest start.
+---@return vela.Layout
+local function choose_layout(file, options)
   local declared = options.delimiter or file.text:match '^"?sep=([^\n])"?\n'
-  local best, best_merit, problem
-  for _, delimiter in ipairs(declared and { declared } or DELIMITERS) do
-    local splitting = split_by(file, delimiter, options)
-    local its_merit = merit(splitting)
-    if not best or is_better(its_merit, best_merit) then best, best_merit = splitting, its_merit end
-    if splitting.problem and splitting.problem:find "limit" then problem = splitting.problem end
+  local given = (options.header or options.names) and file:line(options.header or 0)
+  local layouts = list.map(declared and { declared } or DELIMITERS, function(delimiter)
+    return layout_by(file, delimiter, given, options.names)
+  end)
+  local best, most, start = nil, -1, 0
+  for _, layout in ipairs(list.filter(layouts, function(each) return splits(file, each, given ~= nil) end)) do
+    local widest = (layout.header or layout.first).count
+    local decimals = cells.decimals(list.filter(layout.sample, function(record) return #record <= widest end))
+    local line = layout.first and layout.first.line or math.huge
+    if decimals > most or decimals == most and line < start then best, most, start = layout, decimals, line end
   end
-  -- Too many columns leave nothing to judge the right delimiter by, and the wrong ones see a single column.
-  if problem and best.count <= 1 then file:refuse("%s", problem) end
-  return best
+  for _, layout in ipairs(best and {} or layouts) do -- too many columns leave the others seeing a single one
+    if layout.problem and layout.problem:find "limit" then file:refuse("%s", layout.problem) end
+  end
+  return best or layouts[1]
+end
+
+---@param file vela.InputFile
+---@param layout vela.Layout
+local function refuse_unnamed(file, layout)
+  local first = layout.first or layout.sample[1]
+  if not first then file:refuse("%s", layout.problem or "it is empty, or holds only comments") end
+  local seen = cells.census(first)
+  file:refuse("no line above line %d names its %d columns; name them, with { %snames = { ... } }%s", first.line,
+    layout.reach, first ~= layout.sample[1] and ("header = %d, "):format(first.line - 1) or "",
+    seen.decimals == 0 and seen.words > 0 and (", or say that it does, with { header = %d }"):format(first.line) or "")
 end
 
 ---Lines above the header are a title, unless they look like data.
----@param file vela.InputFile
----@param splitting vela.Splitting
-local function pass_title(file, splitting)
-  for _, record in ipairs(splitting.sample) do
-    if record.line >= splitting.header.line then return end
-    local words, numbers = census(record)
-    if numbers > 1 and numbers >= words then
-      file:refuse("line %d has %d values, where most have %d: it seems to belong to another table; if the header "
-        .. "is below it, %s", record.line, #record, splitting.reach, HOW_TO_SAY)
+local function pass_title(file, layout)
+  for _, record in ipairs(layout.sample) do
+    if record.line >= layout.header.line then return end
+    local seen = cells.census(record)
+    if seen.numbers > 1 and seen.numbers >= seen.words then
+      file:refuse("line %d has %d values, where most have %d: it seems to belong to another table; to pass over it, "
+        .. "give { header = %d }", record.line, #record, layout.reach, layout.header.line)
     end
     if not record[1] or not record[1]:find "^sep=" then
       note("%s: line %d is taken for a title: %s", file.path, record.line, File.quote(table.concat(record, " ")))
@@ -211,37 +159,48 @@ local function pass_title(file, splitting)
   end
 end
 
----A row of units fails as text among numbers, unless it has none but dashes.
-local function refuse_units(file, splitting)
-  for _, record in ipairs(splitting.sample) do
-    if record.line > splitting.header.line then
-      local is_units = #record > 1 and table.concat(record):find "^%-+$"
-      return is_units and file:refuse("line %d looks like a row of units; remove it, or start it with #", record.line)
-    end
+---@param file vela.InputFile
+---@param layout vela.Layout
+---@param options vela.ReadOptions
+local function check_header(file, layout, options)
+  local header = layout.header --[[@as vela.core.Record]]
+  local seen = cells.census(header)
+  if layout.rival then
+    file:refuse("either line %d or line %d could be the header; give { header = %d } or { header = %d }",
+      layout.rival.line, header.line, layout.rival.line, header.line)
   end
+  if not options.names and (seen.decimals > 0 or seen.numbers > 0 and seen.words == 0) then
+    file:refuse("line %d holds numbers, not names; if it is a row, name the columns with { %snames = { ... } }",
+      header.line, header.line > 1 and ("header = %d, "):format(header.line - 1) or "")
+  end
+  local between = file.text:sub(header.next_position, layout.first and layout.first.position - 1 or 0)
+  if not options.header and header.is_comment and layout.delimiter == " " and between:find "%a" then
+    note("%s: the comment on line %d is taken for the names of the columns", file.path, header.line)
+  end
+  if header.dropped then note("%s: column %s has no values, and is left out", file.path, File.quote(header.dropped)) end
 end
 
 ---@param file vela.InputFile
 ---@param options vela.ReadOptions
 ---@return vela.Header
 return function(file, options)
-  local splitting = best_splitting(file, options)
-  local header = splitting.header --[[@as vela.core.Record]]
-  if not header or #header == 0 then
-    if #splitting.sample == 0 then file:refuse("%s", splitting.problem or "it is empty, or holds only comments") end
-    file:refuse("no line above line %d names its %d columns; if there is a header, %s",
-      splitting.sample[splitting.first or 1].line, splitting.reach, HOW_TO_SAY)
+  local layout = choose_layout(file, options)
+  if not layout.header or #layout.header == 0 then refuse_unnamed(file, layout) end
+  check_header(file, layout, options)
+  pass_title(file, layout)
+  local header = layout.header --[[@as vela.core.Record]]
+  local above, below = header, list.filter(layout.sample, function(record) return record.line > header.line end)
+  if below[1] and #below[1] > 1 and table.concat(below[1]):find "^%-+$" then -- other units fail as text among numbers
+    file:refuse('line %d looks like a row of units; remove it, or start it with "# "', below[1].line)
   end
-  if splitting.rival then
-    file:refuse("either line %d or line %d could be the header; %s", splitting.rival.line, header.line, HOW_TO_SAY)
+  if header.line == 0 and below[2] and cells.census(below[1]).words == #header and cells.decimals { below[2] } > 0 then
+    above = below[1] -- the user's names replace the file's
   end
-  pass_title(file, splitting)
-  refuse_units(file, splitting)
-  local place = { format = "plain", delimiter = splitting.delimiter, position = header.next_position,
-    line = header.next_line }
   local names = list.map(header, function(name)
-    return place.delimiter ~= " " and records.is_guarded(name) and name:sub(2) or name
+    if layout.delimiter ~= "," and #header > 1 then name = name:gsub("(.),$", "%1") end
+    return layout.delimiter ~= " " and records.is_guarded(name) and name:sub(2) or name
   end)
-  return { names = names, place = place, kinds = {},
-    marks = File.marks_in(file.text:sub(1, place.position - 1)) }
+  return { names = names, kinds = {}, marks = File.marks_in(file.text:sub(1, above.next_position - 1)),
+    place = { format = "plain", delimiter = layout.delimiter, position = above.next_position, line = above.next_line },
+    aligned_to = layout.delimiter == " " and above.line > 0 and above.line or nil }
 end

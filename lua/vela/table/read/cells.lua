@@ -1,0 +1,57 @@
+-- What the cells of a line look like, and the names that a header's line gives.
+
+local list = require "vela.base.list"
+local records = require "vela.core.records"
+
+local cells = {}
+
+local DECIMAL = list.positions { "point", "point_unsure", "comma", "comma_unsure", "exponent" }
+local WHOLE = list.positions { "integer", "label", "grouped" }
+
+---@param record string[]
+---@return { words: integer, numbers: integer, decimals: integer, filled: integer }
+function cells.census(record)
+  local seen = { words = 0, numbers = 0, decimals = 0, filled = 0 }
+  for _, cell in ipairs(record) do
+    local form = records.form(cell)
+    if form == "text" then seen.words = seen.words + 1 end
+    if form ~= "empty" then seen.filled = seen.filled + 1 end
+    if DECIMAL[form] then seen.decimals = seen.decimals + 1 end
+    if DECIMAL[form] or WHOLE[form] then seen.numbers = seen.numbers + 1 end
+  end
+  return seen
+end
+
+---@param rows string[][]
+---@return integer
+function cells.decimals(rows)
+  local count = 0
+  for _, row in ipairs(rows) do count = count + cells.census(row).decimals end
+  return count
+end
+
+---@param text string one line
+---@param delimiter string
+---@return string[] cells up to the last that is not empty
+function cells.split(text, delimiter)
+  return records.split(text, { position = 1, line = 1, format = "plain", delimiter = delimiter }, 1)[1] or {}
+end
+
+---@param line vela.Line which may be a comment
+---@param delimiter string
+---@param width integer of the rows
+---@return vela.core.Record names with `is_comment`, and any name that was `dropped`
+function cells.names(line, delimiter, width)
+  local comment = line.text:match "^%s*#+(.*)"
+  local text = (comment or line.text):gsub("^%s*VARNAMES:", "")
+  local names = list.merged(cells.split(text, delimiter))
+  if delimiter == " " and text:find "^%s*%[" and not text:gsub("%[[^][]*%]", ""):find "%S" then
+    names = {} -- DESI's "[z] [value at z]"
+    for name in text:gmatch "%[([^][]*)%]" do names[#names + 1] = name end
+  elseif text:find "^%s*name%s+zcmb%s+zhel%s" and #names == width + 1 then -- CosmoMC's lcparam
+    names.dropped, names.count = table.remove(names), nil
+  end
+  return list.merged(names, line, { count = names.count or #names, is_comment = comment ~= nil })
+end
+
+return cells

@@ -1,0 +1,67 @@
+-- The tables and images of a FITS file.
+
+local File = require "vela.table.read.file"
+local columns = require "vela.core.column"
+local core = require "vela.core.fits"
+local source = require "vela.core.source"
+
+local MOST_UNITS = 1000
+local EXACT = 2 ^ 53 -- an integer from here on may have been rounded
+
+local function must(file, value, cause)
+  if value == nil then file:refuse("its FITS data is damaged or truncated: %s", cause) end
+  return value
+end
+
+---@return vela.Array
+local function column_array(file, handle, unit, j, rows)
+  local kind, width, bytes = core.column(handle, unit, j)
+  if type(width) == "string" then must(file, nil, width) end
+  if kind and bytes > source.MOST_LINE_BYTES then
+    file:refuse("a cell is longer than the limit of %d bytes", source.MOST_LINE_BYTES)
+  end
+  local function load(as)
+    local values = must(file, core.values(handle, unit, j, rows * width, as))
+    return as == "text" and columns.new(values, { kind = as, length = rows * width }) or values
+  end
+  return { name = core.keyword(handle, unit, "TTYPE" .. j) or "col" .. j,
+    shape = { rows, kind and width ~= 1 and width or nil },
+    load = function()
+      local values = kind and load(kind)
+      return kind == "integer" and math.max(values:max() or 0, -(values:min() or 0)) >= EXACT and load "text" or values
+    end }
+end
+
+---@return vela.Part? part nil for a unit with no data
+local function part_at(file, handle, unit)
+  local function keyword(name) return core.keyword(handle, unit, name) end
+  local function count(name) return math.tointeger(tonumber(keyword(name) or "")) or 0 end
+  if keyword "ZIMAGE" == "T" or keyword "ZTABLE" == "T" then file:refuse "it is tile-compressed; run funpack on it" end
+  local part = { name = keyword "EXTNAME" or tostring(unit - 1),
+    marks = File.marks_in(("vela_marks: [%s]"):format(keyword "VELAMARK" or "")) }
+  if (keyword "XTENSION" or ""):find "TABLE" then
+    for j = 1, count "TFIELDS" do part[j] = column_array(file, handle, unit, j, count "NAXIS2") end
+  elseif count "NAXIS1" > 0 then
+    local shape = {}
+    for axis = count "NAXIS", 1, -1 do shape[#shape + 1] = count("NAXIS" .. axis) end
+    part[1] = { shape = shape, load = function()
+      return must(file, core.values(handle, unit, 0, shape[1] * (shape[2] or 1), "number"))
+    end }
+  end
+  return part[1] and part
+end
+
+---@param file vela.InputFile
+---@return vela.Part[]? parts nil for another format
+return function(file)
+  if not file.text:find "^SIMPLE  =" then return nil end
+  local handle, parts = must(file, core.open(file.text)), {}
+  file.handle = handle
+  for unit = 1, MOST_UNITS do
+    local ends = must(file, core.unit_end(handle, unit))
+    if ends > #file.text or ends < 0 then must(file, nil, "the file ends too soon") end
+    parts[#parts + 1] = part_at(file, handle, unit)
+    if not file.text:find("^X", ends + 1) then return parts end
+  end
+  file:refuse("it has more than the limit of %d FITS units", MOST_UNITS)
+end

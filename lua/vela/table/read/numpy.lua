@@ -1,0 +1,145 @@
+-- NumPy's arrays: a .npy file, or a .npz, which is a zip archive of them.
+
+local File = require "vela.table.read.file"
+local columns = require "vela.core.column"
+local core = require "vela.core.numpy"
+local list = require "vela.base.list"
+local source = require "vela.core.source"
+local zip = require "vela.core.zip"
+
+local MAGIC = "\x93NUMPY"
+local KNOWN = list.positions { "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1" }
+
+---One field of an array's records; a plain array has one, with no name.
+---@alias vela.NumpyField { name: string?, type: string, order: string, letter: string, size: integer, offset: integer }
+
+---@param descr string Python's text of a type, or of a list of names and types
+---@return vela.NumpyField[] fields
+---@return integer stride
+local function fields_of(descr)
+  local fields, stride = {}, 0
+  for _, name, written, rest in (descr:match "^%[.*%)%]" or ""):gmatch "%((['\"])(.-)%1, *'([^']*)'(.)" do
+    fields[#fields + 1] = { name = name, type = rest == ")" and written or "nested" }
+  end
+  if not fields[1] then fields[1] = { type = descr:match "^'([^']*)'" or "nested" } end
+  for _, field in ipairs(fields) do
+    local order, letter, size = field.type:match "^([<>|])(%a)(%d%d?%d?%d?%d?%d?%d?)$"
+    field.order, field.letter, field.offset = order, letter, stride
+    field.size = (tonumber(size) or 0) * (letter == "U" and 4 or 1)
+    stride = stride + field.size
+  end
+  return fields, stride
+end
+
+local function check_types(file, fields)
+  for _, field in ipairs(fields) do
+    if field.type:find "^.?O" then
+      file:refuse "it holds Python objects, which could run code and are never read; save plain arrays"
+    end
+    if not field.letter or not KNOWN[field.letter .. field.size] and not field.letter:find "[SUV]" then
+      file:refuse("it holds the NumPy type %s, which vela does not read", File.quote(field.type))
+    end
+    if field.size > source.MOST_LINE_BYTES then
+      file:refuse("a cell is longer than the limit of %d bytes", source.MOST_LINE_BYTES)
+    end
+  end
+end
+
+---Text, or the digits of an integer that no double holds.
+---@return string?
+local function text_at(bytes, position, field)
+  if field.letter == "i" or field.letter == "u" then
+    local value = string.unpack(field.order:gsub("|", "<") .. "i8", bytes, position)
+    if value >= 0 or field.letter == "i" then return tostring(value) end
+    local tens = (value >> 1) // 5
+    return tens .. value - tens * 10
+  end
+  local text = bytes:sub(position, position + field.size - 1)
+  if field.letter == "U" then
+    text = text:gsub("....", function(code)
+      return utf8.char(string.unpack(field.order == ">" and ">I4" or "<I4", code) & 0x7FFFFFFF)
+    end)
+  end
+  return text:match "^[^\0]+"
+end
+
+---@return vela.Column?
+local function values_of(bytes, start, stride, count, field)
+  if field.letter == "V" or field.size == 0 then return nil end
+  local position, texts = start + field.offset, {}
+  local numbers = not field.letter:find "[SU]"
+    and core.numbers(bytes, position, stride, count, field.letter, field.size, field.order == ">")
+  for i = 1, numbers and 0 or count do texts[i] = text_at(bytes, position + (i - 1) * stride, field) end
+  return numbers or columns.new(texts, { kind = "text", length = count })
+end
+
+---@param file vela.InputFile
+---@param name string
+---@param read fun(enough: integer): string the bytes of a .npy, or at least so many of them
+---@return vela.Part
+local function part_of(file, name, read)
+  local head = read(12)
+  local is_whole, header, start = pcall(function()
+    local format = head:byte(7) == 1 and "<I2" or "<I4"
+    local length, at = string.unpack(format, head, 9)
+    return string.unpack("c" .. length, read(at + math.min(length, source.MOST_LINE_BYTES)), at)
+  end)
+  local descr = is_whole and head:sub(1, #MAGIC) == MAGIC and header:match "'descr': *(.*)"
+  local extents, shape, count = descr and header:match ".*'shape': *%(([%d, L]*)%)", {}, 1.0
+  if not extents then file:refuse "the header of its NumPy array is damaged or truncated" end
+  for extent in extents:gmatch "%d+" do
+    shape[#shape + 1] = math.tointeger(tonumber(extent)) or math.maxinteger
+    count = count * shape[#shape]
+  end
+  local fields, stride = fields_of(descr --[[@as string]])
+  local part, bytes = { name = name }, nil
+  local function load(field)
+    if not bytes then
+      check_types(file, fields)
+      file:check_size(count * stride)
+      bytes = read(start + math.floor(count * stride))
+    end
+    if #bytes ~= start - 1 + count * stride then
+      file:refuse("its NumPy array has %d bytes, but its header gives %.0f: it is truncated, or damaged",
+        #bytes - start + 1, count * stride)
+    end
+    return values_of(bytes, start, stride, math.floor(count), field)
+  end
+  for j, field in ipairs(fields) do
+    part[j] = { name = field.name, shape = shape, by_columns = header:find "'fortran_order': *True" ~= nil,
+      load = function() return load(field) end }
+  end
+  return part
+end
+
+---@param file vela.InputFile
+---@return vela.Part[]
+local function members_of(file)
+  local function must(value, cause)
+    return value or file:refuse("it is a zip archive, such as a spreadsheet or a .npz, but damaged: %s", cause)
+  end
+  local archive, parts, total = must(zip.open(file.text)), {}, 0
+  file.handle = archive
+  for index = 1, source.MOST_COLUMNS + 1 do
+    local name, size = zip.member(archive, index)
+    if not name then break end
+    if index > source.MOST_COLUMNS then file:refuse("it has more than the limit of %d arrays", source.MOST_COLUMNS) end
+    if not name:find "%.npy$" then
+      file:refuse "it is a zip archive, such as a spreadsheet, and not a .npz; unpack it, or export it as CSV"
+    end
+    total = total + size
+    file:check_size(total)
+    parts[index] = part_of(file, name:sub(1, -5), function(enough)
+      return must(zip.read(archive, index, math.min(enough, math.floor(size) + 1)))
+    end)
+    parts[index].is_member = true
+  end
+  return parts
+end
+
+---@param file vela.InputFile
+---@return vela.Part[]? parts nil for another format
+return function(file)
+  if file.text:sub(1, #MAGIC) == MAGIC then return { part_of(file, "array", function() return file.text end) } end
+  return file.text:find "^PK\3\4" and members_of(file)
+end

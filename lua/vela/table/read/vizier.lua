@@ -1,0 +1,22 @@
+-- The header of a table from VizieR: names, units and a rule of dashes, between tabs, semicolons or bars.
+
+local cells = require "vela.table.read.cells"
+
+---@param file vela.InputFile
+---@return vela.Header? header nil for another format
+return function(file)
+  local top = {}
+  for line in file:lines() do
+    if line.text ~= "" and not line.text:find "^#" then top[#top + 1] = line end
+    if top[3] then break end
+  end
+  local delimiter = top[3] and top[3].text:match "^%-+([\t;|])[-\t;|]*$"
+  if not delimiter or top[1].text:find '"' then return nil end
+  local names = cells.split(top[1].text, delimiter)
+  if cells.census(names).filled ~= #cells.split(top[3].text:gsub("%-", "x"), delimiter)
+    or cells.census(cells.split(top[2].text, delimiter)).numbers > 0 then return nil end
+  local second = file.text:find("\n#Table", top[3].position, true)
+  if second then file:refuse("line %d starts a second table; ask VizieR for one", file:line_at(second + 1)) end
+  return { names = table.move(names, 1, #names, 1, {}), kinds = {}, marks = {}, decimal = ".",
+    place = { format = "plain", delimiter = delimiter, position = top[3].next_position, line = top[3].next_line } }
+end
