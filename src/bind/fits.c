@@ -130,7 +130,7 @@ static void drop_blanks(lua_State *L, struct fits *fits, int j, struct column *c
     LONGLONG width = 0;
     fits_get_acolparms(fits->file, j, NULL, &start, NULL, NULL, NULL, NULL, NULL, NULL,
                        &fits->status);
-    fits_get_coltypell(fits->file, j, NULL, NULL, &width, &fits->status);
+    fits_get_coltypell(fits->file, j, &(int){0}, &(LONGLONG){0}, &width, &fits->status);
     char *cell = memset(lua_newuserdatauv(L, (size_t)width + 1, 0), 0, (size_t)width + 1);
     for (size_t i = 0; i < column->length && !fits->status; i++) {
         fits_read_tblbytes(fits->file, (LONGLONG)i + 1, start, width, (unsigned char *)cell,
@@ -156,7 +156,7 @@ static void read_numbers(struct fits *fits, int unit, int j, struct column *colu
     if (j == 0)
         fits_get_img_type(fits->file, &stored, &fits->status);
     else
-        fits_get_coltypell(fits->file, j, &stored, NULL, NULL, &fits->status);
+        fits_get_coltypell(fits->file, j, &stored, &(LONGLONG){0}, &(LONGLONG){0}, &fits->status);
     /* Asked to look for missing floats, CFITSIO also drops infinities and denormal numbers. */
     bool is_float = j == 0 ? stored < 0 : stored == TFLOAT || stored == TDOUBLE;
     double missing = is_float && unit != ASCII_TBL ? 0 : NAN;

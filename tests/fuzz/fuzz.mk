@@ -2,9 +2,11 @@
 # The inputs that it keeps, and any that fails, go in build/fuzz/.
 # Leaks are looked for at exit only: after a single input, Lua's garbage passes for one.
 FUZZ_SECONDS ?= 60
-FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv covariance packed)
-FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c) src/host/system.c src/host/terminal.c \
-  $(patsubst %,src/bind/%.c,column column_math digest files matrix records source)
+FUZZ_BYTES := 1024
+fuzz-fits: FUZZ_BYTES := 11520
+FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv vizier ipac cds numpy fits covariance packed)
+FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c) src/host/system.c src/host/terminal.c src/model/symmetric.c src/model/quadratic.c \
+  $(patsubst %,src/bind/%.c,column column_math digest files fits linalg matrix node numpy records source zip)
 
 .PHONY: fuzz $(FUZZ_TARGETS)
 fuzz: $(FUZZ_TARGETS)
@@ -16,5 +18,5 @@ build/vela-fuzz: $(FUZZ_SOURCES) $(wildcard src/table/*.h src/bind/*.h)
 
 $(FUZZ_TARGETS): fuzz-%: build/vela-fuzz
 	@mkdir -p build/fuzz/$*
-	VELA_FUZZ=$* $< -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -timeout=10 -verbosity=0 -print_funcs=0 \
+	VELA_FUZZ=$* $< -max_total_time=$(FUZZ_SECONDS) -max_len=$(FUZZ_BYTES) -timeout=10 -verbosity=0 -print_funcs=0 \
 	  -detect_leaks=0 -print_final_stats=1 -artifact_prefix=build/fuzz/$*- build/fuzz/$*

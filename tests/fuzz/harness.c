@@ -12,6 +12,10 @@ int luaopen_vela_core_files(lua_State *L);
 int luaopen_vela_core_matrix(lua_State *L);
 int luaopen_vela_core_records(lua_State *L);
 int luaopen_vela_core_source(lua_State *L);
+int luaopen_vela_core_fits(lua_State *L);
+int luaopen_vela_core_linalg(lua_State *L);
+int luaopen_vela_core_numpy(lua_State *L);
+int luaopen_vela_core_zip(lua_State *L);
 int luaopen_vela_host_system(lua_State *L);
 int luaopen_vela_host_terminal(lua_State *L);
 
@@ -42,6 +46,10 @@ static lua_State *start(void) {
                                        {"vela.core.matrix", luaopen_vela_core_matrix},
                                        {"vela.core.records", luaopen_vela_core_records},
                                        {"vela.core.source", luaopen_vela_core_source},
+                                       {"vela.core.fits", luaopen_vela_core_fits},
+                                       {"vela.core.linalg", luaopen_vela_core_linalg},
+                                       {"vela.core.numpy", luaopen_vela_core_numpy},
+                                       {"vela.core.zip", luaopen_vela_core_zip},
                                        {"vela.host.system", luaopen_vela_host_system},
                                        {"vela.host.terminal", luaopen_vela_host_terminal},
                                        {NULL, NULL}};

@@ -8,7 +8,9 @@ local columns = require "vela.core.column"
 local matrices = require "vela.core.matrix"
 local tables = { data = { read = require("vela.table.read").read,
   read_covariance = require("vela.table.covariance").read } }
-require "vela.methods.table"
+local save = require("vela.table.write").save
+require "vela.table.cut"
+require "vela.table.reshape"
 
 local name = assert(os.getenv "VELA_FUZZ", "VELA_FUZZ must name a target")
 local folder = root .. "/build/fuzz/" .. name
@@ -31,18 +33,20 @@ local function unless_refused(reasons, action, ...)
   error(result, 0)
 end
 
+local UNSAVED = { "cannot hold", "holds a zero byte", "cannot be named" }
+
 local function read_table(bytes, format)
   local t = unless_refused({ "cannot read" }, tables.data.read, write(folder .. ".input", { bytes }))
   if not t then return end
   assert(#t > 0 and utf8.len(tostring(t)))
-  local path = unless_refused({ "FITRES cannot hold" }, t.save, t, folder .. "." .. format)
+  local path = unless_refused(UNSAVED, save, t, folder .. "." .. format)
   if not path then return end
   local again = tables.data.read(path)
   assert(#again == #t and table.concat(again.marks) == table.concat(t.marks), "the rows or marks changed")
   for _, column in ipairs(t:names()) do
     for i = 1, #t do
       local before, after = t:column(column)[i], again:column(column)[i]
-      assert(after == before or format == "ecsv" and before == "" and after == nil, "a cell changed")
+      assert(after == before or format ~= "csv" and before == "" and after == nil, "a cell changed")
     end
   end
 end
@@ -51,6 +55,16 @@ local function read_covariance(bytes)
   local function read(path) return (tables.data.read_covariance(path, { kind = "total" })) end
   local matrix = unless_refused({ "cannot read", "the covariance in" }, read, write(folder .. ".input", { bytes }))
   if matrix then assert(read(matrix:save(folder .. ".cov")):pack() == matrix:pack(), "an entry changed") end
+end
+
+local function read_binary(bytes, format)
+  read_table(bytes, format)
+  read_covariance(bytes)
+end
+
+local function fixture(file_name)
+  local file <close> = assert(io.open(root .. "/tests/table/files/" .. file_name, "rb"))
+  return file:read "a"
 end
 
 local function unpack_both(bytes)
@@ -79,7 +93,22 @@ local TARGETS = {
       .. "# - name: b\n#   datatype: string\n# - {name: id, datatype: int64}\n# - {name: d, datatype: bool}\n"
       .. '# meta: {vela_marks: [BLINDED]}\na,b,id,d\n1.5,"x y",3,True\n,"",4,False\n',
   },
-  covariance = { run = read_covariance, "2\n1.5\n0.25\n0.25\n2e0\n", "# total\n1.5, 0.25\n0.25, 2\n", "1,5;0\n0;2" },
+  vizier = { run = function(bytes) read_table(bytes, "csv") end, "#Table\ta\nSN\tz\n \tmag\n---\t-\na\t0.1\nb\t \n" },
+  ipac = {
+    run = function(bytes) read_table(bytes, "ecsv") end,
+    "\\a = 1\n|name|     z|  n|\n|char|double|int|\n|    |   mag|   |\n|null|  null| -9|\n  a b  0.021  -9 \n",
+  },
+  cds = {
+    run = function(bytes) read_table(bytes, "ecsv") end,
+    "Byte-by-byte Description of file: t\n------\n Bytes Format Units Label\n------\n 1- 3 A3 --- SN Name\n"
+      .. " 5- 8 F4.2 mag z [0/1]?=9.99 A\n 10 I1 --- n\n------\nNote (1): x\n------\na b 0.25 1\nc   9.99\n",
+  },
+  numpy = { run = function(bytes) read_binary(bytes, "ecsv") end,
+    fixture "records.npy", fixture "fortran.npy", fixture "lists.npz", fixture "triangle.npz" },
+  fits = { run = function(bytes) read_binary(bytes, "fits") end,
+    fixture "table.fits", fixture "ascii.fits", fixture "image.fits" },
+  covariance = { run = read_covariance, "2\n1.5\n0.25\n0.25\n2e0\n", "# total\n1.5, 0.25\n0.25, 2\n", "1,5;0\n0;2",
+    "0.5\n0\n0\n2\n" },
   packed = { run = unpack_both, columns.new { "a", nil, "" }:pack(), columns.new { 1, 2 }:pack(),
     matrices.from { { 1, 2 } }:pack() },
 }

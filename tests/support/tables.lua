@@ -6,6 +6,9 @@ local tables = {}
 
 function tables.read(text, options) return vela.data.read(support.file(text), options) end
 
+-- The path of a file in tests/table/files.
+function tables.fixture(name) return support.root .. "/tests/table/files/" .. name end
+
 -- Asserts that a file with this text is refused, in a message that holds each of the other texts.
 function tables.refused(text, ...)
   support.fails(function() tables.read(text) end, "cannot read", ...)

@@ -78,7 +78,7 @@ describe("a covariance file", function()
     for _, text in ipairs { counted, tables.gzip(counted), "2\n1.5 -0.25 -0.25 2",
       "2.0e+00\r\n1.5\t-.25\r\n-.25\t2\r\n",
       "\u{FEFF}# total\n\n1.5   -0.25\n-0.25 2 # last\n", "1.5, -0.25,\n-0.25, 2,\n", "1,5;-0,25\n-0,25;2\n",
-      "2\n1,5\n-0,25\n-0,25\n2\n", '"1.5","-0.25"\n"-0.25","2"\n' } do
+      "1.5\n-0.25\n-0.25\n2\n", "2\n1,5\n-0,25\n-0,25\n2\n", '"1.5","-0.25"\n"-0.25","2"\n' } do
       assert.are.equal(vela.matrix { { 1.5, -0.25 }, { -0.25, 2 } }:pack(), read(text):pack(), text)
     end
   end)
@@ -92,6 +92,47 @@ describe("a covariance file", function()
     local whole = t:with_covariance(path, { kind = "systematics", errors = "MUERR" })
     assert.are.equal(vela.matrix { { 5, 0.5 }, { 0.5, 11 } }:pack(), whole:covariance():pack())
     assert.are.equal(path, whole.meta.sources[1].path)
+  end)
+
+  it("needs no N, also if its first value is whole", function()
+    assert.are.equal(vela.matrix { { 3, 1 }, { 1, 2 } }:pack(), read "3\n1\n1\n2\n":pack())
+  end)
+
+  it("may hold the inverse: as text, SNANA's triangle, or an image with labels along two sides", function()
+    local text = support.file "50 -25\n-25 25\n"
+    for _, path in ipairs { text, tables.fixture "triangle.npz", tables.fixture "image.fits" } do
+      local m = vela.data.read_covariance(path, { kind = "inverse" })
+      for k, expected in ipairs { 0.04, 0.04, 0.04, 0.08 } do
+        support.near(expected, m:get((k + 1) // 2, 2 - k % 2), 1e-15)
+      end
+    end
+    support.fails(function() read("1 2\n2 1\n", { kind = "inverse" }) end, "not positive definite")
+  end)
+
+  it("is not taken for a covariance if it is SNANA's inverse", function()
+    local t, path = vela.table { MUERR = { 0.1, 0.1, 0.1 } }, tables.fixture "triangle.npz"
+    support.fails(function() t:with_covariance(path, TOTAL) end, '{ kind = "inverse" }')
+    support.fails(function() t:with_covariance(path, { kind = "systematics", errors = "MUERR" }) end, "an inverse")
+    support.near(0.01, t:with_covariance(path, { kind = "inverse" }):covariance():get(3, 3), 1e-15)
+  end)
+
+  it("must be named, of several", function()
+    local t, path = vela.table { n = { 1, 2 } }, tables.fixture "two.npz"
+    support.fails(function() t:with_covariance(path, TOTAL) end, '"stat", "total"', '{ part = "stat" }')
+    assert.are.equal(4, t:with_covariance(path, { kind = "total", part = "total" }):covariance():get(2, 2))
+    support.fails(function() t:with_covariance(tables.fixture "fortran.npy", TOTAL) end, "no square matrix")
+  end)
+
+  support.with_data("of DES-Dovekie has its rows' errors, and Union3's image agrees with its text", function(data)
+    local des = vela.data.read(data .. "/des_dovekie/DES-Dovekie_HD.csv")
+      :with_covariance(data .. "/des_dovekie/STATONLY.npz", { kind = "inverse" })
+    for i, row in des:rows() do support.near(1, math.sqrt(des:covariance():get(i, i)) / row.MUERR, 1e-4) end
+    local image = vela.data.read_covariance(data .. "/union3/mu_mat_union3_cosmo=2_mu.fits", { kind = "inverse" })
+    local text = vela.data.read(data .. "/union3/lcparam_full.txt")
+      :with_covariance(data .. "/union3/mag_covmat.txt", TOTAL):covariance()
+    for i = 1, 22 do
+      for j = 1, 22 do support.near(text:get(i, j), image:get(i, j), 1e-12) end
+    end
   end)
 
   it("may be asymmetric by rounding, and no more", function()

@@ -8,6 +8,36 @@ local function ecsv(datatype, rest)
   return ("# %%ECSV 1.0\n# ---\n# datatype:\n# - {name: a, datatype: %s}\n%s"):format(datatype, rest)
 end
 
+describe("each option that a refusal suggests", function()
+  tables.quietly()
+
+  -- The text, how many columns and rows it has, and the options that are refused.
+  for _, case in ipairs {
+    { "a\t0.1\t35.3\nb\t0.2\t36.7\n", 3, 2 },
+    { "a\t0.1\t35.3\nb\t0.2\t36.7\n", 3, 2, { header = 1 } },
+    { "# a short note\n1 2\n3 4\n5 6\n", 2, 3, { header = 2 } },
+    { "Sample 3\n0.1 2 3\n0.2 3 4\n", 3, 2 },
+    { "# z mB\n# ratio mag\n0.1 15\n", 2, 1 },
+    { "a,b\n1,2\n\nc,d,e\n1,2,3\n4,5,6\n", 3, 2 },
+    { "a;b\n1,234;2\n", 2, 1 },
+    { "a;b\n1.234;2\n", 2, 1 },
+    { 'a,"z ""obs"""\n1,0.5\n2,<0.1\n', 2, 2 },
+    { "a,a\n1,0.5\n2,<0.1\n", 2, 2 },
+    { support.read(tables.fixture "two.npz"), 2, 2 },
+  } do
+    it("reads " .. ("%q"):format(case[1]:match "^[%g ]*"), function()
+      local _, message = pcall(tables.read, case[1], case[4])
+      local cures, names = 0, '"p", "q", "r"'
+      for cure in tostring(message):gmatch "%b{}" do
+        local t = tables.read(case[1], load("return " .. cure:gsub("%.%.%.", names:sub(1, 5 * case[2] - 2)))())
+        assert.are.same({ case[2], case[3] }, { #t:names(), #t }, cure)
+        cures = cures + 1
+      end
+      assert(cures > 0, message)
+    end)
+  end
+end)
+
 describe("a file is refused, with the cause, when it", function()
   tables.quietly()
 
@@ -86,6 +116,13 @@ describe("a file is refused, with the cause, when it", function()
     refused("SN: a 1\nVARNAMES: CID z\nSN: b 2\n", "line 1 is a row")
     refused(ecsv("float64", "a b\n1 2\n"), "names 2 columns", "describes 1")
     refused(ecsv("complex128", "a\n1\n"), "complex128")
+  end)
+
+  it("has a line that may be a row or a comment", function()
+    refused("name,z\na,0.1\n#2011fe,0.2\n", "line 3 begins with #", "a space after the #", "double quotes")
+    assert.are.equal(1, #tables.read "name,z\na,0.1\n# 2011fe,0.2\n")
+    assert.are.equal(2, #tables.read 'name,z\na,0.1\n"#2011fe",0.2\n')
+    refused("z,c\n0.1,0.2\n#REF!,0.2\n0.3,0.1\n", 'line 3 has "#REF!" in column z')
   end)
 
   it("is past a limit, also after decompression", function()

@@ -8,7 +8,8 @@ local function saved(t, format) return t:save(support.folder() .. "/t." .. forma
 
 local WORDS = { "2011fe", "007", "12", "1.5", "1,5", "true", "NA", "=1+1", "+", "-", "@x", "'", "'=", "a'b", "é", "x;y",
   "|", '"', 'a"b', "---", ":::", "SN:", "VARNAMES:" }
-local AWKWARD = { " padded ", "two words", "a\nb", "\ttab", "#hash", "nan", "a,b", "x\n\n# y", "x\nVARNAMES: a" }
+local AWKWARD = { " padded ", "two words", "a\nb", "\ttab", "#hash", "nan", "a,b", "x\n\n# y", "x\nVARNAMES: a",
+  "#12", "#REF!", "x y\n1.5 2\n3.5 4\n5.5 6", "x\n|a|\n 1" }
 
 local function any_double()
   local value = string.unpack("d", string.pack("i8", math.random(0)))
@@ -22,7 +23,8 @@ local function random_table(format)
     boolean = function() return math.random(2) == 1 end,
     text = function()
       local words = format ~= "fitres" and math.random(3) == 1 and AWKWARD or WORDS
-      return words[math.random(#words)]
+      local word = words[math.random(#words)]
+      return format == "fits" and (word:gsub("[^ -~]", "?"):gsub(" $", "")) or word
     end,
   }
   local rows, names, made = math.random(6), {}, {}
@@ -42,7 +44,7 @@ end
 describe("a saved table", function()
   tables.quietly()
 
-  for _, format in ipairs { "csv", "ecsv", "fitres" } do
+  for _, format in ipairs { "csv", "ecsv", "fitres", "fits" } do
     it("reads back bit for bit from " .. format, function()
       math.randomseed(6)
       local path = support.folder() .. "/t." .. format
@@ -82,6 +84,33 @@ name ok z
   it("is FITRES", function()
     assert.are.equal("# vela_marks: [SIMULATED]\n# vela_kinds: name=text ok=boolean z=number\nVARNAMES: name ok z\n"
       .. "SN: 007 1 0.1\nSN: =cmd() 0 nan\n", support.read(saved(t, "FITRES")))
+  end)
+
+  it("is FITS under any name, and refuses text that FITS would change", function()
+    local path = t:save(support.folder() .. "/!t.fits[1][z>0]", { format = "fits" })
+    assert.are.equal(0, #support.read(path) % 2880)
+    assert.are.equal(t:digest(), vela.data.read(path):digest())
+    for _, text in ipairs { "é", "a ", "a\nb" } do
+      support.fails(function() saved(vela.table { a = { text } }, "fits") end, "FITS cannot hold", "ECSV")
+    end
+  end)
+
+  it("opens whole if the first release saved it", function()
+    for format, names in pairs { csv = { "#12", "#REF!", "#2011fe" }, ecsv = { "#12", "#REF!", "#2011fe" },
+      fitres = { "a#12", "007", "SN:" } } do
+      local expected = vela.table({ name = names, z = { 0.25, 0 / 0, 1.234 }, n = { 1, 2, 0 / 0 },
+        ["z.mask"] = { true, false, true }, note = { "a;b", "=1", "x|y" } },
+        { names = { "name", "z", "n", "z.mask", "note" } })
+      local found = vela.data.read(tables.fixture("released." .. format))
+      assert.are.same(tables.contents(expected), tables.contents(found))
+      assert.are.same({ "SIMULATED" }, found.marks)
+    end
+  end)
+
+  it("has a point in its numbers, as no locale reaches them", function()
+    local result = support.run { "-e", 'local name = os.setlocale "C.UTF-8" or os.setlocale "en_US.UTF-8"'
+      .. 'print(os.setlocale(nil, "time") == name, os.setlocale(nil, "numeric"))' }
+    assert.are.equal("true\tC\n", result.out)
   end)
 
   it("leaves the old file alone when it cannot be written", function()

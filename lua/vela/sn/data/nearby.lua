@@ -15,9 +15,11 @@ local nearby = {}
 ---@param days number|false
 ---@return vela.data.Sighting[] sightings of the rows that have all they need, by declination
 local function sightings_of(t, days)
-  local fields, found = Fields.new(t), {}
-  local ra, dec = fields:numbers(fields:require "ra"), fields:numbers(fields:require "dec")
-  local peak = days and fields:numbers(fields:require "peak") or {}
+  local fields, found = Fields.new(t, { peak = t:has "peak" and "peak" or nil }), {}
+  if not (fields.sources.ra and fields.sources.dec and (fields.sources.peak or not days)) then
+    fail "join_nearby needs the columns ra and dec in both tables, and peak unless { days = false }; rename yours"
+  end
+  local ra, dec, peak = fields:numbers "ra", fields:numbers "dec", fields:numbers "peak"
   for row = 1, #t do
     if ra[row] and dec[row] and (peak[row] or not days) then
       found[#found + 1] = { row = row, ra = math.rad(ra[row]), dec = math.rad(dec[row]), peak = peak[row] }

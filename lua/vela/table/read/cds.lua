@@ -29,7 +29,9 @@ local function descriptions_in(file)
   for line in file:lines() do
     local names = line.text:match "^Byte%-by%-byte Description of files?:(.*)"
     local span = is_open and span_in(line.text)
-    if names then
+    if names and is_open and #found[#found] == 0 then
+      found[#found].files = found[#found].files .. " " .. names
+    elseif names then
       found[#found + 1], is_open = { files = names }, true
     elseif span then
       table.insert(found[#found], span)

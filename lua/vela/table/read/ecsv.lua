@@ -30,7 +30,7 @@ end
 ---@param item string
 ---@return string datatype
 local function datatype_of(item)
-  local unquoted = item:gsub("\\.", ""):gsub("''", ""):gsub(":%s*(['\"]).-%1", ": text")
+  local unquoted = item:gsub("\\.", ""):gsub("''", ""):gsub(":%s*(['\"]).-%1", ": ''")
   return unquoted:match "%f[%w_]datatype:%s*(%w+)" or item:match "%f[%w_]datatype:%s*['\"](%w+)" or ""
 end
 

@@ -1,6 +1,7 @@
 -- Rows whose cells are known by their place in the line. They are rewritten with delimiters, line for line.
 
 local File = require "vela.table.read.file"
+local identifiers = require "vela.table.identifiers"
 local list = require "vela.base.list"
 local source = require "vela.core.source"
 
@@ -26,6 +27,17 @@ local function check_gap(file, line, from, to)
   end
 end
 
+---@param line vela.Line
+---@param span vela.Span
+---@return string cell with its quotes doubled
+local function cell_of(line, span)
+  local cell = fixed.trim(line.text:sub(span.from, span.to))
+  if span.null and (cell == span.null or (tonumber(cell) or cell) == tonumber(span.null)) then return "" end
+  if span.kind ~= "text" and cell:find "^%-+$" then return "" end
+  if span.kind == "integer" and not identifiers.is_one(span.name) then cell = cell:gsub("^([+-]?)0+(%d)", "%1%2") end
+  return (cell:gsub('"', '""'))
+end
+
 ---@param file vela.InputFile
 ---@param line vela.Line
 ---@param spans vela.Span[]
@@ -34,9 +46,7 @@ local function delimited(file, line, spans)
   local row, passed = {}, 0
   for j, span in ipairs(spans) do
     check_gap(file, line, passed + 1, span.from - 1)
-    local cell = fixed.trim(line.text:sub(span.from, span.to))
-    local is_null = span.null and (cell == span.null or (tonumber(cell) or cell) == tonumber(span.null))
-    row[j], passed = is_null and "" or cell:gsub('"', '""'), span.to
+    row[j], passed = cell_of(line, span), span.to
   end
   check_gap(file, line, passed + 1, -1)
   return '"' .. table.concat(row, '","') .. '"'

@@ -100,10 +100,10 @@ local function layout_by(file, delimiter, given, names)
 end
 
 ---Whether a delimiter makes several columns, and not by cutting through quoted text.
-local function splits(file, layout, is_given)
+local function splits(file, layout, options)
   local top = layout.header or layout.first
-  if not top or #top < 2 or layout.count < 2 and layout.delimiter == " " then return false end
-  if is_given then return true end
+  if not top or #top < 2 or layout.count < 2 and (layout.delimiter == " " or options.names) then return false end
+  if options.header or options.names then return true end
   local is_row = cells.census(top).numbers > 0 and (top == layout.sample[1] or #top > 2)
   if not layout.header and not is_row then return false end
   local unquoted = file.text:sub(math.min(top.position, layout.sample[1].position), top.next_position - 1)
@@ -121,7 +121,7 @@ local function choose_layout(file, options)
     return layout_by(file, delimiter, given, options.names)
   end)
   local best, most, start = nil, -1, 0
-  for _, layout in ipairs(list.filter(layouts, function(each) return splits(file, each, given ~= nil) end)) do
+  for _, layout in ipairs(list.filter(layouts, function(each) return splits(file, each, options) end)) do
     local widest = (layout.header or layout.first).count
     local decimals = cells.decimals(list.filter(layout.sample, function(record) return #record <= widest end))
     local line = layout.first and layout.first.line or math.huge

@@ -1,12 +1,14 @@
 -- The header of a table from VizieR: names, units and a rule of dashes, between tabs, semicolons or bars.
 
 local cells = require "vela.table.read.cells"
+local list = require "vela.base.list"
 
 ---@param file vela.InputFile
 ---@return vela.Header? header nil for another format
 return function(file)
-  local top = {}
+  local top, is_text = {}, {}
   for line in file:lines() do
+    is_text[line.text:match "^#Column\t([^\t]*)\t%([Aa]" or ""] = true
     if line.text ~= "" and not line.text:find "^#" then top[#top + 1] = line end
     if top[3] then break end
   end
@@ -17,6 +19,7 @@ return function(file)
     or cells.census(cells.split(top[2].text, delimiter)).numbers > 0 then return nil end
   local second = file.text:find("\n#Table", top[3].position, true)
   if second then file:refuse("line %d starts a second table; ask VizieR for one", file:line_at(second + 1)) end
-  return { names = table.move(names, 1, #names, 1, {}), kinds = {}, marks = {}, decimal = ".",
+  local kinds = list.map(names, function(name) return is_text[name] and "text" or nil end)
+  return { names = list.join(names), kinds = kinds, marks = {}, decimal = ".",
     place = { format = "plain", delimiter = delimiter, position = top[3].next_position, line = top[3].next_line } }
 end
