@@ -97,18 +97,19 @@ static int describe_column(lua_State *L) {
     fits_get_eqcoltypell(fits->file, (int)luaL_checkinteger(L, 3), &type, &repeat, &width,
                          &fits->status);
     lua_pushstring(L, kind_of(type));
-    lua_pushinteger(L, type == TSTRING && unit == BINARY_TBL && width ? repeat / width : repeat);
+    lua_pushinteger(L,
+                    type == TSTRING && unit == BINARY_TBL && width > 0 ? repeat / width : repeat);
     lua_pushinteger(L, width);
     return fits->status ? finish(L, fits) : 3;
 }
 
 /* A list of text, or of the digits of integers. */
 static void push_texts(lua_State *L, struct fits *fits, int j, size_t count) {
-    int unit = 0, type = 0;
-    LONGLONG repeat = 1, width = 0;
-    fits_get_hdu_type(fits->file, &unit, &fits->status);
+    int type = 0;
+    LONGLONG repeat = 1, width = 0, rows = 0;
     fits_get_eqcoltypell(fits->file, j, &type, &repeat, &width, &fits->status);
-    size_t each = (size_t)(type == TSTRING && unit == BINARY_TBL ? repeat / width : repeat);
+    fits_get_num_rowsll(fits->file, &rows, &fits->status);
+    size_t each = rows > 0 && count >= (size_t)rows ? count / (size_t)rows : 1;
     char *text = lua_newuserdatauv(L, (size_t)width + FLEN_VALUE, 0);
     lua_newtable(L);
     for (size_t i = 0; i < count && !fits->status; i++) {

@@ -36,6 +36,12 @@ for _, rows in ipairs { 10000, 100000, 1000000 } do
     rows, bytes / 1e6, seconds, seconds / rows * 1e6, peak))
 end
 
+local fits = os.tmpname()
+print(("the last, read and saved as FITS: %.3f s, peak %.0f MB"):format(
+  measure(('vela.data.read(path):save(%q, { format = "fits" })'):format(fits))))
+print(("that FITS file: %.3f s, peak %.0f MB"):format(measure(("vela.data.read(%q)"):format(fits))))
+os.remove(fits)
+
 local SIZE = 1701
 local bytes = write(SIZE .. "\n", SIZE * SIZE, function(k)
   local i, j = (k - 1) // SIZE, (k - 1) % SIZE

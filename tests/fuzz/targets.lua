@@ -18,7 +18,7 @@ local folder = root .. "/build/fuzz/" .. name
 local function write(path, texts)
   os.remove(path) -- some file systems flush a file that is overwritten
   local file <close> = assert(io.open(path, "wb"))
-  assert(file:write(table.concat(texts)))
+  assert(file:write(type(texts) == "table" and table.concat(texts) or texts))
   return path
 end
 require("vela.base.output").write = write -- with no wait for the disk
@@ -53,7 +53,8 @@ end
 
 local function read_covariance(bytes)
   local function read(path) return (tables.data.read_covariance(path, { kind = "total" })) end
-  local matrix = unless_refused({ "cannot read", "the covariance in" }, read, write(folder .. ".input", { bytes }))
+  local matrix = unless_refused({ "cannot read", "the covariance in", "holds an inverse" }, read,
+    write(folder .. ".input", { bytes }))
   if matrix then assert(read(matrix:save(folder .. ".cov")):pack() == matrix:pack(), "an entry changed") end
 end
 

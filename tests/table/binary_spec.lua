@@ -49,6 +49,9 @@ describe("a FITS file", function()
     local whole = fixture "table.fits"
     for size = 97, #whole - 1, 97 do refused(whole:sub(1, size)) end
     refused(with_card(whole, "NAXIS2", 1 << 40), "ends too soon")
+    refused(with_card(whole, "TFIELDS", 1 << 40), "TFIELDS")
+    refused(with_card(whole, "TFORM2", "'5A0'"), "damaged")
+    refused(with_card(fixture "ascii.fits", "NAXIS1", 0), "damaged")
     local bytes = with_card(with_card(fixture "image.fits", "BITPIX", 8), "NAXIS1", 1) .. ("\0"):rep(10002000)
     refused(tables.gzip(with_card(bytes, "NAXIS2", 10000001)), "10000000 rows")
     refused(with_card(bytes, "NAXIS1", 4097), "4096 columns")

@@ -120,6 +120,15 @@ describe("an archive's table", function()
     end)
   end
 
+  it("from VizieR may have passed through a spreadsheet, and is not mistaken", function()
+    assert.are.same({ SN = "a", m = 1.5 }, read '"SN","m"\n" ","mag"\n"---","-"\n"a","1.5"\n':row(1))
+    assert.are.equal(3, #read "SN\thost\na\tN1\n-\t-\nb\tN2\n")
+  end)
+
+  it("is not IPAC's merely for its bars", function()
+    refused("| a | b |\n| 1 | 2 |\n  3   4\n", "line 3 has 1 value")
+  end)
+
   it("from the CDS is described by the ReadMe beside it", function()
     local folder = support.folder()
     local readme = support.write(folder .. "/ReadMe", description("other.dat", " 1- 9 A9 --- all All\n")

@@ -59,7 +59,7 @@ describe("a chain's weights", function()
   end)
 
   it("multiply those from before importance sampling", function()
-    local t = vela.table { x = { 0, 1 }, old_weight = { 1, 3 }, log_weight = { 0, math.log(3) } }
+    local t = vela.table { x = { 0, 1 }, old_weight = { 1, 3 }, LOG_WEIGHT = { 0, math.log(3) } }
     support.near(0.9, t:select "x":column "x":mean(), 1e-12)
   end)
 

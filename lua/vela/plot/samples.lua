@@ -44,7 +44,7 @@ function Samples._of(source, owner)
   end)
   return setmetatable({ draws = draws, names = names, quantities = quantities, bounds = {},
     usual = list.filter(names, function(name)
-      return not BOOKKEEPING[name] and not weights.NAMES[name] and not quantities[name].group
+      return not BOOKKEEPING[name] and not weights.is_name(name) and not quantities[name].group
     end),
     marks = marks.union(source.marks, is_fit and not source.converged and { "NOT CONVERGED" } or nil) }, Samples)
 end

@@ -75,7 +75,7 @@ function reshape.drop(self, ...)
   for name in pairs(dropped) do self:column(name) end
   local names = list.filter(self._names, function(name) return not dropped[name] end)
   if #names == 0 then fail "cannot drop every column" end
-  if dropped.weight or dropped.log_weight then return self:_derive(names, self._columns) end
+  if list.filter(list.keys(dropped), weights.is_name)[1] then return self:_derive(names, self._columns) end
   return self:select(names)
 end
 
@@ -93,7 +93,7 @@ function reshape.rename(self, new_names)
     names[j] = new_names[old] or old
     columns[names[j]] = self._columns[old]
   end
-  if not new_names.weight and not new_names.log_weight then
+  if not list.filter(list.keys(new_names), weights.is_name)[1] then
     names, columns = weights.kept(self._columns, names, columns)
   end
   return self:_derive(names, columns, "rename " .. table.concat(steps, ", "))

@@ -1,5 +1,6 @@
 -- The weights of a chain. Its columns alone say that a table has them, so every verb and file format keeps them:
 -- `log_weight` always weights the rows, and `weight` does beside a sampler's column of log probabilities.
+-- Letter case does not matter.
 
 local core = require "vela.core.column"
 local fail = require "vela.base.fail"
@@ -12,24 +13,45 @@ local note = require "vela.base.note"
 -- After importance sampling, CosmoSIS keeps the first chain's weights in one of these, to be multiplied by the new.
 local OLD = { "old_weight", "old_log_weight" }
 
-local weights = { NAMES = list.positions(list.join({ "weight", "log_weight" }, OLD)) }
+local NAMES = list.positions(list.join({ "weight", "log_weight" }, OLD))
 
 local LOG_PROBABILITIES = { "post", "like", "minuslogpost", "logpost", "loglike", "logl", "log_posterior",
   "log_likelihood", "log_prob", "lnprob" }
-local TELLING = list.merged(weights.NAMES, list.positions(LOG_PROBABILITIES))
+local TELLING = list.merged(NAMES, list.positions(LOG_PROBABILITIES))
 local AGREEMENT = 1e-3 -- of the greatest weight, between `weight` and `log_weight`, which files round
 local FEWEST_EVENED = 1000
 
 local WEAK = { __mode = "k" }
-local origins = setmetatable({}, WEAK) ---@type table<vela.Column, vela.Columns> what weights each column
+local found_in = setmetatable({}, WEAK) ---@type table<vela.Columns, vela.Columns> what `telling` gave
+local origins = setmetatable({}, WEAK) ---@type table<vela.Column, vela.Columns> the telling columns of its chain
 local worked_out = setmetatable({}, WEAK) ---@type table<vela.Columns, vela.Column>
 local handed_out = setmetatable({}, WEAK) ---@type table<vela.Table, vela.Columns>
+
+local weights = {}
+
+---@param name string
+---@return boolean
+function weights.is_name(name) return NAMES[name:lower()] ~= nil end
+
+---@param columns vela.Columns which will not change
+---@return vela.Columns telling those that the weights depend on, by their names in lower case
+local function telling(columns)
+  if not found_in[columns] then
+    local found = {}
+    for name, column in pairs(columns) do
+      if TELLING[name:lower()] then found[name:lower()] = columns[name:lower()] or column end
+    end
+    found_in[columns] = found
+  end
+  return found_in[columns]
+end
 
 ---@param columns vela.Columns
 ---@return boolean
 function weights.are_in(columns)
-  if columns.log_weight or not columns.weight then return columns.log_weight ~= nil end
-  return list.filter(LOG_PROBABILITIES, function(name) return columns[name] end)[1] ~= nil
+  local found = telling(columns)
+  if found.log_weight or not found.weight then return found.log_weight ~= nil end
+  return list.filter(LOG_PROBABILITIES, function(name) return found[name] end)[1] ~= nil
 end
 
 ---Whether there is a `weight` that weights nothing, in a table whose rows have no names and so may be draws.
@@ -102,11 +124,11 @@ end
 ---@param name string
 ---@return vela.Column
 function weights.column(t, name)
-  if weights.NAMES[name] or not weights.are_in(t._columns) then return t._columns[name] end
+  if not weights.are_in(t._columns) or weights.is_name(name) then return t._columns[name] end
   handed_out[t] = handed_out[t] or {}
   if not handed_out[t][name] then
     handed_out[t][name] = core.concat { t._columns[name] }
-    origins[handed_out[t][name]] = t._columns
+    origins[handed_out[t][name]] = telling(t._columns)
   end
   return handed_out[t][name]
 end
@@ -123,7 +145,7 @@ function weights.pass_on(from, made, rows)
   local origin = origins[from]
   if origin and rows then
     origin = {}
-    for name, column in pairs(origins[from]) do origin[name] = TELLING[name] and column:take(rows) or nil end
+    for name, column in pairs(origins[from]) do origin[name] = column:take(rows) end
   end
   origins[made] = origin or origins[made]
   return made
@@ -139,7 +161,8 @@ function weights.kept(origin, names, columns)
   if not origin or not weights.are_in(origin) then return names, columns end
   local kept = {}
   for _, name in ipairs(names) do kept[name] = columns[name] end
-  local more = list.filter(OLD, function(name) return origin[name] and not kept[name] end)
+  origin = telling(origin)
+  local more = list.filter(OLD, function(name) return origin[name] and not telling(kept)[name] end)
   if not weights.are_in(kept) then table.insert(more, 1, "log_weight") end
   for _, name in ipairs(more) do kept[name] = origin[name] or origin.weight:map(math.log) end
   return list.join(names, more), kept

@@ -5,7 +5,9 @@ local columns = require "vela.core.column"
 local core = require "vela.core.fits"
 local source = require "vela.core.source"
 
-local MOST_UNITS = 1000
+local CARD, BLOCK = 80, 2880 -- bytes
+local MOST_FIELDS, MOST_UNITS = 999, 1000
+local TABLE_CARDS = { "BITPIX", "NAXIS", "NAXIS1", "NAXIS2", "PCOUNT", "GCOUNT", "TFIELDS" }
 local EXACT = 2 ^ 53 -- an integer from here on may have been rounded
 
 local function must(file, value, cause)
@@ -13,10 +15,43 @@ local function must(file, value, cause)
   return value
 end
 
+---@return integer[] positions of the cards that begin with `keyword`, at a multiple of `step` bytes
+local function cards_of(file, keyword, step)
+  local found, at = {}, file.text:find(keyword, 1, true)
+  while at do
+    found[#found + 1], at = at % step == 1 and at or nil, file.text:find(keyword, at + 1, true)
+  end
+  return found
+end
+
+---CFITSIO acts on a table's first cards, and on those of compression, without checking them.
+local function screen(file)
+  if cards_of(file, "ZIMAGE  =", CARD)[1] or cards_of(file, "ZTABLE  =", CARD)[1] then
+    file:refuse "it is tile-compressed; run funpack on it"
+  end
+  for _, at in ipairs(cards_of(file, "XTENSION", BLOCK)) do
+    for k, keyword in ipairs(file.text:sub(at, at + CARD):find "TABLE" and TABLE_CARDS or {}) do
+      local card = file.text:sub(at + k * CARD, at + (k + 1) * CARD - 1) .. "/"
+      local value = math.tointeger(tonumber(card:match("^" .. keyword .. " *= *%+?(%d+) */") or ""))
+      if not value or keyword == "TFIELDS" and value > MOST_FIELDS then must(file, nil, "a wrong " .. keyword) end
+    end
+  end
+end
+
+---@return integer
+local function whole(handle, unit, keyword)
+  return math.tointeger(tonumber(core.keyword(handle, unit, keyword) or "")) or 0
+end
+
 ---@return vela.Array
-local function column_array(file, handle, unit, j, rows)
+local function column_array(file, handle, unit, j)
+  local rows, row_bytes = whole(handle, unit, "NAXIS2"), whole(handle, unit, "NAXIS1")
   local kind, width, bytes = core.column(handle, unit, j)
   if type(width) == "string" then must(file, nil, width) end
+  if width == 0 then kind = nil end
+  if kind and (width < 0 or bytes < 1 or width > row_bytes // bytes) then
+    must(file, nil, ("column %d does not fit in its row"):format(j))
+  end
   if kind and bytes > source.MOST_LINE_BYTES then
     file:refuse("a cell is longer than the limit of %d bytes", source.MOST_LINE_BYTES)
   end
@@ -35,13 +70,12 @@ end
 ---@return vela.Part? part nil for a unit with no data
 local function part_at(file, handle, unit)
   local function keyword(name) return core.keyword(handle, unit, name) end
-  local function count(name) return math.tointeger(tonumber(keyword(name) or "")) or 0 end
-  if keyword "ZIMAGE" == "T" or keyword "ZTABLE" == "T" then file:refuse "it is tile-compressed; run funpack on it" end
+  local function count(name) return whole(handle, unit, name) end
   local part = { name = keyword "EXTNAME" or tostring(unit - 1),
     marks = File.marks_in(("vela_marks: [%s]"):format(keyword "VELAMARK" or "")) }
   if (keyword "XTENSION" or ""):find "TABLE" then
-    for j = 1, count "TFIELDS" do part[j] = column_array(file, handle, unit, j, count "NAXIS2") end
-  elseif count "NAXIS1" > 0 then
+    for j = 1, count "TFIELDS" do part[j] = column_array(file, handle, unit, j) end
+  elseif count "NAXIS" > 0 and count "NAXIS1" > 0 then
     local shape = {}
     for axis = count "NAXIS", 1, -1 do shape[#shape + 1] = count("NAXIS" .. axis) end
     part[1] = { shape = shape, load = function()
@@ -55,6 +89,7 @@ end
 ---@return vela.Part[]? parts nil for another format
 return function(file)
   if not file.text:find "^SIMPLE  =" then return nil end
+  screen(file)
   local handle, parts = must(file, core.open(file.text)), {}
   file.handle = handle
   for unit = 1, MOST_UNITS do

@@ -8,7 +8,7 @@ local note = require "vela.base.note"
 local records = require "vela.core.records"
 
 local DELIMITERS = { "\t", ";", ",", "|", " " }
-local SAMPLE = 200 -- records that are looked at
+local SAMPLE = 200 -- records, and comments at each end of those above them, that are looked at
 
 ---The text as one delimiter splits it.
 ---@class vela.Layout
@@ -49,7 +49,8 @@ local function commented_headers(file, layout, below)
     local found = {}
     for line in file:lines() do
       if line.line >= below.line or found[2] then break end
-      local names = line.text:find "^%s*#" and cells.names(line, delimiter, layout.count)
+      local is_near = line.line <= SAMPLE or line.line >= below.line - SAMPLE
+      local names = is_near and line.text:find "^%s*#" and cells.names(line, delimiter, layout.count)
       if names and fits(names, layout) and is_names(names, layout) and not list.positions(names)["="] then
         found[#found + 1] = names
       end
