@@ -147,7 +147,7 @@ static void read_booleans(lua_State *L, struct fits *fits, int j, struct column 
     fits_read_colnull(fits->file, TLOGICAL, j, 1, 1, (LONGLONG)column->length, flags, missing,
                       &(int){0}, &fits->status);
     for (size_t i = 0; i < column->length && !fits->status; i++)
-        column->values[i] = missing[i] ? NAN : flags[i] != 0;
+        column->values[i] = missing[i] ? NAN : (double)(flags[i] != 0);
     lua_pop(L, 1);
 }
 
@@ -199,7 +199,7 @@ static void write_cell(struct fits *fits, int j, const struct column *column, si
     } else if (column->kind != COLUMN_NUMBER && column_is_missing(column, i)) {
         fits_write_col_null(fits->file, j, row, 1, 1, &fits->status);
     } else if (column->kind == COLUMN_BOOLEAN) {
-        fits_write_col(fits->file, TLOGICAL, j, row, 1, 1, &(char){column->values[i] != 0},
+        fits_write_col(fits->file, TLOGICAL, j, row, 1, 1, &(char){(char)column->values[i]},
                        &fits->status);
     } else {
         fits_write_col(fits->file, TDOUBLE, j, row, 1, 1, &column->values[i], &fits->status);

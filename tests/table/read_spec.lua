@@ -156,6 +156,7 @@ describe("a quote", function()
 
   it("around another delimiter does not make that the file's", function()
     assert.same({ "name", "a;b", "c" }, names_in 'name,"a;b",c\nx,";y",z\nw,u,v\n')
+    assert.same({ "a", "b" }, names_in 'a,b\n1,"two words"\n2,"x y\n1.5 2\n3.5 4\n5.5 6"\n')
     assert.same({ "name", "a\tb" }, names_in 'name,"a\tb"\nx,"y\tz"\n')
   end)
 end)

@@ -6,6 +6,7 @@ package.path = ("%s?.lua;%s?/init.lua;%s;%s/examples/?.lua"):format(library, lib
 
 -- Numbers are written and read with a point, whatever locale a script chooses.
 local setlocale = os.setlocale
+---@diagnostic disable-next-line: duplicate-set-field
 os.setlocale = function(...) -- luacheck: ignore 122
   local name = setlocale(...)
   setlocale("C", "numeric")

@@ -76,7 +76,8 @@ function joining.attach(t, other, pairing, options)
     names[#names + 1], columns[new_name] = new_name, core.new(values, { kind = theirs:kind(), length = #t })
   end
   for row = 1, #t do
-    if partners[row] then matched[#matched + 1] = row else alone[#alone + 1] = pairing.label(row) or "row " .. row end
+    matched[#matched + 1] = partners[row] and row
+    alone[#alone + 1] = not partners[row] and (pairing.label(row) or ("row " .. row)) or nil
   end
   if alone[1] then note("join: %d of %d rows have no partner: %s", #alone, #t, show.text(list.some(alone))) end
   local joined = t:_derive(names, columns, pairing.step)

@@ -119,8 +119,8 @@ local function unfolded(packed, size)
   for i = 1, size do
     for j = i, size do
       k = k + 1
-      matrices.set(matrix, i, j, packed[k] or 0 / 0)
-      matrices.set(matrix, j, i, packed[k] or 0 / 0)
+      matrices.set(matrix, i, j, packed[k] or (0 / 0))
+      matrices.set(matrix, j, i, packed[k] or (0 / 0))
     end
   end
   return matrix
@@ -148,7 +148,7 @@ end
 ---@return boolean is_snanas whether it came as SNANA's triangle
 function arrays.matrix(file, wanted)
   local parts, all = parts_of(file, wanted)
-  local nsn = list.filter(all, function(part) return part.name == "nsn" and count_of(part[1]) == 1 end)[1]
+  local nsn = list.filter(all or {}, function(part) return part.name == "nsn" and count_of(part[1]) == 1 end)[1]
   local stated = nsn and math.tointeger(nsn[1].load()[1])
   local found = only(file, matrices_among(parts, stated), "square matrix") --[[@as table]]
   if found.size > source.MOST_COVARIANCE_ROWS then

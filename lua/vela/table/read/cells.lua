@@ -37,10 +37,14 @@ function cells.split(text, delimiter)
   return records.split(text, { position = 1, line = 1, format = "plain", delimiter = delimiter }, 1)[1] or {}
 end
 
+---@class vela.HeaderLine: vela.core.Record
+---@field is_comment boolean?
+---@field dropped string? a last name that has no values
+
 ---@param line vela.Line which may be a comment
 ---@param delimiter string
 ---@param width integer of the rows
----@return vela.core.Record names with `is_comment`, and any name that was `dropped`
+---@return vela.HeaderLine
 function cells.names(line, delimiter, width)
   local comment = line.text:match "^%s*#+(.*)"
   local text = (comment or line.text):gsub("^%s*VARNAMES:", "")

@@ -12,7 +12,7 @@ local source = require "vela.core.source"
 ---@field text string its lines, or the bytes of a binary file
 ---@field sources { path: string, sha256: string }[]
 ---@field unterminated integer? the last line, if it has no end
----@field handle userdata? of the library that reads it
+---@field handle any of the library that reads it
 local File = {}
 File.__index = File
 

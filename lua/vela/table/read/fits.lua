@@ -59,10 +59,11 @@ local function column_array(file, handle, unit, j)
     local values = must(file, core.values(handle, unit, j, rows * width, as))
     return as == "text" and columns.new(values, { kind = as, length = rows * width }) or values
   end
-  return { name = core.keyword(handle, unit, "TTYPE" .. j) or "col" .. j,
+  return { name = core.keyword(handle, unit, "TTYPE" .. j) or ("col" .. j),
     shape = { rows, kind and width ~= 1 and width or nil },
     load = function()
-      local values = kind and load(kind)
+      if not kind then return nil end
+      local values = load(kind)
       return kind == "integer" and math.max(values:max() or 0, -(values:min() or 0)) >= EXACT and load "text" or values
     end }
 end

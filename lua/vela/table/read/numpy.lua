@@ -87,6 +87,7 @@ local function part_of(file, name, read)
   local descr = is_whole and head:sub(1, #MAGIC) == MAGIC and header:match "'descr': *(.*)"
   local extents, shape, count = descr and header:match ".*'shape': *%(([%d, L]*)%)", {}, 1.0
   if not extents then file:refuse "the header of its NumPy array is damaged or truncated" end
+  ---@cast extents -false, -nil
   for extent in extents:gmatch "%d+" do
     shape[#shape + 1] = math.tointeger(tonumber(extent)) or math.maxinteger
     count = count * shape[#shape]

@@ -109,8 +109,8 @@ local function splits(file, layout, options)
   if not layout.header and not is_row then return false end
   local unquoted = file.text:sub(math.min(top.position, layout.sample[1].position), top.next_position - 1)
     :gsub('"[^"]*"', "")
-  return not unquoted:find '"' and unquoted:match "[^\n]*\n$":find(layout.delimiter == " " and "[ \t,]"
-    or top.is_comment and "." or "%" .. layout.delimiter) ~= nil
+  local separator = layout.delimiter == " " and "[ \t]" or "%" .. layout.delimiter
+  return not unquoted:find '"' and (top.is_comment or unquoted:reverse():match "^\n([^\n]*)":find(separator) ~= nil)
 end
 
 ---Of the delimiters that split the text, the one that finds the most decimals, and then the earliest start.
@@ -164,7 +164,7 @@ end
 ---@param layout vela.Layout
 ---@param options vela.ReadOptions
 local function check_header(file, layout, options)
-  local header = layout.header --[[@as vela.core.Record]]
+  local header = layout.header --[[@as vela.HeaderLine]]
   local seen = cells.census(header)
   if layout.rival then
     file:refuse("either line %d or line %d could be the header; give { header = %d } or { header = %d }",
