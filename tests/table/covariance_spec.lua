@@ -78,7 +78,7 @@ describe("a covariance file", function()
     for _, text in ipairs { counted, tables.gzip(counted), "2\n1.5 -0.25 -0.25 2",
       "2.0e+00\r\n1.5\t-.25\r\n-.25\t2\r\n",
       "\u{FEFF}# total\n\n1.5   -0.25\n-0.25 2 # last\n", "1.5, -0.25,\n-0.25, 2,\n", "1,5;-0,25\n-0,25;2\n",
-      "2\n1,5\n-0,25\n-0,25\n2\n", '"1.5","-0.25"\n"-0.25","2"\n' } do
+      "1.5\n-0.25\n-0.25\n2\n", "2\n1,5\n-0,25\n-0,25\n2\n", '"1.5","-0.25"\n"-0.25","2"\n' } do
       assert.are.equal(vela.matrix { { 1.5, -0.25 }, { -0.25, 2 } }:pack(), read(text):pack(), text)
     end
   end)
@@ -94,6 +94,47 @@ describe("a covariance file", function()
     assert.are.equal(path, whole.meta.sources[1].path)
   end)
 
+  it("needs no N, also if its first value is whole", function()
+    assert.are.equal(vela.matrix { { 3, 1 }, { 1, 2 } }:pack(), read "3\n1\n1\n2\n":pack())
+  end)
+
+  it("may hold the inverse: as text, SNANA's triangle, or an image with labels along two sides", function()
+    local text = support.file "50 -25\n-25 25\n"
+    for _, path in ipairs { text, tables.fixture "triangle.npz", tables.fixture "image.fits" } do
+      local m = vela.data.read_covariance(path, { kind = "inverse" })
+      for k, expected in ipairs { 0.04, 0.04, 0.04, 0.08 } do
+        support.near(expected, m:get((k + 1) // 2, 2 - k % 2), 1e-15)
+      end
+    end
+    support.fails(function() read("1 2\n2 1\n", { kind = "inverse" }) end, "not positive definite")
+  end)
+
+  it("is not taken for a covariance if it is SNANA's inverse", function()
+    local t, path = vela.table { MUERR = { 0.1, 0.1, 0.1 } }, tables.fixture "triangle.npz"
+    support.fails(function() t:with_covariance(path, TOTAL) end, '{ kind = "inverse" }')
+    support.fails(function() t:with_covariance(path, { kind = "systematics", errors = "MUERR" }) end, "an inverse")
+    support.near(0.01, t:with_covariance(path, { kind = "inverse" }):covariance():get(3, 3), 1e-15)
+  end)
+
+  it("must be named, of several", function()
+    local t, path = vela.table { n = { 1, 2 } }, tables.fixture "two.npz"
+    support.fails(function() t:with_covariance(path, TOTAL) end, '"stat", "total"', '{ part = "stat" }')
+    assert.are.equal(4, t:with_covariance(path, { kind = "total", part = "total" }):covariance():get(2, 2))
+    support.fails(function() t:with_covariance(tables.fixture "fortran.npy", TOTAL) end, "no square matrix")
+  end)
+
+  support.with_data("of DES-Dovekie has its rows' errors, and Union3's image agrees with its text", function(data)
+    local des = vela.data.read(data .. "/des_dovekie/DES-Dovekie_HD.csv")
+      :with_covariance(data .. "/des_dovekie/STATONLY.npz", { kind = "inverse" })
+    for i, row in des:rows() do support.near(1, math.sqrt(des:covariance():get(i, i)) / row.MUERR, 1e-4) end
+    local image = vela.data.read_covariance(data .. "/union3/mu_mat_union3_cosmo=2_mu.fits", { kind = "inverse" })
+    local text = vela.data.read(data .. "/union3/lcparam_full.txt")
+      :with_covariance(data .. "/union3/mag_covmat.txt", TOTAL):covariance()
+    for i = 1, 22 do
+      for j = 1, 22 do support.near(text:get(i, j), image:get(i, j), 1e-12) end
+    end
+  end)
+
   it("may be asymmetric by rounding, and no more", function()
     local m = read "2\n0.03\n0.00575443\n0.00575446\n0.03\n"
     assert.are.equal(m:get(1, 2), m:get(2, 1))
@@ -105,7 +146,10 @@ describe("a covariance file", function()
   it("is refused with the cause", function()
     refused("", "empty")
     refused("3\n1 0 0 1\n", "4 values", "3 × 3", "needs 9")
-    refused("1\n1\n2\n", "line 3 goes past")
+    refused("1\n1\n2\n", "2 values", "needs 1")
+    refused("1 0\n0 1\n0 1\n", "line 3 goes past")
+    refused("3\n0.5\n0\n0\n", "3 values", "needs 9")
+    refused("0.5\n0\n0\n0.5\n0\n", "5 values", "not a full square")
     refused("1 0 0\n0 1\n", "line 2 has 2 values", "first row has 3")
     refused("2\n1\nnan\n0\n1\n", 'line 3 holds "nan"')
     refused("-1 0\n0 1\n", "variance of -1 in row 1")
