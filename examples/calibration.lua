@@ -10,7 +10,8 @@ local population = vela.population("all", {
   X1 = 0, sigma_X1 = 1, c_int = -0.07, sigma_c_int = 0.05, sigma_R_B = 0.5, alpha = 0.15, beta = 2.8,
 })
 local function model(cuts)
-  return vela.model(vela.likelihood.hubble_flow { data = blue, H0 = 70, population = population, selection = cuts })
+  return vela.model(vela.likelihood.hubble_flow { data = blue, H0 = 70, population = population, selection = cuts,
+    plain = true })
 end
 
 local truth, quick = model { c = paper.colour_cut }, { ess = 400 }

@@ -6,8 +6,8 @@ local parameter, uniform = vela.parameter, vela.prior.uniform
 local flow = paper.flow:where(function(sn) return math.abs(sn.c) < 0.3 end) -- as Pantheon+ is cut already
 local function of_flow(old, young, selection)
   local mixture = young and { { paper.f_old, old }, { 1 - paper.f_old, young } } or { { 1, old } }
-  return vela.model(vela.likelihood.hubble_flow { data = flow, H0 = 70, mixture = mixture, selection = selection })
-    :sample { ess = 400 }
+  return vela.model(vela.likelihood.hubble_flow { data = flow, H0 = 70, mixture = mixture, selection = selection,
+    plain = true }):sample { ess = 400 }
 end
 
 local function ask(question, fits) print(("%s\n%s\n"):format(question, vela.compare(fits))) end

@@ -17,5 +17,8 @@ local model = vela.model {
 }
 local fit = model:sample()
 print(fit)
-print(("\nχ² = %.1f for %d rows, and %.1fσ from Planck"):format(model:optimize().chi2, #ladder, vela.tension(fit)))
-print "The paper, with the covariance as released: H0 = 70.5 ± 1.0, χ² = 285.5, and 2.8σ"
+print(("\nχ² = %.1f for %d rows"):format(model:optimize().chi2, #ladder))
+if not require("lib.beside").is_blinded then
+  print(("H0 is %.1fσ from Planck's"):format(vela.tension(fit)))
+  print "The paper, with the covariance as released: H0 = 70.5 ± 1.0, χ² = 285.5, and 2.8σ"
+end

@@ -22,6 +22,7 @@ local function add(name, dust, published)
   results:add(name .. ", with the flow: M_B", published[5], joint, M_B)
   results:add("  H0", published[6], joint, function(fit) return measure(fit.H0, fit.H0_error) end)
   results:add("  χ²", published[7], joint, chi2)
+  if require("lib.beside").is_blinded then return end
   results:add("  from Planck", published[8], joint, function(fit) return ("%.1fσ"):format(vela.tension(fit)) end)
 end
 

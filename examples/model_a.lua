@@ -13,10 +13,12 @@ local alpha, beta = parameter("alpha", uniform(0, 0.5)), parameter("beta", unifo
 local old = vela.population("old", { X1 = uniform(-3, 0), alpha = alpha, beta = beta })
 local young = vela.population("young", { X1 = uniform(0, 3), alpha = alpha, beta = beta })
 
+-- `plain` is the paper's likelihood. Without it, vela also uses the catalogue's cuts, redshift errors and lensing.
 local model = vela.model {
-  vela.likelihood.hubble_flow { data = flow, H0 = H0, mixture = { { f_old, old }, { 1 - f_old, young } } },
+  vela.likelihood.hubble_flow { data = flow, H0 = H0, mixture = { { f_old, old }, { 1 - f_old, young } },
+    plain = true },
   vela.likelihood.calibrators { data = cal, hosts = vela.data.cepheid_hosts(), selection = { c = { -0.15, 0.15 } },
-    population = young:with("cal", { X1 = uniform(-3, 3), sigma_X1 = uniform(0, 2) }) },
+    population = young:with("cal", { X1 = uniform(-3, 3), sigma_X1 = uniform(0, 2) }), plain = true },
 }
 local fit = model:sample()
 print(fit)

@@ -5,9 +5,8 @@ local vela = require "vela"
 local settings = require "vela.base.settings"
 
 local SURVEYS = {
-  -- JLA's errors already hold 150 km/s and a scatter, so its sigma_M_B is only what is left over.
-  { name = "JLA", file = "jla_lcparams.txt", sigma_v = 200 },
-  { name = "Foundation", file = "Foundation_DR1.FITRES.TEXT", sigma_v = 250 },
+  { name = "JLA", file = "jla_lcparams.txt" },
+  { name = "Foundation", file = "Foundation_DR1.FITRES.TEXT" },
 }
 
 local function supernovae(index)
@@ -27,8 +26,7 @@ local old, young = vela.population("old", { X1 = uniform(-3, 0) }), vela.populat
 for index, survey in ipairs(SURVEYS) do
   local flow = supernovae(index):where(function(sn) return sn.z > 0.015 and sn.z < 0.15 end)
   local function fit(mixture)
-    return vela.model(vela.likelihood.hubble_flow { data = flow, H0 = 70, sigma_v = survey.sigma_v, mixture = mixture })
-      :sample { ess = 400 }
+    return vela.model(vela.likelihood.hubble_flow { data = flow, H0 = 70, mixture = mixture }):sample { ess = 400 }
   end
   local two = fit { { f_old, old }, { 1 - f_old, young } }
   print(("%s, %d supernovae\n%s"):format(survey.name, #flow, two))

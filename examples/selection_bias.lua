@@ -16,7 +16,7 @@ end
 
 local function model(selection)
   return vela.model { vela.likelihood.hubble_flow { data = paper.flow, H0 = paper.H0, selection = selection,
-    mixture = { { paper.table_1.f_old, known "old" }, { 1 - paper.table_1.f_old, known "young" } } } }
+    plain = true, mixture = { { paper.table_1.f_old, known "old" }, { 1 - paper.table_1.f_old, known "young" } } } }
 end
 local ignoring = model(nil)
 local modelling = model { magnitude = { cut = 18.5, sigma = 0.25 } } -- half are lost by z = 0.08

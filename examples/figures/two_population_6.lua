@@ -3,6 +3,7 @@
 local vela = require "vela"
 local paper = require "lib.two_population"
 local plot = vela.plot
+require("lib.beside").refuse_blinded()
 
 local PLANCK, PLANCK_ERROR, SH0ES, UNIT = 67.4, 0.5, { 73.04, 1.04 }, plot.math " [km s^{−1} Mpc^{−1}]"
 

@@ -4,6 +4,7 @@ local vela = require "vela"
 local ladder_paper = require "lib.extinction"
 local paper = require "lib.two_population"
 local plot = vela.plot
+require("lib.beside").refuse_blinded()
 
 local NEAR = 5 * math.log(20e6 / 10, 10) -- the distance modulus of 20 Mpc
 local function massive(sn) return (sn.log_mass or 0) > 10 end

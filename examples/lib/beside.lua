@@ -2,7 +2,14 @@
 local layout = require "vela.base.layout"
 local marks = require "vela.base.marks"
 
-local beside = {}
+-- A published value beside a blinded one would give the offset away.
+local beside = { is_blinded = require("vela.model.blinded").is_run() }
+
+function beside.published(text) return beside.is_blinded and "hidden" or text end
+
+function beside.refuse_blinded()
+  if beside.is_blinded then error("this figure shows published values of H0, so it needs VELA_BLIND to be unset", 0) end
+end
 
 -- "mean ± half the 16–84 % range", as the papers give it.
 function beside.measure(fit, name)
@@ -22,6 +29,7 @@ function beside.rows(title, rows, ...)
       problems[#problems + 1] = layout.wrap("! " .. problem) .. "\n"
     end
   end
+  for _, row in ipairs(rows) do row[3] = beside.published(row[3]) end
   print(marks.banner(held) .. title)
   print(layout.grid(rows, { header = { "", "vela", "paper" }, align = "lrr" }))
   print(table.concat(problems))

@@ -1,5 +1,6 @@
 -- What the examples of Wojtak & Hjorth, "Consistent extinction model ...", have in common.
 local vela = require "vela"
+local beside = require "lib.beside"
 local layout = require "vela.base.layout"
 local marks = require "vela.base.marks"
 
@@ -52,7 +53,7 @@ function paper.comparison(title) return setmetatable({ title = title, lines = {}
 
 -- `results` holds a result from each covariance, and `show` turns one into text.
 function Comparison:add(label, published, results, show)
-  local line = { label, published .. " " }
+  local line = { label, beside.published(published) .. " " }
   for i, result in ipairs(results) do
     local invalid = require("vela.base.list").positions(result.marks)[marks.INVALID]
     line[i + 2] = show(result, i) .. (invalid and "*" or " ")

@@ -104,6 +104,7 @@ end
 
 -- Figure 1, or Figure 5 when given the new dust model.
 function figures.corrections(new_dust)
+  require("lib.beside").refuse_blinded()
   local ladder = new_dust and paper.with_dust(paper.repaired, new_dust) or paper.repaired
   ladder = ladder:with { floor = ladder:column "biasCor_m_b_COVADD" ^ 0.5 }
   local function bias(dust, c, host) return dust:bias(c, host, P23) end

@@ -40,6 +40,7 @@ function paper.B(changes)
     sigma_M_B = vela.prior.flat(0, paper.young.sigma_M_B) }:with("cal", changes)
 end
 
+-- The paper's likelihood, which leaves out the catalogue's cuts, its errors of redshift and lensing.
 -- options: cal (the calibrators' population; without it the flow is fitted alone at H0 = 70),
 -- populations (paper.two or paper.appendix_b()), flow and calibrators (tables), derived.
 function paper.model(options)
@@ -47,9 +48,9 @@ function paper.model(options)
   local populations = options.populations or paper.two
   return vela.model {
     vela.likelihood.hubble_flow { data = options.flow or paper.flow, H0 = options.cal and paper.H0 or 70,
-      mixture = populations.mixture },
+      mixture = populations.mixture, plain = true },
     options.cal and vela.likelihood.calibrators { data = options.calibrators or paper.calibrators,
-      hosts = vela.data.cepheid_hosts(), selection = { c = paper.colour_cut }, population = options.cal },
+      hosts = vela.data.cepheid_hosts(), selection = { c = paper.colour_cut }, population = options.cal, plain = true },
     derived = options.derived or populations.derived,
   }
 end

@@ -23,9 +23,9 @@ print(("model A, default fit on %d threads: %.2f s, %.0f effective draws a secon
 local function variant(slots, selection)
   local old, young = paper.old:with("old", slots and slots()), paper.young:with("young", slots and slots())
   return vela.model {
-    vela.likelihood.hubble_flow { data = paper.flow, H0 = paper.H0, selection = selection,
+    vela.likelihood.hubble_flow { data = paper.flow, H0 = paper.H0, selection = selection, plain = true,
       mixture = { { paper.f_old, old }, { 1 - paper.f_old, young } } },
-    vela.likelihood.calibrators { data = paper.calibrators, hosts = vela.data.cepheid_hosts(),
+    vela.likelihood.calibrators { data = paper.calibrators, hosts = vela.data.cepheid_hosts(), plain = true,
       selection = { c = paper.colour_cut }, population = paper.A { gamma = young.gamma } },
   }
 end

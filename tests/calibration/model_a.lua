@@ -17,9 +17,10 @@ local young = vela.population("young", { alpha = alpha, beta = beta,
   c_int = uniform(-0.11, -0.03), sigma_c_int = uniform(0.03, 0.085), tau = uniform(0.02, 0.09),
   R_B = uniform(2.5, 6), sigma_R_B = uniform(0, 2) })
 local narrowed = vela.model {
-  vela.likelihood.hubble_flow { data = paper.flow, H0 = H0, mixture = { { f_old, old }, { 1 - f_old, young } } },
+  vela.likelihood.hubble_flow { data = paper.flow, H0 = H0, mixture = { { f_old, old }, { 1 - f_old, young } },
+    plain = true },
   vela.likelihood.calibrators { data = paper.calibrators, hosts = vela.data.cepheid_hosts(),
-    selection = { c = paper.colour_cut },
+    selection = { c = paper.colour_cut }, plain = true,
     population = young:with("cal", { X1 = uniform(-0.4, 0.4), sigma_X1 = uniform(0.45, 0.95) }) },
 }
 print(narrowed)

@@ -126,7 +126,7 @@ describe("a cosmology", function()
     local population = vela.population("all", { M_B = -19.3, sigma_M_B = 0.1, X1 = 0, sigma_X1 = 1, c_int = -0.07,
       sigma_c_int = 0.05, tau = 0.1, R_B = 3, sigma_R_B = 0.5, alpha = 0.15, beta = 2.5 })
     local model = vela.model { vela.likelihood.hubble_flow { data = data, H0 = 70, population = population,
-      cosmology = cosmology.lcdm { Omega_k = parameter("Omega_k", uniform(-3, 3)) } } }
+      plain = true, cosmology = cosmology.lcdm { Omega_k = parameter("Omega_k", uniform(-3, 3)) } } }
     assert_gradient(model, { Omega_k = 0.1 })
     assert.are.equal(-math.huge, model:log_likelihood { Omega_k = -2 })
   end)

@@ -66,7 +66,7 @@ describe("variants of model A on the real catalogue", function()
 
   support.with_data("give the paper's sigma_M_B at sigma_v = 200 km/s", function()
     local paper = require "lib.two_population"
-    local fit = vela.model { vela.likelihood.hubble_flow { data = paper.flow, H0 = 70, sigma_v = 200,
+    local fit = vela.model { vela.likelihood.hubble_flow { data = paper.flow, H0 = 70, sigma_v = 200, plain = true,
       mixture = paper.two.mixture } }:sample()
     support.near(0.104, fit:means()["old.sigma_M_B"], 0.003)
   end)

@@ -16,9 +16,9 @@ local function model_of(changes)
   local population = vela.population("all", truth.young):with("all", { M_B = M_B, X1 = 0, sigma_X1 = 1 })
     :with("all", changes)
   return vela.model {
-    vela.likelihood.hubble_flow { data = paper.flow:head(60), H0 = paper.H0, population = population },
+    vela.likelihood.hubble_flow { data = paper.flow:head(60), H0 = paper.H0, population = population, plain = true },
     vela.likelihood.calibrators { data = paper.calibrators:head(8), hosts = vela.data.cepheid_hosts(),
-      population = population, selection = { c = paper.colour_cut } },
+      population = population, selection = { c = paper.colour_cut }, plain = true },
   }
 end
 

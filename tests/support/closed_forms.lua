@@ -112,7 +112,7 @@ function exact.flow(count, H0_prior)
   local function model(data, old)
     old = old or vela.population("old", exact.OLD)
     local mixture = { { 0.4, old }, { 0.6, vela.population("young", exact.YOUNG) } }
-    return vela.model { vela.likelihood.hubble_flow { data = data, H0 = H0, mixture = mixture } }
+    return vela.model { vela.likelihood.hubble_flow { data = data, H0 = H0, mixture = mixture, plain = true } }
   end
   local rows = exact.supernovae(count, function(i)
     local z = 0.015 + 0.1 * i / count

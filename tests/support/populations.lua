@@ -52,9 +52,9 @@ function populations.sample(size, seed)
   return Table.new(names, columns)
 end
 
--- A Hubble flow at H0 = 70 with one population, unless `options` says otherwise.
+-- A plain Hubble flow at H0 = 70 with one population, unless `options` says otherwise.
 function populations.flow(data, slots, options)
-  return vela.likelihood.hubble_flow(populations.changed({ data = data, H0 = 70,
+  return vela.likelihood.hubble_flow(populations.changed({ data = data, H0 = 70, plain = true,
     population = slots and vela.population("p", slots) }, options or {}))
 end
 

@@ -6,6 +6,28 @@ local symbols = {
   UNITS = { H0 = "km s^{−1} Mpc^{−1}" }, -- in gnuplot's enhanced text
 }
 
+-- What blinding hides, the likelihoods that hide it, and the columns that would give it away.
+symbols.SECRETS = { H0 = true, H_0 = true, h0 = true, h_0 = true, H = true, h = true }
+symbols.BLINDERS = "vela.likelihood.calibrators or vela.likelihood.ladder"
+symbols.TRUE_DISTANCES = { CEPH_DIST = true, MU_SH0ES = true }
+
+-- Columns that no likelihood may read, and why.
+local FOR_PLOTS = "is for plots only, and is not the diagonal of the covariance: use vela.likelihood.ladder, or "
+  .. "multivariate_normal on a :ladder()"
+symbols.UNFIT = { m_b_corr_err_DIAG = FOR_PLOTS, MU_SH0ES_ERR_DIAG = FOR_PLOTS }
+
+local MASSES = { log_mass = true, host_logmass = true, ["3rdvar"] = true }
+local CODES = { [-9] = true, [-99] = true, [-999] = true, [-9999] = true, [99] = true, [999] = true, [9999] = true }
+
+---@param name string a column
+---@return fun(value: any): boolean is_code whether a value in it stands for a missing one
+function symbols.code_test(name)
+  name = name:lower()
+  if MASSES[name] then return function(value) return CODES[value] or type(value) == "number" and value <= 0 end end
+  local has_codes = name:match "^host_" and name ~= "host_ra" and name ~= "host_dec"
+  return function(value) return has_codes and CODES[value] or false end
+end
+
 -- The columns from which a column was worked out, and the correction that it has been given.
 local SOURCES = { m_b_corr = { "m_b_corr", "mB", "x1", "c" } }
 symbols.CORRECTIONS = { m_b_corr = "biasCor_m_b" }

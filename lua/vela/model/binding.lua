@@ -1,6 +1,7 @@
 -- Binding: the step that gives the columns in an expression the values of one table.
 
 local Expression = require "vela.model.expression"
+local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
@@ -26,12 +27,15 @@ end
 operations.column = { arity = 0, bind = function(_, name, data)
   local source, values = data:column(name), {}
   if source:kind() == "text" then fail('column "%s" holds text: pick by it with vela.by', name) end
+  if symbols.UNFIT[name] then fail('column "%s" %s', name, symbols.UNFIT[name]) end
+  blinded.check_column(name)
+  local is_code = symbols.code_test(name)
   local placeholder, placeholders = (data.meta.placeholders or {})[name], 0
   for i = 1, #source do
     local value = source[i]
-    if value == nil then
-      fail('%s has no value in column "%s": leave it out with :where, or fill it in with :with',
-        binding.row_name(data, i), name)
+    if value == nil or is_code(value) then
+      fail('%s has no value in column "%s"%s: leave it out with :where, or fill it in with :with',
+        binding.row_name(data, i), name, value and (", only the code %g"):format(value) or "")
     end
     values[i] = value == true and 1 or value or 0
     if values[i] - values[i] ~= 0 then fail('%s has %s in column "%s"', binding.row_name(data, i), value, name) end
@@ -107,10 +111,25 @@ local function check_rows(data, bound, what)
   end
 end
 
+---@param value vela.Expression not yet bound
+---@return boolean whether it holds values that only their order pairs with the rows
+local function is_by_position(value)
+  local found = {}
+  Expression.walk({ value }, function(part)
+    if not part.unbound then
+      found[part] = part.length > 1 and not part.keys
+    elseif part.op ~= "by" then
+      found[part] = part.op == "product" or list.filter(part.args, function(arg) return found[arg] end)[1] ~= nil
+    end
+  end)
+  return found[value] or false
+end
+
 ---@param data vela.Table
 ---@return fun(value: vela.Value, what: string?): vela.Expression bind shares its work between calls
+---@return string[] by_position gains each `what` that is paired with the rows by their order
 function binding.to(data)
-  local done = {}
+  local done, by_position = {}, {}
   local function bind(part)
     local key = binding.bare_column(part) or part
     if part.unbound and not done[key] then
@@ -120,9 +139,33 @@ function binding.to(data)
     return done[key] or part
   end
   return function(value, what)
-    local bound = bind(Expression.of(value, what))
-    check_rows(data, bound, what or "an expression")
+    value, what = Expression.of(value, what), what or "an expression"
+    local bound = bind(value)
+    check_rows(data, bound, what)
+    if is_by_position(value) then table.insert(by_position, what) end
     return bound
+  end, by_position
+end
+
+---@param a vela.Column
+---@param b vela.Column
+---@return boolean whether they hold the same values in different orders
+local function is_reordered(a, b)
+  local function sorted(values) return values:take(column.order({ values }, { false })) end
+  return not list.equal(a, b) and list.equal(sorted(a), sorted(b))
+end
+
+---@param old vela.Table
+---@param new vela.Table
+---@param observables string[] the columns that may have been measured or drawn anew
+---@return string? difference in words, unless the tables have the same rows in the same order
+function binding.other_rows(old, new, observables)
+  if #new ~= #old then return ("has %d rows, not %d"):format(#new, #old) end
+  local may_change = list.positions(observables)
+  for _, name in ipairs(list.filter(old:names(), function(each) return new:has(each) end)) do
+    local before, after = old:column(name), new:column(name)
+    if may_change[name] and is_reordered(before, after) then return "is in another order" end
+    if not (may_change[name] or list.equal(before, after)) then return ('differs in column "%s"'):format(name) end
   end
 end
 

@@ -3,6 +3,7 @@
 local Expression = require "vela.model.expression"
 local Model = require "vela.model.model"
 local Term = require "vela.model.term"
+local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local consistency = require "vela.model.consistency"
 local description = require "vela.model.description"
@@ -100,6 +101,7 @@ function build.model(given)
   for _, term in ipairs(model.terms) do
     if term.kind.check then term.kind.check(term, model) end
   end
+  blinded.check(model)
   model:_check_values(model:_values(model:_start()))
   return model
 end

@@ -23,7 +23,8 @@ local likelihoods = {}
 ---@return vela.Factor factor without its ln L; its `state` has each value
 local function measurement(label, options, names)
   local data, bound, needs = options.data, {}, {}
-  local bind = data and binding.to(data) or Expression.of
+  local bind, by_position = Expression.of, {}
+  if data then bind, by_position = binding.to(data) end
   for _, name in ipairs(names) do
     local what = ("%s of %s"):format(name, label)
     bound[name] = bind(options[name], what)
@@ -36,6 +37,7 @@ local function measurement(label, options, names)
   local size = Expression.common_length(list.map(names, function(name) return bound[name] end))
   if data and size ~= #data then fail("%s has data, but uses none of its columns", label) end
   return { state = bound, limits = needs, size = size, log_likelihood = Expression.of(0),
+    by_position = by_position, redrawn = binding.columns_of(options.value),
     observables = data and { formula.of(Expression.of(options.value)) },
     measured = list.filter({ bound.value, bound.mean }, function(side) return not side.varies end)[1] }
 end
@@ -107,10 +109,12 @@ function likelihoods.student_t(options) return Term.new(STUDENT_T, options) end
 
 local MULTIVARIATE_NORMAL = Term.define {
   name = "multivariate_normal", options = { "value", "mean", "covariance", "data" },
+  heeds_covariance = function(options) return options.covariance == nil end,
   build = function(options)
     local factor, data = measurement("multivariate_normal", options, { "value", "mean" }), options.data
     local covariance = options.covariance and Gaussian.covariance_of(options.covariance, factor.size)
       or data and data:covariance() or fail "multivariate_normal needs a covariance, or data that carry one"
+    if options.covariance then table.insert(factor.by_position, "the covariance of multivariate_normal") end
     local names = list.map(list.numbers(factor.size), function(i)
       return data and binding.row_name(data, i) or "row " .. i
     end)
@@ -125,7 +129,7 @@ local MULTIVARIATE_NORMAL = Term.define {
 ---@class vela.MultivariateNormalOptions
 ---@field value vela.Value what was measured, such as `vela.column "mB"`; or a list of parameters, for an outside prior
 ---@field mean vela.Value what the model expects of it; a list may hold numbers and scalar expressions
----@field covariance? vela.Matrix|number[][] a fixed matrix; that of `data` unless given
+---@field covariance? vela.Matrix|number[][] a fixed matrix, where `data` carries none
 ---@field data? vela.Table gives the columns their values
 
 ---Correlated Gaussian measurements with a fixed covariance, with gradients. The term's `ln_det` is the covariance's.
@@ -137,13 +141,15 @@ local DENSITY = Term.define {
   name = "density", options = { "data", "log_density", "of" },
   build = function(options)
     local data = Term.check_data(options.data, "density")
-    local pointwise = binding.to(data)(options.log_density, "log_density")
+    local bind, by_position = binding.to(data)
+    local pointwise = bind(options.log_density, "log_density")
     if pointwise.length ~= #data then fail("density has data, but uses none of its columns") end
     if type(options.of) ~= "table" or #options.of == 0 then
       fail('density needs the columns that it is of: of = { "x1" }')
     end
     for _, name in ipairs(options.of) do data:column(name) end
-    return { pointwise = pointwise, log_likelihood = functions.sum(pointwise), observables = options.of }
+    return { pointwise = pointwise, log_likelihood = functions.sum(pointwise), observables = options.of,
+      by_position = by_position }
   end,
 }
 
@@ -162,6 +168,7 @@ Expression._operations.call = { internal = true, lower = function() return 0 end
 
 local CUSTOM = Term.define {
   name = "custom", options = { "parameters", "log_likelihood", "data" },
+  heeds_covariance = function() return true end, -- the function reads what it likes
   build = function(options)
     if type(options.log_likelihood) ~= "function" then
       fail("log_likelihood of custom must be a function, not %s", check.describe(options.log_likelihood))

@@ -21,6 +21,9 @@ local marks = require "vela.base.marks"
 ---@field latents? { vector: vela.Parameter, members: integer[] } the one member of its own vector that each unit needs
 ---@field limits? vela.Limit[] what its arguments may not pass
 ---@field hints? table<vela.Expression, vela.Hint> how its parameters are best searched
+---@field by_position? string[] the options that only their order pairs with the rows, so that they fit no other rows
+---@field redrawn? string[] the columns that a mock of the same rows may change; its observables, unless given
+---@field blinds? boolean whether it adds the secret offset of a blinded run
 ---@field marks? string[]
 ---@field state? any for the kind alone
 
@@ -35,6 +38,7 @@ local marks = require "vela.base.marks"
 ---@field name string
 ---@field options string[]
 ---@field build fun(options: table, shared: any): vela.Factor
+---@field heeds_covariance? fun(options: table): any whether it uses its table's covariance, or was told not to
 ---@field join? fun(term: vela.Term, terms: vela.Term[]): vela.Term it again, sharing its latents with the others
 ---@field check? fun(term: vela.Term, model: vela.Model) refuses what only shows beside the other terms
 ---@field mock? fun(term: vela.Term, evaluate: vela.Evaluate, random: vela.core.Random, template: vela.Table,
@@ -80,6 +84,10 @@ end
 function Term.new(kind, given, shared)
   local data = check.options(given, kind.options, kind.name).data
   local options = description.copy(given or {}, data ~= nil and binding.from(Term.check_data(data, kind.name)) or nil)
+  if data and data:covariance() and not (kind.heeds_covariance and kind.heeds_covariance(options)) then
+    fail("the table carries a covariance, which this %s likelihood would pass over. Use it through "
+      .. "multivariate_normal { data, value, mean }, or drop it with :without_covariance()", kind.name)
+  end
   local term = kind.build(options, shared) --[[@as vela.Term]]
   term.kind, term.options, term.data = kind, options, data
   term.log_likelihood, term.size = Expression.of(term.log_likelihood), term.size or data and #data or 1
@@ -94,6 +102,13 @@ end
 ---@return vela.Term
 function Term.with_data(term, data)
   local options = list.merged(term.options, { data = Term.check_data(data, term.kind.name) })
+  local fixed = (term.by_position or {})[1]
+  local difference = fixed and binding.other_rows(term.data, data, term.redrawn or term.observables or {})
+  if difference then
+    fail("%s was given row by row for the old table, and the new one %s. Put it in the table, by :with and "
+      .. "vela.column, :by or :with_covariance, so that it follows the rows; or make the likelihood again", fixed,
+      difference)
+  end
   for name, value in pairs(term.options) do
     if getmetatable(value) == Table and getmetatable(data.meta[name]) == Table then options[name] = data.meta[name] end
   end

@@ -1,6 +1,7 @@
 -- Mistakes in the distance scale, which only show once the supernova likelihoods of a model stand together.
 
 local Expression = require "vela.model.expression"
+local blinded = require "vela.model.blinded"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
 local list = require "vela.base.list"
@@ -9,6 +10,7 @@ local list = require "vela.base.list"
 ---@class (private) vela.Scale
 ---@field M_B vela.Value[] the absolute magnitudes that it uses
 ---@field H0? vela.Expression given when it measures only M_B − 5 log10 H0
+---@field anchored_H0? vela.Expression given when it has calibrators of its own
 
 ---@param term vela.Term
 ---@return vela.Scale
@@ -67,10 +69,37 @@ local function check_zero_points(terms)
   end
 end
 
----@param terms vela.Term[]
-local function check_scale(terms)
-  check_anchored(terms)
-  check_zero_points(terms)
+---What is known of M_B or H0 from outside is not blinded: alone it gives the true H0, and beside the calibrators it
+---pulls against their offset.
+---@param model vela.Model
+local function check_blinded(model)
+  local slots, outside, measures_H0 = {}, {}, blinded.secret_of(model)
+  for _, term in ipairs(model.terms) do
+    local scale = scale_of(term)
+    local H0 = scale.H0 or scale.anchored_H0
+    slots = list.join(slots, scale.M_B)
+    if H0 and H0.varies then slots[#slots + 1], measures_H0 = H0, "H0" end
+    if not term.data then outside = list.join(outside, Expression.find({ term.log_likelihood }, "parameter")) end
+  end
+  if not measures_H0 then return end
+  if not blinded.has_offset(model) then blinded.refuse "H0" end
+  local is_outside = list.positions(outside)
+  for _, slot in ipairs(slots) do
+    local free = list.filter(Expression.find({ slot }, "parameter"), function(parameter)
+      return parameter.prior.vague and not is_outside[parameter]
+    end)
+    if #free == 0 then
+      fail("VELA_BLIND is set, but a fixed value, a prior or an outside measurement holds %s, and would give the true "
+        .. "H0 away: while blinded, give M_B and H0 uniform priors and nothing else", formula.of(Expression.of(slot)))
+    end
+  end
+end
+
+---@param model vela.Model
+local function check_scale(model)
+  check_anchored(model.terms)
+  check_zero_points(model.terms)
+  if blinded.is_run() then check_blinded(model) end
 end
 
 return check_scale

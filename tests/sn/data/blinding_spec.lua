@@ -76,3 +76,62 @@ describe("blinding", function()
     for _, count in ipairs(bins) do support.near(200, count, 45) end
   end)
 end)
+
+describe("while blinded", function()
+  local PRELUDE = [[
+    local column, likelihood, parameter, prior = vela.column, vela.likelihood, vela.parameter, vela.prior
+    local H0, M_B = parameter("H0", prior.uniform(50, 100)), parameter("M_B", prior.uniform(-21, -18))
+    local ladder = vela.data.pantheon_plus():ladder()
+    local flow = ladder:where(function(row) return row.IS_CALIBRATOR == 0 end)
+    local known = parameter("M_B", prior.normal(-19.25, 0.03))
+    local function modulus(H) return vela.cosmology.flat_lcdm {}:modulus(column "zHD", column "zHEL", H) end
+    local function own(mean)
+      return likelihood.multivariate_normal { data = ladder, value = column "m_b_corr", mean = mean }
+    end
+  ]]
+  local function run(arguments, passphrase)
+    return support.run(list.join({ "--quiet", "--simulated" }, arguments), { env = { VELA_BLIND = passphrase } })
+  end
+
+  for what, code in pairs {
+    ["a prior on M_B"] = "vela.model { likelihood.ladder { data = flow, M_B = known, H0 = H0 } }",
+    ["a fixed M_B, whatever H0 is called"] =
+      'vela.model { likelihood.ladder { data = flow, M_B = -19.25, H0 = parameter("rate", prior.uniform(50, 100)) } }',
+    ["a prior on M_B beside calibrators"] = "vela.model { likelihood.ladder { data = ladder, M_B = known, H0 = H0 } }",
+    ["an outside H0 beside calibrators"] = "vela.model { likelihood.ladder { data = ladder, M_B = M_B, H0 = H0 }, "
+      .. "likelihood.normal { value = H0, mean = 67.4, sigma = 0.5 } }",
+    ["one's own flow"] = "vela.model { own(known + modulus(H0)) }",
+    ["one's own use of CEPH_DIST"] = 'vela.model { own(M_B + column "CEPH_DIST") }',
+    ["one's own use of MU_SH0ES"] = 'vela.model { own(M_B + ladder:column "MU_SH0ES") }',
+    ["a likelihood in Lua"] =
+      "vela.model { likelihood.custom { parameters = { H0 }, log_likelihood = function() end } }",
+    ["a tension with Planck"] = "vela.tension(vela.ladder.fit(ladder))",
+    ["a Hubble diagram with an M_B"] = "vela.plot.hubble { data = ladder, M_B = -19.25 }",
+  } do
+    it(what .. " is refused", function()
+      assert.equal(0, run({ "-e", PRELUDE .. code }, false).status)
+      local result = run({ "-e", PRELUDE .. code }, PASSPHRASE)
+      assert.equal(1, result.status)
+      assert.matches("blind", result.err:lower())
+    end)
+  end
+
+  it("no supernova has a distance, and a Hubble diagram no M_B", function()
+    local code = [[local paper = require "lib.two_population"
+      print(paper.model({ cal = paper.A() }):sample({ ess = 100 }):supernovae():column("mu"):count(),
+        vela.plot.hubble(paper.flow):script():find "−19%.%d%d%d" ~= nil)]]
+    local path = ("package.path = %q .. package.path "):format(support.root .. "/examples/?.lua;")
+    assert.equal("578\ttrue\n", run({ "-e", path .. code }, false).out)
+    assert.equal("0\tfalse\n", run({ "-e", path .. code }, PASSPHRASE).out)
+  end)
+
+  it("the examples print no published value", function()
+    for name, published in pairs { model_a = "71.45", ladder_H0 = "70.5 ± 1.0,", ladder_table2 = "-19.338 ± 0.03" } do
+      local script = { ("%s/examples/%s.lua"):format(support.root, name) }
+      local result = run(script, PASSPHRASE)
+      assert.equal(0, result.status, result.err)
+      assert.is_nil(result.out:find(published, 1, true))
+      assert.truthy(run(script, false).out:find(published, 1, true))
+    end
+  end)
+end)

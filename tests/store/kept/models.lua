@@ -26,7 +26,7 @@ end
 function models.format_1()
   local all = population { M_B = prior.uniform(-21, -18), tau = prior.gamma(8, 0.01) }
   local H0 = parameter("H0", prior.uniform(50, 100))
-  return vela.model { vela.likelihood.hubble_flow { data = flow, H0 = H0, population = all },
+  return vela.model { vela.likelihood.hubble_flow { data = flow, H0 = H0, population = all, plain = true },
     vela.likelihood.calibrators { data = calibrators, hosts = hosts, population = all }, derived = { h = H0 / 100 } }
 end
 
@@ -40,6 +40,7 @@ function models.format_2()
   local H0 = parameter("H0", prior.log_normal(4.25, 0.1))
   return vela.model {
     vela.likelihood.hubble_flow { data = flow, H0 = H0, cosmology = cosmology, selection = { c = { -0.3, math.huge } },
+      plain = true,
       mixture = { { 0.4, all }, { 0.6, all:with("other", { M_B = all.M_B + shift:by "name" }) } } },
     vela.likelihood.calibrators { data = calibrators, hosts = hosts, population = all },
     vela.likelihood.student_t { data = flow:with { mu = { 34.7, 35.6, 36.7, 37.8 } }, value = column "mu", nu = 4,

@@ -2,6 +2,7 @@
 
 local Draws = require "vela.checking.draws"
 local Table = require "vela.table.table"
+local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
@@ -33,8 +34,8 @@ local function posterior_means(draws, view)
     local variances = means[name .. "_squared"] - means[name] ^ 2
     means[name .. "_sd"] = variances:map(function(variance) return math.sqrt(math.max(variance, 0)) end)
   end
-  -- A calibrator's distance less its host's published one would give the blinding offset away.
-  if view.term.latents and view.term.latents.vector.latent.hidden then means.mu = zeros * (0 / 0) end
+  -- A distance less any published one would give the blinding offset away.
+  if blinded.has_offset(draws.model) then means.mu = zeros * (0 / 0) end
   return means
 end
 

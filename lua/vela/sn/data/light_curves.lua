@@ -103,7 +103,7 @@ end
 function light_curves.read(fields, zero_point, say)
   local mB, convention = magnitudes(fields, zero_point, say)
   if is_jla(fields) then
-    say "JLA's dmb already holds intrinsic scatter, lensing and peculiar velocities, which a model would count again"
+    say "JLA's dmb already holds intrinsic scatter, lensing and peculiar velocities"
   end
   local columns, repaired = core.repair(mB, fields:complete "x1", fields:complete "c",
     variance(fields, "var_mB", "mB_err", "x0_err"), variance(fields, "var_x1", "x1_err"),

@@ -12,6 +12,7 @@ local findings = require "vela.sn.data.findings"
 local hosts = require "vela.sn.data.hosts"
 local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
+local nature_of = require "vela.sn.data.nature"
 local placeholders = require "vela.sn.data.placeholders"
 
 local rules = Groups.rules
@@ -72,6 +73,7 @@ local function carry(name, values, groups)
     end
   end
   local is_flag = kind == "boolean" or kind ~= "text" and (upper:match "^IS_" or upper:match "^USED_")
+  if upper == "ZCMBERR" then return groups:reduce(known, kind, rules.first_known) end
   local rule = is_flag and rules.any or upper == "HOST_LOGMASS" and rules.first_known or rules.agreed
   return groups:reduce(known, kind, rule)
 end
@@ -138,6 +140,7 @@ local function supernovae(rows, options)
     catalogue = identity.catalogue,
     audit = found,
     zero_point = zero_point,
+    nature = nature_of(rows, columns),
     placeholders = placeholder and { log_mass = placeholder, [fields.sources.log_mass] = placeholder },
   } })
   return result, notes

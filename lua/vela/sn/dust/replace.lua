@@ -1,11 +1,13 @@
 -- Taking one dust model's correction out of a ladder, and putting another's in.
 
 local Dust = require "vela.sn.dust.model"
+local cepheids = require "vela.sn.ladder.cepheids"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local note = require "vela.base.note"
 local rows = require "vela.sn.ladder.rows"
+local symbols = require "vela.base.symbols"
 
 ---@class vela.ReplaceOptions
 ---@field from vela.Dust the model with which the rows are corrected now; `vela.dust.P23` in the release
@@ -32,15 +34,23 @@ local function carried_after(ladder, supernovae, from, to)
   return after
 end
 
+local is_code = symbols.code_test "HOST_LOGMASS"
+
+---@return number? log_mass nil where it is missing, or is a code for that
+local function mass_of(ladder, row)
+  local mass = ladder:column("HOST_LOGMASS")[row]
+  return not is_code(mass) and mass or nil
+end
+
 ---One amount for a supernova's whole block keeps its duplicates' differences as well measured as they were.
 ---@return vela.DustChange
 local function find_change(ladder, supernovae, from, to)
-  local masses, change = ladder:column "HOST_LOGMASS", { shift = {}, ratio = {}, variance = {} }
+  local change = { shift = {}, ratio = {}, variance = {} }
   for i = 1, #ladder do change.shift[i], change.ratio[i], change.variance[i] = 0.0, 1.0, 0.0 end
   for _, supernova in ipairs(supernovae) do
     local gain = 0
     for _, i in ipairs(supernova.rows) do
-      local colour, host = rows.number(ladder, "c", i), masses[i] or "low"
+      local colour, host = rows.number(ladder, "c", i), mass_of(ladder, i) or "low"
       local old, new = from:_predict(colour, host), to:_predict(colour, host)
       if old.scatter == 0 then fail "`from` predicts no scatter, so the floor cannot be rescaled from it" end
       change.shift[i], change.ratio[i] = new.shift - old.shift, (new.scatter / old.scatter) ^ 2
@@ -83,9 +93,8 @@ end
 
 ---@return string[] names of the supernovae with a row whose host mass is missing, or is a code for that
 local function without_mass(ladder, supernovae)
-  local masses = ladder:column "HOST_LOGMASS"
   return list.map(list.filter(supernovae, function(supernova)
-    return #list.filter(supernova.rows, function(i) return (masses[i] or -9) < 0 end) > 0
+    return #list.filter(supernova.rows, function(i) return not mass_of(ladder, i) end) > 0
   end), function(supernova) return supernova.name end)
 end
 
@@ -115,7 +124,8 @@ local function replace(ladder, options)
     if not noted[steps[2]] then note("%s", steps[2]) end
     noted[steps[2]] = true
   end
-  return ladder:with(changed_columns(ladder, change)):with_covariance(changed_covariance(ladder, supernovae, change))
+  local covariance = changed_covariance(ladder, supernovae, change)
+  return cepheids.carry(ladder, ladder:with(changed_columns(ladder, change)):with_covariance(covariance))
     :with_meta { dust = dust, history = list.join(ladder.meta.history or {}, steps) }
 end
 

@@ -2,6 +2,7 @@
 
 local Cosmology = require "vela.cosmology.cosmology"
 local Expression = require "vela.model.expression"
+local cepheids = require "vela.sn.ladder.cepheids"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
@@ -11,6 +12,7 @@ local rows = require "vela.sn.ladder.rows"
 ---@field moduli vela.Expression one a row
 ---@field calibrators integer[] row numbers
 ---@field flow integer[]
+---@field is_blinded boolean
 ---@field marks string[]
 
 ---@param ladder vela.Table
@@ -24,6 +26,7 @@ local function cepheid_moduli(ladder, calibrators, offset)
     if not modulus or modulus <= 0 then fail("the calibrator %s has no host distance", rows.names(ladder)[i]) end
     moduli[i] = rows.number(ladder, "CEPH_DIST", i) + offset
   end
+  cepheids.check(ladder)
   return moduli
 end
 
@@ -56,7 +59,7 @@ local function distances(ladder, cosmology, H0, owner)
     local far = flow_moduli(ladder, flow, cosmology, H0)
     moduli = #calibrators > 0 and Expression.apply("choose", moduli, moduli, far) or far
   end
-  return { moduli = moduli, calibrators = calibrators, flow = flow,
+  return { moduli = moduli, calibrators = calibrators, flow = flow, is_blinded = offset ~= 0,
     marks = marks.union(ladder.marks, offset ~= 0 and { marks.BLINDED } or nil) }
 end
 

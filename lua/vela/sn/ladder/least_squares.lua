@@ -32,8 +32,9 @@ LadderFit.__index = LadderFit
 function LadderFit:__tostring()
   local lines = list.join(
     { { "M_B", layout.measure(self.M_B, self.M_B_error) } },
-    self.H0 and { { "H0", layout.measure(self.H0, self.H0_error) .. " km/s/Mpc" },
-      { "tension", ("%.1fσ with Planck"):format(tension(self)) } } or {},
+    self.H0 and { { "H0", layout.measure(self.H0, self.H0_error) .. " km/s/Mpc" } } or {},
+    self.H0 and not list.positions(self.marks)[marks.BLINDED]
+      and { { "tension", ("%.1fσ with Planck"):format(tension(self)) } } or {},
     { { "χ²", ("%.2f for %d degrees of freedom"):format(self.chi2, self.dof) },
       { "ln det", ("%.2f"):format(self.ln_det) }, { "BIC", ("%.2f"):format(self.bic) } })
   return ("%sLadder of %d calibrator rows and %d in the flow\n%s"):format(marks.banner(self.marks), self.calibrators,

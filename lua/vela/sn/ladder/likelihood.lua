@@ -12,19 +12,21 @@ local rows = require "vela.sn.ladder.rows"
 
 local LADDER = Term.define {
   name = "ladder", options = { "data", "M_B", "H0", "cosmology", "indefinite" },
+  heeds_covariance = function() return true end,
   build = function(options)
     local data = rows.check(options.data, "ladder")
-    local bind = binding.to(data)
+    local bind, by_position = binding.to(data)
     local M_B, H0 = bind(options.M_B, "M_B of ladder"), options.H0 ~= nil and bind(options.H0, "H0 of ladder") or nil
     local rungs = distances(data, options.cosmology, H0, "ladder")
     if #rungs.flow == 0 and H0 and H0.varies then note "this ladder has only calibrators, so it does not measure H0" end
     local gaussian = rows.gaussian(data, options.indefinite)
     local factor = gaussian:factor(Expression.of(rows.magnitudes(data)), M_B + rungs.moduli)
     factor.observables, factor.marks = { "m_b_corr" }, marks.union(factor.marks, rungs.marks)
-    factor.state.scale = { M_B = { M_B }, H0 = #rungs.calibrators == 0 and H0 or nil }
+    factor.by_position, factor.blinds = by_position, rungs.is_blinded
+    factor.state.scale = { M_B = { M_B }, [#rungs.calibrators == 0 and "H0" or "anchored_H0"] = H0 }
     return factor
   end,
-  check = function(_, model) check_scale(model.terms) end,
+  check = function(_, model) check_scale(model) end,
   mock = function(term, evaluate, random) return Gaussian.mock(term, "m_b_corr", evaluate, random) end,
 }
 

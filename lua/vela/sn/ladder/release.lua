@@ -1,5 +1,6 @@
 -- The ladder as the release gives it: its rows joined to their part of its covariance.
 
+local cepheids = require "vela.sn.ladder.cepheids"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
@@ -37,7 +38,7 @@ local function with_released_covariance(data)
     return positions[key] or fail("%s is outside the %d-row block of the covariance that is on this machine; "
       .. "`vela fetch` downloads the whole matrix", key, #covered)
   end)
-  return data:with_covariance(matrix:take(places))
+  return cepheids.record(data:with_covariance(matrix:take(places)), covered:column("CEPH_DIST"):take(places))
     :with_meta { sources = list.join(data.meta.sources or {}, { source }) }
 end
 

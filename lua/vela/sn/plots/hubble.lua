@@ -5,6 +5,7 @@ local MAGNITUDES_PER_SPEED = require("vela.cosmology.velocity").MAGNITUDES_PER_S
 local Plot = require "vela.plot.plot"
 local Table = require "vela.table.table"
 local annotations = require "vela.plot.annotations"
+local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
@@ -18,7 +19,7 @@ local hubble = {}
 ---@class vela.HubbleOptions
 ---@field data? vela.Table from `:supernovae()`, or rows of Pantheon+; may also be given as the first item
 ---@field H0? number of the curve, in km/s/Mpc; 70 by default
----@field M_B? number by default, the value that makes the median residual zero
+---@field M_B? number by default, the value that makes the median residual zero; while blinded, always that
 ---@field alpha? number Tripp's slope in stretch, for a table from `:supernovae()`; 0.14 by default
 ---@field beta? number Tripp's slope in colour; 3 by default
 ---@field cosmology? vela.Cosmology one with no free value; flat ΛCDM with Ω_m = 0.315 by default
@@ -55,6 +56,9 @@ local function is_calibrator(sn) return sn.calibrator == true or sn.calibrator =
 function hubble.hubble(options)
   options = check.options(getmetatable(options) and { options } or options,
     { "data", "H0", "M_B", "alpha", "beta", "cosmology", "sigma_v" }, "plot.hubble")
+  if options.M_B and blinded.is_run() then
+    fail "VELA_BLIND is set, and with an M_B the residuals of plot.hubble would show the true H0: leave M_B out"
+  end
   local all, formula = standardised(options)
   local data = all:where(function(sn) return sn.z > 0 end)
   if #data < 2 then fail "plot.hubble needs two or more supernovae with z above 0" end
@@ -73,10 +77,10 @@ function hubble.hubble(options)
       #calibrators > 0 and series.points { data = calibrators, x = "z", y = y, y_error = "error", colour = "red",
         size = 0.7, label = labelled and "calibrators" or nil } }
   end
+  local label = text.symbol "H0" .. (" = %.4g"):format(H0)
+  if not blinded.is_run() then label = label .. ", " .. text.symbol "M_B" .. (" = %.3f"):format(M_B):gsub("%-", "−") end
   local curve = series.curve { function(z) return cosmology:modulus_at(z, H0) end, colour = "black", width = 0.9,
-    range = { data:column "z":min(), data:column "z":max() },
-    label = text.symbol "H0" .. (" = %.4g, "):format(H0)
-      .. text.symbol "M_B" .. (" = %.3f"):format(M_B):gsub("%-", "−") }
+    range = { data:column "z":min(), data:column "z":max() }, label = label }
   local reach = 0.1 + 1.1 * math.max(absolute:max() - M_B, M_B - absolute:min())
   return Plot.panels { columns = 1, heights = { 2, 1 }, share_x = true, size = { 5.6, 5 },
     Plot._new { points("modulus", true), curve, x = { log = true }, y = formula .. " − " .. text.symbol "M_B" },

@@ -50,14 +50,14 @@ end
 local CALIBRATORS = define {
   name = "calibrators", options = { "hosts" },
   build = function(options, shared_moduli)
-    local mixture = Mixture.new(options, "calibrators")
+    local mixture = Mixture.new(options, "calibrators", true)
     local hosts = check.instance(options.hosts, Table, "the hosts of calibrators")
     local rows = host_rows(options.data, hosts)
     local moduli = shared_moduli or host_moduli(hosts, rows)
     local member_of = list.positions(moduli.keys)
     local members = list.map(rows, function(row) return member_of[hosts:column("host")[row]] end)
     return list.merged(mixture:factor { modulus = vector.gather(moduli, members), shift = 0, variance = 0 }, {
-      latents = { vector = moduli, members = members },
+      latents = { vector = moduli, members = members }, blinds = moduli.latent.hidden,
       marks = marks.union(hosts.marks, moduli.latent.hidden and { marks.BLINDED } or nil),
     })
   end,
@@ -89,7 +89,8 @@ local CALIBRATORS = define {
 ---@field hosts vela.Table such as `vela.data.cepheid_hosts()`; it decides which host a calibrator is in
 ---@field population? vela.Population
 ---@field mixture? table `{ { weight, population }, ... }` instead; weights are fractions before selection
----@field selection? vela.Selection
+---@field selection? vela.Selection replaces the table's own cuts, field by field
+---@field plain? boolean the papers' likelihood: independent supernovae, and only the `selection` stated
 
 ---The likelihood of supernovae in hosts of measured distance. It adds a vector `mu`, with a member
 ---`mu.<host>` for each host that has one, whose prior is the hosts' correlated measurement.

@@ -7,6 +7,7 @@ local fail = require "vela.base.fail"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 local mock = require "vela.sn.population.mock"
+local review_edges = require "vela.sn.population.edges"
 
 -- Errors in one supernova's ln L. Each reweights a draw by about as much, so these are far below the sampling noise
 -- unless hundreds of supernovae err together.
@@ -59,15 +60,16 @@ end
 local function define(own)
   return Term.define(list.merged({
     is_mixture = true,
+    heeds_covariance = function(options) return options.plain end, -- which states that the rows are independent
     check = function(term, model)
-      check_scale(model.terms)
+      check_scale(model)
       check_weights(term, model)
     end,
     mock = function(term, ...) return mock(term.state, ...) end,
     selected = function(term) return term.state.cuts and term.state:selection():each() end,
-    review = review_quadrature,
+    review = function(...) return list.join(review_quadrature(...), review_edges(...)) end,
     exchanges = function(term) return exchanges(term.state.components) end,
-  }, own, { options = list.join({ "data", "population", "mixture", "selection" }, own.options) }))
+  }, own, { options = list.join({ "data", "population", "mixture", "selection", "plain" }, own.options) }))
 end
 
 return define

@@ -2,6 +2,7 @@
 
 local Term = require "vela.model.term"
 local binding = require "vela.model.binding"
+local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
 
 local measurements = { COLUMNS = { "mB", "x1", "c", "var_mB", "var_x1", "var_c", "cov_mB_x1", "cov_mB_c", "cov_x1_c" } }
@@ -39,12 +40,16 @@ function measurements.check(data, owner)
 end
 
 ---@param data vela.Table with no missing measurement
-function measurements.check_covariances(data)
-  local factor = measurements.cholesky(data)
+---@param included vela.Value the part of var_mB that is no error of measurement
+function measurements.check_covariances(data, included)
+  local factor, excess = measurements.cholesky(data), compile.by_row(compile.evaluate(included))
   for i = 1, #data do
     local last = select(6, factor(i))
     if last ~= last or last == 0 then
       fail("the covariance of mB, x1 and c of %s is not positive definite", binding.row_name(data, i))
+    elseif last ^ 2 <= excess(i) then
+      fail("var_mB of %s is too small to hold the scatter, lensing and velocities that its catalogue puts in it; if "
+        .. "you took those out, say plain = true", binding.row_name(data, i))
     end
   end
 end

@@ -8,6 +8,7 @@ local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local hints_of = require "vela.sn.population.hints"
 local kernel = require "vela.sn.population.kernel"
+local known = require "vela.sn.population.known"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local measurements = require "vela.sn.population.measurements"
@@ -24,8 +25,11 @@ local OBSERVABLES = { "mB", "x1", "c" }
 ---@class vela.Mixture
 ---@field data vela.Table
 ---@field bind fun(value: vela.Value, what: string): vela.Expression
----@field columns table<string, boolean> those that the user's expressions read
----@field sn table<string, vela.Expression> the measurements
+---@field columns table<string, boolean> those that its expressions read
+---@field by_position string[] the options that are paired with the rows by their order
+---@field nature vela.Nature what it uses of all that the table knows
+---@field included vela.Value the part of the table's var_mB that the model supplies for itself
+---@field sn table<string, vela.Expression> the measurements, less that
 ---@field components table<string, any>[] `name`, `weight` and each slot
 ---@field cuts? vela.Selection
 ---@field limits vela.Limit[]
@@ -66,15 +70,16 @@ function Mixture:_add(weight, population)
   table.insert(self.components, component)
 end
 
----@param options table with `data`, `population` or `mixture`, and `selection`
+---@param options table with `data`, `population` or `mixture`, `selection` and `plain`
 ---@param label string
+---@param are_calibrators? boolean
 ---@return vela.Mixture
-function Mixture.new(options, label)
+function Mixture.new(options, label, are_calibrators)
   local data = measurements.check(options.data, label)
-  local bind = binding.to(data)
-  local self = setmetatable({ data = data, columns = {}, sn = {}, components = {}, order = {} }, Mixture)
+  local bind, by_position = binding.to(data)
+  local self = setmetatable({ data = data, columns = {}, by_position = by_position, nature = known.nature(options),
+    sn = {}, components = {}, order = {} }, Mixture)
   for _, name in ipairs(measurements.COLUMNS) do self.sn[name] = bind(functions.column(name)) end
-  measurements.check_covariances(data)
   function self.bind(value, what)
     for _, name in ipairs(binding.columns_of(Expression.of(value, what))) do
       if list.positions(OBSERVABLES)[name] then
@@ -84,7 +89,11 @@ function Mixture.new(options, label)
     end
     return bind(value, what)
   end
-  self.cuts, self.limits = selection.bind(options.selection, data, self.bind)
+  self.included = self.bind(known.included_variance(self.nature, data), "what var_mB holds")
+  measurements.check_covariances(data, self.included)
+  if self.nature.included then self.sn.var_mB = self.sn.var_mB - self.included end
+  local own_cuts = known.cuts(self.nature, are_calibrators and data or nil)
+  self.cuts, self.limits = selection.bind(options.selection, own_cuts, data, self.bind)
   for _, part in ipairs(parts_of(options, label)) do self:_add(part[1], part[2]) end
 
   local colours = data:column("c"):list()
@@ -107,14 +116,16 @@ function Mixture:density(extra_variance)
   end), self.order)
 end
 
+---@param cuts? vela.Selection its own unless given
 ---@return vela.Kernel
-function Mixture:selection()
+function Mixture:selection(cuts)
   local distances = self.distances
+  cuts = cuts or self.cuts
   local sn = setmetatable({ modulus = distances.modulus, var_magnitude = self.sn.var_mB + distances.variance },
     { __index = self.sn })
   return kernel.new("selection", {}, list.map(self.components, function(p)
-    return selection.gate(self.cuts, sn, setmetatable({ M_B = p.M_B + distances.shift }, { __index = p }))
-  end), self.order, self.cuts)
+    return selection.gate(cuts, sn, setmetatable({ M_B = p.M_B + distances.shift }, { __index = p }))
+  end), self.order, cuts)
 end
 
 ---@param of fun(kernel: vela.Kernel): vela.Expression takes an output of a kernel
@@ -142,7 +153,7 @@ function Mixture:factor(distances, H0)
   self.scale = { H0 = H0, M_B = list.map(self.components, function(component) return component.M_B end) }
   return { log_likelihood = self:_selected(function(part) return part:total() end, Expression.total),
     pointwise = self:pointwise(), observables = OBSERVABLES, limits = self.limits, hints = hints_of(self.components),
-    state = self }
+    by_position = self.by_position, state = self }
 end
 
 return Mixture

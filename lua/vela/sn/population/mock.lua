@@ -2,6 +2,7 @@
 
 local Population = require("vela.sn.population.population").Population
 local fail = require "vela.base.fail"
+local known = require "vela.sn.population.known"
 local list = require "vela.base.list"
 local measurements = require "vela.sn.population.measurements"
 
@@ -67,7 +68,8 @@ end
 ---@return vela.Table
 local function mock(mixture, evaluate, random, template, rows, moduli)
   local components, distances = evaluate_components(mixture, evaluate), mixture.distances
-  local modulus, variance = evaluate(distances.modulus + distances.shift), evaluate(distances.variance)
+  local modulus = evaluate(distances.modulus + distances.shift)
+  local variance = evaluate(distances.variance - mixture.included)
   local passes, factor = selector(mixture.cuts or {}, evaluate, random), measurements.cholesky(mixture.data)
   local drawn = { mB = {}, x1 = {}, c = {}, true_population = {}, true_X1 = {}, true_c_int = {}, true_E = {} }
   for i, row in ipairs(rows) do
@@ -89,7 +91,7 @@ local function mock(mixture, evaluate, random, template, rows, moduli)
   end
   local wanted = list.positions(list.join(KEPT, measurements.COLUMNS, list.keys(mixture.columns)))
   local kept = list.filter(template:names(), function(name) return wanted[name] end)
-  return template:select(kept):with(drawn)
+  return template:select(kept):with(drawn):with_meta { nature = known.of_mock(mixture) }
 end
 
 return mock

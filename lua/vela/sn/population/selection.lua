@@ -9,6 +9,7 @@ local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local kernel = require "vela.sn.population.kernel"
 local limits = require "vela.model.limits"
+local list = require "vela.base.list"
 
 local sqrt = functions.sqrt
 
@@ -18,11 +19,14 @@ local sqrt = functions.sqrt
 ---@field sigma vela.Value how gradually the chance falls, in mag
 ---@field x1? vela.Value the coefficient of the observed stretch; 0 unless given
 ---@field c? vela.Value the coefficient of the observed colour; 0 unless given
+---Internal:
+---@field keeps_faint? boolean turns the limit round
 
----How the supernovae were chosen. It removes no rows: one outside a cut is an error.
+---How the supernovae were chosen. Each field replaces the cut that the table knows. It removes no rows: one outside a
+---cut is an error.
 ---@class vela.Selection
----@field c? vela.Value[] `{ lo, hi }` in observed colour
----@field x1? vela.Value[] `{ lo, hi }` in observed stretch
+---@field c? vela.Value[]|false `{ lo, hi }` in observed colour; false for no cut
+---@field x1? vela.Value[]|false `{ lo, hi }` in observed stretch; false for no cut
 ---@field magnitude? vela.MagnitudeLimit
 
 local selection = {}
@@ -34,8 +38,9 @@ local FAR = 1e3
 ---@param name "c"|"x1"
 ---@param data vela.Table
 ---@param bind function
+---@param is_known boolean whether it is the table's own
 ---@return vela.Expression[]
-local function bind_cut(cut, name, data, bind)
+local function bind_cut(cut, name, data, bind, is_known)
   if type(cut) ~= "table" or #cut ~= 2 then fail("the selection in %s is given as { lo, hi }", name) end
   local ends = { bind(cut[1], "lo of the cut in " .. name), bind(cut[2], "hi of the cut in " .. name) }
   if ends[1].varies or ends[2].varies then fail("the cut in %s cannot depend on a parameter", name) end
@@ -44,23 +49,27 @@ local function bind_cut(cut, name, data, bind)
   for i = 1, #data do
     if lo(i) >= hi(i) then fail("the cut in %s needs lo < hi, not %g and %g", name, lo(i), hi(i)) end
     if values[i] < lo(i) or values[i] > hi(i) then
-      fail("%s has %s = %g, outside the selection from %g to %g; a selection removes no rows, so cut with :where",
-        binding.row_name(data, i), name, values[i], lo(i), hi(i))
+      fail("%s has %s = %g, outside the %s from %g to %g; a selection removes no rows, so cut with :where%s",
+        binding.row_name(data, i), name, values[i], is_known and "catalogue's cut" or "selection", lo(i), hi(i),
+        is_known and (", or state the sample's own cut: selection = { %s = { lo, hi } }"):format(name) or "")
     end
   end
   return { Expression.apply("max", ends[1], -FAR), Expression.apply("min", ends[2], FAR) }
 end
 
 ---@param given any
+---@param known table<string, number[]> the table's own cuts
 ---@param data vela.Table
 ---@param bind function
 ---@return vela.Selection? cuts with every value bound; nil when there are none
 ---@return vela.Limit[]
-function selection.bind(given, data, bind)
+function selection.bind(given, known, data, bind)
   given = check.options(given, { "c", "x1", "magnitude" }, "selection")
   if given[1] ~= nil then fail("a selection names its cuts, as in { c = { -0.3, 0.3 } }") end
-  local cuts = { c = given.c and bind_cut(given.c, "c", data, bind),
-    x1 = given.x1 and bind_cut(given.x1, "x1", data, bind) }
+  local cuts, ranges = {}, list.merged(known, given)
+  for _, name in ipairs { "c", "x1" } do
+    cuts[name] = ranges[name] and bind_cut(ranges[name], name, data, bind, given[name] == nil) or nil
+  end
   if not given.magnitude then return (cuts.c or cuts.x1) and cuts, {} end
   local limit = check.options(given.magnitude, { "cut", "sigma", "x1", "c" }, "the magnitude limit")
   cuts.magnitude = {}
@@ -106,6 +115,9 @@ local function add_limit(gate, limit, sn, p, scatter)
   if scatter.c then
     gate.margin_per_c = (with_c + per_c_int * p.sigma_c_int ^ 2) / scatter.c
     gate.var_margin = gate.var_margin - gate.margin_per_c ^ 2
+  end
+  for _, name in ipairs(limit.keeps_faint and { "margin", "margin_per_E", "margin_per_x1", "margin_per_c" } or {}) do
+    gate[name] = gate[name] and -gate[name]
   end
 end
 

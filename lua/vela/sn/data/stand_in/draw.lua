@@ -36,11 +36,14 @@ local function draw(supernovae, hosts, seed)
     return list.filter(supernovae, function(sn) return sn.population == name end)
   end)
   local old, young = population.new("old", truth.old), population.new("young", truth.young)
+  local function flow(sample, drawn_from) -- complete at every redshift
+    return hubble_flow { data = template(sample), H0 = truth.H0, population = drawn_from, plain = true,
+      selection = truth.CUTS, lensing = truth.LENSING }
+  end
   local model = build.model {
-    hubble_flow { data = template(samples[1]), H0 = truth.H0, population = old },
-    hubble_flow { data = template(samples[2]), H0 = truth.H0, population = young },
-    calibrators { data = template(samples[3]), hosts = hosts,
-      population = young:with("cal", truth.calibrator), selection = { c = { -truth.COLOUR_CUT, truth.COLOUR_CUT } } },
+    flow(samples[1], old), flow(samples[2], young),
+    calibrators { data = template(samples[3]), hosts = hosts, population = young:with("cal", truth.calibrator),
+      selection = { c = { -truth.COLOUR_CUT, truth.COLOUR_CUT }, x1 = truth.CUTS.x1 } },
   }
   local distances = {}
   for _, sn in ipairs(samples[3]) do distances["mu." .. sn.host.host] = sn.host.distance end

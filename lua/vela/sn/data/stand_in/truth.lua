@@ -10,7 +10,9 @@ return {
     tau = 0.055, R_B = 4.074, sigma_R_B = 0.915, alpha = 0.175, beta = 2.797 },
   -- The calibrators are young, but for their stretch, as in the paper's model A.
   calibrator = { X1 = 0, sigma_X1 = 0.71 },
-  COLOUR_CUT = 0.15,
+  CUTS = { c = { -0.3, 0.3 }, x1 = { -3, 3 } },
+  COLOUR_CUT = 0.15, -- of the calibrators
+  LENSING = 0.055, -- mag for a unit of z
   SHARED_ERROR = 0.02, -- mag, in every host's measured distance
   LADDER_M_B = -19.35, -- of m_b_corr
   CORRELATIONS = { mB_x1 = 0.25, mB_c = 0.7, x1_c = 0.05 },

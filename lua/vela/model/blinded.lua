@@ -1,0 +1,44 @@
+-- While a run is blinded, what would give the hidden quantity away is refused.
+
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local symbols = require "vela.base.symbols"
+
+local blinded = {}
+
+---@return boolean
+function blinded.is_run() return list.positions(marks.of_run())[marks.BLINDED] ~= nil end
+
+---@param model vela.Model
+---@return boolean whether one of its terms adds the secret offset
+function blinded.has_offset(model) return list.filter(model.terms, function(term) return term.blinds end)[1] ~= nil end
+
+---@param model vela.Model
+---@return string? name of its quantity that blinding must hide
+function blinded.secret_of(model)
+  local found = list.filter(model.quantities, function(quantity)
+    return symbols.SECRETS[(quantity.vector or quantity.name):match "[^.]*$"]
+  end)[1]
+  return found and found.name
+end
+
+---@param name string a quantity that is free, in a model with no term that blinds it
+function blinded.refuse(name)
+  fail("VELA_BLIND is set, but nothing in this model blinds %s: anchor it by %s, or fix it", name, symbols.BLINDERS)
+end
+
+---@param model vela.Model
+function blinded.check(model)
+  local name = blinded.is_run() and model.terms[1] and blinded.secret_of(model)
+  if name and not blinded.has_offset(model) then blinded.refuse(name) end
+end
+
+---@param name string a column that an expression reads
+function blinded.check_column(name)
+  if symbols.TRUE_DISTANCES[name] and blinded.is_run() then
+    fail('VELA_BLIND is set, but column "%s" holds distances that are not blinded: use %s', name, symbols.BLINDERS)
+  end
+end
+
+return blinded

@@ -1,0 +1,67 @@
+-- Finds a sample that ends where its model expects more supernovae, as after a cut that it is not told of.
+
+local Expression = require "vela.model.expression"
+local functions = require "vela.model.functions"
+local list = require "vela.base.list"
+
+---Of right models, the share that is reported all the same. It is spread over the edges; the fit adapts to the sample,
+---so that the true share is less.
+local FALSE_ALARMS = 0.01
+
+local EDGES = {
+  { column = "c", side = "above" }, { column = "c", side = "below" },
+  { column = "x1", side = "above" }, { column = "x1", side = "below" },
+  { column = "mB", side = "above" },
+}
+
+---@param mixture vela.Mixture
+---@param edge { column: string, side: string }
+---@param value number
+---@return vela.Selection? cuts that pass what lies beyond the value, and would be selected; nil if none can say so
+local function beyond(mixture, edge, value)
+  local cuts = list.merged(mixture.cuts)
+  if edge.column == "mB" then
+    if cuts.magnitude then return nil end
+    cuts.magnitude = { cut = value, sigma = 0, x1 = 0, c = 0, keeps_faint = true }
+    return cuts
+  end
+  local lo, hi = table.unpack(cuts[edge.column] or { value - 100, value + 100 })
+  local inside = Expression.apply("min", Expression.apply("max", value, lo + 1e-6), hi - 1e-6)
+  cuts[edge.column] = edge.side == "above" and { inside, hi } or { lo, inside }
+  return cuts
+end
+
+---@param values number[]
+---@return number
+local function mean(values)
+  local sum = 0
+  for _, value in ipairs(values) do sum = sum + value end
+  return sum / #values
+end
+
+---If the model is right, the chance that no supernova lies beyond the sample's last is uniform from 0 to 1.
+---@param term vela.Term
+---@param at_draws fun(value: vela.Value): any[]
+---@return string[] problems
+local function review_edges(term, at_draws)
+  local mixture, found = term.state, {}
+  local selected = mixture.cuts and mixture:selection():each() or 0
+  for _, edge in ipairs(EDGES) do
+    local values = term.data:column(edge.column)
+    local last = edge.side == "above" and values:max() or values:min()
+    local cuts = beyond(mixture, edge, last)
+    if cuts then
+      local chances = Expression.apply("min", functions.exp(mixture:selection(cuts):each() - selected), 1)
+      local of_none = functions.exp(functions.sum(Expression.apply("log1p", -chances)))
+      if mean(at_draws(of_none)) < FALSE_ALARMS / #EDGES then
+        found[#found + 1] = ("%s %s %.3g, where it expects %.0f"):format(edge.column, edge.side, last,
+          mean(at_draws(functions.sum(chances))))
+      end
+    end
+  end
+  return { found[1] and ("The sample of %s ends too soon for the model: no supernova has %s. If it was cut there, "
+    .. "state the cut in `selection`, or the results are biased; if not, the populations do not fit it."):format(
+    term.kind.name, table.concat(found, "; nor ")) }
+end
+
+return review_edges
