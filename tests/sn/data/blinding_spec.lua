@@ -118,11 +118,12 @@ describe("while blinded", function()
 
   it("no supernova has a distance, and a Hubble diagram no M_B", function()
     local code = [[local paper = require "lib.two_population"
-      print(paper.model({ cal = paper.A() }):sample({ ess = 100 }):supernovae():column("mu"):count(),
-        vela.plot.hubble(paper.flow):script():find "−19%.%d%d%d" ~= nil)]]
+      print(paper.model({ cal = paper.A() }):sample({ ess = 100 }):supernovae():column("mu"):count())
+      vela.plot.hubble(paper.flow):save "hubble.svg"
+      print(io.open("hubble.svg"):read("a"):find "−19%.%d%d%d" ~= nil)]]
     local path = ("package.path = %q .. package.path "):format(support.root .. "/examples/?.lua;")
-    assert.equal("578\ttrue\n", run({ "-e", path .. code }, false).out)
-    assert.equal("0\tfalse\n", run({ "-e", path .. code }, PASSPHRASE).out)
+    assert.equal("578\ntrue\n", run({ "-e", path .. code }, false).out)
+    assert.equal("0\nfalse\n", run({ "-e", path .. code }, PASSPHRASE).out)
   end)
 
   it("the examples print no published value", function()

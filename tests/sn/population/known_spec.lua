@@ -40,6 +40,12 @@ describe("a likelihood of a catalogue's table", function()
     support.fails(function() ln_L(flow:drop "zCMBERR") end, 'lost its column "zCMBERR"')
   end)
 
+  it("uses them still after the table has been through a file", function()
+    local path = support.folder() .. "/flow.csv"
+    flow:save(path)
+    support.near(ln_L(flow), ln_L(vela.data.read(path)), 1e-6)
+  end)
+
   it("takes a stated selection field by field", function()
     local wide = { -1, 1 }
     support.near(by_hand(flow, { c = wide, x1 = CUTS.x1 }, lensing_and_redshift),

@@ -55,8 +55,8 @@ end
 ---@param columns table<string, vela.Column> those of its supernovae
 ---@return boolean whether the release lists every one of the calibrators as such
 local function are_released(rows, columns)
-  local released = columns.IS_CALIBRATOR or rows:has "calibrator" and rows:column "calibrator" or {}
-  for i = 1, #columns.calibrator do
+  local released = columns.IS_CALIBRATOR or rows._columns.calibrator or {}
+  for i = 1, #(columns.calibrator or {}) do
     if columns.calibrator[i] and released[i] ~= 1 and released[i] ~= true then return false end
   end
   return true

@@ -4,15 +4,20 @@ local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
+local nature_of = require "vela.sn.data.nature"
 local velocity = require "vela.cosmology.velocity"
 
 local known = {}
+
+---@param data vela.Table one row a supernova; one from a file that kept no `meta` is recognised anew
+---@return vela.Nature
+local function of_table(data) return data.meta.nature or nature_of(data, data._columns) end
 
 ---@param options table a likelihood's
 ---@return vela.Nature nature nothing, for the papers' likelihood
 function known.nature(options)
   if options.plain ~= nil and type(options.plain) ~= "boolean" then fail "plain must be true or false" end
-  return not options.plain and options.data.meta.nature or {}
+  return options.plain and {} or of_table(options.data)
 end
 
 ---@param nature vela.Nature
@@ -69,7 +74,7 @@ end
 ---@param mixture vela.Mixture
 ---@return vela.Nature nature what is still true of a mock that was drawn from it
 function known.of_mock(mixture)
-  local own, applied = mixture.data.meta.nature or {}, mixture.cuts or {}
+  local own, applied = of_table(mixture.data), mixture.cuts or {}
   return { cuts = still_met(own.cuts, applied), calibrator_cuts = still_met(own.calibrator_cuts, applied),
     z_error = mixture.columns[mixture.nature.z_error] and mixture.nature.z_error, included = mixture.nature.included }
 end

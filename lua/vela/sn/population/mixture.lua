@@ -120,7 +120,7 @@ end
 ---@return vela.Kernel
 function Mixture:selection(cuts)
   local distances = self.distances
-  cuts = cuts or self.cuts
+  cuts = cuts or self.cuts or {}
   local sn = setmetatable({ modulus = distances.modulus, var_magnitude = self.sn.var_mB + distances.variance },
     { __index = self.sn })
   return kernel.new("selection", {}, list.map(self.components, function(p)

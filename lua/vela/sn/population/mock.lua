@@ -27,7 +27,8 @@ end
 ---@param random vela.core.Random
 ---@return fun(row: integer, sn: table): boolean
 local function selector(cuts, evaluate, random)
-  local ranges, limit = { x1 = cuts.x1 and list.map(cuts.x1, evaluate), c = cuts.c and list.map(cuts.c, evaluate) }, {}
+  local ranges, limit = {}, {}
+  for name, range in pairs { x1 = cuts.x1, c = cuts.c } do ranges[name] = list.map(range, evaluate) end
   for name, value in pairs(cuts.magnitude or {}) do limit[name] = evaluate(value) end
   return function(row, sn)
     for name, range in pairs(ranges) do
