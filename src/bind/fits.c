@@ -215,7 +215,7 @@ static char *listed_text(lua_State *L, int index, int j) {
 }
 
 static int write_table(lua_State *L) {
-    const char *marks = luaL_optstring(L, 4, NULL);
+    const char *marks = luaL_optstring(L, 4, NULL), *facts = luaL_optstring(L, 5, NULL);
     int width = (int)luaL_len(L, 3);
     char **names = lua_newuserdatauv(L, 2 * (size_t)width * sizeof *names, 0);
     char **forms = names + width, null_key[FLEN_KEYWORD];
@@ -237,6 +237,8 @@ static int write_table(lua_State *L) {
                     &fits->status);
     if (marks)
         fits_write_key_longstr(fits->file, "VELAMARK", marks, NULL, &fits->status);
+    if (facts)
+        fits_write_key_longstr(fits->file, "VELAFACT", facts, NULL, &fits->status);
     for (int j = 0; j < width; j++)
         if (columns[j]->kind == COLUMN_INTEGER) {
             fits_make_keyn("TNULL", j + 1, null_key, &fits->status);

@@ -80,7 +80,8 @@ static json_t *from_lua(lua_State *L, int depth) {
 }
 
 static int encode(lua_State *L) {
-    const size_t style = JSON_INDENT(2) | JSON_SORT_KEYS | JSON_ENCODE_ANY;
+    const size_t layout = lua_toboolean(L, 2) ? JSON_COMPACT | JSON_ENSURE_ASCII : JSON_INDENT(2);
+    const size_t style = layout | JSON_SORT_KEYS | JSON_ENCODE_ANY;
     luaL_checkany(L, 1);
     json_t **document = push_document(L);
     lua_pushvalue(L, 1);

@@ -1,6 +1,6 @@
 local support = require "support"
 local codec = require "vela.store.codec"
-local document = require "vela.store.document"
+local document = require "vela.base.document"
 local fits = require "support.fits"
 local json = require "vela.core.json"
 local list = require "vela.base.list"

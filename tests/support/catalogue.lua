@@ -9,12 +9,14 @@ local catalogue = { ABSENT = {} }
 -- One row for each table of changes to an ordinary light curve. ABSENT leaves a cell empty, and drops a column
 -- that is empty throughout.
 function catalogue.rows(changes)
-  local columns = {}
+  local columns, first = {}, {}
   for i, change in ipairs(changes) do
     local row = { CID = "sn" .. i, IDSURVEY = i, zHD = 0.03, zHEL = 0.031, mB = 16.5, mBERR = 0.04, x1 = 0.5,
       x1ERR = 0.1, c = 0.02, cERR = 0.03, cov_mB_x1 = 1e-9, cov_mB_c = 1e-9, COV_x1_c = 1e-9, RA = i % 360 + 0.5,
       DEC = 10.5, PKMJD = 55000.5, HOST_LOGMASS = 10.2, IS_CALIBRATOR = 0 }
     for name, value in pairs(change) do row[name] = value end
+    first[row.CID] = first[row.CID] or row
+    row.RA = change.RA or first[row.CID].RA
     for name, value in pairs(row) do
       if value ~= catalogue.ABSENT then
         columns[name] = columns[name] or {}

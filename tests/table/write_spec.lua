@@ -124,7 +124,7 @@ name ok z
   it("goes under --out, and says that its covariance is not in it", function()
     local code = 'vela.table { a = { 1 } }:with_covariance { { 2 } }:save "t.csv"'
     local result = support.run { "--out", "results", "-e", code }
-    assert.are.equal("a\n1\n", support.read(result.folder .. "/results/t.csv"))
+    assert.are.same({ 1 }, vela.data.read(result.folder .. "/results/t.csv"):column("a"):list())
     assert.matches("t:covariance():save", result.err, 1, true)
   end)
 end)

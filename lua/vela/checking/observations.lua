@@ -3,7 +3,9 @@
 local compile = require "vela.model.compile"
 local digest = require "vela.core.digest"
 local formula = require "vela.model.formula"
+local identity = require "vela.table.identity"
 local list = require "vela.base.list"
+local spellings = require "vela.table.names"
 local symbols = require "vela.base.symbols"
 
 local observations = {}
@@ -14,6 +16,7 @@ local NUDGE = math.pi * 1e-11
 ---One row of a term.
 ---@class (private) vela.Observation
 ---@field name string
+---@field object string the same for every spelling of the name
 ---@field is_named boolean false where the name is only its row's number
 ---@field observables string
 ---@field key string the same for the same row in any model
@@ -63,13 +66,16 @@ function observations.of_term(term)
   else
     observables, values_of = without_table(term)
   end
-  local names = data and (data:has "name" and data:column "name" or data:has "CID" and data:column "CID") or {}
-  local known_as, found = data and data.meta.catalogue or {}, {}
+  local written, found = data and identity.names_of(data) or {}, {}
+  local known_as = spellings.finder(data and data.meta.catalogue or {})
   for row = 1, term.size do
-    local name, values = names[row] and tostring(known_as[names[row]] or names[row]), values_of(row)
+    local name, values = not spellings.is_missing(written[row]) and tostring(written[row]) or nil, values_of(row)
+    name = name and known_as(name) or name
+    local object = name and spellings.key(name)
     local rounded = list.map(values, function(value) return ("%.7e"):format(value + NUDGE) end)
     found[row] = { name = name or ("row " .. row), is_named = name ~= nil, observables = observables,
-      key = ("%q %q %s"):format(observables, name or "", table.concat(rounded, " ")) }
+      object = object or ("row " .. row),
+      key = ("%q %q %s"):format(observables, object or "", table.concat(rounded, " ")) }
   end
   return found
 end
@@ -112,7 +118,8 @@ function observations.difference(first, second)
       and ". Put an outside measurement in both, or write it as a prior" or ""
     return ("%s models (%s), but %s models (%s)%s"):format(first.label, ours, second.label, theirs, outside)
   end
-  for _, side in ipairs { { first, unmatched(these, those, "name") }, { second, unmatched(those, these, "name") } } do
+  local sides = { { first, unmatched(these, those, "object") }, { second, unmatched(those, these, "object") } }
+  for _, side in ipairs(sides) do
     if #side[2] > 0 then return ("only %s has %s"):format(side[1].label, list.some(distinct(side[2], "name"))) end
   end
   return ("%s and %s hold different measurements of %s"):format(first.label, second.label,

@@ -1,7 +1,7 @@
 -- Mistakes that only show once the terms of a model stand together. Each kind of likelihood may look for more.
 
-local binding = require "vela.model.binding"
 local fail = require "vela.base.fail"
+local identity = require "vela.table.identity"
 local list = require "vela.base.list"
 local symbols = require "vela.base.symbols"
 
@@ -27,25 +27,40 @@ function consistency.distinct_names(quantities)
   end
 end
 
----@param terms vela.Term[]
-function consistency.each_row_once(terms)
-  local owners = {}
-  for index, term in ipairs(terms) do
-    local names = term.data and term.data:has "name" and term.data:column "name" or {}
-    local known_as = term.data and term.data.meta.catalogue or {}
-    for _, observable in ipairs(list.flatten(list.map(term.observables or {}, symbols.sources))) do
-      local owner_of = owners[observable] or {}
-      owners[observable] = owner_of
-      for i = 1, #names do
-        local name = known_as[names[i]] or names[i]
-        if name and (owner_of[name] or index) ~= index then
-          fail("%s is in two terms, %s and %s, and would count twice", binding.row_name(term.data, i),
-            terms[owner_of[name]].kind.name, term.kind.name)
-        elseif name then
-          owner_of[name] = index
-        end
+---@param terms vela.Term[] that describe one observable
+local function refuse_shared_rows(terms)
+  local owners, twice = {}, {}
+  for index, objects in ipairs(identity.across(list.map(terms, function(term) return term.data end))) do
+    for row, object in ipairs(objects) do
+      owners[object] = owners[object] or { index = index, term = terms[index], row = row }
+      if owners[object].index ~= index then
+        twice[#twice + 1] = { first = owners[object], term = terms[index], row = row }
       end
     end
+  end
+  if not twice[1] then return end
+  local function name_of(place) return (identity.names_of(place.term.data) or {})[place.row] or "row " .. place.row end
+  local one, other = twice[1], twice[1].first
+  fail("%s %s is in two terms, %s and %s, and would count twice%s%s", symbols.ROW, name_of(one), other.term.kind.name,
+    one.term.kind.name, name_of(other) ~= name_of(one) and ("; the first has it as %s"):format(name_of(other)) or "",
+    twice[2] and (". There are %d such rows: %s"):format(#twice, list.some(list.map(twice, name_of))) or "")
+end
+
+---@param terms vela.Term[]
+function consistency.each_row_once(terms)
+  local describing, checked = {}, {}
+  for index, term in ipairs(terms) do
+    local observables = list.flatten(list.map(term.data and term.observables or {}, symbols.sources))
+    for observable in pairs(list.positions(observables)) do
+      describing[observable] = list.join(describing[observable] or {}, { index })
+    end
+  end
+  for _, observable in ipairs(list.keys(describing)) do
+    local indices = describing[observable]
+    if indices[2] and not checked[table.concat(indices, " ")] then
+      refuse_shared_rows(list.map(indices, function(index) return terms[index] end))
+    end
+    checked[table.concat(indices, " ")] = true
   end
 end
 

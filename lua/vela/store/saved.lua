@@ -3,7 +3,7 @@
 local Table = require "vela.table.table"
 local column = require "vela.core.column"
 local disk = require "vela.base.disk"
-local document = require "vela.store.document"
+local document = require "vela.base.document"
 local draws = require "vela.store.draws"
 local fail = require "vela.base.fail"
 local files = require "vela.core.files"

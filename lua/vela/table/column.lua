@@ -55,10 +55,24 @@ function Column:count()
   return count
 end
 
+---Cells such as "(1.5)" or "1.5-" make a file's column text.
+---@return string? clause that names the first, if the column is otherwise mostly numbers
+function Column:_flaw()
+  local numerals, first = 0, nil
+  for i = 1, self:kind() == "text" and #self or 0 do
+    local cell = self[i] or ""
+    local is_flawed = cell:find "^%(%-?[%d.,]+%)$" or cell:find "^[%d.,]+[%%*:-]$" or cell:find "^[<>~][%d.,]+$"
+    numerals, first = numerals + ((is_flawed or tonumber(cell)) and 1 or 0), first or is_flawed and i
+  end
+  if first and 2 * numerals > self:count() then
+    return (': row %d holds "%s", which is not a number'):format(first, self[first])
+  end
+end
+
 ---@param column vela.Column
 ---@param statistic string
 local function numeric(column, statistic)
-  if column:kind() == "text" then fail("a column of text has no %s", statistic) end
+  if column:kind() == "text" then fail("a column of text has no %s%s", statistic, column:_flaw() or "") end
   return column
 end
 

@@ -5,17 +5,21 @@ local Matrix = require "vela.table.matrix"
 local Table = require "vela.table.table"
 local arrays = require "vela.table.read.arrays"
 local check = require "vela.base.check"
+local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local matrices = require "vela.core.matrix"
 local note = require "vela.base.note"
+local order = require "vela.table.order"
 local source = require "vela.core.source"
 
 local covariance = {}
 
 -- Of sqrt(C_ii C_jj). The Pantheon+ matrix, rounded to eight decimals, is asymmetric by a few parts in a million.
 local ROUNDING = 1e-4
+
+local paths = setmetatable({}, { __mode = "k" }) ---@type table<vela.Matrix, string> of those read from files
 
 ---@param matrix vela.Matrix square; made exactly symmetric
 ---@param what string
@@ -124,11 +128,12 @@ function covariance.read(path, options)
   end
   local step = ("covariance: %s%s"):format(STEPS[options.kind],
     asymmetry > 0 and (", asymmetry of %.1g averaged"):format(asymmetry) or "")
+  paths[matrix] = path
   return matrix, { path = path, sha256 = sha256 }, step
 end
 
 ---The table with a covariance of its rows, which then follows them through every cut and sort:
----`t:with_covariance("mine.cov", { kind = "total" })`.
+---`t:with_covariance("mine.cov", { kind = "total" })`. Attach a file before any sort.
 ---@param self vela.Table
 ---@param given vela.Matrix|number[][]|string a matrix, its rows, or the path of a file
 ---@param options? vela.CovarianceOptions for a file
@@ -147,7 +152,11 @@ function covariance.with_covariance(self, given, options)
     check_size(matrix, #self, "the covariance")
     symmetrise(matrix, "the covariance")
   end
-  local result = self:_derive(self._names, self._columns, step)
+  local path, result = origin and origin.path or paths[given], self:_derive(self._names, self._columns, step)
+  if not order.check(self, matrix, path) and (path or self.meta.saved_covariance) then
+    facts.forget_covariance(result.meta)
+  end
+  result.meta.saved_covariance = nil
   result._covariance = matrix:_freeze()
   if origin then result.meta.sources = list.join(self.meta.sources or {}, { origin }) end
   return result
@@ -159,6 +168,7 @@ end
 function covariance.without_covariance(self)
   local result = self:_derive(self._names, self._columns, self._covariance and "covariance dropped")
   result._covariance = nil
+  facts.forget_covariance(result.meta)
   return result
 end
 

@@ -6,7 +6,9 @@ local check = require "vela.base.check"
 local core = require "vela.core.column"
 local fail = require "vela.base.fail"
 local identifiers = require "vela.table.identifiers"
+local identity = require "vela.table.identity"
 local list = require "vela.base.list"
+local spellings = require "vela.table.names"
 
 local cut = {}
 
@@ -33,6 +35,10 @@ function Table:_keep(rows, verb)
   for _, name in ipairs(self._names) do columns[name] = self._columns[name]:take(chosen) end
   local kept = self:_derive(self._names, columns, ("%s: %d of %d rows"):format(verb, #chosen, #self))
   kept._uncut = self._uncut or self._columns
+  for i = 2, #chosen do
+    if kept._moved then break end
+    kept._moved = chosen[i] < chosen[i - 1] and verb or nil
+  end
   if self._covariance then
     refuse_repeats(chosen)
     kept._covariance = self._covariance:take(chosen):_freeze()
@@ -76,22 +82,8 @@ function cut.where(self, test)
   return self:_keep(rows, "where")
 end
 
----@param t vela.Table
----@param key string the column of names
----@return table<string, string> objects the name of the object that each known name stands for
-local function known_names(t, key)
-  local objects = {}
-  for _, column in ipairs { t._columns[key], t._uncut and t._uncut[key] } do
-    for i = 1, column:kind() == "text" and #column or 0 do
-      if column[i] then objects[column[i]] = column[i] end
-    end
-  end
-  for alias, name in pairs(t.meta.catalogue or {}) do objects[alias] = name end
-  return objects
-end
-
----The table without the supernovae of these names or aliases. Names are checked against the whole catalogue, so one
----that is already cut is fine, and a misspelt one is an error.
+---The table without the supernovae of these names or aliases, in any spelling. Names are checked against the whole
+---catalogue, so one that is already cut is fine, and a misspelt one is an error.
 ---@param self vela.Table
 ---@param names string|string[]|vela.Column
 ---@return vela.Table
@@ -99,11 +91,11 @@ function cut.without(self, names)
   if type(names) ~= "table" and getmetatable(names) ~= Column or getmetatable(names) == Table then names = { names } end
   local key = identifiers.of_rows(self._names, self._columns)
   if not key then fail "without needs a text column of names, such as name or CID" end
-  local objects, unwanted, rows = known_names(self, key --[[@as string]]), {}, {}
+  local objects, unwanted, rows = identity.catalogue(self, key --[[@as string]]), {}, {}
+  local find = spellings.finder(objects)
   local given = list.map(names, function(name) return check.text(name, "a supernova's name") end)
   for _, name in ipairs(given) do
-    if not objects[name] then check.unknown("supernova", name, list.keys(objects)) end
-    unwanted[objects[name]] = true
+    unwanted[find(name) or check.unknown("supernova", name, list.keys(objects))] = true
   end
   for i = 1, #self do
     if not unwanted[objects[self._columns[key][i]]] then rows[#rows + 1] = i end
@@ -121,6 +113,8 @@ function cut.sort(self, ...)
   for k, name in ipairs(names) do
     descending[k] = not self:has(name) and name:sub(1, 1) == "-"
     keys[k] = self:column(descending[k] and name:sub(2) or name)
+    local flaw = not identifiers.is_one(name:gsub("^%-", "")) and keys[k]:_flaw()
+    if flaw then fail('cannot sort by "%s" as numbers%s', name, flaw) end
   end
   return self:_keep(core.order(keys, descending), "sort by " .. table.concat(names, ", "))
 end

@@ -45,7 +45,9 @@ local function summarise(t, summary, groups, aggregates)
   for _, name in ipairs(given) do
     columns[name] = Table._as_column(name, list.map(groups, aggregator(t, name, aggregates[name])), #groups)
   end
-  return t:without_covariance():_derive(list.join(summary.names, { "rows" }, given), columns, summary.step)
+  local result = t:without_covariance():_derive(list.join(summary.names, { "rows" }, given), columns, summary.step)
+  result._moved = nil
+  return result
 end
 
 local function same_key(keys, a, b)
@@ -119,7 +121,7 @@ end
 function grouping.bin(self, name, bins, aggregates)
   local values = self:column(name)
   if values:kind() == "text" or values:kind() == "boolean" then
-    fail('column "%s" holds no numbers to bin; use group', name)
+    fail('column "%s" holds no numbers to bin%s', name, values:_flaw() or "; use group")
   end
   local edges, outside = edges_for(values, bins), 0
   local lower, upper = table.move(edges, 1, #edges - 1, 1, {}), table.move(edges, 2, #edges, 1, {})

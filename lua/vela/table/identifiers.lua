@@ -15,6 +15,10 @@ local ALL = list.positions(list.join(OF_ROWS, { "field", "galid", "hostname", "h
 ---@return boolean
 function identifiers.is_one(name) return ALL[name:lower()] ~= nil and name:lower() ~= "sn" end
 
+---@param name string
+---@return boolean whether a column of this name may name the rows themselves, and not their hosts
+function identifiers.names_rows(name) return (ALL[name:lower()] or math.huge) < #OF_ROWS end
+
 ---@param names string[]
 ---@param columns table<string, vela.Column>
 ---@return string? name of the text column that names the rows

@@ -3,25 +3,71 @@
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local core = require "vela.core.column"
+local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
+local identifiers = require "vela.table.identifiers"
+local identity = require "vela.table.identity"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local note = require "vela.base.note"
 local show = require "vela.table.show"
+local spellings = require "vela.table.names"
 
 local joining = {}
 
 local COMPARED_AS = { number = "numbers", integer = "numbers", boolean = "booleans", text = "text" }
 
+---@param columns any[] columns or lists
 ---@return string? key nil when a part of it is missing
-local function key_of(t, names, row)
+local function key_of(columns, row)
   local parts = {}
-  for k, name in ipairs(names) do
-    local value = t._columns[name][row]
+  for k, values in ipairs(columns) do
+    local value = values[row]
     if value == nil then return nil end
     parts[k] = ("%q"):format(type(value) == "number" and math.tointeger(value) or value)
   end
   return table.concat(parts, ", ")
+end
+
+---@param t vela.Table
+---@param name string
+---@return boolean
+local function holds_names(t, name) return identifiers.names_rows(name) and t._columns[name]:kind() == "text" end
+
+---@param t vela.Table
+---@param names string[]
+---@return any[] keys their values, in which a name such as NA is missing
+local function keys_of(t, names)
+  return list.map(names, function(name)
+    return holds_names(t, name) and list.map(t._columns[name], function(value)
+      return not spellings.is_missing(value) and value or nil
+    end) or t._columns[name]
+  end)
+end
+
+---@param partners table<integer, integer> gains the rows whose object the other table has under another name
+local function pair_by_identity(t, other, names, partners)
+  local key = list.filter(names, function(name) return holds_names(t, name) end)[1]
+  if not key then return end
+  local mine, theirs, place, rows = keys_of(t, names), keys_of(other, names), list.positions(names)[key], {}
+  local paired = {}
+  mine[place], theirs[place] = table.unpack(identity.across({ t, other }, key))
+  for row = 1, #other do
+    local found = key_of(theirs, row)
+    if found then rows[found] = { row, rows[found] and rows[found][1] } end
+  end
+  for row = 1, #t do
+    local found = not partners[row] and rows[key_of(mine, row)]
+    if found and found[2] then
+      fail("cannot join: rows %d and %d of the other table are both %s; cut one", found[2], found[1],
+        show.value(t._columns[key][row]))
+    end
+    if found then
+      partners[row] = found[1]
+      paired[#paired + 1] = show.value(t._columns[key][row]) .. " as " .. show.value(other._columns[key][found[1]])
+    end
+  end
+  if paired[1] then note("join: %d rows were found under another name: %s", #paired, list.some(paired, 4)) end
 end
 
 ---@return table<integer, integer> partners for each row of `t` that has one, its row in `other`
@@ -32,16 +78,20 @@ local function find_partners(t, other, names)
       fail('cannot join on "%s": it is %s in one table and %s in the other', name, mine, theirs)
     end
   end
-  local rows, partners = {}, {}
+  local mine, theirs, rows, partners, count = keys_of(t, names), keys_of(other, names), {}, {}, 0
   for row = 1, #other do
-    local key = key_of(other, names, row)
+    local key = key_of(theirs, row)
     if rows[key] then
       fail("cannot join: rows %d and %d of the other table both have %s = %s; group it first, or join the other way",
         rows[key], row, table.concat(names, ", "), key)
     end
     if key then rows[key] = row end
   end
-  for row = 1, #t do partners[row] = rows[key_of(t, names, row)] end
+  for row = 1, #t do
+    partners[row] = rows[key_of(mine, row)]
+    count = count + (partners[row] and 1 or 0)
+  end
+  if count < #t then pair_by_identity(t, other, names, partners) end
   return partners
 end
 
@@ -67,13 +117,14 @@ function joining.attach(t, other, pairing, options)
   if other:covariance() then
     fail "the other table's covariance cannot follow a join; join the other way, or pass its :without_covariance()"
   end
-  local names, columns, matched, alone = t:names(), setmetatable({}, { __index = t._columns }), {}, {}
+  local names, columns, matched, alone, taken = t:names(), setmetatable({}, { __index = t._columns }), {}, {}, {}
   for _, name in ipairs(list.filter(other._names, function(name) return not is_key[name] end)) do
     local new_name = t:has(name) and name .. check.text(options.suffix or "", "suffix") or name
     if t:has(new_name) then fail('both tables have a column "%s"; drop one, or give { suffix = "_2" }', new_name) end
     local theirs, values = other._columns[name], {}
     for row, partner in pairs(partners) do values[row] = theirs[partner] end
     names[#names + 1], columns[new_name] = new_name, core.new(values, { kind = theirs:kind(), length = #t })
+    taken[name] = new_name
   end
   for row = 1, #t do
     matched[#matched + 1] = partners[row] and row
@@ -81,13 +132,14 @@ function joining.attach(t, other, pairing, options)
   end
   if alone[1] then note("join: %d of %d rows have no partner: %s", #alone, #t, show.text(list.some(alone))) end
   local joined = t:_derive(names, columns, pairing.step)
-  joined.marks = marks.union(t.marks, other.marks)
+  joined.marks, joined.meta = marks.union(t.marks, other.marks), facts.joined(joined.meta, other.meta, taken)
   joined.meta.sources = list.join(t.meta.sources or {}, other.meta.sources or {})
   return unmatched == "drop" and joined:_keep(matched, "with a partner") or joined
 end
 
 ---Adds the columns of another table to the rows with the same key: `sne:join(masses, "name")`. A key may stand only
 ---once in the other table. This table's rows, order and covariance are kept; the other may not have a covariance.
+---Names of supernovae match in any spelling, and failing that by position and date.
 ---@param self vela.Table
 ---@param other vela.Table
 ---@param keys string|string[] columns that both have

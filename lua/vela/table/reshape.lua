@@ -2,6 +2,7 @@
 
 local Table = require "vela.table.table" ---@class vela.Table
 local check = require "vela.base.check"
+local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local weights = require "vela.table.weights"
@@ -96,7 +97,9 @@ function reshape.rename(self, new_names)
   if not list.filter(list.keys(new_names), weights.is_name)[1] then
     names, columns = weights.kept(self._columns, names, columns)
   end
-  return self:_derive(names, columns, "rename " .. table.concat(steps, ", "))
+  local renamed = self:_derive(names, columns, "rename " .. table.concat(steps, ", "))
+  renamed.meta = facts.joined(renamed.meta, self.meta, new_names)
+  return renamed
 end
 
 return reshape

@@ -13,12 +13,14 @@ local weights = require "vela.table.weights"
 ---a new one. `#t` is the number of rows.
 ---@class vela.Table
 ---@field marks string[] warnings, such as SIMULATED, that follow the data into every result
----@field meta table where it came from: `sources` (files and checksums) and `history` (cuts and repairs)
+---@field meta table where it came from: `sources` (files and checksums) and `history` (cuts and repairs); and
+---its facts, such as `zero_point`, which a saved file keeps
 ---@field _names string[]
 ---@field _columns table<string, vela.Column>
 ---@field _length integer
 ---@field _covariance vela.Matrix?
 ---@field _uncut table<string, vela.Column>? the columns before any row was cut
+---@field _moved string? the step that took the rows out of their first order
 ---@operator len: integer
 local Table = { __name = "table" }
 Table.__index = Table
@@ -64,7 +66,7 @@ end
 ---@return vela.Table
 function Table:_derive(names, columns, step)
   local derived = Table.new(names, columns, self)
-  derived._covariance, derived._uncut = self._covariance, self._uncut
+  derived._covariance, derived._uncut, derived._moved = self._covariance, self._uncut, self._moved
   derived.meta.history = step and list.join(self.meta.history or {}, { step }) or self.meta.history
   return derived
 end

@@ -2,6 +2,7 @@
 
 local Matrix = require "vela.table.matrix" ---@class vela.Matrix
 local check = require "vela.base.check"
+local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local fits = require "vela.core.fits"
 local identifiers = require "vela.table.identifiers"
@@ -39,9 +40,9 @@ end
 
 ---How a format writes things down.
 ---@class vela.Writer
----@field header fun(t: vela.Table): string
+---@field header fun(t: vela.Table, word: string?): string `word` holds its facts
 ---@field text fun(text: string, column: string): string
----@field line fun(cells: string[], t: vela.Table): string
+---@field line fun(cells: string[], t: vela.Table, fact: string?): string
 ---@field missing string
 ---@field [boolean] string
 
@@ -50,13 +51,14 @@ local WRITERS = {}
 
 WRITERS.csv = {
   missing = "", [true] = "true", [false] = "false",
-  header = function(t)
+  header = function(t, word)
     local names = list.map(t._names, function(name) return guarded(name, false) end)
+    names[#names + 1] = word and facts.NAME
     return table.concat(names, ",") .. (#t.marks > 0 and "," .. reading.MARKS_COLUMN or "") .. "\n"
   end,
   text = function(text, column) return guarded(text, identifiers.is_one(column)) end,
-  line = function(cells, t)
-    local line = table.concat(cells, ",")
+  line = function(cells, t, fact)
+    local line = table.concat(cells, ",") .. (fact and "," .. quoted(fact) or "")
     if #t.marks > 0 then return line .. "," .. guarded(table.concat(t.marks, ", "), false) end
     return line:find "[^,]" and line or '""' .. line -- or it would pass for a blank row
   end,
@@ -66,13 +68,14 @@ local DATATYPES = { number = "float64", integer = "int64", boolean = "bool", tex
 
 WRITERS.ecsv = {
   missing = '""', [true] = "True", [false] = "False",
-  header = function(t)
+  header = function(t, word)
     local types = list.map(t._names, function(name)
       local escaped = name:gsub('[%c"\\]', function(byte) return ("\\x%02X"):format(byte:byte()) end)
       return ('# - {name: "%s", datatype: %s}\n'):format(escaped, DATATYPES[t._columns[name]:kind()])
     end)
-    return "# %ECSV 1.0\n# ---\n# datatype:\n" .. table.concat(types) .. (#t.marks > 0 and "# meta:\n" or "")
-      .. marks_comment(t.marks, "   ") .. table.concat(list.map(t._names, quoted), " ") .. "\n"
+    return "# %ECSV 1.0\n# ---\n# datatype:\n" .. table.concat(types) .. ((word or t.marks[1]) and "# meta:\n" or "")
+      .. marks_comment(t.marks, "   ") .. (word and ("#   %s: '%s'\n"):format(facts.NAME, word) or "")
+      .. table.concat(list.map(t._names, quoted), " ") .. "\n"
   end,
   text = quoted,
   line = function(cells) return table.concat(cells, " ") end,
@@ -84,12 +87,19 @@ local function fitres_word(text, column)
   fail('FITRES cannot hold "%s" in column %s, as it has no quotes; save the table as ECSV or CSV', text, column)
 end
 
+---SNANA reads words and lines into short buffers.
+local function facts_comments(word)
+  local lines = {}
+  for at = 1, #word, 60 do lines[#lines + 1] = ("# %s: %s\n"):format(facts.NAME, word:sub(at, at + 59)) end
+  return table.concat(lines)
+end
+
 WRITERS.fitres = {
   missing = "nan", [true] = "1", [false] = "0",
-  header = function(t)
+  header = function(t, word)
     local kinds = list.map(t._names, function(name) return fitres_word(name, name) .. "=" .. t:column(name):kind() end)
-    return ("%s# vela_kinds: %s\nVARNAMES: %s\n"):format(marks_comment(t.marks, " "), table.concat(kinds, " "),
-      table.concat(t._names, " "))
+    return ("%s%s# vela_kinds: %s\nVARNAMES: %s\n"):format(marks_comment(t.marks, " "), facts_comments(word or ""),
+      table.concat(kinds, " "), table.concat(t._names, " "))
   end,
   text = fitres_word,
   line = function(cells) return "SN: " .. table.concat(cells, " ") end,
@@ -104,7 +114,8 @@ end
 
 local function check_names(t)
   for _, name in ipairs(t._names) do
-    if check_text(name, name) == "" or name == reading.MARKS_COLUMN or #t._names == 1 and name:find "\u{A0}" then
+    local is_reserved = name == reading.MARKS_COLUMN or name == facts.NAME
+    if check_text(name, name) == "" or is_reserved or #t._names == 1 and name:find "\u{A0}" then
       fail('a saved column cannot be named "%s"', name)
     end
   end
@@ -137,7 +148,7 @@ local function fits_bytes(t)
   end)
   local held = #t.marks > 0 and table.concat(t.marks, ", ") or nil
   fits_length(held or "", reading.MARKS_COLUMN, LONGEST_FITS_TEXT)
-  local bytes, cause = fits.write(t._names, forms, columns, held)
+  local bytes, cause = fits.write(t._names, forms, columns, held, facts.encode(t))
   return bytes or fail("FITS cannot hold the table: %s", cause)
 end
 
@@ -145,7 +156,8 @@ end
 ---@param writer vela.Writer
 ---@return string[]
 local function texts_of(t, writer)
-  local texts, cells = { writer.header(t) }, {}
+  local word = facts.encode(t)
+  local texts, cells = { writer.header(t, word) }, {}
   for i = 1, #t do
     for j, name in ipairs(t._names) do
       local value = t._columns[name][i]
@@ -153,7 +165,7 @@ local function texts_of(t, writer)
         or type(value) == "string" and writer.text(check_text(value, name), name)
         or type(value) == "boolean" and writer[value] or value
     end
-    texts[i + 1] = writer.line(cells, t) .. "\n"
+    texts[i + 1] = writer.line(cells, t, word and writer == WRITERS.csv and facts.cell(word, i) or nil) .. "\n"
   end
   return texts
 end
@@ -161,8 +173,8 @@ end
 ---@class vela.TableSaveOptions
 ---@field format? "csv"|"ecsv"|"fitres"|"fits" the path's extension unless given
 
----Writes the table as CSV, ECSV, FITRES or FITS, whole or not at all. Numbers and marks read back exactly. A covariance
----goes in a file of its own, with `t:covariance():save(path)`.
+---Writes the table as CSV, ECSV, FITRES or FITS, whole or not at all. Numbers, marks and facts read back exactly. A
+---covariance goes in a file of its own, with `t:covariance():save(path)`.
 ---@param self vela.Table
 ---@param path string under `--out`, if relative
 ---@param options? vela.TableSaveOptions

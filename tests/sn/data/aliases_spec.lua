@@ -63,7 +63,8 @@ describe("aliases", function()
   it("tells apart supernovae that only share a name", function()
     assert.same({ "7/3", "7/1", "7/3", "7/2" },
       names { { CID = "7" }, { CID = "7", PKMJD = 53000 }, { CID = "7" }, { CID = "7/2" } })
-    assert.same({ "7/1", "7/2" }, names { { CID = "7" }, { CID = "7", zHD = 0.6 } })
+    assert.same({ "7/1", "7/2" }, names { { CID = "7" }, { CID = "7", zHD = 0.6, PKMJD = -9 } })
+    assert.same({ "7/1", "SN7/2" }, names { { CID = "7" }, { CID = "SN7", RA = 130 } })
   end)
 
   it("finds the links that comparing all pairs finds", function()

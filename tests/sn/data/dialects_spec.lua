@@ -14,8 +14,8 @@ local FILES = {
     .. "SN: 007 0.05 1e-3 4e-5 0.5 0.2 0.1 0.03 0.001 -2e-6 -8e-7\n",
   ["JLA"] = "#name zcmb mb dmb x1 dx1 color dcolor cov_m_s cov_m_c cov_s_c\n"
     .. "007 0.05 18.135 0.04342945 0.5 0.2 0.1 0.03 0.002171472 0.000868589 0.001\n",
-  ["ZTF DR2"] = ",ztfname,redshift,x0,x0_err,x1,x1_err,c,c_err,cov_x0_x1,cov_x0_c,cov_x1_c\n"
-    .. "0,007,0.05,1e-3,4e-5,0.5,0.2,0.1,0.03,-2e-6,-8e-7,0.001\n",
+  ["ZTF DR2"] = ",ztfname,redshift,x0,x0_err,x1,x1_err,c,c_err,cov_x0_x1,cov_x0_c,cov_x1_c,ra,dec\n"
+    .. "0,007,0.05,1e-3,4e-5,0.5,0.2,0.1,0.03,-2e-6,-8e-7,0.001,77.942,0\n", -- at right angles to the Sun's motion
 }
 
 local function check_supernova(sne)
@@ -63,6 +63,20 @@ describe("dialects", function()
     assert.equal(10.5, shifted.meta.zero_point)
     assert.equal(10.5, read((FILES.SNANA:gsub("18.135", "18"))).meta.zero_point)
     support.fails(function() read(FILES.SNANA, { zero_point = 10.5 }) end, "differ by 10.635")
+  end)
+
+  it("moves a heliocentric redshift to the CMB frame, or refuses it", function()
+    local ahead = FILES["ZTF DR2"]:gsub("77.942,0", "167.942,-6.944")
+    support.near(0.051295, read(ahead):row(1).z, 2e-6)
+    assert.same({ 0.05, 0.05 }, { read(ahead):row(1).z_hel, read(ahead, { z = "redshift" }):row(1).z })
+    support.fails(function() read((FILES.SNANA:gsub("zHD", "zHEL"))) end, "zHEL is heliocentric", "no position")
+  end)
+
+  support.with_data("finds the zCMB of Pantheon+ from its zHEL", function()
+    local rows = vela.data.pantheon_plus()
+    local gap = catalogue.supernovae(rows:drop("zHD", "zCMB")):column "z"
+      - catalogue.supernovae(rows, { z = "zCMB" }):column "z"
+    assert.is_true(math.max(gap:max(), -gap:min()) < 2e-5) -- both are rounded to five decimals
   end)
 
   it("keeps two files of unknown zero point from sharing an M_B until both are stated", function()

@@ -43,8 +43,9 @@ function fits.values(file, unit, column, count, kind) end
 ---@param forms string[] their TFORM
 ---@param columns vela.Column[]
 ---@param marks? string for the keyword VELAMARK
+---@param facts? string for VELAFACT
 ---@return string? bytes of a file with one binary table
 ---@return string? cause
-function fits.write(names, forms, columns, marks) end
+function fits.write(names, forms, columns, marks, facts) end
 
 return fits

@@ -6,8 +6,9 @@ local json = {}
 ---Indented, with sorted keys and exact numbers; an empty table is an array.
 ---Raises an error for what JSON cannot hold: NaN, infinities, text that is not UTF-8.
 ---@param value any
+---@param compact? boolean for one line of ASCII
 ---@return string
-function json.encode(value) end
+function json.encode(value, compact) end
 
 ---@param text string
 ---@return any value

@@ -2,15 +2,15 @@
 
 local Fields = require "vela.sn.data.fields"
 local column = require "vela.core.column"
-local core = require "vela.core.catalogue"
 local fail = require "vela.base.fail"
+local identity = require "vela.table.identity"
 local list = require "vela.base.list"
+local spellings = require "vela.table.names"
 
 local aliases = {}
 
--- Rows with different names are one supernova within these; rows with one name are two beyond those.
-local SAME = { arcseconds = 5, days = 5, redshift = 0.005 }
-local DISTINCT = { days = 30, redshift = 0.05 }
+local DISTINCT = identity.DISTINCT
+local MOST_PLACES = 32 -- that a row is compared with, which keeps the time linear
 
 ---@param rows integer[]
 ---@param values number[] with gaps
@@ -32,18 +32,47 @@ local function split_at_gaps(rows, values, gap)
   return runs
 end
 
----@param names string[]
----@return integer[][] repeats the rows of each name that has several
-local function repeated(names)
+---@param rows integer[]
+---@param seen vela.Sightings
+---@return integer[][] places the rows in each part of the sky, if all their positions are known
+local function split_by_position(rows, seen)
+  local places, ra, dec = {}, seen.ra, seen.dec
+  if list.filter(rows, function(row) return not ra[row] end)[1] then return { rows } end
+  for _, row in ipairs(rows) do
+    local place = list.filter(table.move(places, math.max(1, #places - MOST_PLACES), #places, 1, {}), function(each)
+      return identity.separation(ra[row], dec[row], ra[each[1]], dec[each[1]]) <= DISTINCT.arcseconds
+    end)[1]
+    if place then table.insert(place, row) else places[#places + 1] = { row } end
+  end
+  return places
+end
+
+---Rows at one place and date are one supernova, whatever their redshifts say.
+---@param rows integer[] of one name
+---@param seen vela.Sightings
+---@return integer[][] objects
+local function objects_among(rows, seen)
+  local places = list.flatten(list.map(split_at_gaps(rows, seen.peak, DISTINCT.days), function(run)
+    return split_by_position(run, seen)
+  end))
+  return list.flatten(list.map(places, function(place)
+    local is_doubtful = list.filter(place, function(row) return not (seen.ra[row] and seen.peak[row]) end)[1]
+    return is_doubtful and split_at_gaps(place, seen.z, DISTINCT.redshift) or { place }
+  end))
+end
+
+---@param keys string[]
+---@return integer[][] repeats the rows of each key that has several
+local function repeated(keys)
   local first, rows_of, repeats = {}, {}, {}
-  for row, name in ipairs(names) do
-    if not first[name] then
-      first[name] = row
-    elseif rows_of[name] then
-      table.insert(rows_of[name], row)
+  for row, key in ipairs(keys) do
+    if not first[key] then
+      first[key] = row
+    elseif rows_of[key] then
+      table.insert(rows_of[key], row)
     else
-      rows_of[name] = { first[name], row }
-      repeats[#repeats + 1] = rows_of[name]
+      rows_of[key] = { first[key], row }
+      repeats[#repeats + 1] = rows_of[key]
     end
   end
   return repeats
@@ -52,19 +81,17 @@ end
 ---Surveys and simulations number their supernovae independently, so one name may be several objects.
 ---Renames those "name/1", "name/2" and so on, by date.
 ---@param names string[] changed in place
----@param peak number[]
----@param z number[]
+---@param keys string[] equal where the names are
+---@param seen vela.Sightings
 ---@return table<string, string> namesakes the file's name for each new one
-local function separate_namesakes(names, peak, z)
+local function separate_namesakes(names, keys, seen)
   local namesakes, taken = {}, nil
-  for _, rows in ipairs(repeated(names)) do
-    local objects, name, number = {}, names[rows[1]], 0
-    for _, run in ipairs(split_at_gaps(rows, peak, DISTINCT.days)) do
-      for _, object in ipairs(split_at_gaps(run, z, DISTINCT.redshift)) do objects[#objects + 1] = object end
-    end
+  for _, rows in ipairs(repeated(keys)) do
+    local objects, number = objects_among(rows, seen), 0
     for _, object in ipairs(#objects > 1 and objects or {}) do
-      taken = taken or list.positions(names)
-      repeat number = number + 1 until not taken[name .. "/" .. number]
+      local name = names[object[1]]
+      taken = taken or list.positions(keys)
+      repeat number = number + 1 until not taken[keys[object[1]] .. "/" .. number]
       namesakes[name .. "/" .. number] = name
       for _, row in ipairs(object) do names[row] = name .. "/" .. number end
     end
@@ -73,45 +100,19 @@ local function separate_namesakes(names, peak, z)
 end
 
 ---@param fields vela.data.Fields
----@return vela.Column ra missing also where both coordinates hold one code, such as 0 or -9
----@return vela.Column dec
-local function positions(fields)
-  for _, source in ipairs { fields.sources.ra or false, fields.sources.dec } do
-    if source and fields.rows:column(tostring(source)):kind() == "text" then
+---@param is_needed boolean whether positions that are not in degrees are an error
+---@return vela.Sightings
+function aliases.sightings(fields, is_needed)
+  local seen = { count = #fields.rows, peak = fields:numbers "peak", z = fields:numbers "z" }
+  for _, field in ipairs { "ra", "dec" } do
+    local source = fields.sources[field]
+    local is_text = source and fields.rows:column(tostring(source)):kind() == "text"
+    if is_text and is_needed then
       fail("%s holds text; finding aliases needs positions in degrees, unless aliases = false", source)
     end
+    seen[field] = is_text and {} or fields:numbers(field)
   end
-  local ra, dec = fields:numbers "ra", fields:numbers "dec"
-  for i = 1, #fields.rows do
-    if ra[i] == dec[i] and (ra[i] == 0 or ra[i] == -9) then ra[i] = nil end
-  end
-  return fields:as_column(ra), fields:as_column(dec)
-end
-
-local function is_iau_style(name) return name:match "^[12][890]%d%d%a+$" ~= nil end
-
----@param names string[]
----@param earliest table<integer, integer> pairs of rows that are one supernova
----@return table<string, string> catalogue each name's supernova: its IAU-style name, or else its first
-local function unite(names, earliest)
-  local catalogue, first = {}, list.positions(names)
-  for _, name in ipairs(names) do catalogue[name] = name end
-  local function find(name)
-    while catalogue[name] ~= name do name = catalogue[name] end
-    return name
-  end
-  local function is_better(a, b)
-    if is_iau_style(a) ~= is_iau_style(b) then return is_iau_style(a) end
-    return first[a] < first[b]
-  end
-  for row, other in pairs(earliest) do
-    local a, b = find(names[row]), find(names[other])
-    if is_better(a, b) then catalogue[b] = a else catalogue[a] = b end
-  end
-  for row, other in pairs(earliest) do
-    catalogue[names[row]], catalogue[names[other]] = find(names[row]), find(names[other])
-  end
-  return catalogue
+  return identity.without_codes(seen)
 end
 
 ---A table that was cut keeps the names of the whole, and still knows those that it lost.
@@ -146,16 +147,17 @@ end
 function aliases.identify(fields, by_position)
   local written = fields:texts(fields:require "name") --[[@as string[] ]]
   for i = 1, #fields.rows do
-    if (written[i] or "") == "" then fields:refuse(i, "%s is missing", fields.sources.name) end
+    if spellings.is_missing(written[i]) then fields:refuse(i, "%s is missing", fields.sources.name) end
   end
-  local peak, z = fields:numbers "peak", fields:numbers "z"
-  local namesakes, earliest, crowded = separate_namesakes(written, peak, z), {}, 0
+  local seen, catalogue, crowded = aliases.sightings(fields, by_position), {}, 0
+  local namesakes = separate_namesakes(written, by_position and list.map(written, spellings.key) or list.join(written),
+    seen)
   if by_position then
-    local ra, dec = positions(fields)
-    earliest, crowded = core.coincident(ra, dec, fields:as_column(peak), fields:as_column(z), SAME.arcseconds,
-      SAME.days, SAME.redshift)
+    local earliest
+    earliest, crowded = identity.coincident(seen)
+    catalogue = identity.unite(written, earliest)
   end
-  local catalogue = unite(written, earliest)
+  for _, name in ipairs(by_position and {} or written) do catalogue[name] = name end
   remember_whole(catalogue, fields, namesakes, by_position)
   local names = list.map(written, function(name) return catalogue[name] end)
   return { written = written, names = names, catalogue = catalogue, namesakes = namesakes, crowded = crowded }

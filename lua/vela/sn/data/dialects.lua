@@ -2,6 +2,7 @@
 
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local identity = require "vela.table.identity"
 local list = require "vela.base.list"
 
 local dialects = {}
@@ -35,9 +36,9 @@ local SPELLINGS = {
   calibrator = { "calibrator", "IS_CALIBRATOR" },
   host = { "host" },
   log_mass = { "log_mass", "HOST_LOGMASS", "3rdvar" },
-  ra = { "RA" },
-  dec = { "DEC", "DECL" },
-  peak = { "PKMJD", "t0", "tmax" },
+  ra = identity.SPELLINGS.ra,
+  dec = identity.SPELLINGS.dec,
+  peak = identity.SPELLINGS.peak,
 }
 dialects.fields = list.keys(SPELLINGS)
 
@@ -131,13 +132,12 @@ end
 local CODES = list.positions { -9, -99, -999, -9999, -9191, 99, 999, 9999 }
 
 local function is_code(value) return CODES[value] ~= nil end
-local function is_not_positive(value) return value <= 0 end
 
 -- A code is a real value in some columns (a declination or a peculiar velocity of -9), so each has its own test.
 local IS_MISSING = {
-  ra = function(value) return value == -99 or math.abs(value) > 360 end,
-  dec = function(value) return math.abs(value) > 90 end,
-  peak = is_not_positive,
+  ra = identity.IS_MISSING.ra,
+  dec = identity.IS_MISSING.dec,
+  peak = identity.IS_MISSING.peak,
   log_mass = function(value) return value <= 0 or is_code(value) end,
   x0 = function(value) return value < 0 and is_code(value) end,
 }

@@ -76,7 +76,7 @@ function findings.collect(work)
     return { name = identity.names[row], row = row, survey = work.surveys[row] }
   end)
   if #found.namesakes > 0 then
-    work.say("%d supernovae share a name with one of another date or redshift, and are kept apart, as %s is",
+    work.say("%d supernovae share a name with one of another date, place or redshift, and are kept apart, as %s is",
       #found.namesakes, found.namesakes[1].name)
   end
   if identity.crowded > 0 then

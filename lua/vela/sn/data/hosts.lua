@@ -9,20 +9,16 @@ local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
 local settings = require "vela.base.settings"
 local reading = require "vela.table.read"
+local spellings = require "vela.table.names"
 
 local hosts = {}
 
 local COLUMNS = { "host", "supernovae", "mu", "sigma" }
 -- From the Magellanic Clouds to z = 0.2; a distance in megaparsecs or a missing-value code mostly falls outside.
 local LEAST_MODULUS, GREATEST_MODULUS = 18, 40
+local HUBBLE_MODULUS, PECULIAR = 43.16, 0.003 -- the modulus of c/H0 at 70 km/s/Mpc, and 900 km/s as a redshift
 
----@param listed string? names between commas, semicolons or spaces
----@return string[]
-function hosts.split(listed)
-  local names = {}
-  for name in (listed or ""):gmatch "[^,;%s]+" do names[#names + 1] = name end
-  return names
-end
+hosts.split = spellings.split
 
 ---@param count integer
 ---@param entry fun(i: integer, j: integer): number
@@ -73,8 +69,9 @@ local function read_names(given)
     if seen[name] then fail("host %s has two rows; list all its supernovae in one, with commas between them", name) end
     if #own == 0 then fail("host %s has no supernovae", name) end
     for _, supernova in ipairs(own) do
-      if host_of[supernova] then fail("supernova %s is in both %s and %s", supernova, host_of[supernova], name) end
-      host_of[supernova] = name
+      local key = spellings.key(supernova)
+      if host_of[key] then fail("supernova %s is in both %s and %s", supernova, host_of[key], name) end
+      host_of[key] = name
     end
     names[i], supernovae[i], seen[name] = name, table.concat(own, ","), true
   end
@@ -148,19 +145,52 @@ function hosts.new(given, options)
     { marks = given.marks, meta = correlated.meta }):with_covariance(covariance)
 end
 
----@param given vela.Table
----@param catalogue table<string, string> the supernova of every name and alias
----@return table<string, string> host_of each supernova that has one
----@return string[] strangers the hosts' supernovae that the catalogue lacks
-function hosts.of_supernovae(given, catalogue)
-  local names, supernovae = read_names(check.instance(given, Table, "hosts"))
-  local host_of, strangers = {}, {}
-  for i, host in ipairs(names) do
-    for _, name in ipairs(hosts.split(supernovae[i])) do
-      if catalogue[name] then host_of[catalogue[name]] = host else strangers[#strangers + 1] = name end
+---@param given vela.Table of hosts
+---@param catalogue? table<string, string> the supernova of every name and alias
+---@return fun(name: string): integer? row_of the host of a supernova, by any of its names
+---@return { name: string, row: integer }[] strangers the hosts' supernovae that the catalogue lacks
+function hosts.finder(given, catalogue)
+  local known_as, rows, strangers = spellings.finder(catalogue or {}), {}, {}
+  for row, listed in ipairs(column_of(check.instance(given, Table, "hosts"), "supernovae"):list()) do
+    for _, name in ipairs(hosts.split(tostring(listed))) do
+      local supernova = known_as(name) or name
+      local key = spellings.key(supernova)
+      if (rows[key] or row) ~= row then fail("supernova %s is listed in two hosts", supernova) end
+      rows[key], strangers[#strangers + 1] = row, not known_as(name) and { name = name, row = row } or nil
     end
   end
-  return host_of, strangers
+  return function(name) return rows[spellings.key(known_as(name) or name)] end, strangers
+end
+
+---Names of one year differ by a letter, so a slip is told from an absent supernova by the redshift.
+---@param z number
+---@param mu any
+local function could_be_at(z, mu)
+  local expected = type(mu) == "number" and 10 ^ ((mu - HUBBLE_MODULUS) / 5)
+  return not expected or math.abs(z - expected) < PECULIAR + 0.2 * expected
+end
+
+---@param given vela.Table
+---@param identity vela.data.Identity
+---@param z? number[] by row; with it, a listed name that is nearly one of the catalogue's is an error
+---@return string[] host_of each row that has one
+---@return string[] strangers the hosts' supernovae that the catalogue lacks
+function hosts.of_rows(given, identity, z)
+  local row_of, strangers = hosts.finder(given, identity.catalogue)
+  local names, mu = read_names(given), dialects.match(given:names(), "mu") and column_of(given, "mu") or {}
+  local host_of = list.map(identity.names, function(name) return names[row_of(name)] end)
+  return host_of, list.map(strangers, function(stranger)
+    local candidates = {}
+    for row, name in ipairs(z and identity.written or {}) do ---@cast z -nil
+      candidates[#candidates + 1] = not host_of[row] and could_be_at(z[row] or 0, mu[stranger.row]) and name or nil
+    end
+    local meant = spellings.near(stranger.name, candidates)
+    if meant then
+      fail('host %s lists "%s", which the catalogue lacks; did you mean "%s"? If not, take it off the list',
+        names[stranger.row], stranger.name, meant)
+    end
+    return stranger.name
+  end)
 end
 
 return hosts

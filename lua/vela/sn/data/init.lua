@@ -78,7 +78,8 @@ end
 ---@param self vela.Table
 ---@return vela.Audit
 function verbs.audit(self)
-  return require("vela.sn.data.audit")._of(self.meta.audit and self or (require "vela.sn.data.supernovae"(self)))
+  local supernovae = self.meta.audit and self or require "vela.sn.data.supernovae"(self:without_covariance())
+  return require("vela.sn.data.audit")._of(supernovae)
 end
 
 return { data = data, verbs = verbs }

@@ -1,5 +1,6 @@
 -- Each row's (mB, x1, c) and their covariance, whatever form the file gives them in.
 
+local Fields = require "vela.sn.data.fields"
 local column = require "vela.core.column"
 local core = require "vela.core.catalogue"
 local fail = require "vela.base.fail"
@@ -33,6 +34,15 @@ local function is_jla(fields) return tostring(fields.sources.mB_err):lower() == 
 local function unknown_zero_point(fields)
   local source = (fields.rows.meta.sources or {})[1]
   return is_jla(fields) and "JLA's" or source and "that of " .. source.path or "not stated"
+end
+
+---Supernovae whose file lost its facts still show their zero point, if they have x0 or are JLA's.
+---@param t vela.Table
+---@return number|string? zero_point
+function light_curves.zero_point_of(t)
+  if t.meta.zero_point or not t:has "var_mB" then return t.meta.zero_point end
+  local fields = Fields.new(t)
+  return measure_zero_point(fields) or is_jla(fields) and unknown_zero_point(fields) or nil
 end
 
 ---@param fields vela.data.Fields

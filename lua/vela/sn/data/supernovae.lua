@@ -13,30 +13,12 @@ local hosts = require "vela.sn.data.hosts"
 local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
 local placeholders = require "vela.sn.data.placeholders"
+local redshifts = require "vela.sn.data.redshifts"
 
 local rules = Groups.rules
 local OPTIONS = list.join(dialects.fields, { "zero_point", "hosts", "aliases" })
 local COLUMNS = list.join({ "name", "z", "z_hel" }, light_curves.COLUMNS,
   { "calibrator", "host", "log_mass", "surveys" })
-
----@param fields vela.data.Fields
----@param groups vela.data.Groups
----@param say fun(message: string, ...: any)
----@return vela.Column z
----@return vela.Column z_hel
-local function redshifts(fields, groups, say)
-  local z = groups:reduce(fields:complete "z", "number", rules.mean)
-  local source, heliocentric = fields.sources.z, fields.sources.z_hel
-  if source == heliocentric or tostring(source):lower() == "redshift" then
-    say("z is %s as it stands: if that is heliocentric, as in ZTF DR2, give z a column in the CMB frame", source)
-  end
-  if heliocentric and heliocentric ~= source and not tostring(heliocentric):lower():find "hel" then
-    say("z_hel is %s, taken to be heliocentric", heliocentric)
-  end
-  if heliocentric then return z, groups:reduce(fields:complete "z_hel", "number", rules.mean) end
-  say("there is no heliocentric redshift, so z_hel is %s too", source)
-  return z, z
-end
 
 ---@param fields vela.data.Fields
 ---@param groups vela.data.Groups
@@ -48,11 +30,11 @@ end
 local function calibrators(fields, groups, identity, chosen, say)
   local flags, names = fields:flags "calibrator", fields:texts "host"
   if chosen or not names and list.positions(flags)[true] then
-    local host_of, strangers = hosts.of_supernovae(chosen or hosts.cepheids(), identity.catalogue)
+    local host_of, strangers = hosts.of_rows(chosen or hosts.cepheids(), identity, chosen and fields:numbers "z")
     names = {}
-    for row, name in ipairs(identity.names) do
-      if chosen then flags[row] = host_of[name] ~= nil end
-      names[row] = flags[row] and host_of[name] or nil
+    for row = 1, #identity.names do
+      if chosen then flags[row] = host_of[row] ~= nil end
+      names[row] = flags[row] and host_of[row] or nil
     end
     if chosen and strangers[1] then say("in hosts, but not in the catalogue: %s", table.concat(strangers, ", ")) end
   end
@@ -109,6 +91,10 @@ end
 local function supernovae(rows, options)
   options = check_options(options)
   if #rows == 0 then fail "the table is empty: it has no rows to make supernovae of" end
+  if rows:covariance() then
+    fail("the table carries a covariance of its rows, which its supernovae cannot keep: fit it as a ladder or with "
+      .. "multivariate_normal, or drop it with :without_covariance()")
+  end
   local warnings = {}
   local function say(message, ...) warnings[#warnings + 1] = message:format(...) end
 
@@ -124,11 +110,17 @@ local function supernovae(rows, options)
     log_mass = groups:reduce(masses, "number", rules.first_known),
     surveys = groups:reduce(surveys, "text", rules.listed),
   }
-  columns.z, columns.z_hel = redshifts(fields, groups, say)
+  columns.z, columns.z_hel = redshifts(fields, groups, options.z ~= nil, say)
   columns.calibrator, columns.host = calibrators(fields, groups, identity, options.hosts, say)
   for k, name in ipairs(light_curves.COLUMNS) do columns[name] = merged[k] end
   local carried = list.filter(rows:names(), function(name) return not columns[name] end)
   for _, name in ipairs(carried) do columns[name] = carry(name, rows:column(name), groups) end
+  for _, field in ipairs { "ra", "dec", "peak" } do -- other tables know a supernova by these
+    local name = fields.sources[field] --[[@as string]]
+    if list.positions(carried)[name] then
+      columns[name] = groups:reduce(rows:column(name), rows:column(name):kind(), rules.first_known)
+    end
+  end
 
   local found = findings.collect { identity = identity, groups = groups, measured = measured, scatter = scatter,
     repaired = repaired, masses = masses, surveys = surveys, say = say }
@@ -143,6 +135,7 @@ local function supernovae(rows, options)
     zero_point = zero_point,
     placeholders = placeholder and { log_mass = placeholder, [fields.sources.log_mass] = placeholder },
   } })
+  result._moved = rows._moved
   return result, notes
 end
 

@@ -4,6 +4,7 @@ local Dust = require "vela.sn.dust.model"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
+local names = require "vela.table.names"
 local note = require "vela.base.note"
 local rows = require "vela.sn.ladder.rows"
 
@@ -20,14 +21,16 @@ local rows = require "vela.sn.ladder.rows"
 ---`meta.dust` describes the model of each supernova that has been replaced. The rest have the release's.
 ---@return table<string, string> dust what it becomes
 local function carried_after(ladder, supernovae, from, to)
-  local before, after = ladder.meta.dust or {}, list.merged(ladder.meta.dust)
+  local before, after = names.finder(ladder.meta.dust or {}), list.merged(ladder.meta.dust)
+  local known_as = names.finder(ladder.meta.catalogue or {})
   for _, supernova in ipairs(supernovae) do
-    local carried = before[supernova.name] or ladder.meta.release and Dust.P23:_describe()
+    local name = known_as(supernova.name) or supernova.name
+    local carried = before(name) or ladder.meta.release and Dust.P23:_describe()
     if carried and carried ~= from:_describe() then
       fail("`from` is not the dust model that %s carries, which is %s", supernova.name,
         carried == Dust.P23:_describe() and "vela.dust.P23" or carried)
     end
-    after[supernova.name] = to:_describe()
+    after[name] = to:_describe()
   end
   return after
 end

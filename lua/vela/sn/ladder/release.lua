@@ -55,6 +55,8 @@ local function ladder_of(self, options)
     fail "ladder needs the release's own rows, one a light curve: call it in place of :supernovae()"
   elseif not (self:covariance() or self.meta.release) then
     fail "ladder needs the rows of vela.data.pantheon_plus(), or a table given a covariance by :with_covariance"
+  elseif self.meta.dust and not self:covariance() then
+    fail "the table's dust was replaced, so the release's covariance no longer fits it: attach its own first"
   end
   local ladder = self:take(ladder_rows(self, options.flow))
   if #ladder == 0 then fail "the table has no calibrators and no rows in the flow" end

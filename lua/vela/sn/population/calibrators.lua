@@ -5,29 +5,22 @@ local blinding = require "vela.sn.data.blinding"
 local check = require "vela.base.check"
 local define = require "vela.sn.population.kind"
 local fail = require "vela.base.fail"
+local host_finder = require("vela.sn.data.hosts").finder
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local mock = require "vela.sn.population.mock"
 local mock_hosts = require "vela.sn.population.mock_hosts"
 local parameter = require "vela.model.parameter"
 local prior = require "vela.model.families"
-local split = require("vela.sn.data.hosts").split
 local vector = require "vela.model.vector"
 
 ---@param data vela.Table
 ---@param hosts vela.Table
 ---@return integer[] rows of `hosts`, one for each calibrator
 local function host_rows(data, hosts)
-  local known_as, row_of, listed = data.meta.catalogue or {}, {}, hosts:column "supernovae"
-  for i = 1, #hosts do
-    for _, name in ipairs(split(listed[i])) do
-      local object = known_as[name] or name
-      if (row_of[object] or i) ~= i then fail("supernova %s is listed in two hosts", object) end
-      row_of[object] = i
-    end
-  end
+  local row_of = host_finder(hosts, data.meta.catalogue)
   return list.map(data:column "name", function(name)
-    return row_of[name] or fail("calibrator %s has no host distance: no host lists it", name)
+    return row_of(name) or fail("calibrator %s has no host distance: no host lists it", name)
   end)
 end
 

@@ -23,6 +23,7 @@ local arrays = {}
 ---@field name string
 ---@field [integer] vela.Array
 ---@field marks string[]?
+---@field facts string?
 ---@field is_member boolean? of a .npz, whose lists together may be a table
 
 local function count_of(array)
@@ -108,7 +109,7 @@ function arrays.contents(file, options)
       columns[#names] = width and values:take(places_of(array, j)) or values
     end
   end
-  return { names = file:settle_names(names, options), columns = columns, marks = part.marks or {},
+  return { names = file:settle_names(names, options), columns = columns, marks = part.marks or {}, facts = part.facts,
     has_masks = file.text:find("__serialized_columns__", 1, true) ~= nil }
 end
 

@@ -59,5 +59,6 @@ return function(file)
   end
   place.position, place.line = names.next_position, names.next_line
   return { names = table.move(names, 1, #names, 1, {}), place = place, kinds = kinds, marks = File.marks_in(comments),
+    facts = comments:match "%f[%w_]facts:%x+:[^%s']*",
     has_masks = comments:find "\n#[%s-]*__serialized_columns__:" ~= nil }
 end

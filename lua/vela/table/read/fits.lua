@@ -73,6 +73,7 @@ local function part_at(file, handle, unit)
   local function keyword(name) return core.keyword(handle, unit, name) end
   local function count(name) return whole(handle, unit, name) end
   local part = { name = keyword "EXTNAME" or tostring(unit - 1),
+    facts = keyword "VELAFACT" or keyword "vela_facts", -- as Astropy carries them over from ECSV
     marks = File.marks_in(("vela_marks: [%s]"):format(keyword "VELAMARK" or "")) }
   if (keyword "XTENSION" or ""):find "TABLE" then
     for j = 1, count "TFIELDS" do part[j] = column_array(file, handle, unit, j) end

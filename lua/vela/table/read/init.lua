@@ -5,6 +5,7 @@ local Table = require "vela.table.table"
 local arrays = require "vela.table.read.arrays"
 local check = require "vela.base.check"
 local core = require "vela.core.column"
+local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local identifiers = require "vela.table.identifiers"
 local list = require "vela.base.list"
@@ -21,6 +22,7 @@ local TOTALS = list.positions { "total", "totals", "grand total", "sum", "averag
 ---@field names string[] of which some may be empty
 ---@field columns vela.Column[]
 ---@field marks string[]
+---@field facts? string as the header holds them
 ---@field has_masks? boolean whether a column `x.mask` says where `x` is missing, as Astropy may write it
 
 ---Only a file that is ambiguous needs any of these, and the error then says which.
@@ -120,11 +122,13 @@ function reading.read(path, options)
   file:load()
   file.sources[1].path = path
   local contents = arrays.contents(file, chosen) or text_contents(file, chosen)
-  local names, columns = {}, {}
+  local names, columns, words = {}, {}, { contents.facts }
   for j, column in ipairs(contents.columns) do
     local name = name_of(file, contents, j)
     if name == reading.MARKS_COLUMN then
       add_marks(contents.marks, column)
+    elseif name == facts.NAME then
+      words = column
     elseif name then
       check_encoding(file, name, column)
       refuse_total(file, name, column)
@@ -135,7 +139,10 @@ function reading.read(path, options)
   names = list.filter(names, function(name) return columns[name] end)
   if #names == 0 then file:refuse "it has no columns" end
   weights.note_unused(columns, file.path)
-  return Table.new(names, columns, { marks = contents.marks, meta = { sources = file.sources, history = {} } })
+  local meta = list.merged(facts.decode(file, words), { sources = file.sources, history = {} })
+  local result = Table.new(names, columns, { marks = contents.marks, meta = meta })
+  facts.restore_order(result)
+  return result
 end
 
 return reading

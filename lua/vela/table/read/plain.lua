@@ -201,6 +201,11 @@ return function(file, options)
     if layout.delimiter ~= "," and #header > 1 then name = name:gsub("(.),$", "%1") end
     return layout.delimiter ~= " " and records.is_guarded(name) and name:sub(2) or name
   end)
+  -- A program that quotes even plain words has quoted a commented header's # too. vela quotes none of those.
+  local line = file.text:sub(header.position, header.next_position - 1)
+  if not options.names and line:find '^"#' and line:find '[,;|%s]"[%w_]+"[,;|%s]' then
+    names[1] = names[1]:match "^#+%s*([^#%s].*)" or names[1]
+  end
   return { names = names, kinds = {}, marks = File.marks_in(file.text:sub(1, above.next_position - 1)),
     place = { format = "plain", delimiter = layout.delimiter, position = above.next_position, line = above.next_line },
     aligned_to = layout.delimiter == " " and above.line > 0 and above.line or nil }

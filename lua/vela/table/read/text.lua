@@ -15,6 +15,7 @@ local plain, vizier = require "vela.table.read.plain", require "vela.table.read.
 ---@field names string[]
 ---@field kinds table<integer, vela.ColumnKind> those that it declares
 ---@field marks string[]
+---@field facts? string
 ---@field place vela.core.Place of the rows
 ---@field decimal? string the mark, if the format fixes it
 ---@field has_masks? boolean
@@ -59,5 +60,6 @@ return function(file, options)
   end
   if not columns then file:refuse("%s", problem) end ---@cast columns -nil
   note_hashed_row(file, header.place, columns[1])
-  return { names = header.names, columns = columns, marks = header.marks, has_masks = header.has_masks }
+  return { names = header.names, columns = columns, marks = header.marks, facts = header.facts,
+    has_masks = header.has_masks }
 end

@@ -65,6 +65,10 @@ document.tag, document.untag = tag, untag
 ---@return string
 function document.encode(value) return json.encode(tag(value, error)) .. "\n" end
 
+---@param value any
+---@return string line of ASCII
+function document.encode_line(value) return json.encode(tag(value, error), true) end
+
 ---@param text string
 ---@return any value
 ---@return string? cause if `text` is not JSON

@@ -1,0 +1,65 @@
+-- Each supernova's redshift in the CMB frame, and its heliocentric one.
+
+local Groups = require "vela.sn.data.groups"
+local aliases = require "vela.sn.data.aliases"
+local identity = require "vela.table.identity"
+local list = require "vela.base.list"
+
+-- The Sun's motion through the CMB (Planck 2018 results I): its speed over c, and its direction in degrees.
+local DIPOLE = { speed = 369.82 / 299792.458, ra = 167.942, dec = -6.944 }
+-- How far the rows of one supernova may differ in z: about a peculiar velocity, and 0.04 mag.
+local LEEWAY, RELATIVE_LEEWAY = 0.001, 0.02
+
+---@param fields vela.data.Fields
+---@param heliocentric vela.Column
+---@return vela.Column
+local function in_cmb_frame(fields, heliocentric)
+  local seen = aliases.sightings(fields, false)
+  return fields:as_column(list.map(heliocentric, function(z, row)
+    if not seen.ra[row] then
+      fields:refuse(row, '%s is heliocentric, and it has no position from which to find z in the CMB frame (to take it '
+        .. 'as it stands, say z = "%s")', fields.sources.z, fields.sources.z)
+    end
+    local angle = math.rad(identity.separation(seen.ra[row], seen.dec[row], DIPOLE.ra, DIPOLE.dec) / 3600)
+    return (1 + z) * (1 + DIPOLE.speed * math.cos(angle)) - 1
+  end))
+end
+
+---@param fields vela.data.Fields
+---@param groups vela.data.Groups
+---@param z vela.Column by row
+local function refuse_conflicts(fields, groups, z)
+  for _, supernova in ipairs(list.keys(groups.duplicates)) do
+    local first = groups.first[supernova]
+    for _, row in ipairs(groups.duplicates[supernova]) do
+      if math.abs(z[row] - z[first]) > LEEWAY + RELATIVE_LEEWAY * math.abs(z[first]) then
+        fields:refuse(row, "its redshift is %g, but %g in row %d", z[row], z[first], first)
+      end
+    end
+  end
+end
+
+---@param fields vela.data.Fields
+---@param groups vela.data.Groups
+---@param is_named boolean whether the user chose the column for z, which is then taken as it stands
+---@param say fun(message: string, ...: any)
+---@return vela.Column z
+---@return vela.Column z_hel
+local function redshifts(fields, groups, is_named, say)
+  local function mean(values) return groups:reduce(values, "number", Groups.rules.mean) end
+  local z, source, heliocentric = fields:complete "z", fields.sources.z, fields.sources.z_hel
+  local is_bare = tostring(source):lower() == "redshift"
+  refuse_conflicts(fields, groups, z)
+  if not is_named and (source == heliocentric or is_bare and tostring(fields.sources.name):lower() == "ztfname") then
+    say("%s is heliocentric: z is its value in the CMB frame, with no correction for peculiar velocities", source)
+    return mean(in_cmb_frame(fields, z)), mean(z)
+  end
+  if is_bare and not is_named then say("z is %s as it stands, taken to be in the CMB frame", source) end
+  if heliocentric and heliocentric ~= source and not tostring(heliocentric):lower():find "hel" then
+    say("z_hel is %s, taken to be heliocentric", heliocentric)
+  end
+  if not heliocentric then say("there is no heliocentric redshift, so z_hel is %s too", source) end
+  return mean(z), mean(heliocentric and fields:complete "z_hel" or z)
+end
+
+return redshifts
