@@ -1,11 +1,11 @@
 /* What progress bars and printouts need to know. */
 #include "bind/bind.h"
+#include "platform/platform.h"
 
 #include <locale.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -56,9 +56,7 @@ static int now(lua_State *L) {
 }
 
 static int peak_memory(lua_State *L) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    lua_pushinteger(L, (lua_Integer)usage.ru_maxrss * 1024);
+    lua_pushinteger(L, platform_peak_memory());
     return 1;
 }
 

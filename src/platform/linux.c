@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -80,6 +81,12 @@ int platform_cores(void) {
     if (sched_getaffinity(0, sizeof cores, cores) != 0)
         return 1;
     return (int)fmin(CPU_COUNT_S(sizeof cores, cores), ceil(cgroup_quota()));
+}
+
+long long platform_peak_memory(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss * 1024LL;
 }
 
 int platform_scratch_file(void) {

@@ -10,6 +10,9 @@ const char *platform_program(void);
 /* How many cores this process may keep busy: at least 1. */
 int platform_cores(void);
 
+/* The most memory that this process has held, in bytes. */
+long long platform_peak_memory(void);
+
 /* An empty file with no name, closed on exec; or -1. */
 int platform_scratch_file(void);
 

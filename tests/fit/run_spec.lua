@@ -103,7 +103,8 @@ describe("a run that goes wrong", function()
         print(select(2, pcall(model.sample, model)))
         local fit = model.partial_fit
         assert(#fit:draws() > 0 and not fit.converged)
-        assert(vela.load("partial_fit"):draws():digest() == fit:draws():digest())
+        local loaded = vela.load "partial_fit"
+        assert(loaded:draws():digest() == fit:draws():digest() and not loaded.converged)
         assert(fit:extend():draws():digest() == model:sample():draws():digest())
       ]]):format(fault)
       local result = support.run { support.file(script) }

@@ -6,9 +6,6 @@ build/mocks/%.so: tests/platforms/%.c | $(OBJ)/libraries.choice
 	@mkdir -p $(@D)
 	$(call briefly,compile $<)$(CC) -D_GNU_SOURCE $(WARNINGS) -shared -fPIC -o $@ $< -ldl
 
-# The fuzz harness links vela.core.files and vela.host.system, which need these.
-FUZZ_SOURCES += src/host/blas.c $(wildcard src/platform/*.c)
-
 .PHONY: test-conda compile-macos test-aarch64
 
 test-conda: dist

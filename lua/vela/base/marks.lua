@@ -20,6 +20,11 @@ function marks.union(...)
   return list.keys(found)
 end
 
+---@param held string[]?
+---@param mark string
+---@return boolean
+function marks.has(held, mark) return list.positions(held or {})[mark] ~= nil end
+
 ---The marks of this whole run, for outputs such as plots that may be made from bare numbers.
 ---@return string[]
 function marks.of_run()

@@ -1,5 +1,7 @@
 -- The known parameters and columns: how they are related, and how they are written in a figure and in LaTeX.
 
+local list = require "vela.base.list"
+
 local symbols = {
   ROW = "supernova", -- what a message calls a row that has a name
   HEADLINE = "H0", -- the quantity that a check looks at hardest, unless told another
@@ -17,7 +19,11 @@ local FOR_PLOTS = "is for plots only, and is not the diagonal of the covariance:
 symbols.UNFIT = { m_b_corr_err_DIAG = FOR_PLOTS, MU_SH0ES_ERR_DIAG = FOR_PLOTS }
 
 local MASSES = { log_mass = true, host_logmass = true, ["3rdvar"] = true }
-local CODES = { [-9] = true, [-99] = true, [-999] = true, [-9999] = true, [99] = true, [999] = true, [9999] = true }
+local CODES = list.positions { -9, -99, -999, -9999, -9191, 99, 999, 9999 }
+
+---@param value any
+---@return boolean whether catalogues write it for a missing value
+function symbols.is_code(value) return CODES[value] ~= nil end
 
 ---@param name string a column
 ---@return fun(value: any): boolean is_code whether a value in it stands for a missing one

@@ -1,6 +1,5 @@
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
-local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 
 local PLANCK = { 67.4, 0.5 } -- H0 in flat ΛCDM, from Planck 2018 results VI
@@ -14,7 +13,7 @@ local function measurement(given)
     if not given.H0 then fail "this fit has no H0: it needs both calibrators and a flow" end
     return given.H0, given.H0_error
   elseif class and class.summary then
-    if list.positions(given.marks)[marks.UNCONVERGED] then
+    if marks.has(given.marks, marks.UNCONVERGED) then
       fail "this fit has NOT CONVERGED, which a tension could not show: go on with fit:extend{}"
     end
     local H0 = given:summary().H0
@@ -27,10 +26,6 @@ local function measurement(given)
   return check.number(given[1], "a value"), given[2]
 end
 
----@param given any a measurement
----@return boolean
-local function is_blinded(given) return list.positions(given.marks or {})[marks.BLINDED] ~= nil end
-
 ---How many standard deviations lie between two independent measurements. Of a fit it takes H0.
 ---@param measured vela.Fit|vela.LadderFit|number[] a fit, or { value, error }
 ---@param reference? vela.Fit|vela.LadderFit|number[] Planck's H0, { 67.4, 0.5 }, unless given
@@ -38,7 +33,7 @@ local function is_blinded(given) return list.positions(given.marks or {})[marks.
 local function tension(measured, reference)
   local value, sigma = measurement(measured)
   local other, other_sigma = measurement(reference or PLANCK)
-  if is_blinded(measured) ~= is_blinded(reference or PLANCK) then
+  if marks.has(measured.marks, marks.BLINDED) ~= marks.has((reference or PLANCK).marks, marks.BLINDED) then
     fail "a blinded H0 has no tension with one that is not blinded: compare two blinded fits, or unblind first"
   end
   if sigma == 0 and other_sigma == 0 then fail "two values without errors have no tension" end

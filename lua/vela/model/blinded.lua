@@ -8,16 +8,16 @@ local symbols = require "vela.base.symbols"
 local blinded = {}
 
 ---@return boolean
-function blinded.is_run() return list.positions(marks.of_run())[marks.BLINDED] ~= nil end
+function blinded.is_run() return marks.has(marks.of_run(), marks.BLINDED) end
 
 ---@param model vela.Model
 ---@return boolean whether one of its terms adds the secret offset
 function blinded.has_offset(model) return list.filter(model.terms, function(term) return term.blinds end)[1] ~= nil end
 
----@param model vela.Model
+---@param holder vela.Model|vela.Fit
 ---@return string? name of its quantity that blinding must hide
-function blinded.secret_of(model)
-  local found = list.filter(model.quantities, function(quantity)
+function blinded.secret_of(holder)
+  local found = list.filter(holder.quantities, function(quantity)
     return symbols.SECRETS[(quantity.vector or quantity.name):match "[^.]*$"]
   end)[1]
   return found and found.name
@@ -32,6 +32,13 @@ end
 function blinded.check(model)
   local name = blinded.is_run() and model.terms[1] and blinded.secret_of(model)
   if name and not blinded.has_offset(model) then blinded.refuse(name) end
+end
+
+---@param fit vela.Fit just opened
+---@param path string
+function blinded.check_saved(fit, path)
+  local name = blinded.is_run() and not marks.has(fit.marks, marks.BLINDED) and blinded.secret_of(fit)
+  if name then fail("VELA_BLIND is set, but the fit in %s was not blinded, and holds the true %s", path, name) end
 end
 
 ---@param name string a column that an expression reads

@@ -9,6 +9,7 @@ local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local weights = require "vela.table.weights"
 
 ---What a kind builds.
 ---@class (private) vela.Factor
@@ -87,6 +88,10 @@ function Term.new(kind, given, shared)
   if data and data:covariance() and not (kind.heeds_covariance and kind.heeds_covariance(options)) then
     fail("the table carries a covariance, which this %s likelihood would pass over. Use it through "
       .. "multivariate_normal { data, value, mean }, or drop it with :without_covariance()", kind.name)
+  end
+  if data and weights.are_in(data._columns) and not options.log_likelihood then
+    fail("the table's rows have weights, as a chain's do, which this %s likelihood would pass over: drop or rename "
+      .. "that column if the rows are measurements", kind.name)
   end
   local term = kind.build(options, shared) --[[@as vela.Term]]
   term.kind, term.options, term.data = kind, options, data

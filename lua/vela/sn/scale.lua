@@ -4,6 +4,7 @@ local Expression = require "vela.model.expression"
 local blinded = require "vela.model.blinded"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
+local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
 
 ---What such a term keeps as `scale` in its state.
@@ -57,7 +58,7 @@ end
 local function check_zero_points(terms)
   local first_use = {}
   for _, term in ipairs(terms) do
-    local zero_point = term.data and term.data.meta.zero_point
+    local zero_point = term.data and light_curves.zero_point_of(term.data)
     for _, magnitude in ipairs(zero_point and list.filter(scale_of(term).M_B, Expression.is) or {}) do
       first_use[magnitude] = first_use[magnitude] or zero_point
       if first_use[magnitude] ~= zero_point then

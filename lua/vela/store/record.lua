@@ -3,6 +3,7 @@
 local Fit = require "vela.fit.fit"
 local Model = require "vela.model.model"
 local archive = require "vela.store.archive"
+local blinded = require "vela.model.blinded"
 local changes = require "vela.store.changes"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
@@ -69,8 +70,7 @@ function record.difference(fit, model)
   local difference = changes(provenance.identity(fit.run.provenance), provenance.identity(provenance.of_model(model)))
     or strangers[1] and ("the fit has no quantity %s"):format(strangers[1].name)
     or #hidden ~= #fit._hidden and "the fit was saved without its blinded parameters" or difference_at_draws(fit, model)
-  local was_blinded = list.positions(fit.marks)[marks.BLINDED]
-  local is_blinded = list.positions(marks.of_run())[marks.BLINDED]
+  local was_blinded, is_blinded = marks.has(fit.marks, marks.BLINDED), blinded.is_run()
   if not difference or not (was_blinded or is_blinded) then return difference end
   if not is_blinded then return "the fit is blinded, and needs its passphrase in VELA_BLIND" end
   if not was_blinded then return "the fit was not blinded, so it needs VELA_BLIND to be unset" end

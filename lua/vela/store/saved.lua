@@ -1,6 +1,7 @@
 -- A fit as a folder. doc/saving.md describes the format; every later release must go on reading it.
 
 local Table = require "vela.table.table"
+local blinded = require "vela.model.blinded"
 local column = require "vela.core.column"
 local disk = require "vela.base.disk"
 local document = require "vela.base.document"
@@ -103,6 +104,7 @@ function saved.read(path, model)
   local fault = content(SUMMARY) and summary.fault(read)
   if fault then damaged(path, "%s: %s", SUMMARY, fault) end
   local fit = record.make(read_record(path, read, content))
+  blinded.check_saved(fit, path)
   for _, name in ipairs(list.filter(list.keys(faults), getdist.is_chain)) do
     note("in %s, %s %s; the draws come from %s", path, name, faults[name], DRAWS)
   end

@@ -4,6 +4,7 @@ local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local identity = require "vela.table.identity"
 local list = require "vela.base.list"
+local symbols = require "vela.base.symbols"
 
 local dialects = {}
 
@@ -129,16 +130,14 @@ function dialects.missing(...)
     field, table.concat(spellings, ", "), field, zero or "")
 end
 
-local CODES = list.positions { -9, -99, -999, -9999, -9191, 99, 999, 9999 }
-
-local function is_code(value) return CODES[value] ~= nil end
+local is_code = symbols.is_code
 
 -- A code is a real value in some columns (a declination or a peculiar velocity of -9), so each has its own test.
 local IS_MISSING = {
   ra = identity.IS_MISSING.ra,
   dec = identity.IS_MISSING.dec,
   peak = identity.IS_MISSING.peak,
-  log_mass = function(value) return value <= 0 or is_code(value) end,
+  log_mass = symbols.code_test "log_mass",
   x0 = function(value) return value < 0 and is_code(value) end,
 }
 

@@ -33,7 +33,7 @@ function LadderFit:__tostring()
   local lines = list.join(
     { { "M_B", layout.measure(self.M_B, self.M_B_error) } },
     self.H0 and { { "H0", layout.measure(self.H0, self.H0_error) .. " km/s/Mpc" } } or {},
-    self.H0 and not list.positions(self.marks)[marks.BLINDED]
+    self.H0 and not marks.has(self.marks, marks.BLINDED)
       and { { "tension", ("%.1fσ with Planck"):format(tension(self)) } } or {},
     { { "χ²", ("%.2f for %d degrees of freedom"):format(self.chi2, self.dof) },
       { "ln det", ("%.2f"):format(self.ln_det) }, { "BIC", ("%.2f"):format(self.bic) } })
