@@ -79,11 +79,11 @@ TEST_TOOLS = $(if $(conda),PATH="$$PATH:$(conda)/bin" VELA_TOOLS= \
   LUA_PATH=';;/usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua' \
   LUA_CPATH=';;/usr/lib64/lua/5.4/?.so;/usr/lib/$(shell uname -m)-linux-gnu/lua/5.4/?.so')
 
-# SPECS names the files or folders to run.
+# SPECS names the files or folders to run, and SEED gives the statistical tests other random numbers.
 test: $(VELA)
 	@$(TEST_TOOLS) $(VELA) -e 'assert(package.searchpath("busted", package.path))' 2> /dev/null || \
 	  { echo 'The specs need busted and LuaSocket: doc/install.md says how to get them.' >&2; exit 1; }
-	$(WITH_DATA) $(TEST_TOOLS) $(VELA) tests/run.lua $(SPECS)
+	$(WITH_DATA) $(TEST_TOOLS) $(VELA) $(if $(SEED),--seed $(SEED)) tests/run.lua $(SPECS)
 
 BENCHES ?= $(sort $(wildcard tests/bench/*_bench.lua))
 bench: $(VELA)

@@ -87,7 +87,7 @@ end)
 
 describe("the tests of a calibration", function()
   it("give uniform ranks a uniform p", function()
-    local stream, chances = random.new(5), {}
+    local stream, chances = random.new(support.seed(5)), {}
     for i = 1, 1000 do
       local ranks = {}
       for j = 1, 100 do ranks[j] = stream:uniform() end

@@ -98,7 +98,7 @@ end)
 describe("the error of bridge sampling", function()
   -- Autoregressive chains of two values, each the sinh of a Gaussian and so heavy in its tails.
   local function estimate(seed, memory)
-    local stream, columns = random.new(seed), {}
+    local stream, columns = random.new(support.seed(seed)), {}
     for j = 1, 2 do
       local values, z = {}, stream:normal()
       for i = 1, 1200 do

@@ -1,11 +1,6 @@
 local references = require "examples.reference_posteriors"
 local support = require "support"
 
--- The reference's cal.sigma_M_B cannot be right: it lies above young.sigma_M_B, its own bound, in a third of
--- that code's draws. NumPyro sampled the ratio of the two correctly, but reported it times the bound's
--- starting value, 0.07, and not times the bound. So that is what is compared.
-local function as_the_reference_reports(values) return values["cal.sigma_M_B"] / values["young.sigma_M_B"] * 0.07 end
-
 describe("posteriors on the real catalogue", function()
   local function slow(paper) return paper.calibrators:where(function(sn) return sn.x1 >= -0.8 end) end
 
@@ -23,9 +18,6 @@ describe("posteriors on the real catalogue", function()
       local fit = paper.model(options(paper)):sample { ess = 2000 }
       assert.is_true(fit.converged)
       local summary = fit:summary()
-      if summary["cal.sigma_M_B"] then
-        summary["cal.sigma_M_B"] = fit:derive("reported", as_the_reference_reports):summary().reported
-      end
       for quantity, figures in pairs(references[name]) do
         local mean, sd, p16, p84 = table.unpack(figures)
         local ours = summary[quantity]

@@ -45,7 +45,7 @@ for _, method in ipairs { "nuts", "ensemble" } do
     it("reports an effective sample size that the scatter between seeds bears out", function()
       local model, chi2, seeds = posteriors.gaussian(3, 0.5, 1), 0, 60
       for seed = 1, seeds do
-        local x = model:sample { method = method, seed = seed, ess = 400 }:summary().x1
+        local x = model:sample { method = method, seed = support.seed(seed), ess = 400 }:summary().x1
         chi2 = chi2 + (x.mean - 1) ^ 2 * x.ess_bulk
       end
       support.near(1, chi2 / seeds, 0.55, "chi-squared a seed")

@@ -34,7 +34,7 @@ describe("a fit", function()
   end)
 
   it("prints a row a quantity, and the verdict", function()
-    assert.matches("^NUTS: 4 chains of %d+ draws, seed 1\n", tostring(fit))
+    assert.matches("^NUTS: 4 chains of %d+ draws, seed " .. require("vela.base.settings").seed .. "\n", tostring(fit))
     assert.matches("\nscale +4%.%d%d +0%.9%d +[34]%.%d%d +5%.%d%d +%d+ +%d+ +1%.00%d\n", tostring(fit))
     assert.matches("\nConverged: .*no divergences%.$", tostring(fit))
   end)

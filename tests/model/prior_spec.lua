@@ -45,7 +45,7 @@ describe("priors", function()
         support.near(u, model:_coordinates(model:_values { u })[1], 1e-9)
         support.near(model:_log_density({ u }, false), model:log_prior(model:_values { u }), 1e-12)
       end
-      local stream, sum, count = random.new(1), 0, 4000
+      local stream, sum, count = random.new(support.seed(1)), 0, 4000
       for _ = 1, count do sum = sum + prior_draws.one(model, stream).x end
       support.near(mean, sum / count, 4 * math.sqrt(variance / count))
     end)
@@ -65,7 +65,7 @@ describe("priors", function()
       support.near(expected, moment(1) / moment(0), 1e-3, family)
       assert_gradient(model, { 1.5, -7 }, 1e-6)
       assert.equal(-math.huge, model:log_prior { outer = 0.3, inner = 0.4 })
-      local stream, sum = random.new(2), 0
+      local stream, sum = random.new(support.seed(2)), 0
       for _ = 1, 2000 do sum = sum + prior_draws.one(model, stream).outer end
       support.near(expected, sum / 2000, 0.026)
     end

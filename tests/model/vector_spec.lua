@@ -122,7 +122,7 @@ describe("a multivariate normal prior", function()
   end)
 
   it("gives draws of its covariance", function()
-    local columns = prior_draws.weighted(model, 20000, random.new(1))
+    local columns = prior_draws.weighted(model, 20000, random.new(support.seed(1)))
     support.near(4.25, columns[2]:sd() ^ 2, 0.2)
     support.near(1.2, ((columns[2] - 1) * (columns[3] - 2)):mean(), 0.08)
   end)

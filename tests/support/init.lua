@@ -66,6 +66,9 @@ function support.with_data(name, body)
   end)
 end
 
+-- The seed of a statistical test's own numbers, which `make test SEED=2` changes along with the run's.
+function support.seed(own) return own + 1000 * (settings.seed - 1) end
+
 function support.near(expected, actual, tolerance, what)
   assert(math.abs(actual - expected) <= tolerance,
     ("%s: expected %.12g within %g, got %.12g"):format(what or "value", expected, tolerance, actual))

@@ -59,7 +59,7 @@ describe("the stand-in release", function()
   it("gives back its H0 by both methods, on average over seeds", function()
     local populations, ladders, chi2, rows = 0, 0, 0, 0
     for seed = 1, 16 do
-      local release = stand_in.generate(seed)
+      local release = stand_in.generate(support.seed(seed))
       local ladder = ladder_of(release)
       local best = vela.model { vela.likelihood.ladder { data = ladder,
         H0 = vela.parameter("H0", vela.prior.uniform(50, 100)),

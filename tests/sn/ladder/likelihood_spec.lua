@@ -79,7 +79,7 @@ describe("the ladder's likelihood", function()
     local model, chi2 = vela.model { ladder { data = toy, M_B = M_B, H0 = H0 } }, 0
     for seed = 1, 200 do
       local truth = { M_B = -19, H0 = 80 }
-      chi2 = chi2 + model:with_data(model:simulate(truth, { seed = seed })):chi2(truth) / 200
+      chi2 = chi2 + model:with_data(model:simulate(truth, { seed = support.seed(seed) })):chi2(truth) / 200
     end
     support.near(7, chi2, 4 * math.sqrt(14 / 200))
   end)

@@ -9,7 +9,7 @@ local template = populations.sample(200)
 
 local function mock(size, seed, selection)
   return vela.model(populations.flow(template, populations.old, { selection = selection }))
-    :simulate({}, { size = size, seed = seed })[1]
+    :simulate({}, { size = size, seed = support.seed(seed) })[1]
 end
 
 -- The review at the true values.

@@ -71,10 +71,10 @@ describe("a likelihood of a catalogue's table", function()
   end)
 
   it("hands on to its mocks what they were drawn with, and no more", function()
-    local mock = model_of(flow):simulate({}, { size = 3000, seed = 1 })[1]
+    local mock = model_of(flow):simulate({}, { size = 3000, seed = support.seed(1) })[1]
     assert.is_true(mock:column("c"):max() < 0.3)
     support.near(by_hand(mock, CUTS, lensing_and_redshift), ln_L(mock), 1e-5)
-    mock = model_of(flow, { plain = true }):simulate({}, { size = 3000, seed = 1 })[1]
+    mock = model_of(flow, { plain = true }):simulate({}, { size = 3000, seed = support.seed(1) })[1]
     assert.is_true(mock:column("c"):max() > 0.3)
     support.near(by_hand(mock, nil, lensing), ln_L(mock), 1e-5)
   end)
@@ -113,7 +113,7 @@ describe("the real catalogues", function()
     support.fails(function() ln_L(flow:with { var_mB = flow:column "var_mB" - 0.005 }) end, "too small to hold")
     local free = young:with("free", { sigma_M_B = vela.prior.uniform(0, 0.3) })
     local model = model_of(flow, { population = free })
-    local mocks = model:simulate({ ["free.sigma_M_B"] = 0.08 }, { size = 4000, seed = 1 })
+    local mocks = model:simulate({ ["free.sigma_M_B"] = 0.08 }, { size = 4000, seed = support.seed(1) })
     support.near(0.08, model:with_data(mocks):optimize().values["free.sigma_M_B"], 0.008)
   end)
 

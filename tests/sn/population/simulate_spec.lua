@@ -20,7 +20,7 @@ describe("simulation", function()
     local source = vela.model { populations.flow(data, nil, { mixture = mixture, selection = drawn_with }) }
     local scores, mocks = {}, 30
     for seed = 1, mocks do
-      local mock = source:simulate(truth, { seed = seed, size = 200 })[1]
+      local mock = source:simulate(truth, { seed = support.seed(seed), size = 200 })[1]
       local model = vela.model { populations.flow(mock, nil, { mixture = mixture, selection = fitted_with }) }
       local gradient = program.gradient(model:_density(false), model:_coordinates(truth))
       for i = 1, #gradient do
