@@ -78,10 +78,12 @@ WITH_DATA := VELA_OFFLINE=1 $(if $(DATA),VELA_DATA='$(DATA)')
 TEST_TOOLS = $(if $(conda),PATH="$$PATH:$(conda)/bin" VELA_TOOLS= \
   LUA_PATH=';;/usr/share/lua/5.4/?.lua;/usr/share/lua/5.4/?/init.lua' \
   LUA_CPATH=';;/usr/lib64/lua/5.4/?.so;/usr/lib/$(shell uname -m)-linux-gnu/lua/5.4/?.so')
+has_busted = $(TEST_TOOLS) $(VELA) -e 'assert(package.searchpath("busted", package.path))' 2> /dev/null
+fetch_busted = (PATH="$(conda)/bin:$$PATH"; luarocks install busted && luarocks install luasocket)
 
 # SPECS names the files or folders to run, and SEED gives the statistical tests other random numbers.
 test: $(VELA)
-	@$(TEST_TOOLS) $(VELA) -e 'assert(package.searchpath("busted", package.path))' 2> /dev/null || \
+	@$(has_busted) || { $(if $(conda),$(fetch_busted),false) && $(has_busted); } || \
 	  { echo 'The specs need busted and LuaSocket: doc/install.md says how to get them.' >&2; exit 1; }
 	$(WITH_DATA) $(TEST_TOOLS) $(VELA) $(if $(SEED),--seed $(SEED)) tests/run.lua $(SPECS)
 

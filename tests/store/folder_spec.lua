@@ -66,6 +66,29 @@ describe("saving over a folder", function()
     assert.same(before, background.snapshot(path))
   end)
 
+  it("gives a reader the old fit or the new one, at whichever of its reads a save is committed or ends", function()
+    local old, new = fits.counting(4), fits.counting(2, 1000)
+    local open, outcomes = io.open, {}
+    finally(function() rawset(io, "open", open) end)
+    for moment = 1, 12 do
+      for _, is_ready in ipairs { false, true } do
+        rawset(io, "open", open)
+        old:save(path)
+        if is_ready then assert(os.rename(new:save(support.folder()), path .. "/.vela-ready")) end
+        if is_ready then os.remove(path .. "/.vela-ready/.vela-lock") end
+        local reads = 0
+        rawset(io, "open", function(...)
+          reads = reads + 1
+          if reads == moment then save() end
+          return open(...)
+        end)
+        outcomes[vela.load(path):draws():digest()] = true
+      end
+    end
+    outcomes[old:draws():digest()] = nil
+    assert.same({ [new:draws():digest()] = true }, outcomes)
+  end)
+
   it("gives the old fit or the new one when killed at any step, and the next save tidies up", function()
     local outcomes = {}
     for step = 1, math.huge do

@@ -93,6 +93,12 @@ describe("a chain's weights", function()
     end
   end)
 
+  it("are not passed over by a likelihood", function()
+    support.fails(function()
+      vela.likelihood.normal { data = logged, value = vela.column "x", mean = 0, sigma = 1 }
+    end, "the table's rows have weights")
+  end)
+
   support.with_data("give DES-Dovekie's published Omega_m", function(data)
     local omega_m = vela.data.read(data .. "/des_dovekie/dovekie_lcdm_nautilus.txt")
       :column "cosmological_parameters--omega_m"

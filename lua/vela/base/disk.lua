@@ -11,12 +11,14 @@ local disk = {}
 disk.LOCK, disk.MANIFEST, disk.CHECKPOINT, disk.BATCH = ".vela-lock", "vela.sha256", "checkpoint.vela", "batch.vela"
 local DRAFT = "^%.vela%-draft%-%d+$"
 local DIGEST_LENGTH = 64
+local ENOENT = 2
 
 ---@param path string
 ---@return string? text nil when there is no such file
 function disk.read(path)
   if files.kind(path) ~= "file" then return nil end
-  local file <close>, message = io.open(path, "rb")
+  local file <close>, message, code = io.open(path, "rb")
+  if code == ENOENT then return nil end -- another process has just moved it
   if not file then return fail("cannot read %s", message) end
   local text, cause = file:read "a"
   return text or fail("cannot read %s: %s", path, cause)
