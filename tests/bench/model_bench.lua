@@ -39,6 +39,7 @@ for _, case in ipairs {
   { "free gamma", variant(function() return { gamma = vela.prior.uniform(1, 8) } end) },
   { "magnitude limit", variant(nil, { magnitude = limit }) },
   { "colour and stretch cuts", variant(nil, { c = colour, x1 = stretch }) },
+  { "colour cut and a limit", variant(nil, { c = colour, magnitude = limit }) },
   { "both cuts and a limit", variant(nil, { c = colour, x1 = stretch, magnitude = limit }) },
 } do
   local cost = case[2] == model_a and base or microseconds(case[2])

@@ -25,11 +25,11 @@ describe("predictive checks", function()
   local data, model = exact.flow(200)
 
   it("pass the model that made the data, and plot it", function()
-    local check = model(data):sample():posterior_predictive { mocks = 100 }
+    local check = model(data):sample():posterior_predictive { mocks = 1000 }
     assert.equal(14, #check.table)
     assert.is_true(check.table:column("p"):min() > 0.02)
     local svg = plots.svg(check:plot())
-    for _, text in ipairs { "Posterior predictive check with 100 mocks", "sd of residual", "SIMULATED" } do
+    for _, text in ipairs { "Posterior predictive check with 1000 mocks", "sd of residual", "SIMULATED" } do
       assert.matches(text, svg, 1, true)
     end
   end)

@@ -21,7 +21,7 @@ for _, method in ipairs { "nuts", "ensemble" } do
           return digest { chains = 3 }
         end))
       end
-      assert.not_equal(expected, digest { chains = 3, seed = 2 })
+      assert.not_equal(expected, digest { chains = 3, seed = support.seed(1) + 1 })
       assert.equal(digest { seed = 2 }, posteriors.with_settings({ seed = 2 }, function() return digest {} end))
     end)
 

@@ -42,7 +42,7 @@ describe("a fit from another process", function()
       local fit = vela.load(first:derive("y", function() return 1 end):save(support.folder() .. "/fit"))
       fit:extend { ess = 3000 }:extend()
       local before, now = first.run.draws, fit.run.draws
-      assert.is_true(fit.converged and now > 4 * before)
+      assert.is_true(fit.converged and fit:summary()["x[1]"].ess_bulk >= 6000)
       for chain = 0, 3 do
         assert.equal(first:draws "x[2]"[chain * before + before], fit:draws "x[2]"[chain * now + before])
         assert.not_equal(fit:draws "x[2]"[chain * now + 1], fit:draws "x[2]"[chain * now + before + 1])

@@ -1,255 +1,210 @@
 /* The chance that a supernova of a mixture passes the selection, and its gradient.
+ *
  * It is a nest of integrals: over stretch, then reddening, then colour, and last the magnitude in
- * closed form. A condition that is absent costs nothing, and the innermost is never a quadrature.
- * Each level gives its value, and its slopes in `by`. */
+ * closed form. Cuts remove only tails, so the quick way integrates over reddening alone, and takes
+ * each cut normal for a whole one of the same mean and variance. It estimates the error of that,
+ * and where it may be too large the whole nest is integrated. Each level gives its value, and its
+ * slopes in `by`. */
 #pragma once
 
-#include "sn/kernels/block.h"
+#include "sn/kernels/dust_passes.h"
 
-struct gate {
-    SELECTION_POPULATION_INPUTS(AS_FIELD)
-};
-
-_Static_assert(VECTORS_IN(struct gate) <= POPULATION_STATE, "the state must fit");
-
-/* The conditions on colour and magnitude, at one value of whatever is integrated further out. */
-struct cuts {
-    vec c_lo, c_hi, margin, variance;
-};
-
-/* A chance, with its slopes in the cuts and in margin_per_c. */
-struct chance {
-    vec value;
-    struct cuts by;
-    vec by_margin_per_c;
-};
-
-INLINE struct chance magnitude_passes(vec margin, vec over_sd) {
-    vec score = margin * over_sd;
-    struct normal below = v_normal(score);
-    vec slope = below.density * over_sd;
-    return (struct chance){.value = below.step + below.tail,
-                           .by = {.margin = slope, .variance = -0.5 * slope * score * over_sd}};
-}
-
-INLINE struct chance interval_passes(vec lo, vec hi) {
-    struct normal start = v_normal(lo), end = v_normal(hi);
-    return (struct chance){.value = normal_between(start, end),
-                           .by = {.c_lo = -start.density, .c_hi = end.density}};
-}
-
-/* n nodes integrate frequencies up to 4 n / span, and a bell's spectrum has fallen to 6e-5 at 4.4 /
- * its width: so 1.1 nodes a width. Three are spare, and `more` go to a corner. */
-INLINE struct legendre_rule rule_across(const struct rowwise *node, vec widths, double more) {
-    return rule_for(node, 3 + more + 1.1 * widths);
-}
-
-struct range {
-    vec start, span;
-    struct legendre_rule rule;
-};
-
-/* Where on (lo, hi) a standard normal u, times Phi(score - steepness u), is worth integrating. */
-INLINE struct range place_range(const struct rowwise *node, vec lo, vec hi, vec score,
-                                vec steepness) {
-    vec sharpness = 1 + steepness * steepness;
-    vec centre = steepness * at_most(score, 0) * v_inverse(sharpness);
-    vec nearest = v_min(v_max(centre, lo), hi) - centre;
-    vec reach = v_sqrt(nearest * nearest + 2 * depth_for(node, RANGE_DEPTH));
-    vec start = v_max(lo, centre - reach), span = v_min(hi, centre + reach) - start;
-    return (struct range){start, span, rule_across(node, span * v_sqrt(sharpness), 0)};
-}
-
-INLINE struct chance both_pass(const struct rowwise *node, struct cuts cuts, vec margin_per_c) {
-    vec over_sd = v_rsqrt(cuts.variance);
-    struct range range =
-        place_range(node, cuts.c_lo, cuts.c_hi, cuts.margin * over_sd, margin_per_c * over_sd);
-    struct chance sum = {0};
-    for (const struct legendre_node *at = range.rule.first; at < range.rule.end; at++) {
-        vec v = range.start + range.span * at->position,
-            weight = at->weight * range.span * v_normal(v).density;
-        struct chance part = magnitude_passes(cuts.margin - margin_per_c * v, over_sd);
-        sum.value += weight * part.value;
-        sum.by.margin += weight * part.by.margin;
-        sum.by.variance += weight * part.by.variance;
-        sum.by_margin_per_c -= weight * part.by.margin * v;
-    }
-    sum.by.c_lo = -v_normal(cuts.c_lo).density *
-                  magnitude_passes(cuts.margin - margin_per_c * cuts.c_lo, over_sd).value;
-    sum.by.c_hi = v_normal(cuts.c_hi).density *
-                  magnitude_passes(cuts.margin - margin_per_c * cuts.c_hi, over_sd).value;
-    return sum;
-}
-
-/* A normal colour plus exponential reddening of this rate is below `limit` with the chance
- * Phi(limit) less this. */
-INLINE vec reddened_past(vec limit, struct normal at_limit, vec rate) {
-    vec gap = limit - rate, zero = {0};
-    vec tail = at_limit.density * (1 / ONE_OVER_SQRT_TWO_PI) * v_scaled_tail(v_abs(gap));
-    return v_less(gap, zero, tail, v_exp(at_most(rate * (0.5 * rate - limit), 0)) - tail);
-}
-
-/* Colour alone with exponential dust, in closed form. */
-INLINE vec colour_passes(const struct gate *gate, struct gate *by) {
-    vec per_E = v_inverse(gate->c_per_E), rate = gate->rate * per_E, mean = v_inverse(gate->rate);
-    struct normal lo = v_normal(gate->c_lo), hi = v_normal(gate->c_hi);
-    vec past_lo = reddened_past(gate->c_lo, lo, rate),
-        past_hi = reddened_past(gate->c_hi, hi, rate);
-    vec value = mean * (normal_between(lo, hi) - past_hi + past_lo);
-    vec by_rate = mean * ((gate->c_hi - rate) * past_hi + hi.density -
-                          (gate->c_lo - rate) * past_lo - lo.density);
-    by->c_lo = -per_E * past_lo;
-    by->c_hi = per_E * past_hi;
-    by->rate = by_rate * per_E - mean * value;
-    by->c_per_E = -by_rate * rate * per_E;
-    return value;
-}
-
-/* The reddening past which the dust's own tail, or a cut, leaves nothing that counts. */
-INLINE vec last_reddening(const struct rowwise *node, const struct gate *gate, vec var_margin) {
-    const struct rowwise_options *options = &node->options;
-    vec power = gate->shape - 1, depth = depth_for(node, DUST_DEPTH) + DEPTH_PER_POWER * power,
-        shortfall = {0};
-    if (options->cuts_c)
-        shortfall = at_least(gate->c_lo, 0);
-    vec score = at_most(gate->margin * v_rsqrt(var_margin), 0);
-    /* Where few pass without dust, those that dust helps may come from further out in its tail. */
-    vec end = (depth + at_most(0.5 * (shortfall * shortfall + score * score), 15)) / gate->rate;
-    if (options->cuts_c) {
-        vec outside = at_most(gate->c_hi, 0);
-        end = v_min(end, (gate->c_hi + v_sqrt(outside * outside + 2 * depth)) / gate->c_per_E);
-    }
-    for (int pass = 0; options->cuts_magnitude && pass < 2; pass++) {
-        vec reach = v_sqrt((score * score + shortfall * shortfall + 2 * depth) *
-                           (var_margin + gate->var_R_B * end * end));
-        end = v_min(end, (gate->margin + reach) / at_least(gate->margin_per_E, 1e-9));
-    }
-    return end;
-}
-
-INLINE vec integrate_dust(const struct rowwise *node, const struct gate *gate, struct gate *by,
-                          bool cuts_c, bool cuts_magnitude, bool exponential) {
-    vec var_margin = gate->var_margin + gate->margin_per_c * gate->margin_per_c;
-    vec end = last_reddening(node, gate, var_margin), sharpness = {0}, value = {0};
-    if (cuts_c)
-        sharpness += gate->c_per_E * gate->c_per_E;
-    if (cuts_magnitude)
-        sharpness += (gate->margin_per_E * gate->margin_per_E + gate->var_R_B) / var_margin;
-    /* In sqrt(E), the dust's own fall is half a bell. Nodes even in it lie up to 1.3 times as far
-     * apart, and E^power keeps a slight corner. */
-    vec widths = v_sqrt(2 * gate->rate * end) + (exponential ? 1 : 1.3) * end * v_sqrt(sharpness);
-    struct legendre_rule rule = rule_across(node, widths, exponential ? 0 : 4);
-    for (const struct legendre_node *at = rule.first; at < rule.end; at++) {
-        vec E = end * (exponential ? at->position : at->position * at->position);
-        vec log_E = exponential ? splat(0) : v_log(E);
-        vec weight =
-            end * (exponential ? at->weight : 2 * at->position * at->weight) *
-            v_exp(exponential ? -gate->rate * E : (gate->shape - 1) * log_E - gate->rate * E);
-        struct cuts cuts = {gate->c_lo - gate->c_per_E * E, gate->c_hi - gate->c_per_E * E,
-                            gate->margin - gate->margin_per_E * E,
-                            gate->var_margin + gate->var_R_B * E * E};
-        struct chance part = !cuts_magnitude ? interval_passes(cuts.c_lo, cuts.c_hi)
-                             : cuts_c        ? both_pass(node, cuts, gate->margin_per_c)
-                                      : magnitude_passes(cuts.margin, v_rsqrt(cuts.variance));
-        vec weighted_E = weight * E;
-        value += weight * part.value;
-        by->rate -= weighted_E * part.value;
-        if (!exponential)
-            by->shape += weight * log_E * part.value;
-        if (cuts_c) {
-            by->c_lo += weight * part.by.c_lo;
-            by->c_hi += weight * part.by.c_hi;
-            by->c_per_E -= weighted_E * (part.by.c_lo + part.by.c_hi);
-            by->margin_per_c += weight * part.by_margin_per_c;
-        }
-        if (cuts_magnitude) {
-            by->margin += weight * part.by.margin;
-            by->margin_per_E -= weighted_E * part.by.margin;
-            by->var_margin += weight * part.by.variance;
-            by->var_R_B += weighted_E * E * part.by.variance;
-        }
-    }
-    return value;
-}
-
-/* The integral of E^(shape-1) exp(-rate E) times the chance given E. Sets all of `slopes`. */
-static vec dust_passes(const struct rowwise *node, const struct gate *gate, struct gate *slopes,
-                       bool exponential) {
-    struct gate by = {0};
-    vec value;
-    if (!node->options.cuts_magnitude)
-        value = exponential ? colour_passes(gate, &by)
-                            : integrate_dust(node, gate, &by, true, false, false);
-    else if (node->options.cuts_c)
-        value = integrate_dust(node, gate, &by, true, true, exponential);
-    else if (exponential)
-        value = integrate_dust(node, gate, &by, false, true, true);
-    else
-        value = integrate_dust(node, gate, &by, false, true, false);
-    *slopes = by;
-    return value;
-}
-
-static vec passes_at_stretch(const struct rowwise *node, struct gate gate, vec u, struct gate *by,
-                             bool exponential) {
-    gate.c_lo -= gate.c_per_x1 * u;
-    gate.c_hi -= gate.c_per_x1 * u;
-    gate.margin -= gate.margin_per_x1 * u;
-    vec value = dust_passes(node, &gate, by, exponential);
-    by->c_per_x1 = -u * (by->c_lo + by->c_hi);
-    by->margin_per_x1 = -u * by->margin;
-    return value;
-}
+/* The estimated error in ln P beyond which the quick way is not trusted. */
+static const double MOST_DOUBT = 5e-4;
+/* A limit with a cut in colour is good to 1e-3, not 1e-4, so its rule can be coarser too. */
+static const double SLACK_OF_SEVERAL = 2;
 
 INLINE void add_gate(struct gate *sum, vec scale, const struct gate *part) {
     for (size_t j = 0; j < VECTORS_IN(struct gate); j++)
         ((vec *)sum)[j] += scale * ((const vec *)part)[j];
 }
 
-static vec stretch_passes(const struct rowwise *node, const struct gate *gate, struct gate *by,
-                          bool exponential) {
-    *by = (struct gate){0};
-    if (!node->options.cuts_c && !node->options.cuts_magnitude) {
-        /* Dust plays no part: the caller gives a rate and a shape of 1. */
-        struct chance alone = interval_passes(gate->x1_lo, gate->x1_hi);
-        by->x1_lo = alone.by.c_lo;
-        by->x1_hi = alone.by.c_hi;
-        return alone.value;
-    }
+static vec passes_at_stretch(struct method *method, struct gate gate, vec u, struct gate *by) {
+    gate.c_lo -= gate.c_per_x1 * u;
+    gate.c_hi -= gate.c_per_x1 * u;
+    gate.margin -= gate.margin_per_x1 * u;
+    vec value = dust_passes(method, &gate, by);
+    by->c_per_x1 = -u * (by->c_lo + by->c_hi);
+    by->margin_per_x1 = -u * by->margin;
+    return value;
+}
+
+/* The magnitude's margin without dust, and how fast the chance changes with stretch, in widths. */
+struct leaning {
+    vec score, steepness;
+};
+
+INLINE struct leaning leaning_of(const struct gate *gate) {
     vec over_sd = v_rsqrt(gate->var_margin + gate->margin_per_c * gate->margin_per_c);
-    vec steepness = gate->margin_per_x1 * over_sd, zero = {0}, value = zero;
+    vec steepness = gate->margin_per_x1 * over_sd, zero = {0};
     steepness += v_less(steepness, zero, -v_abs(gate->c_per_x1), v_abs(gate->c_per_x1));
+    return (struct leaning){gate->margin * over_sd, steepness};
+}
+
+static vec stretch_passes_nested(struct method *method, const struct gate *gate, struct gate *by) {
+    struct leaning leaning = leaning_of(gate);
     struct range range =
-        place_range(node, gate->x1_lo, gate->x1_hi, gate->margin * over_sd, steepness);
+        place_range(method->node, gate->x1_lo, gate->x1_hi, leaning.score, leaning.steepness);
     struct gate part;
+    vec value = {0};
     for (const struct legendre_node *at = range.rule.first; at < range.rule.end; at++) {
         vec u = range.start + range.span * at->position,
             weight = at->weight * range.span * v_normal(u).density;
-        value += weight * passes_at_stretch(node, *gate, u, &part, exponential);
+        value += weight * passes_at_stretch(method, *gate, u, &part);
         add_gate(by, weight, &part);
     }
     vec end = range.start + range.span;
-    by->x1_lo = -v_normal(gate->x1_lo).density *
-                passes_at_stretch(node, *gate, range.start, &part, exponential);
-    by->x1_hi =
-        v_normal(gate->x1_hi).density * passes_at_stretch(node, *gate, end, &part, exponential);
+    by->x1_lo =
+        -v_normal(gate->x1_lo).density * passes_at_stretch(method, *gate, range.start, &part);
+    by->x1_hi = v_normal(gate->x1_hi).density * passes_at_stretch(method, *gate, end, &part);
     return value;
+}
+
+/* A normal stretch, or the slopes in its two moments. */
+struct stretch {
+    vec mean, variance;
+};
+
+/* Such a stretch merges with the scatter of colour and magnitude, so it needs no integral. */
+INLINE vec passes_over_stretch(struct method *method, const struct gate *gate, struct stretch u,
+                               struct gate *by, struct stretch *by_u) {
+    vec k = gate->c_per_x1, a = gate->margin_per_x1, b = gate->margin_per_c;
+    vec shrink = v_rsqrt(1 + k * k * u.variance);
+    struct gate merged = *gate;
+    merged.c_lo = (gate->c_lo - k * u.mean) * shrink;
+    merged.c_hi = (gate->c_hi - k * u.mean) * shrink;
+    merged.c_per_E = gate->c_per_E * shrink;
+    merged.margin -= a * u.mean;
+    merged.margin_per_c = (b + a * k * u.variance) * shrink;
+    merged.var_margin += a * a * u.variance + b * b - merged.margin_per_c * merged.margin_per_c;
+    vec value = dust_passes(method, &merged, by);
+
+    vec by_per_c = by->margin_per_c - 2 * merged.margin_per_c * by->var_margin;
+    vec by_colour_variance = -0.5 * shrink * shrink *
+                             (by->c_lo * merged.c_lo + by->c_hi * merged.c_hi +
+                              by->c_per_E * merged.c_per_E + by_per_c * merged.margin_per_c);
+    by_per_c *= shrink;
+    by->c_lo *= shrink;
+    by->c_hi *= shrink;
+    by->c_per_E *= shrink;
+    vec by_ends = by->c_lo + by->c_hi;
+    by->margin_per_c = by_per_c + 2 * b * by->var_margin;
+    by->c_per_x1 = u.variance * (2 * k * by_colour_variance + a * by_per_c) - u.mean * by_ends;
+    by->margin_per_x1 = u.variance * (2 * a * by->var_margin + k * by_per_c) - u.mean * by->margin;
+    by_u->mean = -k * by_ends - a * by->margin;
+    by_u->variance = k * (k * by_colour_variance + a * by_per_c) + a * a * by->var_margin;
+    return value;
+}
+
+/* One term of the quick way: the chance of passing with a stretch between two ends. */
+struct slice {
+    vec value, doubt, by_end[2];
+};
+
+/* Adds `sign` times the slopes to `by`, but for those in the ends. */
+static struct slice slice_passes(struct method *method, const struct gate *gate, vec lo, vec hi,
+                                 double sign, struct gate *by) {
+    vec ends[] = {within_reach(lo), within_reach(hi)};
+    struct normal start = v_normal(ends[0]), end = v_normal(ends[1]);
+    vec mass = at_least(normal_between(start, end), 1e-140), over_mass = v_inverse(mass);
+    vec heights[] = {-start.density, end.density};
+    struct stretch u = {.mean = -(heights[0] + heights[1]) * over_mass}, by_u;
+    u.variance = at_least(
+        1 - (ends[0] * heights[0] + ends[1] * heights[1]) * over_mass - u.mean * u.mean, 0);
+
+    struct gate part;
+    vec value = passes_over_stretch(method, gate, u, &part, &by_u);
+    add_gate(by, sign * mass, &part);
+
+    /* The nth derivative in stretch is below value * tilt^n. The error is that of the third and
+     * fourth cumulants, to which each end adds its share. */
+    vec tilt = v_abs(leaning_of(gate).steepness) + v_abs(by_u.mean) / at_least(value, 1e-140);
+    struct slice slice = {.value = mass * value, .doubt = mass * method->doubt};
+    for (int side = 0; side < 2; side++) {
+        vec gap = ends[side] - u.mean, excess = gap * gap - u.variance;
+        slice.by_end[side] = heights[side] * (value + gap * by_u.mean + excess * by_u.variance);
+        slice.doubt += v_abs(heights[side]) * value * tilt * tilt * tilt *
+                       (v_abs(excess) * (1.0 / 6) + v_abs(gap * gap * gap) * tilt * (1.0 / 24));
+    }
+    return slice;
+}
+
+/* Colour hardly depends on stretch, so one slice will do. The magnitude does, so under a limit the
+ * tails are taken from the whole: they are narrow, and hold little. */
+static vec stretch_passes(struct method *method, const struct gate *gate, struct gate *by) {
+    vec far = splat(FURTHEST_CUT), lo = gate->x1_lo, hi = gate->x1_hi;
+    bool limited = method->node->options.cuts_magnitude;
+    struct slice sum = slice_passes(method, gate, limited ? -far : lo, limited ? far : hi, 1, by);
+    if (limited) {
+        struct leaning leaning = leaning_of(gate);
+        vec centre = leaning.steepness * at_most(leaning.score, 0), zero = {0};
+        double slack = method->slack;
+        sum.by_end[0] = sum.by_end[1] = zero;
+        for (int side = 0; side < 2; side++) {
+            double depth =
+                tail_depth(side ? hi - at_least(centre, 0) : at_most(centre, 0) - lo, zero);
+            if (depth + slack > NEGLIGIBLE)
+                continue;
+            method->slack = fmax(slack, depth > 0 ? fmin(depth + 1.5, NEGLIGIBLE) : 0);
+            struct slice tail =
+                slice_passes(method, gate, side ? hi : -far, side ? far : lo, -1, by);
+            sum.value -= tail.value;
+            /* Where the tail is most of the whole, the difference magnifies the rule's error. */
+            sum.doubt += tail.doubt + 2e-4 * tail.value;
+            sum.by_end[side] = -tail.by_end[1 - side];
+        }
+    }
+    by->x1_lo = sum.by_end[0];
+    by->x1_hi = sum.by_end[1];
+    method->doubt = sum.doubt;
+    return sum.value;
+}
+
+static vec population_passes(struct method *method, const struct gate *gate, struct gate *by) {
+    const struct rowwise_options *options = &method->node->options;
+    if (!options->cuts_x1)
+        return dust_passes(method, gate, by);
+    *by = (struct gate){0};
+    if (options->cuts_c || options->cuts_magnitude)
+        return method->nested ? stretch_passes_nested(method, gate, by)
+                              : stretch_passes(method, gate, by);
+    /* Dust plays no part: the caller gives a rate and a shape of 1. */
+    struct chance alone = interval_passes(gate->x1_lo, gate->x1_hi);
+    by->x1_lo = alone.by.c_lo;
+    by->x1_hi = alone.by.c_hi;
+    return alone.value;
+}
+
+/* Leaves each population's slopes in the block's state. False if the quick way is in doubt. */
+INLINE bool mixture_passes(const struct block *block, bool nested, vec *chance) {
+    const struct gate *gates = (const struct gate *)block->inputs;
+    struct gate *parts = (struct gate *)block->state;
+    size_t shape = offsetof(struct gate, shape) / sizeof(vec);
+    const struct rowwise_options *options = &block->node->options;
+    bool has_several = options->cuts_c && options->cuts_magnitude;
+    vec doubt = {0};
+    *chance = doubt;
+    for (size_t k = 0; k < options->populations; k++) {
+        struct method method = {
+            .node = block->node,
+            .exponential = is_exponential(&block->operands[k * VECTORS_IN(struct gate) + shape]),
+            .nested = nested,
+            .slack = has_several && !nested ? SLACK_OF_SEVERAL : 0};
+        vec value = population_passes(&method, &gates[k], &parts[k]);
+        parts[k].amplitude = value;
+        *chance += gates[k].amplitude * value;
+        doubt += gates[k].amplitude * method.doubt;
+    }
+    return v_sum(v_less(doubt, MOST_DOUBT * *chance, splat(0), splat(1))) == 0;
 }
 
 INLINE vec mixture_selection(const struct block *block) {
     const struct gate *gates = (const struct gate *)block->inputs;
     struct gate *parts = (struct gate *)block->state;
     size_t count = block->node->options.populations;
-    size_t shape = offsetof(struct gate, shape) / sizeof(vec);
-    vec chance = {0};
-    for (size_t k = 0; k < count; k++) {
-        bool exponential = is_exponential(&block->operands[k * VECTORS_IN(struct gate) + shape]);
-        vec value = block->node->options.cuts_x1
-                        ? stretch_passes(block->node, &gates[k], &parts[k], exponential)
-                        : dust_passes(block->node, &gates[k], &parts[k], exponential);
-        parts[k].amplitude = value;
-        chance += gates[k].amplitude * value;
-    }
+    vec chance;
+    if (block->node->options.finer || !mixture_passes(block, false, &chance))
+        mixture_passes(block, true, &chance);
     /* Tails are held above 2^-500, so a smaller chance is not known. Overstating it is safe. */
     chance = at_least(chance, 1e-140);
     vec share = block->live * v_inverse(chance);

@@ -45,6 +45,28 @@ describe("the chance of selection", function()
     end)
   end
 
+  -- Noisy light curves and faint limits are where the quick way errs most, and must give way to the nested one.
+  it("stays within 1e-3 of the nested integrals, for errors up to four times a nearby survey's", function()
+    local stream = random.new(support.seed(1))
+    local function between(lo, hi) return populations.between(stream, lo, hi) end
+    for trial = 1, 400 do
+      local data, slots, noise = populations.sample(1, trial), populations.random(stream), between(1, 2) ^ 4
+      local sn, reach = data:row(1), trial % 2 == 0 and 1 or 0.1
+      for _, name in ipairs { "var_mB", "var_x1", "var_c", "cov_mB_x1", "cov_mB_c", "cov_x1_c" } do
+        data = data:with { [name] = sn[name] * noise }
+      end
+      slots.gamma = trial % 3 == 0 and between(1, 6) or 1
+      local function around(value, most)
+        return { value - most * between(reach / 2, 1), value + most * between(reach / 2, 1) }
+      end
+      local selection = { c = around(sn.c, 0.4), x1 = around(sn.x1, 4),
+        magnitude = { cut = sn.mB + between(-1, 1.5), sigma = between(0.15, 0.9) ^ 2, c = between(-1, 1) } }
+      selection[({ "c", "x1", "magnitude", "c" })[trial % 7] or 1] = nil
+      local kernel = populations.flow(data, slots, { selection = selection }).state:selection()
+      support.near(0, vela.model {}:evaluate(kernel:each() - kernel:each(true), {}), 1e-3, "trial " .. trial)
+    end
+  end)
+
   it("normalises a mixture as a whole", function()
     local data = populations.sample(1)
     local sn = data:row(1)
