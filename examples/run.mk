@@ -5,7 +5,7 @@ run: $(VELA)
 	@if [ -n '$(DATA)' ]; then \
 	  echo 'Using the real catalogue in $(DATA)$(if $(VELA_DATA), (VELA_DATA))' >&2; \
 	  VELA_DATA='$(DATA)' $(VELA) $(RUN); \
-	elif catalogue=$$($(VELA) -e 'require "vela.sn.data.fetch" { "Pantheon+SH0ES.dat" }'); then \
+	elif catalogue=$$($(VELA) -e 'require "vela.sn.data.fetch"("pantheon_plus", "Pantheon+SH0ES.dat")'); then \
 	  echo "Using the real catalogue $$catalogue" >&2; \
 	  $(VELA) $(RUN); \
 	else \

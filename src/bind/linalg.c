@@ -87,6 +87,26 @@ static int times(lua_State *L) {
     return 1;
 }
 
+static int transpose(lua_State *L) {
+    const gsl_matrix *matrix = bind_check_matrix(L, 1);
+    gsl_matrix_transpose_memcpy(bind_push_matrix(L, matrix->size2, matrix->size1), matrix);
+    return 1;
+}
+
+static int spectrum(lua_State *L) {
+    gsl_matrix *matrix = push_copy(L, check_square(L, 1));
+    size_t order = matrix->size1;
+    if (!symmetric_spectrum(matrix, push_vector(L, order).vector.data))
+        return luaL_error(L, "the eigenvalues of the matrix could not be found");
+    lua_createtable(L, (int)order, 0);
+    for (size_t k = 0; k < order; k++) {
+        gsl_vector_view direction = push_vector(L, order);
+        gsl_matrix_get_row(&direction.vector, matrix, k);
+        lua_rawseti(L, -2, (lua_Integer)k + 1);
+    }
+    return 2;
+}
+
 static int defects(lua_State *L) {
     gsl_matrix *matrix = push_copy(L, check_square(L, 1));
     size_t order = matrix->size1;
@@ -128,6 +148,8 @@ LUA_MODULE(core, linalg) {
                                          {"invert_indefinite", invert_indefinite},
                                          {"solve", solve},
                                          {"times", times},
+                                         {"transpose", transpose},
+                                         {"spectrum", spectrum},
                                          {"defects", defects},
                                          {"quadratic_node", quadratic_node},
                                          {"product_node", product_node},

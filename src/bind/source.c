@@ -94,6 +94,13 @@ static int read_text(lua_State *L) {
     return source_open(source, path) ? read_whole(L, source, path) : refuse(L, &source->problem);
 }
 
+static int read_bytes(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    struct source *source = &push_reading(L)->source;
+    source->binary = true;
+    return source_open(source, path) ? read_whole(L, source, path) : refuse(L, &source->problem);
+}
+
 static int read_covariance(lua_State *L) {
     const char *path = luaL_checkstring(L, 1), *line;
     struct reading *reading = push_reading(L);
@@ -125,7 +132,7 @@ static void set_limit(lua_State *L, const char *name, lua_Integer limit) {
 
 LUA_MODULE(core, source) {
     static const luaL_Reg functions[] = {
-        {"text", read_text}, {"covariance", read_covariance}, {NULL, NULL}};
+        {"text", read_text}, {"bytes", read_bytes}, {"covariance", read_covariance}, {NULL, NULL}};
     static const luaL_Reg closers[] = {
         {"__close", close_reading}, {"__gc", close_reading}, {NULL, NULL}};
     luaL_newmetatable(L, READING_TYPE);

@@ -30,6 +30,11 @@ bool symmetric_invert(gsl_matrix *matrix, double *ln_det) {
     return gsl_linalg_cholesky_invert(matrix) == GSL_SUCCESS;
 }
 
+bool symmetric_spectrum(gsl_matrix *matrix, double *eigenvalues) {
+    return LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', (lapack_int)matrix->size1, matrix->data,
+                          (lapack_int)matrix->tda, eigenvalues) == 0;
+}
+
 static void scale_to_unit_diagonal(gsl_matrix *matrix) {
     for (size_t i = 0; i < matrix->size1; i++) {
         double variance = fabs(gsl_matrix_get(matrix, i, i));

@@ -14,6 +14,9 @@ bool symmetric_cholesky(gsl_matrix *matrix);
 /* Leaves the inverse, and gives ln det. False as for `symmetric_cholesky`. */
 bool symmetric_invert(gsl_matrix *matrix, double *ln_det);
 
+/* Leaves an eigenvector in each row, in the ascending order of `eigenvalues`. False on failure. */
+bool symmetric_spectrum(gsl_matrix *matrix, double *eigenvalues);
+
 /* Finds the directions in which the matrix, scaled to a unit diagonal, is negative or singular.
  * `eigenvalues` (ascending) and `directions` (one a row) need room for a whole spectrum.
  * Returns how many there are, or -1 on failure. */

@@ -7,7 +7,7 @@ function whole.variance(row_number) return 0.02 + row_number * 1e-5 end
 
 -- `folder` must exist, and be empty.
 function whole.write(folder)
-  local release = require "vela.sn.data.release"
+  local release = require "vela.sn.data.pantheon"
   local rows, block = vela.data.pantheon_plus(), vela.data.pantheon_plus():ladder():covariance()
   local places, count, lines = {}, 0, { #rows .. "\n" }
   for i, row in rows:rows() do

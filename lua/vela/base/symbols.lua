@@ -34,6 +34,17 @@ function symbols.code_test(name)
   return function(value) return has_codes and CODES[value] or false end
 end
 
+-- The measurements that a systematic may shift.
+symbols.SHIFTED = { "mB", "x1", "c" }
+
+---@param name string a column; "d_c.filter" holds the shift of c for one standard deviation of the systematic "filter"
+---@return string? measurement
+---@return string? systematic
+function symbols.shift_in(name)
+  local measurement, systematic = name:match "^d_(%w+)%.(.+)"
+  if list.positions(symbols.SHIFTED)[measurement] then return measurement, systematic end
+end
+
 -- The columns from which a column was worked out, and the correction that it has been given.
 local SOURCES = { m_b_corr = { "m_b_corr", "mB", "x1", "c" } }
 symbols.CORRECTIONS = { m_b_corr = "biasCor_m_b" }

@@ -69,7 +69,7 @@ local function entries_of(given)
     seen[label] = true
     local draws = Draws.of(check.instance(fit, Fit, label), "comparing " .. label)
     return { label = label, fit = fit, model = draws.model, draws = draws,
-      parameters = #list.filter(draws.model.parameters, function(parameter) return not parameter.whole.latent end) }
+      parameters = #list.filter(draws.model.parameters, function(parameter) return not parameter.whole.is_own end) }
   end)
 end
 

@@ -50,7 +50,7 @@ local function halve_priors(draws, log_mass)
   for j, member in ipairs(model.parameters) do
     medians[member] = draws.columns[j]:median()
     local part = member.whole.prior.factor and member.whole or member -- correlated members shrink together
-    if not part.latent and parts[#parts] ~= part then parts[#parts + 1] = part end
+    if not part.is_own and parts[#parts] ~= part then parts[#parts + 1] = part end
   end
   local function members_of(part) return part.members or { part } end
   local log_ratios = draws:map(list.map(parts, function(part)

@@ -32,10 +32,10 @@ function Recovery:__tostring()
     header = { "", "truth", "bias", "scatter", "posterior sd", "in 68 %", "in 95 %" }, align = "lrrrrrr" })
 end
 
----Fits many mocks of the given values, and reports the bias and scatter of each posterior mean. Host moduli are drawn
----anew for each mock, so the errors of their measurements count.
+---Fits many mocks of the given values, and reports the bias and scatter of each posterior mean. Host moduli,
+---systematics and the surveys' limits are drawn anew for each mock, so the errors of their measurements count.
 ---@param self vela.Model
----@param values table<string, number|number[]> of every parameter but the host moduli
+---@param values table<string, number|number[]> of every other parameter
 ---@param options? vela.TrialOptions
 ---@return vela.Recovery
 local function recover(self, values, options)
@@ -44,7 +44,7 @@ local function recover(self, values, options)
   if self:log_prior(values) == -math.huge then fail "these values lie outside the priors" end
   local fixed = self:_check_values(values)
   for _, parameter in ipairs(self.parameters) do
-    if parameter.whole.latent then fixed[parameter.name] = nil end
+    if parameter.whole.is_own then fixed[parameter.name] = nil end
   end
   local done, columns = trials.run(self, options, fixed), { name = {} }
   for _, figure in ipairs(FIGURES) do columns[figure] = {} end

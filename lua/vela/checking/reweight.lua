@@ -51,7 +51,7 @@ local function changes_of(model, priors)
   return list.map(list.keys(priors), function(name)
     local parameter = known[list.positions(names)[name]] or check.unknown("parameter", name, names)
     local prior, whole = check.instance(priors[name], Prior, "the new prior of " .. name), parameter.whole
-    if whole.latent then fail("the prior of %s is a measurement: change that, and fit again", name) end
+    if whole.is_own then fail("the prior of %s is a measurement: change that, and fit again", name) end
     if whole ~= parameter and whole.prior.factor then
       fail("%s is correlated with the other members of %s: give that a new prior as a whole", name, whole.name)
     elseif (prior.length > 1 or prior.factor) and prior.length ~= parameter.length then

@@ -44,7 +44,7 @@ end
 local function lean_priors(draws)
   local leanings, unbounded, doubtful = {}, {}, {}
   local scores = {}
-  for _, parameter in ipairs(list.filter(draws.model.parameters, function(p) return not p.whole.latent end)) do
+  for _, parameter in ipairs(list.filter(draws.model.parameters, function(p) return not p.whole.is_own end)) do
     local score = score_of(parameter)
     scores[#scores + 1] = score
     table.insert(score and leanings or unbounded, score and { name = parameter.name } or parameter.name)

@@ -56,17 +56,18 @@ end
 ---@param model vela.Model
 ---@param fixed table<string, number>
 ---@param stream vela.core.Random
----@return table<string, number> truth the fixed values, and latents from their priors
-local function with_drawn_latents(model, fixed, stream)
-  return list.merged(model:_values(list.map(model.parameters, function(parameter)
-    return parameter.whole.latent and stream:normal() or 0 -- the coordinates of latents are standard normal
-  end)), fixed)
+---@return table<string, number> truth the fixed values, and the likelihoods' own parameters from their priors
+local function with_drawn_own(model, fixed, stream)
+  local own, truth = list.filter(model._declared, function(parameter) return parameter.is_own end), {}
+  local columns = prior_draws.weighted(model, 1, stream, { only = list.positions(own) })
+  for i, parameter in ipairs(model.parameters) do truth[parameter.name] = fixed[parameter.name] or columns[i][1] end
+  return truth
 end
 
 ---@param plan { model: vela.Model, analysis: vela.Model?, fixed: table?, sample: table, names: string[] }
 local function trial(plan)
   local stream = mocks.stream()
-  local truth = plan.fixed and with_drawn_latents(plan.model, plan.fixed, stream) or prior_draws.one(plan.model, stream)
+  local truth = plan.fixed and with_drawn_own(plan.model, plan.fixed, stream) or prior_draws.one(plan.model, stream)
   local tables = plan.model:simulate(truth, { seed = mocks.seed(stream) })
   local fit = (plan.analysis or plan.model):with_data(tables):sample(plan.sample)
   return {
@@ -122,7 +123,8 @@ end
 
 ---@param model vela.Model
 ---@param options vela.TrialOptions whose names are checked
----@param fixed? table<string, number> true values of all but the latents; without them, drawn from the priors
+---@param fixed? table<string, number> true values of all but the likelihoods' own parameters;
+---without them, drawn from the priors
 ---@return vela.Trials
 function trials.run(model, options, fixed)
   local analysis = options.analysis and check.instance(options.analysis, Model, "analysis")

@@ -74,9 +74,13 @@ end
 
 ---@param model vela.Model
 ---@param log_likelihood number
----@return number? bic nil if a term does not say how many data it has
+---@return number? bic nil if a term does not say how many data it has, or if it has own parameters that are not
+---integrated out
 local function find_bic(model, log_likelihood)
-  local size, free = 0, list.filter(model.parameters, function(parameter) return not parameter.whole.latent end)
+  local size, free = 0, list.filter(model.parameters, function(parameter) return not parameter.whole.is_own end)
+  if list.filter(model._declared, function(parameter) return parameter.is_own and not parameter.latent end)[1] then
+    return nil
+  end
   for _, term in ipairs(model.terms) do
     if term.log_likelihood.op == "call" and not term.data then return nil end
     size = size + term.size

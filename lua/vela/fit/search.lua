@@ -116,7 +116,7 @@ end
 
 ---@return number floor the ln p below which a peak is not worth a look
 function Search:floor()
-  local free = #list.filter(self.model.parameters, function(parameter) return not parameter.whole.latent end)
+  local free = #list.filter(self.model.parameters, function(parameter) return not parameter.whole.is_own end)
   return math.max(table.unpack(list.map(self.peaks, function(known) return known.log_density end)))
     - REACH - REACH_PER_PARAMETER * free
 end
@@ -164,7 +164,7 @@ function Search:explore_exchanges(from)
   self:explore(starts)
 end
 
----Latents start at their measured values.
+---What is measured, such as a host's distance or a systematic, starts where it is at the first peak.
 ---@param stream vela.core.Random
 ---@return number[][] starts
 function Search:draw_starts(stream)
@@ -172,7 +172,7 @@ function Search:draw_starts(stream)
   local columns = model:_inverse():map((prior_draws.weighted(model, SCOUTS, stream)))
   return list.map(list.numbers(SCOUTS), function(draw)
     return list.map(model.parameters, function(parameter, i)
-      local u = parameter.whole.latent and 0 or columns[i][draw]
+      local u = parameter.whole.is_own and first[i] or columns[i][draw]
       return u and u - u == 0 and u or first[i] * stream:normal()
     end)
   end)

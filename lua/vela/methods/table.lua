@@ -7,6 +7,7 @@ local covariance = require "vela.table.covariance"
 local cut = require "vela.table.cut"
 local grouping = require "vela.table.group"
 local reshape = require "vela.table.reshape"
+local systematics = require "vela.sn.data.systematics"
 
 Table.row = access.row
 Table.rows = access.rows
@@ -35,6 +36,8 @@ Table.save = require("vela.table.write").save
 
 Table.supernovae = catalogue.supernovae
 Table.audit = catalogue.audit
+Table.with_systematics = systematics.with_systematics
+Table.without_systematics = systematics.without_systematics
 Table.join_nearby = require("vela.sn.data.nearby").join_nearby
 Table.ladder = require "vela.sn.ladder.release"
 Table.repair_siblings = require "vela.sn.ladder.siblings"

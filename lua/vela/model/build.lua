@@ -17,7 +17,8 @@ local quantities = require "vela.model.quantities"
 local build = {}
 
 ---@param roots vela.Value[]
----@return vela.Parameter[] parameters with those that their priors use, in the order made, latents last
+---@return vela.Parameter[] parameters with those that their priors use, in the order made; the likelihoods' own
+---come after the rest, and latents last
 local function parameters_of(roots)
   local found = {}
   local function collect(values)
@@ -30,7 +31,8 @@ local function parameters_of(roots)
   end
   collect(roots)
   local all = list.map(list.keys(found), function(serial) return found[serial] end)
-  return list.join(list.filter(all, function(parameter) return not parameter.latent end),
+  return list.join(list.filter(all, function(parameter) return not parameter.is_own end),
+    list.filter(all, function(parameter) return parameter.is_own and not parameter.latent end),
     list.filter(all, function(parameter) return parameter.latent end))
 end
 
@@ -127,7 +129,7 @@ end
 description.register {
   name = "model", class = Model,
   open = function(model)
-    return { list.filter(model._declared, function(p) return not p.latent end), model.terms, model._extras }
+    return { list.filter(model._declared, function(p) return not p.is_own end), model.terms, model._extras }
   end,
   make = function(fields) return build.model(list.merged(fields[2], fields[3])) end,
 }

@@ -168,7 +168,7 @@ Expression._operations.call = { internal = true, lower = function() return 0 end
 
 local CUSTOM = Term.define {
   name = "custom", options = { "parameters", "log_likelihood", "data" },
-  heeds_covariance = function() return true end, -- the function reads what it likes
+  heeds_covariance = function() return true end, heeds_systematics = true, -- the function reads what it likes
   build = function(options)
     if type(options.log_likelihood) ~= "function" then
       fail("log_likelihood of custom must be a function, not %s", check.describe(options.log_likelihood))

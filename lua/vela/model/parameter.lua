@@ -9,7 +9,7 @@ local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
 
----A vector that a likelihood makes for itself, with a prior that is a measurement.
+---An own vector of which each unit needs one member, so that it can be integrated out.
 ---@class (private) vela.Latent
 ---@field group string what printouts call the members
 ---@field noun string what one key names
@@ -23,6 +23,7 @@ local vector = require "vela.model.vector"
 ---@field options vela.ParameterOptions as checked
 ---@field members vela.Parameter[] a scalar's is itself
 ---@field whole vela.Parameter the vector that it is a member of, or else itself
+---@field is_own? boolean a likelihood made it for itself, and its prior is a measurement
 ---@field latent? vela.Latent
 ---@field serial integer models list parameters in the order that they were made
 

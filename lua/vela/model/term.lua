@@ -9,6 +9,7 @@ local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local symbols = require "vela.base.symbols"
 local weights = require "vela.table.weights"
 
 ---What a kind builds.
@@ -40,7 +41,8 @@ local weights = require "vela.table.weights"
 ---@field options string[]
 ---@field build fun(options: table, shared: any): vela.Factor
 ---@field heeds_covariance? fun(options: table): any whether it uses its table's covariance, or was told not to
----@field join? fun(term: vela.Term, terms: vela.Term[]): vela.Term it again, sharing its latents with the others
+---@field heeds_systematics? boolean
+---@field join? fun(term: vela.Term, terms: vela.Term[]): vela.Term it again, sharing its own parameters with the others
 ---@field check? fun(term: vela.Term, model: vela.Model) refuses what only shows beside the other terms
 ---@field mock? fun(term: vela.Term, evaluate: vela.Evaluate, random: vela.core.Random, template: vela.Table,
 ---rows: integer[]): vela.Table? draws the observables of `template`, which is made of those rows of its table
@@ -88,6 +90,10 @@ function Term.new(kind, given, shared)
   if data and data:covariance() and not (kind.heeds_covariance and kind.heeds_covariance(options)) then
     fail("the table carries a covariance, which this %s likelihood would pass over. Use it through "
       .. "multivariate_normal { data, value, mean }, or drop it with :without_covariance()", kind.name)
+  end
+  if data and not kind.heeds_systematics and list.filter(data:names(), symbols.shift_in)[1] then
+    fail("the table carries systematics, which this %s likelihood would pass over. Fit it with hubble_flow or "
+      .. "calibrators, or drop them with :without_systematics()", kind.name)
   end
   if data and weights.are_in(data._columns) and not options.log_likelihood then
     fail("the table's rows have weights, as a chain's do, which this %s likelihood would pass over: drop or rename "

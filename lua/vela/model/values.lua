@@ -7,7 +7,7 @@ local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local quantities = require "vela.model.quantities"
 
-local CENTRED = { normal = true, multivariate_normal = true }
+local CENTRED = { normal = true, truncated_normal = true, multivariate_normal = true }
 
 ---@param parameter vela.Parameter
 ---@param given table

@@ -79,8 +79,8 @@ local function start(request, argv)
   local path = argv[request.script]
   _G.arg = table.move(argv, 0, #argv, path and -request.script or 0, {})
   if path == "fetch" then
-    if arg[1] then return refuse(('fetch takes no arguments, but was given "%s"'):format(arg[1])) end
-    return errors.guard(function() require "vela.sn.data.fetch"() end) or 0
+    if arg[2] then return refuse(('fetch takes one release, but was also given "%s"'):format(arg[2])) end
+    return errors.guard(function() require "vela.sn.data.fetch"(arg[1]) end) or 0
   end
   if path and path ~= "-" then
     settings.script = path

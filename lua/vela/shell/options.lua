@@ -41,9 +41,9 @@ function options.usage()
   end)
   return [=[
 usage: vela [options] [script [arguments]]
-       vela fetch
+       vela fetch [pantheon_plus | union3]
 
-Runs a Lua script, or opens the prompt. `vela fetch` downloads the Pantheon+ release.
+Runs a Lua script, or opens the prompt. `vela fetch` downloads a release, Pantheon+ unless named.
 
   -e CODE       run CODE
   -i            open the prompt afterwards, with the script's top-level locals

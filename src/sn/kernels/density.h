@@ -116,6 +116,8 @@ INLINE void add_slopes(const struct population *p, const struct component *part,
     find_directions(part, &colour, &stretch);
     vec scale = part->factor * p->amplitude, u = scale * sum->u, half_w = 0.5 * scale * sum->w;
     by_supernova->magnitude -= u;
+    by_supernova->x1 -= scale * stretch.mean + p->alpha * u;
+    by_supernova->c -= scale * colour.mean - p->beta * u;
     by_supernova->var_magnitude += half_w;
     by->amplitude += part->factor * sum->total;
     by->rate -= scale * sum->E;

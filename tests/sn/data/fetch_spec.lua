@@ -1,9 +1,10 @@
 local files = require "vela.core.files"
-local release = require "vela.sn.data.release"
+local release = require "vela.sn.data.pantheon"
 local support = require "support"
 
 -- `git hash-object` gives this id for "hello\n".
-local FETCH_HELLO = 'require "vela.sn.data.fetch"({ "a+b" }, { ["a+b"] = "ce013625030ba8dba906f756967f9e9ca394464a" })'
+local FETCH_HELLO = [[require("vela.sn.data.releases").ALL[1].files =
+  { { name = "a+b", blob = "ce013625030ba8dba906f756967f9e9ca394464a" } }; require "vela.sn.data.fetch"()]]
 local COUNT = { "-e", "print(#vela.data.pantheon_plus())" }
 
 describe("fetch", function()

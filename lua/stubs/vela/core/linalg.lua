@@ -29,6 +29,15 @@ function linalg.solve(matrix, vector) end
 function linalg.times(matrix, vector) end
 
 ---The unit vectors along which a matrix, scaled to a unit diagonal, has a negative variance or none.
+---@param matrix vela.Matrix
+---@return vela.Matrix
+function linalg.transpose(matrix) end
+
+---@param covariance vela.Matrix symmetric and finite
+---@return vela.Column eigenvalues ascending
+---@return vela.Column[] eigenvectors of unit length
+function linalg.spectrum(covariance) end
+
 ---@param covariance vela.Matrix symmetric and finite
 ---@return { direction: vela.Column, singular: boolean }[] defects the most negative first
 function linalg.defects(covariance) end

@@ -16,6 +16,11 @@ local source = {}
 function source.text(path) end
 
 ---@param path string
+---@return string? bytes after decompression; nil on failure
+---@return string sha256_or_cause
+function source.bytes(path) end
+
+---@param path string
 ---@return vela.Matrix|string|nil matrix nil on failure
 ---@return string sha256_or_cause
 ---@return integer? unterminated

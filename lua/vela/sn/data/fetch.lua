@@ -1,33 +1,23 @@
--- `vela fetch`: downloads the Pantheon+ release into the user's cache.
+-- `vela fetch`: downloads a release into the user's cache.
 
-local digest = require "vela.core.digest"
 local fail = require "vela.base.fail"
 local note = require "vela.base.note"
 local output = require "vela.base.output"
 local process = require "vela.host.process"
-local release = require "vela.sn.data.release"
+local releases = require "vela.sn.data.releases"
 local worker = require "vela.host.worker"
 
-local ADDRESS = "https://raw.githubusercontent.com/PantheonPlusSH0ES/DataRelease/"
-  .. "c447f0fea703fcd0fff57de5000947b5ca81286b/Pantheon%2B_Data/4_DISTANCES_AND_COVAR"
-local BLOBS = {
-  [release.CATALOGUE] = "cce857db0c15e9ce7a0e0ce77452b6ff62af969a",
-  [release.COVARIANCE] = "d1a1498154e7ba826df14bdbef35ebcb7f5efba1",
-}
+local GITHUB = "https://raw.githubusercontent.com"
 local TRIES = 3
 -- curl's statuses for a connection that was made and then broke.
 local BROKEN = { [16] = true, [18] = true, [35] = true, [52] = true, [55] = true, [56] = true, [92] = true }
-
----@param bytes string
----@return string id the one that git gives a file
-local function blob_id(bytes) return digest.sha1(("blob %d\0"):format(#bytes) .. bytes) end
 
 ---@param path string
 ---@param blob string
 ---@return boolean
 local function is_intact(path, blob)
   local file <close> = io.open(path, "rb")
-  return file ~= nil and blob_id(file:read "a" or "") == blob
+  return file ~= nil and releases.blob_id(file:read "a" or "") == blob
 end
 
 ---@param url string
@@ -45,7 +35,7 @@ local function try_download(url, blob)
     return nil, ("could not download %s: %s"):format(url, result.err:match "^(.-)%s*$"),
       BROKEN[result.status] or result.out ~= "" or busy ~= nil
   end
-  local found = blob_id(result.out)
+  local found = releases.blob_id(result.out)
   if found == blob then return result.out end
   local problem = "%s is not the released file (its git blob id is %s, not %s), and was not kept"
   return nil, problem:format(url, found, blob), true
@@ -70,15 +60,20 @@ local function download(url, blob)
 end
 
 ---Files that are already there and intact are left alone.
----@param names? string[] both files unless given
----@param blobs? table<string, string> their git blob ids, the release's unless given
-local function fetch(names, blobs)
-  local folder = release.cache() or fail "there is no cache to download into: set HOME or XDG_CACHE_HOME"
-  local address = (os.getenv "VELA_MIRROR" or ""):match "^(.-[^/])/*$" or ADDRESS
-  for _, name in ipairs(names or { release.CATALOGUE, release.COVARIANCE }) do
-    local path, blob = folder .. "/" .. name, (blobs or BLOBS)[name]
-    if not is_intact(path, blob) then output.write(path, download(address .. "/" .. name:gsub("%+", "%%2B"), blob)) end
-    print(path)
+---@param name? string of the release; Pantheon+ unless given
+---@param only? string the one file of it that is wanted
+local function fetch(name, only)
+  local release = releases.named(name or "pantheon_plus")
+  local folder = releases.cache(release) or fail "there is no cache to download into: set HOME or XDG_CACHE_HOME"
+  local function escaped(text) return (text:gsub("%+", "%%2B")) end
+  local address = (os.getenv "VELA_MIRROR" or ""):match "^(.-[^/])/*$"
+    or ("%s/%s/%s%s"):format(GITHUB, release.repository, release.commit, escaped(release.folder))
+  for _, file in ipairs(release.files) do
+    local path, is_wanted = folder .. "/" .. file.name, not only or only == file.name
+    if is_wanted and not is_intact(path, file.blob) then
+      output.write(path, download(address .. "/" .. escaped(file.remote or file.name), file.blob))
+    end
+    if is_wanted then print(path) end
   end
 end
 

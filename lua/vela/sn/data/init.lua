@@ -10,9 +10,29 @@ local data = {}
 ---that `vela fetch` fills; with `--simulated` it is the stand-in.
 ---@return vela.Table
 function data.pantheon_plus()
-  local rows = require("vela.sn.data.release").rows()
+  local rows = require("vela.sn.data.pantheon").rows()
   local identity = require("vela.sn.data.aliases").identify(require("vela.sn.data.fields").new(rows), true)
   return rows:with_meta { release = true, catalogue = identity.catalogue, placeholders = { HOST_LOGMASS = 7 } }
+end
+
+---The 2087 supernovae of Union3 (Rubin et al. 2023), one a row, with their `survey`. The table knows its 517
+---systematics, its 25 magnitude limits, its cut in colour, and that its errors hold lensing and peculiar velocities.
+---It is read from VELA_DATA, or else from the cache that `vela fetch union3` fills.
+---@return vela.Table
+function data.union3() return require "vela.sn.data.union3"() end
+
+---The releases that `vela fetch` can download, a row for each file: `release credit repository commit file blob`.
+---@return vela.Table
+function data.releases()
+  local names = { "release", "credit", "repository", "commit", "file", "blob" }
+  local columns = { release = {}, credit = {}, repository = {}, commit = {}, file = {}, blob = {} }
+  for _, release in ipairs(require("vela.sn.data.releases").ALL) do
+    for _, file in ipairs(release.files) do
+      local row = { release.name, release.credit, release.repository, release.commit, file.name, file.blob }
+      for j, name in ipairs(names) do table.insert(columns[name], row[j]) end
+    end
+  end
+  return require("vela.table.table").new(names, columns)
 end
 
 ---The Cepheid distances of the 37 SH0ES hosts (Riess et al. 2022), as a table `host supernovae mu sigma` with their

@@ -2,11 +2,16 @@
 
 local list = require "vela.base.list"
 
+---@alias vela.Cuts table<string, number[]|string[]> `{ lo, hi }` in observed c and x1, or the columns that hold those
+
 ---@class (private) vela.Nature
----@field cuts? table<string, number[]> `{ lo, hi }` in observed c and x1
----@field calibrator_cuts? table<string, number[]> those that replace them for the calibrators
+---@field cuts? vela.Cuts
+---@field calibrator_cuts? vela.Cuts those that replace them for the calibrators
 ---@field z_error? string the column of each redshift's measurement error, without peculiar velocities
----@field included? vela.Included
+---@field included? vela.Included which a likelihood takes out
+---@field holds? table<string, true> the options of `hubble_flow` whose scatter its errors hold for good
+---@field limits? { surveys: string[], depth: number[], softness: number[] } first guesses at its magnitude limits
+---@field contamination? string the column of each row's probability of being no type Ia supernova
 
 ---What `var_mB` holds beyond the error of the light-curve fit.
 ---@class (private) vela.Included
@@ -39,6 +44,7 @@ local JLA = {
 
 -- Not zHDERR, which holds peculiar velocities too.
 local Z_ERRORS = { "z_err", "zCMBERR", "zHELERR", "redshift_err" }
+local CONTAMINATION = "PROBCC_BEAMS"
 
 ---@param rows vela.Table
 ---@return vela.Nature?
@@ -68,6 +74,7 @@ end
 local function nature_of(rows, columns)
   local z_error = list.filter(Z_ERRORS, function(name) return rows:has(name) end)[1]
   local nature = list.merged(rows.meta.nature or of_release(rows), { z_error = z_error })
+  if rows:has(CONTAMINATION) then nature.contamination = CONTAMINATION end
   if not are_released(rows, columns) then nature.calibrator_cuts = nil end
   return nature
 end

@@ -136,6 +136,7 @@ local function supernovae(rows, options)
     audit = found,
     zero_point = zero_point,
     nature = nature_of(rows, columns),
+    shifts = rows.meta.shifts,
     placeholders = placeholder and { log_mass = placeholder, [fields.sources.log_mass] = placeholder },
   } })
   result._moved = rows._moved

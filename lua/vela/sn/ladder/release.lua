@@ -30,7 +30,7 @@ end
 ---@return vela.Table
 local function with_released_covariance(data)
   local release = require("vela.sn.data").data.pantheon_plus()
-  local matrix, source = require("vela.sn.data.release").covariance()
+  local matrix, source = require("vela.sn.data.pantheon").covariance()
   local covered = matrix:size() == #release and release or release:take(ladder_rows(release))
   local positions, in_release = list.positions(row_keys(covered)), list.positions(row_keys(release))
   local places = list.map(row_keys(data), function(key)

@@ -36,17 +36,17 @@ local function host_moduli(hosts, rows)
     return check.number(mu, "the distance modulus of host " .. names[i]) + offset
   end)
   local moduli = parameter("mu", prior.multivariate_normal(means, covariance), { keys = names })
-  moduli.latent = { group = "host moduli", noun = "host", hidden = offset ~= 0 }
+  moduli.is_own, moduli.latent = true, { group = "host moduli", noun = "host", hidden = offset ~= 0 }
   return moduli
 end
 
 local CALIBRATORS = define {
   name = "calibrators", options = { "hosts" },
-  build = function(options, shared_moduli)
-    local mixture = Mixture.new(options, "calibrators", true)
+  build = function(options, shared)
+    local mixture = Mixture.new(options, "calibrators", shared, true)
     local hosts = check.instance(options.hosts, Table, "the hosts of calibrators")
     local rows = host_rows(options.data, hosts)
-    local moduli = shared_moduli or host_moduli(hosts, rows)
+    local moduli = mixture.shared.mu or host_moduli(hosts, rows)
     local member_of = list.positions(moduli.keys)
     local members = list.map(rows, function(row) return member_of[hosts:column("host")[row]] end)
     return list.merged(mixture:factor { modulus = vector.gather(moduli, members), shift = 0, variance = 0 }, {
@@ -56,14 +56,13 @@ local CALIBRATORS = define {
   end,
 
   -- Terms with equal tables of hosts have one vector of moduli, which the first of them makes.
-  join = function(term, terms)
+  share = function(term, terms)
     local hosts = term.options.hosts
     local peers = list.filter(terms, function(other)
       return other == term or other.kind == term.kind and other.options.hosts:digest() == hosts:digest()
     end)
-    if #peers == 1 then return term end
-    return Term.new(term.kind, term.options, peers[1] ~= term and peers[1].latents.vector
-      or host_moduli(hosts, list.flatten(list.map(peers, function(peer) return host_rows(peer.data, hosts) end))))
+    return { mu = peers[2] and (peers[1] ~= term and peers[1].latents.vector
+      or host_moduli(hosts, list.flatten(list.map(peers, function(peer) return host_rows(peer.data, hosts) end)))) }
   end,
 
   mock = function(term, evaluate, random, template, rows)
@@ -84,6 +83,7 @@ local CALIBRATORS = define {
 ---@field mixture? table `{ { weight, population }, ... }` instead; weights are fractions before selection
 ---@field selection? vela.Selection replaces the table's own cuts, field by field
 ---@field plain? boolean the papers' likelihood: independent supernovae, and only the `selection` stated
+---@field systematics? boolean false leaves out the table's, as `plain` does
 
 ---The likelihood of supernovae in hosts of measured distance. It adds a vector `mu`, with a member
 ---`mu.<host>` for each host that has one, whose prior is the hosts' correlated measurement.

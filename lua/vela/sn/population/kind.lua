@@ -7,6 +7,7 @@ local fail = require "vela.base.fail"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 local mock = require "vela.sn.population.mock"
+local nuisances = require "vela.sn.population.nuisances"
 local review_edges = require "vela.sn.population.edges"
 
 -- Errors in one supernova's ln L. Each reweights a draw by about as much, so these are far below the sampling noise
@@ -55,12 +56,20 @@ end
 ---@class vela.Kind
 ---@field is_mixture? boolean whether the state of its terms is a vela.Mixture
 
----@param own table its name, its other options, its `build`, and whatever else it does in its own way
+---@param own table its name, its other options, its `build`, and whatever else it does in its own way; its
+---`share` gives any other vectors that a term has in common with the rest
 ---@return vela.Kind
 local function define(own)
   return Term.define(list.merged({
     is_mixture = true,
     heeds_covariance = function(options) return options.plain end, -- which states that the rows are independent
+    heeds_systematics = true,
+    join = function(term, terms)
+      local peers = list.filter(terms, function(other) return other.kind.is_mixture end)
+      local shared = list.merged(own.share and own.share(term, terms),
+        nuisances.shared(term.state, list.map(peers, function(peer) return peer.state end)))
+      return next(shared) and Term.new(term.kind, term.options, shared) or term
+    end,
     check = function(term, model)
       check_scale(model)
       check_weights(term, model)
@@ -69,7 +78,8 @@ local function define(own)
     selected = function(term) return term.state.cuts and term.state:selection():each() end,
     review = function(...) return list.join(review_quadrature(...), review_edges(...)) end,
     exchanges = function(term) return exchanges(term.state.components) end,
-  }, own, { options = list.join({ "data", "population", "mixture", "selection", "plain" }, own.options) }))
+  }, own, { options = list.join({ "data", "population", "mixture", "selection", "systematics", "plain" },
+    own.options) }))
 end
 
 return define

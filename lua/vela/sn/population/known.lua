@@ -20,13 +20,27 @@ function known.nature(options)
   return options.plain and {} or of_table(options.data)
 end
 
+---@param options table a likelihood's
+---@return boolean
+function known.uses_systematics(options)
+  if options.systematics ~= nil and type(options.systematics) ~= "boolean" then
+    fail "systematics must be true or false; a table is given its systematics by :with_systematics"
+  end
+  if options.systematics == nil then return not options.plain end
+  return options.systematics
+end
+
 ---@param nature vela.Nature
 ---@param calibrators? vela.Table the rows, if they serve as calibrators
----@return table<string, number[]> cuts
+---@return vela.Selection cuts
 function known.cuts(nature, calibrators)
   local are_own = calibrators
     and (not calibrators:has "calibrator" or calibrators:column("calibrator"):sum() == #calibrators)
-  return list.merged(nature.cuts, are_own and nature.calibrator_cuts or nil)
+  local cuts = list.merged(nature.cuts, are_own and nature.calibrator_cuts or nil)
+  for name, range in pairs(cuts) do
+    cuts[name] = type(range[1]) == "string" and list.map(range, functions.column) or range
+  end
+  return cuts
 end
 
 ---@param data vela.Table
@@ -59,14 +73,16 @@ function known.included_variance(nature, data)
     + (included.lensing * z) ^ 2 + (velocity.MAGNITUDES_PER_SPEED * included.sigma_v / z) ^ 2
 end
 
----@param given? table<string, number[]> a table's cuts
----@param applied vela.Selection
----@return table<string, number[]> cuts those of them that all which pass `applied` pass too
-local function still_met(given, applied)
+---@param given? vela.Cuts a table's
+---@param mixture vela.Mixture
+---@return vela.Cuts cuts those of them that all which pass the mixture's selection pass too
+local function still_met(given, mixture)
   local met = {}
   for name, range in pairs(given or {}) do
-    local cut = applied[name]
-    met[name] = cut and interval(cut[1]) >= range[1] and select(2, interval(cut[2])) <= range[2] and range or nil
+    local cut, is_by_row = (mixture.cuts or {})[name], type(range[1]) == "string"
+    local is_met = is_by_row and mixture.columns[range[1]]
+      or not is_by_row and cut and interval(cut[1]) >= range[1] and select(2, interval(cut[2])) <= range[2]
+    met[name] = is_met and range or nil
   end
   return met
 end
@@ -74,9 +90,11 @@ end
 ---@param mixture vela.Mixture
 ---@return vela.Nature nature what is still true of a mock that was drawn from it
 function known.of_mock(mixture)
-  local own, applied = of_table(mixture.data), mixture.cuts or {}
-  return { cuts = still_met(own.cuts, applied), calibrator_cuts = still_met(own.calibrator_cuts, applied),
-    z_error = mixture.columns[mixture.nature.z_error] and mixture.nature.z_error, included = mixture.nature.included }
+  local own, used = of_table(mixture.data), mixture.nature
+  return { cuts = still_met(own.cuts, mixture), calibrator_cuts = still_met(own.calibrator_cuts, mixture),
+    z_error = mixture.columns[used.z_error] and used.z_error, included = used.included, holds = used.holds,
+    limits = mixture.nuisances.depth and used.limits, contamination = mixture.columns[used.contamination]
+      and used.contamination }
 end
 
 return known

@@ -12,6 +12,7 @@ local known = require "vela.sn.population.known"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local measurements = require "vela.sn.population.measurements"
+local nuisances = require "vela.sn.population.nuisances"
 local selection = require "vela.sn.population.selection"
 
 local OBSERVABLES = { "mB", "x1", "c" }
@@ -30,7 +31,11 @@ local OBSERVABLES = { "mB", "x1", "c" }
 ---@field nature vela.Nature what it uses of all that the table knows
 ---@field included vela.Value the part of the table's var_mB that the model supplies for itself
 ---@field sn table<string, vela.Expression> the measurements, less that
+---@field shifts table<string, vela.Value> what the systematics add to mB, x1 and c
+---@field nuisances table<string, vela.Nuisance> by the names of their vectors
+---@field shared table<string, vela.Parameter> the vectors that other terms have made for it
 ---@field components table<string, any>[] `name`, `weight` and each slot
+---@field outliers? { fraction: vela.Expression, mixture: vela.Mixture } a share of the sample, and its own population
 ---@field cuts? vela.Selection
 ---@field limits vela.Limit[]
 ---@field distances vela.Distances
@@ -70,15 +75,16 @@ function Mixture:_add(weight, population)
   table.insert(self.components, component)
 end
 
----@param options table with `data`, `population` or `mixture`, `selection` and `plain`
+---@param options table with `data`, `population` or `mixture`, `selection`, `systematics` and `plain`
 ---@param label string
+---@param shared? table<string, vela.Parameter>
 ---@param are_calibrators? boolean
 ---@return vela.Mixture
-function Mixture.new(options, label, are_calibrators)
+function Mixture.new(options, label, shared, are_calibrators)
   local data = measurements.check(options.data, label)
   local bind, by_position = binding.to(data)
   local self = setmetatable({ data = data, columns = {}, by_position = by_position, nature = known.nature(options),
-    sn = {}, components = {}, order = {} }, Mixture)
+    sn = {}, components = {}, order = {}, nuisances = {}, shared = shared or {} }, Mixture)
   for _, name in ipairs(measurements.COLUMNS) do self.sn[name] = bind(functions.column(name)) end
   function self.bind(value, what)
     for _, name in ipairs(binding.columns_of(Expression.of(value, what))) do
@@ -93,6 +99,10 @@ function Mixture.new(options, label, are_calibrators)
   measurements.check_covariances(data, self.included)
   if self.nature.included then self.sn.var_mB = self.sn.var_mB - self.included end
   local own_cuts = known.cuts(self.nature, are_calibrators and data or nil)
+  self.shifts = known.uses_systematics(options) and nuisances.shifts(self) or { mB = 0, x1 = 0, c = 0 }
+  if type(options.selection) ~= "table" or options.selection.magnitude == nil then
+    own_cuts.magnitude = nuisances.limit(self)
+  end
   self.cuts, self.limits = selection.bind(options.selection, own_cuts, data, self.bind)
   for _, part in ipairs(parts_of(options, label)) do self:_add(part[1], part[2]) end
 
@@ -102,12 +112,23 @@ function Mixture.new(options, label, are_calibrators)
   return self
 end
 
+---Outliers share the rows, the systematics and the cuts, which they too have passed. No magnitude limit shapes them.
+---@param fraction vela.Value of the selected sample
+---@param population vela.Population
+function Mixture:add_outliers(fraction, population)
+  local own, cuts = setmetatable({ components = {}, outliers = false }, { __index = self }), self.cuts or {}
+  own.cuts = (cuts.c or cuts.x1) and { c = cuts.c, x1 = cuts.x1 } or false
+  own:_add(1, population)
+  self.outliers = { fraction = self.bind(fraction, "the fraction of outliers"), mixture = own }
+  table.insert(self.limits, limits.new(self.outliers.fraction, "the fraction of outliers", 0, 1))
+end
+
 ---@param extra_variance vela.Value added to that of every modulus
 ---@return vela.Kernel
 function Mixture:density(extra_variance)
-  local sn, distances = self.sn, self.distances
-  local shared = setmetatable({ magnitude = sn.mB - distances.modulus,
-    var_magnitude = sn.var_mB + distances.variance + extra_variance }, { __index = sn })
+  local sn, shifts, distances = self.sn, self.shifts, self.distances
+  local shared = setmetatable({ magnitude = sn.mB + shifts.mB - distances.modulus, x1 = sn.x1 + shifts.x1,
+    c = sn.c + shifts.c, var_magnitude = sn.var_mB + distances.variance + extra_variance }, { __index = sn })
   return kernel.new("density", shared, list.map(self.components, function(p)
     local inputs = setmetatable(kernel.dust(p.weight, p.tau, p.gamma), { __index = p })
     inputs.M_B, inputs.var_M_B, inputs.var_X1 = p.M_B + distances.shift, p.sigma_M_B ^ 2, p.sigma_X1 ^ 2
@@ -120,7 +141,7 @@ end
 ---@return vela.Kernel
 function Mixture:selection(cuts)
   local distances = self.distances
-  cuts = cuts or self.cuts or {}
+  cuts = selection.shifted(cuts or self.cuts or {}, self.shifts)
   local sn = setmetatable({ modulus = distances.modulus, var_magnitude = self.sn.var_mB + distances.variance },
     { __index = self.sn })
   return kernel.new("selection", {}, list.map(self.components, function(p)
@@ -140,9 +161,14 @@ end
 
 ---@param finer? boolean under a finer quadrature
 ---@return vela.Expression log_likelihood of each supernova
+---@return vela.Expression? log_outlier the part of that which the outliers give
 function Mixture:pointwise(finer)
-  return self:_selected(function(part) return part:each(finer) end,
+  local ordinary = self:_selected(function(part) return part:each(finer) end,
     function(parts) return parts[1] + parts[2] + parts[3] end)
+  if not self.outliers then return ordinary end
+  local fraction = self.outliers.fraction
+  local outlying = functions.log(fraction) + self.outliers.mixture:pointwise(finer)
+  return functions.log_sum_exp(Expression.apply("log1p", -fraction) + ordinary, outlying), outlying
 end
 
 ---@param distances vela.Distances
@@ -151,8 +177,10 @@ end
 function Mixture:factor(distances, H0)
   self.distances = distances
   self.scale = { H0 = H0, M_B = list.map(self.components, function(component) return component.M_B end) }
-  return { log_likelihood = self:_selected(function(part) return part:total() end, Expression.total),
-    pointwise = self:pointwise(), observables = OBSERVABLES, limits = self.limits, hints = hints_of(self.components),
+  local pointwise = self:pointwise()
+  return { log_likelihood = self.outliers and functions.sum(pointwise)
+      or self:_selected(function(part) return part:total() end, Expression.total),
+    pointwise = pointwise, observables = OBSERVABLES, limits = self.limits, hints = hints_of(self.components),
     by_position = self.by_position, state = self }
 end
 

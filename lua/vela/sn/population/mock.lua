@@ -58,8 +58,34 @@ local function draw_truth(components, row, random)
     magnitude = M_B - p.alpha(row) * X1 + p.beta(row) * c_int + R_B * E }
 end
 
----Each row keeps its distance and errors, and is drawn again until the selection passes it: the
----likelihood is normalised in the same way.
+---A supernova keeps its row's errors, and is drawn again until the selection passes it: the likelihood is normalised in
+---the same way.
+---@param mixture vela.Mixture
+---@param evaluate vela.Evaluate
+---@param random vela.core.Random
+---@return fun(row: integer, modulus: number): table draw
+local function drawer(mixture, evaluate, random)
+  local components = evaluate_components(mixture, evaluate)
+  local variance = evaluate(mixture.distances.variance - mixture.included)
+  local passes, factor = selector(mixture.cuts or {}, evaluate, random), measurements.cholesky(mixture.data)
+  local shifts = mixture.shifts
+  local d_mB, d_x1, d_c = evaluate(shifts.mB), evaluate(shifts.x1), evaluate(shifts.c)
+  return function(row, modulus)
+    local xx, cx, cc, mx, mc, mm = factor(row)
+    for _ = 1, MOST_TRIES do
+      local first, second = random:normal(), random:normal()
+      local sn = draw_truth(components, row, random)
+      sn.x1 = sn.true_X1 + xx * first - d_x1(row)
+      sn.c = sn.true_c_int + sn.true_E + cx * first + cc * second - d_c(row)
+      sn.mB = sn.magnitude + modulus + mx * first + mc * second + math.sqrt(mm * mm + variance(row)) * random:normal()
+        - d_mB(row)
+      if passes(row, sn) then return sn end
+    end
+    return fail("at these values the selection passes none of %d supernovae like %s", MOST_TRIES,
+      mixture.data:column("name")[row])
+  end
+end
+
 ---@param mixture vela.Mixture
 ---@param evaluate vela.Evaluate
 ---@param random vela.core.Random
@@ -68,31 +94,20 @@ end
 ---@param moduli? number[] of the mock supernovae, where they are not those of their rows
 ---@return vela.Table
 local function mock(mixture, evaluate, random, template, rows, moduli)
-  local components, distances = evaluate_components(mixture, evaluate), mixture.distances
-  local modulus = evaluate(distances.modulus + distances.shift)
-  local variance = evaluate(distances.variance - mixture.included)
-  local passes, factor = selector(mixture.cuts or {}, evaluate, random), measurements.cholesky(mixture.data)
+  local modulus, outliers = evaluate(mixture.distances.modulus + mixture.distances.shift), mixture.outliers
+  local ordinary, outlier = drawer(mixture, evaluate, random), outliers and drawer(outliers.mixture, evaluate, random)
+  local fraction = evaluate(outliers and outliers.fraction or 0)
   local drawn = { mB = {}, x1 = {}, c = {}, true_population = {}, true_X1 = {}, true_c_int = {}, true_E = {} }
   for i, row in ipairs(rows) do
-    local xx, cx, cc, mx, mc, mm = factor(row)
-    local distance, tries = moduli and moduli[i] or modulus(row), 0
-    local sn
-    repeat
-      tries = tries + 1
-      if tries > MOST_TRIES then
-        fail("at these values the selection passes none of %d supernovae like %s", MOST_TRIES,
-          mixture.data:column("name")[row])
-      end
-      local first, second = random:normal(), random:normal()
-      sn = draw_truth(components, row, random)
-      sn.x1, sn.c = sn.true_X1 + xx * first, sn.true_c_int + sn.true_E + cx * first + cc * second
-      sn.mB = sn.magnitude + distance + mx * first + mc * second + math.sqrt(mm * mm + variance(row)) * random:normal()
-    until passes(row, sn)
+    local draw = outlier and random:uniform() < fraction(row) and outlier or ordinary
+    local sn = draw(row, moduli and moduli[i] or modulus(row))
     for name, values in pairs(drawn) do values[i] = sn[name] end
   end
   local wanted = list.positions(list.join(KEPT, measurements.COLUMNS, list.keys(mixture.columns)))
   local kept = list.filter(template:names(), function(name) return wanted[name] end)
-  return template:select(kept):with(drawn):with_meta { nature = known.of_mock(mixture) }
+  local result = template:select(kept):with(drawn):with_meta { nature = known.of_mock(mixture) }
+  result.meta.shifts = mixture.nuisances.systematics and result.meta.shifts
+  return result
 end
 
 return mock

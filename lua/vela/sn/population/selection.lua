@@ -27,7 +27,7 @@ local sqrt = functions.sqrt
 ---@class vela.Selection
 ---@field c? vela.Value[]|false `{ lo, hi }` in observed colour; false for no cut
 ---@field x1? vela.Value[]|false `{ lo, hi }` in observed stretch; false for no cut
----@field magnitude? vela.MagnitudeLimit
+---@field magnitude? vela.MagnitudeLimit|false false for none
 
 local selection = {}
 
@@ -58,7 +58,7 @@ local function bind_cut(cut, name, data, bind, is_known)
 end
 
 ---@param given any
----@param known table<string, number[]> the table's own cuts
+---@param known vela.Selection the table's own
 ---@param data vela.Table
 ---@param bind function
 ---@return vela.Selection? cuts with every value bound; nil when there are none
@@ -70,8 +70,8 @@ function selection.bind(given, known, data, bind)
   for _, name in ipairs { "c", "x1" } do
     cuts[name] = ranges[name] and bind_cut(ranges[name], name, data, bind, given[name] == nil) or nil
   end
-  if not given.magnitude then return (cuts.c or cuts.x1) and cuts, {} end
-  local limit = check.options(given.magnitude, { "cut", "sigma", "x1", "c" }, "the magnitude limit")
+  if not ranges.magnitude then return (cuts.c or cuts.x1) and cuts, {} end
+  local limit = check.options(ranges.magnitude, { "cut", "sigma", "x1", "c" }, "the magnitude limit")
   cuts.magnitude = {}
   for _, name in ipairs { "cut", "sigma", "x1", "c" } do
     local default = (name == "x1" or name == "c") and 0 or nil
@@ -82,6 +82,20 @@ function selection.bind(given, known, data, bind)
     fail("sigma of the magnitude limit cannot be zero")
   end
   return cuts, { limits.new(sigma, "sigma of the magnitude limit", 0) }
+end
+
+---Supernovae were selected as they were measured. These are the same cuts on the values that the systematics correct.
+---@param cuts vela.Selection
+---@param shifts table<string, vela.Value>
+---@return vela.Selection
+function selection.shifted(cuts, shifts)
+  local moved, limit = {}, cuts.magnitude
+  for _, name in ipairs { "c", "x1" } do
+    moved[name] = cuts[name] and list.map(cuts[name], function(value) return value + shifts[name] end)
+  end
+  moved.magnitude = limit and list.merged(limit,
+    { cut = limit.cut + shifts.mB + limit.x1 * shifts.x1 + limit.c * shifts.c })
+  return moved
 end
 
 ---@param limit vela.MagnitudeLimit

@@ -1,0 +1,113 @@
+-- The light-curve fits of Union3 (Rubin et al., "Union Through UNITY"), as a table that knows its own nature.
+
+local Table = require "vela.table.table"
+local column = require "vela.core.column"
+local disk = require "vela.base.disk"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local numpy = require "vela.core.numpy"
+local releases = require "vela.sn.data.releases"
+local settings = require "vela.base.settings"
+local source = require "vela.core.source"
+local symbols = require "vela.base.symbols"
+local unpickle = require "vela.sn.data.union3.pickle"
+
+local RELEASE = releases.named "union3"
+local COVARIANCES = { var_mB = 1, cov_mB_x1 = 2, cov_mB_c = 3, var_x1 = 5, cov_x1_c = 6, var_c = 9 } -- in the 3 × 3
+local COLUMNS = { "name", "z", "z_hel", "mB", "x1", "c", "var_mB", "var_x1", "var_c", "cov_mB_x1", "cov_mB_c",
+  "cov_x1_c", "log_mass", "log_mass_err", "survey", "ra", "dec", "limit_offset", "limit_colour" }
+local UNKNOWN_MASS = 1 -- the release gives a host with no measured mass a round value, with an error of this or more
+
+---The release's arrays are of 64-bit numbers, little-endian and in C's order.
+---@param array vela.Pickled
+---@param first? integer the place of the value within each supernova's part
+---@return vela.Column values one for each supernova
+local function numbers(array, first)
+  local _, shape, dtype, _, bytes = table.unpack(array.state)
+  local count = shape[1] or 1
+  return assert(numpy.numbers(bytes, 8 * (first or 1) - 7, #bytes // count, count, dtype.arguments[1]:sub(1, 1), 8,
+    false))
+end
+
+---@param value number|vela.Pickled a number, or NumPy's scalar or array of one
+---@return number
+local function number(value)
+  if type(value) == "number" then return value end
+  return value.state and numbers(value)[1] or (string.unpack("<d", value.arguments[2]))
+end
+
+---@param angle string|number|vela.Pickled in degrees, or as hours or degrees, minutes and seconds between colons
+---@param unit number the degrees in the first of those parts
+---@return number degrees
+local function degrees(angle, unit)
+  if type(angle) ~= "string" then return number(angle) end
+  local sign, whole, minutes, seconds = angle:match "^([+-]?)(%d+):(%d+):([%d.]+)$"
+  if not sign then return (assert(tonumber(angle), angle)) end
+  return (sign == "-" and -unit or unit) * (tonumber(whole) + tonumber(minutes) / 60 + tonumber(seconds) / 3600)
+end
+
+---@param name any such as "BULK_013"; or a kind, and a filter or a range of wavelengths
+---@return string name with its group before a dot
+local function systematic_name(name)
+  if type(name) == "string" then return (name:gsub("_", ".", 1)) end
+  return name[1] .. "." .. (type(name[2]) == "string" and name[2] or ("%d-%d"):format(table.unpack(name[2])))
+end
+
+---@return table inputs
+---@return table source
+local function read()
+  local file = RELEASE.files[1]
+  local path = releases.find(RELEASE, file.name)
+  local found = releases.blob_id(disk.read(path) or "")
+  if found ~= file.blob then
+    fail("%s is damaged, or is not the Union3 release: its git blob id is %s, not %s. Remove it, and run `vela fetch "
+      .. "union3`", path, found, file.blob)
+  end
+  local bytes, sha256 = source.bytes(path)
+  return unpickle(bytes or fail("cannot read %s: %s", path, sha256))[1], { path = path, sha256 = sha256 }
+end
+
+---@param inputs table
+---@param surveys string[]
+---@return table<string, any> columns
+local function columns_of(inputs, surveys)
+  local errors = list.map(inputs.mass_err, number)
+  local columns = {
+    name = list.map(inputs.snpaths, function(path) return path:match "[^/]*$" end),
+    z = numbers(inputs.z_CMB_list), z_hel = numbers(inputs.z_helio_list),
+    mB = numbers(inputs.mB_list), x1 = numbers(inputs.x1_list), c = numbers(inputs.c_list),
+    log_mass = column.new(list.map(inputs.mass, function(mass, i)
+      return not (errors[i] >= UNKNOWN_MASS and number(mass) % 1 == 0) and number(mass) or nil
+    end), { length = #errors }),
+    log_mass_err = errors,
+    survey = list.map(numbers(inputs.sample_list), function(index) return surveys[index + 1] end),
+    ra = list.map(inputs.RA, function(angle) return degrees(angle, 15) end),
+    dec = list.map(inputs.Dec, function(angle) return degrees(angle, 1) end),
+    limit_offset = list.map(inputs.mobs_cut0, number), limit_colour = list.map(inputs.mobs_cut1, number),
+  }
+  for name, place in pairs(COVARIANCES) do columns[name] = numbers(inputs.mBx1c_cov_list, place) end
+  return columns
+end
+
+---@return vela.Table
+local function union3()
+  if settings.simulated then fail "Union3 has no stand-in: run `vela fetch union3`, and leave out --simulated" end
+  local inputs, origin = read()
+  local surveys = list.map(inputs.sample_names, function(path) return path:match "([^/]*)_v1%.txt$" end)
+  local names, columns = list.join(COLUMNS), columns_of(inputs, surveys)
+  for k, systematic in ipairs(inputs.calib_names) do
+    for j, measurement in ipairs(symbols.SHIFTED) do
+      local shifts = numbers(inputs.d_mBx1c_dcalib_list, (j - 1) * #inputs.calib_names + k)
+      if shifts:min() ~= 0 or shifts:max() ~= 0 then
+        names[#names + 1] = ("d_%s.%s"):format(measurement, systematic_name(systematic))
+        columns[names[#names]] = shifts
+      end
+    end
+  end
+  return Table.new(names, columns, { meta = { sources = { origin }, zero_point = "Union3's", shifts = #names - #COLUMNS,
+    nature = { cuts = { c = { -0.3, 0.3 } }, holds = { lensing = true, sigma_v = true },
+      limits = { surveys = surveys, depth = list.map(inputs.est_mobs_cuts, number),
+        softness = list.map(inputs.est_mobs_sigmas, number) } } } })
+end
+
+return union3

@@ -1,0 +1,118 @@
+-- The vectors that a table's own facts add to a model: its systematics, and its surveys' magnitude limits. Terms that
+-- have one share it, member by member.
+
+local fail = require "vela.base.fail"
+local functions = require "vela.model.functions"
+local linalg = require "vela.core.linalg"
+local list = require "vela.base.list"
+local matrix = require "vela.core.matrix"
+local parameter = require "vela.model.parameter"
+local prior = require "vela.model.families"
+local symbols = require "vela.base.symbols"
+local systematics = require "vela.sn.data.systematics"
+local vector = require "vela.model.vector"
+
+local nuisances = {}
+
+-- Those of the limits are UNITY's, in mag (Rubin et al., "Union Through UNITY").
+local PRIORS = {
+  systematics = function() return prior.normal(0, 1) end,
+  depth = function(centres) return prior.normal(centres, 0.5) end,
+  softness = function(centres) return prior.truncated_normal(centres, 0.25, 0.1, 3) end,
+}
+
+---@class (private) vela.Nuisance
+---@field keys string[] those that a table has
+---@field centres number[] of their priors
+---@field vector vela.Parameter which may have other members too
+
+---@param name string
+---@param keys string[]
+---@param centres number[]
+---@return vela.Parameter
+local function new_vector(name, keys, centres)
+  local made = parameter(name, PRIORS[name](centres), { keys = keys })
+  made.is_own = true
+  return made
+end
+
+---@param mixture vela.Mixture which records it
+---@param name string
+---@param keys string[]
+---@param centres number[]
+---@return vela.Parameter
+local function claim(mixture, name, keys, centres)
+  local own = mixture.shared[name] or new_vector(name, keys, centres)
+  mixture.nuisances[name] = { keys = keys, centres = centres, vector = own }
+  return own
+end
+
+---@param mixture vela.Mixture
+---@return table<string, vela.Value> shifts of mB, x1 and c
+function nuisances.shifts(mixture)
+  local data, names, shifts = mixture.data, systematics.names(mixture.data), { mB = 0, x1 = 0, c = 0 }
+  if not names[1] then return shifts end
+  local all = claim(mixture, "systematics", names, list.filled(#names, 0))
+  local member_of, columns, members = list.positions(all.keys), {}, {}
+  for _, name in ipairs(systematics.columns(data)) do
+    local measurement, systematic = symbols.shift_in(name) ---@cast measurement -nil
+    columns[measurement], members[measurement] = columns[measurement] or {}, members[measurement] or {}
+    table.insert(columns[measurement], systematics.checked(data, name))
+    table.insert(members[measurement], member_of[systematic])
+    mixture.columns[name] = true
+  end
+  for measurement, own in pairs(columns) do
+    shifts[measurement] = linalg.transpose(matrix.from(own)) * vector.gather(all, members[measurement])
+  end
+  return shifts
+end
+
+---@param mixture vela.Mixture
+---@return vela.MagnitudeLimit? limit that its table knows
+function nuisances.limit(mixture)
+  local known, data = mixture.nature.limits, mixture.data
+  if not known then return nil end
+  for _, name in ipairs { "survey", "limit_offset", "limit_colour" } do
+    if not data:has(name) then
+      fail('the table has lost its column "%s", which gives its magnitude limits: keep that column', name)
+    end
+  end
+  local surveys, has_limit = data:column "survey", list.positions(known.surveys)
+  for row = 1, #data do
+    if not has_limit[surveys[row]] then
+      fail('%s is in survey "%s", which has no magnitude limit: state the limits yourself, in selection.magnitude',
+        data:column("name")[row], tostring(surveys[row]))
+    end
+  end
+  return { cut = claim(mixture, "depth", known.surveys, known.depth):by "survey" - functions.column "limit_offset",
+    sigma = claim(mixture, "softness", known.surveys, known.softness):by "survey", c = functions.column "limit_colour" }
+end
+
+---@param name string
+---@param mixtures vela.Mixture[] that have it
+---@return vela.Parameter vector with the members of them all
+local function united(name, mixtures)
+  local keys, centres, places = {}, {}, {}
+  for _, mixture in ipairs(mixtures) do
+    local own = mixture.nuisances[name]
+    for i, key in ipairs(own.keys) do
+      places[key] = places[key] or #keys + 1
+      keys[places[key]], centres[places[key]] = key, centres[places[key]] or own.centres[i]
+    end
+  end
+  return new_vector(name, keys, centres)
+end
+
+---@param mixture vela.Mixture
+---@param mixtures vela.Mixture[] all of a model's; those before this one share their vectors already
+---@return table<string, vela.Parameter> shared the vectors that it has in common with others
+function nuisances.shared(mixture, mixtures)
+  local shared = {}
+  for _, name in ipairs(list.keys(mixture.nuisances)) do
+    local peers = list.filter(mixtures, function(other) return other.nuisances[name] end)
+    if peers[2] then shared[name] = peers[1] ~= mixture and peers[1].nuisances[name].vector or united(name, peers) end
+  end
+  return shared
+end
+
+return nuisances
