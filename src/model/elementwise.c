@@ -67,8 +67,15 @@ static double sigmoid(double x) {
     return 1 / (1 + exp(-x));
 }
 
+/* libm is several times as fast as GSL, which is needed only where erfc underflows. */
 static double log_normal_cdf(double x) {
-    return x > 0 ? log1p(-erfc(x / M_SQRT2) / 2) : gsl_sf_log_erfc(-x / M_SQRT2) - M_LN2;
+    return x > 0     ? log1p(-erfc(x / M_SQRT2) / 2)
+           : x > -30 ? log(erfc(-x / M_SQRT2) / 2)
+                     : gsl_sf_log_erfc(-x / M_SQRT2) - M_LN2;
+}
+
+static double log_normal_cdf_slope(double x, double y) {
+    return x > -30 ? exp(-x * x / 2 - y) * (M_2_SQRTPI / (2 * M_SQRT2)) : gsl_sf_hazard(-x);
 }
 
 static double log_add_exp(double a, double b) {
@@ -105,7 +112,7 @@ static double student_cdf_by_nu(double x, double nu) {
     X(abs, fabs(a), copysign(1, a), 0)                                                             \
     X(sigmoid, sigmoid(a), (y) * (1 - y), 0)                                                       \
     X(log_gamma, gsl_sf_lngamma(a), gsl_sf_psi(a), 0)                                              \
-    X(log_normal_cdf, log_normal_cdf(a), gsl_sf_hazard(-a), 0)                                     \
+    X(log_normal_cdf, log_normal_cdf(a), log_normal_cdf_slope(a, y), 0)                            \
     X(barrier, a < 0 ? -INFINITY : 0, 0, 0)
 
 #define UNUSED __attribute__((unused))

@@ -123,11 +123,18 @@ static void forward(const struct call *call) {
 /* A row that nothing uses may have a slope of NaN, and must not pass it on. */
 static void add_row_slopes(const struct call *call, const struct operand *input,
                            const double *slopes) {
-    const struct operand *output = &call->output;
-    for (size_t i = 0; i < ((const struct rowwise *)call->data)->options.rows; i++) {
-        double adjoint = output->adjoint[operand_index(output, i)];
-        input->adjoint[operand_index(input, i)] += adjoint == 0 ? 0 : adjoint * slopes[i];
-    }
+    const double *adjoint = call->output.adjoint;
+    size_t rows = ((const struct rowwise *)call->data)->options.rows,
+           step = call->output.length > 1;
+    double sum = 0;
+    if (input->length > 1)
+        for (size_t i = 0; i < rows; i++)
+            input->adjoint[i] += adjoint[i * step] == 0 ? 0 : adjoint[i * step] * slopes[i];
+    else
+#pragma omp simd reduction(+ : sum) simdlen(8)
+        for (size_t i = 0; i < rows; i++)
+            sum += adjoint[i * step] == 0 ? 0 : adjoint[i * step] * slopes[i];
+    input->adjoint[0] += sum;
 }
 
 static void backward(const struct call *call) {

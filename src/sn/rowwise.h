@@ -16,9 +16,11 @@
 #define DUST_INPUTS(X) \
     X(amplitude) X(rate) X(shape) X(var_R_B)
 
+/* R_B is cut off R_B_gap below its mean, unless that is the constant infinity. `amplitude` then makes
+ * up for the part that is lost. */
 #define DENSITY_POPULATION_INPUTS(X) \
     DUST_INPUTS(X) X(M_B) X(var_M_B) X(X1) X(var_X1) X(c_int) X(var_c_int) X(R_B) X(alpha) \
-    X(beta)
+    X(beta) X(R_B_gap)
 
 /* What the data say of each supernova: these, and then each population's probability.
  * by_modulus is dp/d(modulus) / p, and by_modulus_twice the second derivative / p; `nodes` were

@@ -19,6 +19,8 @@ local function run(script, status)
   return result.out, result.folder
 end
 
+-- False alarms: 2e-2 for the calibration that must pass, by its design; 2e-2 for the six comparisons of `recover`, at
+-- three standard errors; under 1e-3 for the rest.
 describe("model:calibrate", function()
   it("passes a right analysis, and plots its ranks", function()
     local out, folder = run [[
@@ -88,7 +90,7 @@ end)
 describe("the tests of a calibration", function()
   it("give uniform ranks a uniform p", function()
     local stream, chances = random.new(support.seed(5)), {}
-    for i = 1, 1000 do
+    for i = 1, 2000 do
       local ranks = {}
       for j = 1, 100 do ranks[j] = stream:uniform() end
       chances[i] = significance.of_ranks(column.new(ranks))

@@ -12,6 +12,7 @@ local function agrees(expected, evidence)
   support.near(expected, evidence.log_evidence, 4 * evidence.error + 1e-4, "ln Z")
 end
 
+-- False alarms: by the scatter over ten seeds, about 5e-3 in all.
 describe("fit:evidence", function()
   it("is exact for a regression", function()
     local model, log_p = exact.regression(exact.line(30, 0.7), true)
@@ -115,10 +116,11 @@ describe("the error of bridge sampling", function()
       function(x) return 7 + log_density(x[1]) + log_density(x[2]) end, stream)
   end
 
+  -- The chains with a memory of 0.9 have an ESS of about 120, and the evidence is refused below 100.
   it("matches the scatter between runs, with and without autocorrelation", function()
-    for _, memory in ipairs { 0, 0.97 } do
+    for _, memory in ipairs { 0, 0.9 } do
       local scores = {}
-      for seed = 1, 40 do
+      for seed = 1, 80 do
         local log_integral, error = estimate(seed, memory)
         scores[seed] = (log_integral - 7) / error
       end

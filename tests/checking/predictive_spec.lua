@@ -9,10 +9,11 @@ end
 
 local function mean_y(rows) return rows:column("y"):mean() end
 
+-- False alarms: by the scatter over ten seeds, about 1e-3 in all.
 describe("predictive checks", function()
   it("draw from the exact prior and posterior predictive distributions", function()
     local data = exact.line(10, 0)
-    local model, options = exact.regression(data), { mocks = 1500, statistics = { y = mean_y } }
+    local model, options = exact.regression(data), { mocks = 4000, statistics = { y = mean_y } }
     local before = row_of(model:prior_predictive(options), "y")
     local after = row_of(model:sample():posterior_predictive(options), "y")
     local variance = 1 / (10 + 1 / 9)
@@ -42,7 +43,7 @@ describe("predictive checks", function()
   end)
 
   it("do not let a calibrator's fitted modulus predict it", function()
-    local check = exact.calibrators():sample():posterior_predictive { statistics = {
+    local check = exact.calibrators():sample():posterior_predictive { mocks = 1000, statistics = {
       poor_host = function(rows) return rows:column("mB")[6] end } }
     local row = row_of(check, "poor_host")
     support.near(0.31, (row.p97_5 - row.p2_5) / (2 * 1.96), 0.05)

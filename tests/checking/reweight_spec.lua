@@ -7,9 +7,10 @@ local parameter, prior = vela.parameter, vela.prior
 local function fit_of(x_prior)
   local x = parameter("x", x_prior)
   return vela.model { vela.likelihood.normal { value = 1, mean = x, sigma = 1 }, derived = { y = 2 * x } }
-    :sample { ess = 5000 }
+    :sample { ess = 10000 }
 end
 
+-- False alarms: by the scatter over ten seeds, about 1e-3 in all.
 describe("fit:reweight", function()
   it("gives the exact posterior under another prior", function()
     local result = fit_of(prior.normal(0, 3)):reweight { x = prior.normal(2, 1) }

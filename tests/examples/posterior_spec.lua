@@ -1,6 +1,8 @@
 local references = require "examples.reference_posteriors"
 local support = require "support"
 
+-- False alarms: by the scatter over ten seeds, about 1e-2 in all, nearly all from the widths of the long-tailed
+-- parameters.
 describe("posteriors on the real catalogue", function()
   local function slow(paper) return paper.calibrators:where(function(sn) return sn.x1 >= -0.8 end) end
 
@@ -15,7 +17,7 @@ describe("posteriors on the real catalogue", function()
   } do
     support.with_data("match the reference for " .. name, function()
       local paper = require "lib.two_population"
-      local fit = paper.model(options(paper)):sample { ess = 2000 }
+      local fit = paper.model(options(paper)):sample { ess = 3000 }
       assert.is_true(fit.converged)
       local summary = fit:summary()
       for quantity, figures in pairs(references[name]) do

@@ -6,6 +6,7 @@ local vela = require "vela"
 local parameter, prior, misfit = vela.parameter, vela.prior, posteriors.misfit
 local LIMIT = 4.5
 
+-- False alarms: about 20 misfits at 4.5 standard errors and two χ² at three, 7e-3 in all.
 for _, method in ipairs { "nuts", "ensemble" } do
   local function sample(model, ess)
     local fit = model:sample { method = method, ess = ess or 8000 }

@@ -8,6 +8,7 @@ local function paper()
   end)
 end
 
+-- False alarms: by the scatter over ten seeds, about 2e-2 in all, nearly all from the short run of the ensemble.
 describe("on the Hubble flow", function()
   support.with_data("the ensemble sampler agrees with NUTS", function()
     local model = paper().model()

@@ -11,6 +11,7 @@ local column, normal, parameter, prior = vela.column, vela.likelihood.normal, ve
 
 local function log_normal(x, mean, sd) return -((x - mean) / sd) ^ 2 / 2 - math.log(sd * math.sqrt(2 * math.pi)) end
 
+-- False alarms: by the scatter over ten seeds, about 1e-3 in all.
 describe("a vector parameter", function()
   local rows = vela.table { name = { "a", "b", "c", "d" }, y = { 1, 2, 4, 8 }, survey = { "n", "s", "n", "w" },
     bin = { 2, 1, 1, 2 } }

@@ -11,8 +11,9 @@ local prior_draws = require "vela.model.prior_draws"
 local random = require "vela.core.random"
 local settings = require "vela.base.settings"
 
--- Rounds of scouts go on until they have spent so many gradients, about a tenth of a quick fit's.
-local SCOUTS, MOST_ROUNDS, BUDGET, BUDGET_PER_DIMENSION = 16, 16, 1200, 400
+-- Rounds of scouts go on until they have spent so many gradients, about a tenth of a quick fit's. Where there are
+-- several peaks there may well be more, so that grows as the square of their number.
+local SCOUTS, MOST_ROUNDS, BUDGET, BUDGET_PER_DIMENSION = 16, 32, 1200, 400
 local SCOUT_STEPS, SCOUT_TOLERANCE, SCOUT_BOLDNESS = 200, 0.02, 3
 local MOST_PEAKS = 48
 local STREAM = -3
@@ -242,7 +243,7 @@ local function search(model, density, first, seed)
   for _ = 1, MOST_ROUNDS do
     local known = #self.peaks
     self:explore(self:draw_starts(stream))
-    if self.evaluations > budget and #self.peaks == known then break end
+    if self.evaluations > budget * known ^ 2 and #self.peaks == known then break end
   end
   self:count_copies()
   return self.peaks, #self.peaks < MOST_PEAKS

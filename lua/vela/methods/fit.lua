@@ -18,5 +18,6 @@ Fit.prior_sensitivity = require "vela.checking.sensitivity"
 Fit.posterior_predictive = require("vela.checking.predictive").posterior
 
 Fit.supernovae = require "vela.sn.checks.supernovae"
+Fit.budget = require "vela.sn.checks.budget"
 
 return Fit

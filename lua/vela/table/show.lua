@@ -6,6 +6,7 @@ local Table = require "vela.table.table" ---@class vela.Table
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local symbols = require "vela.base.symbols"
 local terminal = require "vela.host.terminal"
 local weights = require "vela.table.weights"
 
@@ -110,8 +111,10 @@ function Table:__tostring()
   local text, shown = grid(self, rows_to_show(#self, MOST_ROWS), room)
   local lines = { heading(self), text }
   if shown < #self._names then
-    local rest = list.map(table.move(self._names, shown + 1, #self._names, 1, {}), show.text)
-    lines[3] = layout.wrap(("and %s: %s"):format(counted(#rest, "more column"), table.concat(rest, ", ")))
+    local rest = table.move(self._names, shown + 1, #self._names, 1, {})
+    local named = list.map(list.filter(rest, function(name) return not symbols.shift_in(name) end), show.text)
+    named[#named + 1] = #named < #rest and ("%d that hold systematics"):format(#rest - #named) or nil
+    lines[3] = layout.wrap(("and %s: %s"):format(counted(#rest, "more column"), table.concat(named, ", ")))
   end
   return table.concat(lines, "\n")
 end

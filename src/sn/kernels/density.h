@@ -30,10 +30,17 @@ struct component {
 
 _Static_assert(VECTORS_IN(struct component) <= POPULATION_STATE, "the state must fit");
 
+INLINE const struct operand *slot_of(const struct block *block, size_t k, size_t offset) {
+    return &block->operands[VECTORS_IN(struct supernova) + k * VECTORS_IN(struct population) +
+                            offset / sizeof(vec)];
+}
+
 INLINE bool has_exponential_dust(const struct block *block, size_t k) {
-    size_t shape = offsetof(struct population, shape) / sizeof(vec);
-    return is_exponential(
-        &block->operands[VECTORS_IN(struct supernova) + k * VECTORS_IN(struct population) + shape]);
+    return is_exponential(slot_of(block, k, offsetof(struct population, shape)));
+}
+
+INLINE bool has_floor(const struct block *block, size_t k) {
+    return !isinf(slot_of(block, k, offsetof(struct population, R_B_gap))->value[0]);
 }
 
 /* Conditions colour on stretch, and magnitude on both, which leaves one integral over E. */
@@ -59,6 +66,7 @@ INLINE void condition(const struct supernova *sn, const struct population *p,
         .rate = p->rate,
         .power = p->shape - 1,
         .var_R_B = p->var_R_B,
+        .gap = p->R_B_gap,
     };
     part->over_var_x1 = over_var_x1;
     part->stretch_pull = off_x1 * over_var_x1;
@@ -69,9 +77,11 @@ INLINE void condition(const struct supernova *sn, const struct population *p,
     part->exponent = -0.5 * off_x1 * part->stretch_pull;
 }
 
-INLINE void add_window(const struct block *block, struct component *part, bool exponential) {
-    part->window =
-        place_window(&part->integrand, depth_for(block->node, DENSITY_DEPTH), exponential);
+INLINE void add_window(const struct block *block, struct component *part, bool exponential,
+                       bool floored) {
+    double depth = depth_for(block->node, DENSITY_DEPTH);
+    part->window = floored ? place_floored_window(&part->integrand, depth, exponential)
+                           : place_window(&part->integrand, depth, exponential);
     part->factor *= part->window.span;
     part->exponent -= 0.5 * part->window.least;
     if (!exponential)
@@ -130,6 +140,7 @@ INLINE void add_slopes(const struct population *p, const struct component *part,
     by->c_int += scale * colour.mean;
     by->var_c_int += scale * colour.variance;
     by->R_B += scale * sum->uE;
+    by->R_B_gap += scale * sum->by_gap;
     by->alpha -= p->X1 * u + scale * p->var_X1 * stretch.with_magnitude;
     by->beta += p->c_int * u + scale * p->var_c_int * colour.with_magnitude;
 }
@@ -148,17 +159,20 @@ INLINE vec mixture_density(const struct block *block) {
     vec top = splat(-1e300), zero = {0}, density = zero;
     for (size_t k = 0; k < count; k++) {
         if (has_exponential_dust(block, k))
-            add_window(block, &parts[k], true);
+            add_window(block, &parts[k], true, has_floor(block, k));
         else
-            add_window(block, &parts[k], false);
+            add_window(block, &parts[k], false, has_floor(block, k));
         top = v_less(zero, populations[k].amplitude, v_max(parts[k].exponent, top), top);
     }
     for (size_t k = 0; k < count; k++) {
         struct component *part = &parts[k];
         struct legendre_rule rule = rule_for(block->node, part->window.count);
-        part->moments = has_exponential_dust(block, k)
-                            ? integrate(&part->integrand, &part->window, rule, true)
-                            : integrate(&part->integrand, &part->window, rule, false);
+        bool exponential = has_exponential_dust(block, k);
+        part->moments = has_floor(block, k)
+                            ? integrate(&part->integrand, &part->window, rule, exponential, true)
+                        : exponential
+                            ? integrate(&part->integrand, &part->window, rule, true, false)
+                            : integrate(&part->integrand, &part->window, rule, false, false);
         part->factor *= v_exp(at_most(part->exponent - top, 300));
         density += populations[k].amplitude * part->factor * part->moments.total;
     }

@@ -3,7 +3,8 @@
  *     E^(shape-1) exp(-H(E)/2) / sqrt(V(E)),   V(E) = variance + var_R_B E^2,
  *     H(E) = 2 rate E + precision (excess - E)^2 + (residual - slope E)^2 / V(E).
  *
- * doc/science.md derives it. */
+ * Where R_B has a floor, the integrand is multiplied by the chance that R_B is above it, given E
+ * and the residual. doc/science.md derives both. */
 #pragma once
 
 #include "sn/kernels/block.h"
@@ -12,6 +13,7 @@ struct integrand {
     vec excess, precision;         /* the colour's estimate of E */
     vec residual, slope, variance; /* the magnitude, given stretch and colour */
     vec rate, power, var_R_B;      /* power = shape - 1 */
+    vec gap;                       /* from the floor of R_B up to its mean */
 };
 
 struct window {
@@ -20,10 +22,12 @@ struct window {
     vec count;       /* nodes that bring ln L within 1e-4 */
 };
 
-/* With u = (residual - slope E) / V and w = u^2 - 1 / V. */
+/* u and w are the integrand's first and second derivatives in the expected magnitude, over itself:
+ * with no floor, u = (residual - slope E) / V and w = u^2 - 1 / V. wE2 is twice that in var_R_B. */
 struct moments {
     vec total; /* the rest are sums with the same weights, not yet divided by it */
     vec E, E2, u, uE, w, wE2, log_E;
+    vec by_gap;
 };
 
 /* With V frozen, H is the parabola a E^2 - 2 b E + c. */
@@ -94,9 +98,42 @@ INLINE struct window place_window(const struct integrand *f, double depth, bool 
     return window;
 }
 
+/* Windows are placed for a Gaussian R_B of the same mean as the one that is cut off, and a wider
+ * spread, since that has the longer tail. The floor also gives the integrand an edge. */
+INLINE struct window place_floored_window(const struct integrand *f, double depth,
+                                          bool exponential) {
+    vec sd = v_sqrt(f->var_R_B), score = at_most(f->gap / sd, 20);
+    struct normal above = v_normal(score);
+    vec rise = above.density / (above.step + above.tail);
+    struct integrand like = *f;
+    like.slope += sd * rise;
+    like.var_R_B *= at_most(3 * (1 - rise * (rise + score)), 1);
+    struct window window = place_window(&like, depth + 4, exponential);
+    vec edge = window.span * v_abs(f->slope - f->gap) * rough_rsqrt(f->variance);
+    window.count += 4 + v_less(score, splat(5), 0.8 * edge, splat(0));
+    return window;
+}
+
+/* Given E and the residual, R_B is Gaussian, and so many of its widths above the floor. */
+INLINE void add_floored(struct moments *sum, const struct integrand *f, vec E, vec over_sd,
+                        vec pull, vec *share) {
+    vec over_width = v_rsqrt(f->var_R_B * f->variance) * v_inverse(over_sd);
+    vec from_gap = f->gap * over_width, from_data = f->var_R_B * E * pull * over_width;
+    vec score = from_gap + from_data, steepness = f->var_R_B * E * over_sd * over_sd * over_width;
+    struct normal above = v_normal(score);
+    vec edge = *share * above.density, u = -edge * steepness;
+    sum->u += u;
+    sum->uE += u * E;
+    sum->w += u * (2 * pull + score * steepness);
+    sum->wE2 += edge * (from_data - from_gap) *
+                v_inverse(over_width * over_width * f->var_R_B * f->var_R_B);
+    sum->by_gap += edge * over_width;
+    *share *= above.step + above.tail;
+}
+
 /* The integral is total * span * exp(-least / 2) * peak^power. */
 INLINE struct moments integrate(const struct integrand *f, const struct window *window,
-                                struct legendre_rule rule, bool exponential) {
+                                struct legendre_rule rule, bool exponential, bool floored) {
     /* The exponent, in powers of two, is a parabola in E less half the squared score. */
     vec a = -M_LOG2E / 2 * f->precision, b = M_LOG2E * (f->precision * f->excess - f->rate);
     vec c = a * f->excess * f->excess + M_LOG2E / 2 * window->least;
@@ -127,6 +164,8 @@ INLINE struct moments integrate(const struct integrand *f, const struct window *
         double weight = exponential ? node->weight : 2 * node->position * node->weight;
         vec share = v_exp2(at->exponent) * (weight * at->over_sd), E2 = at->E * at->E;
         vec pull = at->score * at->over_sd, curve = pull * pull - at->over_sd * at->over_sd;
+        if (floored)
+            add_floored(&sum, f, at->E, at->over_sd, pull, &share);
         vec u = share * pull, w = share * curve;
         sum.total += share;
         sum.E += share * at->E;

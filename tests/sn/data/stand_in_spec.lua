@@ -31,6 +31,7 @@ local function ladder_of(release)
   return rows:with_covariance(release.covariance())
 end
 
+-- False alarms: three comparisons at three standard errors, 8e-3 in all.
 describe("the stand-in release", function()
   it("has the samples and the faults of the real one", function()
     local release = stand_in.release()

@@ -4,6 +4,7 @@ local vela = require "vela"
 
 local control_test = vela.ladder.control_test
 
+-- False alarms: by the scatter over ten seeds, about 3e-4 in all.
 describe("the control test", function()
   local toy = ladders.toy()
   local function M_B_of(rows) return vela.ladder.fit(toy:take(rows)).M_B end

@@ -29,6 +29,7 @@ local function indefinite()
   return toy:with_covariance(covariance)
 end
 
+-- False alarms: by the scatter over ten seeds, under 1e-4.
 describe("the ladder's likelihood", function()
   it("is the normalised Gaussian, with calibrators, flow or both, in any order of rows", function()
     for _, data in ipairs { toy, toy:take { 6, 2, 7, 4, 1 }, ladders.calibrators(toy), ladders.flow(toy),
@@ -56,7 +57,7 @@ describe("the ladder's likelihood", function()
 
   it("has its maximum and its widths where least squares puts them", function()
     local model, closed = vela.model { ladder { data = toy, M_B = M_B, H0 = H0 } }, vela.ladder.fit(toy)
-    local best, fit = model:optimize(), model:sample { ess = 4000 }
+    local best, fit = model:optimize(), model:sample { ess = 10000 }
     support.near(closed.M_B, best.values.M_B, 1e-4)
     support.near(closed.H0, best.values.H0, 1e-2)
     support.near(closed.chi2, best.chi2, 1e-5)

@@ -51,6 +51,7 @@ local function assert_table(ladder, reference)
   end
 end
 
+-- False alarms: by the scatter over ten seeds, about 1e-3 for the control tests. Nothing else here is random.
 describe("the Pantheon+ ladder", function()
   support.with_data("gives the reference table as released", function() assert_table(released(), RELEASED) end)
 
@@ -88,7 +89,7 @@ describe("the Pantheon+ ladder", function()
     for _, case in ipairs { { P23, massive, 27, 2.0 }, { P23, red, 12, 2.3 }, { milky_way, massive, 27, 0.85 },
       { milky_way, red, 12, 1.4 } } do
       local ladder = ladders.with_dust(released():repair_siblings(), case[1])
-      local test = vela.ladder.control_test(ladder, { where = case[2] })
+      local test = vela.ladder.control_test(ladder, { where = case[2], draws = 100000 })
       assert.are.same({ case[3], 42 }, { #test.names, test.pool })
       support.near(case[4], test.significance, 0.15)
     end

@@ -18,6 +18,7 @@ local function problem(data, selection)
   return review_edges(model.terms[1], function(value) return { model:evaluate(value, {}) } end)[1]
 end
 
+-- False alarms: three counts at 1e-3, five comparisons at four standard errors, and one verdict at 1e-2.
 describe("the review of a sample's edges", function()
   it("reports about one in a hundred mocks of the model itself", function()
     for _, selection in ipairs { {}, CUTS, { magnitude = { cut = 19, sigma = 0.3 } } } do

@@ -6,6 +6,7 @@ local vela = require "vela"
 
 local parameter, uniform = vela.parameter, vela.prior.uniform
 
+-- False alarms: 44 scores at four estimated standard errors, and a few other comparisons at four: 7e-3 in all.
 describe("simulation", function()
   local data = populations.sample(60):with { limit = function(sn) return exact.modulus(sn.z, sn.z, 70) - 19.1 end }
   local f, truth = parameter("f", uniform(0, 1)), { f = 0.45, alpha = 0.175, beta = 2.8, ["young.gamma"] = 3 }
@@ -18,9 +19,9 @@ describe("simulation", function()
   -- follow the likelihood.
   local function worst_score(drawn_with, fitted_with)
     local source = vela.model { populations.flow(data, nil, { mixture = mixture, selection = drawn_with }) }
-    local scores, mocks = {}, 30
+    local scores, mocks = {}, 80
     for seed = 1, mocks do
-      local mock = source:simulate(truth, { seed = support.seed(seed), size = 200 })[1]
+      local mock = source:simulate(truth, { seed = support.seed(seed), size = 100 })[1]
       local model = vela.model { populations.flow(mock, nil, { mixture = mixture, selection = fitted_with }) }
       local gradient = program.gradient(model:_density(false), model:_coordinates(truth))
       for i = 1, #gradient do

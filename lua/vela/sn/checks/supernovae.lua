@@ -15,6 +15,7 @@ local vector = require "vela.model.vector"
 local view_of = require "vela.sn.checks.view"
 
 local AVERAGED_DRAWS, RUNS = 1000, 32
+local GIVEN = { "z", "x1", "c", "log_mass" }
 local MEASURES = { "E", "c_int", "mu", "residual" }
 
 ---@param draws vela.Draws
@@ -83,12 +84,16 @@ end
 ---@return string[] names
 ---@return table<string, vela.Column> columns through all the views
 local function described(draws, views)
-  local names, parts = { "name", "likelihood" }, {}
+  local names, parts = list.join({ "name", "likelihood" }, GIVEN), {}
   for i, view in ipairs(views) do
+    local data, mixture = view.term.data, view.term.state ---@cast data -nil
     parts[i] = posterior_means(draws, view)
-    parts[i].name = view.term.data:column "name"
+    parts[i].name = data:column "name"
     parts[i].likelihood = parts[i].name:map(function() return view.term.kind.name end)
-    for _, component in ipairs(view.term.state.components) do
+    for _, name in ipairs(GIVEN) do
+      parts[i][name] = (data:has(name) and data:column(name) or 0 / 0) + parts[i].E * 0
+    end
+    for _, component in ipairs(list.join(mixture.components, { mixture.outliers and { name = "outlier" } })) do
       if not list.positions(names)["p_" .. component.name] then names[#names + 1] = "p_" .. component.name end
     end
   end
@@ -104,9 +109,10 @@ end
 ---@field pull? string the quantity whose pull is wanted; "H0" if the fit has it
 ---@field seed? integer for the mocks behind the outlier scores; `--seed` unless given
 
----A row for each supernova of the population likelihoods: its probability of each population (`p_old` ...), `E`,
----`c_int`, the standardised modulus `mu` and its `residual`, each with an `_sd`; an `outlier` score in sigmas; and its
----`pull` on H0, the posterior mean with it less that without it.
+---A row for each supernova of the population likelihoods: its `z`, `x1`, `c` and `log_mass`; its probability of each
+---population (`p_old` ...) and, if outliers are fitted, `p_outlier`; `E`, `c_int`, the standardised modulus `mu` and
+---its `residual`, each with an `_sd`; an `outlier` score in sigmas; and its `pull` on H0, the posterior mean with it
+---less that without it.
 ---@param self vela.Fit
 ---@param options? vela.EachSupernovaOptions
 ---@return vela.Table

@@ -1,6 +1,7 @@
 -- What a population likelihood says of each of its supernovae, as expressions of the parameters.
 
 local Expression = require "vela.model.expression"
+local functions = require "vela.model.functions"
 local vector = require "vela.model.vector"
 
 ---A prior this wide on a modulus, in mag², leaves the distance to the light curve, and the arithmetic its digits.
@@ -9,7 +10,8 @@ local VAGUE_VARIANCE = 1e3
 ---@class (private) vela.View
 ---@field term vela.Term
 ---@field index integer of the term
----@field log_density vela.Expression before selection; a calibrator's is given the other hosts, not its own
+---@field log_density vela.Expression before selection; a calibrator's is given the other hosts, not its own. With
+---outliers, it is all of ln L
 ---@field averaged table<string, vela.Expression> those whose posterior means are wanted
 
 ---Tweedie's formula: under a Gaussian prior, the posterior mean and variance of the modulus follow from the first two
@@ -43,11 +45,14 @@ local function view(model, index, conditionals)
     mu = mu, mu_squared = mu ^ 2 + variance,
     residual = residual, residual_squared = residual ^ 2 + variance + distances.variance + host_variances,
   }
+  local log_outlier = select(2, mixture:pointwise())
+  averaged.p_outlier = log_outlier and functions.exp(log_outlier - term.pointwise)
+  local ordinary = 1 - (averaged.p_outlier or 0)
   for k, component in ipairs(mixture.components) do
-    averaged["p_" .. component.name] = (averaged["p_" .. component.name] or 0) + details[k]
+    averaged["p_" .. component.name] = (averaged["p_" .. component.name] or 0) + ordinary * details[k]
   end
   return { term = term, index = index, averaged = averaged,
-    log_density = given_other_hosts(mixture:density(host_variances):each()) }
+    log_density = log_outlier and term.pointwise or given_other_hosts(mixture:density(host_variances):each()) }
 end
 
 return view

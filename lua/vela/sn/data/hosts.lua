@@ -2,6 +2,7 @@
 
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
+local combine_rows = require "vela.sn.data.host_rows"
 local dialects = require "vela.sn.data.dialects"
 local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
@@ -17,6 +18,8 @@ local COLUMNS = { "host", "supernovae", "mu", "sigma" }
 -- From the Magellanic Clouds to z = 0.2; a distance in megaparsecs or a missing-value code mostly falls outside.
 local LEAST_MODULUS, GREATEST_MODULUS = 18, 40
 local HUBBLE_MODULUS, PECULIAR = 43.16, 0.003 -- the modulus of c/H0 at 70 km/s/Mpc, and 900 km/s as a redshift
+local GROUPS, GROUP_ERROR = { "method", "source" }, "sigma_zero_point" -- the columns used unless others are named
+local MASER_ERROR = 0.032 -- mag, of the distance to NGC 4258
 
 hosts.split = spellings.split
 
@@ -58,22 +61,24 @@ local function column_of(given, name)
 end
 
 ---@param given vela.Table
----@return string[] names
----@return string[] supernovae with commas between them
+---@return string[] names of each row's host
+---@return table<string, string[]> supernovae of each host
 local function read_names(given)
   local host_column, listed = column_of(given, "host"), column_of(given, "supernovae")
-  local names, supernovae, seen, host_of = {}, {}, {}, {}
+  local names, supernovae, host_of = {}, {}, {}
   for i = 1, #given do
     local name = tostring(host_column[i] or fail("row %d of the hosts has no host name", i))
     local own = hosts.split(tostring(listed[i] or ""))
-    if seen[name] then fail("host %s has two rows; list all its supernovae in one, with commas between them", name) end
     if #own == 0 then fail("host %s has no supernovae", name) end
+    names[i], supernovae[name] = name, supernovae[name] or {}
     for _, supernova in ipairs(own) do
       local key = spellings.key(supernova)
-      if host_of[key] then fail("supernova %s is in both %s and %s", supernova, host_of[key], name) end
+      if (host_of[key] or name) ~= name then
+        fail("supernova %s is in both %s and %s", supernova, host_of[key], name)
+      end
+      if not host_of[key] then table.insert(supernovae[name], supernova) end
       host_of[key] = name
     end
-    names[i], supernovae[i], seen[name] = name, table.concat(own, ","), true
   end
   return names, supernovae
 end
@@ -116,33 +121,69 @@ end
 ---@param given vela.Table
 ---@param names string[]
 ---@param options vela.HostsOptions
+---@return fun(i: integer, j: integer): number covariance that two rows have by being in one group
+local function within_groups(given, names, options)
+  local errors = options.group_error or given:has(GROUP_ERROR) and GROUP_ERROR
+  local keys = type(options.group) == "string" and { options.group } or options.group
+    or list.filter(GROUPS, function(name) return given:has(name) end)
+  if not errors and not options.group then return function() return 0 end end
+  if not errors or not keys[1] then
+    fail "an error that is shared within groups needs both `group`, the columns that name them, and `group_error`"
+  end
+  local shared = read_numbers(type(errors) == "string" and given or given:with { [GROUP_ERROR] = errors }, names,
+    type(errors) == "string" and errors or GROUP_ERROR, -1e-9, 5)
+  local groups = list.map(names, function(name, i)
+    return table.concat(list.map(keys, function(key)
+      return tostring(given:column(key)[i] or fail("host %s has no %s in row %d", name, key, i))
+    end), "\n")
+  end)
+  return function(i, j) return groups[i] == groups[j] and shared[i] * shared[j] or 0 end
+end
+
+---@param given vela.Table
+---@param names string[]
+---@param options vela.HostsOptions
 ---@return vela.Table given with its total covariance
 local function with_errors(given, names, options)
   local covariance = options.covariance or given:covariance()
-  if (covariance == nil) == (options.shared_error == nil) then
+  if (covariance == nil) == (options.shared_error == nil) or covariance and (options.group or options.group_error) then
     fail("say in one way how the hosts' errors are correlated: by a covariance, or by shared_error, the error in mag "
       .. "that they have in common (0 if they are independent)")
   end
   if covariance then return with_matrix(given, names, covariance) end
   local shared, own = check.number(options.shared_error, "shared_error"), read_numbers(given, names, "sigma", 0, 5)
   if shared < 0 then fail("shared_error is %g, and cannot be negative", shared) end
-  return given:with_covariance(tabulate(#own, function(i, j) return shared ^ 2 + (i == j and own[i] ^ 2 or 0) end))
+  local in_group = within_groups(given, names, options)
+  return given:with_covariance(tabulate(#own, function(i, j)
+    return shared ^ 2 + in_group(i, j) + (i == j and own[i] ^ 2 or 0)
+  end))
+end
+
+---@return vela.Table
+function hosts.measurements()
+  local file = reading.read(settings.root .. "/data/host_distances.txt")
+  local rows = with_errors(file, (read_names(file)), { shared_error = MASER_ERROR })
+  local covariance = rows:covariance() --[[@as vela.Matrix]]
+  return rows:with { sigma_own = file:column "sigma",
+    sigma = function(_, i) return math.sqrt(covariance:get(i, i)) end }
 end
 
 ---@param given vela.Table|string
 ---@param options? vela.HostsOptions
 ---@return vela.Table
 function hosts.new(given, options)
-  options = check.options(options, { "shared_error", "covariance" }, "hosts")
+  options = check.options(options, { "shared_error", "group", "group_error", "covariance" }, "hosts")
   if type(given) == "string" then given = reading.read(given) end
   if #check.instance(given, Table, "the hosts") == 0 then fail "the table of hosts is empty" end
   local names, supernovae = read_names(given)
   local mu = read_numbers(given, names, "mu", LEAST_MODULUS, GREATEST_MODULUS)
   local correlated = with_errors(given, names, options)
-  local covariance = correlated:covariance() --[[@as vela.Matrix]]
-  local sigma = list.map(names, function(_, i) return math.sqrt(covariance:get(i, i)) end)
-  return Table.new(COLUMNS, { host = names, supernovae = supernovae, mu = mu, sigma = sigma },
-    { marks = given.marks, meta = correlated.meta }):with_covariance(covariance)
+  local found = combine_rows(names, mu, correlated:covariance() --[[@as vela.Matrix]])
+  return Table.new(COLUMNS, { host = found.hosts, mu = found.mu,
+    supernovae = list.map(found.hosts, function(name) return table.concat(supernovae[name], ",") end),
+    sigma = list.map(found.hosts, function(_, i) return math.sqrt(found.covariance:get(i, i)) end),
+  }, { marks = given.marks, meta = list.merged(correlated.meta, { agreement = found.agreement }) })
+    :with_covariance(found.covariance)
 end
 
 ---@param given vela.Table of hosts

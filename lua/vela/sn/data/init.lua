@@ -40,15 +40,30 @@ end
 ---@return vela.Table
 function data.cepheid_hosts() return require("vela.sn.data.hosts").cepheids() end
 
+---A hundred published distances of 47 supernova hosts, by six methods (Casertano et al. 2026), a row for each
+---measurement and with their covariance. Choose rows by `method` or `source`, and hand them to `vela.data.hosts`.
+---@return vela.Table distances `host supernovae method source mu sigma sigma_zero_point sigma_own`
+function data.host_distances() return require("vela.sn.data.hosts").measurements() end
+
 ---@class vela.HostsOptions
 ---@field shared_error? number an error (mag) common to all hosts, added to each one's own `sigma`; 0 for none
+---@field group? string|string[] the columns that put rows in groups; `method` and `source`, if the table has them
+---@field group_error? string|number an error (mag) that the rows of a group share too, or its column;
+---`sigma_zero_point`, if the table has it
 ---@field covariance? vela.Matrix|string|number[][] instead, the total covariance (mag²), or the path of its file
 
----Host distances of your own, such as TRGB or JWST ones, to use in place of `cepheid_hosts()`.
+---Host distances of your own, such as TRGB or JWST ones, to use in place of `cepheid_hosts()`. Several rows of one
+---host are combined, and `meta.agreement` has their `chi2`, `dof` and `p`.
 ---@param distances vela.Table|string a table or file with the columns `host supernovae mu sigma`
 ---@param options? vela.HostsOptions how the errors are correlated, unless the table carries a covariance
 ---@return vela.Table
 function data.hosts(distances, options) return require("vela.sn.data.hosts").new(distances, options) end
+
+---Stacks tables of supernovae that share a zero point. A supernova that is in several is kept from the first, and
+---`meta.overlap` lists the rest. The column `catalogue` numbers the tables.
+---@param tables vela.Table[] each from `:supernovae()`
+---@return vela.Table
+function data.combine(tables) return require "vela.sn.data.combine"(tables) end
 
 ---Every option but the first three names a column that vela would not find by itself.
 ---@class vela.CatalogueOptions

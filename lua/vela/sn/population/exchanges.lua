@@ -8,9 +8,9 @@ local Population = require("vela.sn.population.population").Population
 ---@return vela.Exchange
 local function exchange_of(first, second)
   local swap, weights = {}, {}
-  for _, slot in ipairs(Population._slots) do
+  for _, slot in ipairs(Population._filled(first)) do
     local own, others = Expression.find({ first[slot.name] }, "parameter"),
-      Expression.find({ second[slot.name] }, "parameter")
+      Expression.find({ second[slot.name] or 0 }, "parameter")
     for i, parameter in ipairs(#own == #others and own or {}) do
       if parameter.length == others[i].length then swap[parameter], swap[others[i]] = others[i], parameter end
     end

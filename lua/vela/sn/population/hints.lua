@@ -23,7 +23,7 @@ local function hints_of(components)
   local hints = {}
   for _, component in ipairs(components) do
     local bends = bends_of(component)
-    for _, slot in ipairs(Population._slots) do
+    for _, slot in ipairs(Population._filled(component)) do
       local value = Expression.of(component[slot.name])
       value = value.op == "gather" and value.args[1] or value -- a vector, of which each row takes a member
       local before = hints[value] or {}

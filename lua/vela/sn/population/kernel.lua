@@ -15,9 +15,10 @@ local LEAST_TAU = 1e-9
 ---@param weight vela.Value
 ---@param tau vela.Value
 ---@param gamma vela.Value
+---@param least_tau? number
 ---@return table<string, vela.Value> inputs `amplitude`, `rate` and `shape`
-function kernel.dust(weight, tau, gamma)
-  local rate = gamma / Expression.apply("max", tau, LEAST_TAU)
+function kernel.dust(weight, tau, gamma, least_tau)
+  local rate = gamma / Expression.apply("max", tau, least_tau or LEAST_TAU)
   local constant = gamma == 1 and rate or functions.exp(gamma * functions.log(rate)
     - densities.log_gamma(gamma))
   return { amplitude = weight * constant, rate = rate, shape = gamma }

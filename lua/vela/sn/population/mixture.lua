@@ -5,6 +5,7 @@ local Population = require("vela.sn.population.population").Population
 local binding = require "vela.model.binding"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local floor = require "vela.sn.population.floor"
 local functions = require "vela.model.functions"
 local hints_of = require "vela.sn.population.hints"
 local kernel = require "vela.sn.population.kernel"
@@ -66,7 +67,7 @@ function Mixture:_add(weight, population)
   ---@type table<string, any>
   local component = { name = population.name, weight = self.bind(weight, "the weight of " .. population.name) }
   table.insert(self.limits, limits.new(component.weight, "the weight of " .. population.name, 0, 1))
-  for _, slot in ipairs(Population._slots) do
+  for _, slot in ipairs(Population._filled(population)) do
     local label, given = population.name .. "." .. slot.name, population[slot.name]
     local value = self.bind(given, label)
     component[slot.name] = type(given) == "number" and given or value
@@ -129,7 +130,7 @@ function Mixture:density(extra_variance)
   local sn, shifts, distances = self.sn, self.shifts, self.distances
   local shared = setmetatable({ magnitude = sn.mB + shifts.mB - distances.modulus, x1 = sn.x1 + shifts.x1,
     c = sn.c + shifts.c, var_magnitude = sn.var_mB + distances.variance + extra_variance }, { __index = sn })
-  return kernel.new("density", shared, list.map(self.components, function(p)
+  return kernel.new("density", shared, list.map(list.map(self.components, floor.for_density), function(p)
     local inputs = setmetatable(kernel.dust(p.weight, p.tau, p.gamma), { __index = p })
     inputs.M_B, inputs.var_M_B, inputs.var_X1 = p.M_B + distances.shift, p.sigma_M_B ^ 2, p.sigma_X1 ^ 2
     inputs.var_c_int, inputs.var_R_B = p.sigma_c_int ^ 2, p.sigma_R_B ^ 2
@@ -138,24 +139,29 @@ function Mixture:density(extra_variance)
 end
 
 ---@param cuts? vela.Selection its own unless given
+---@param finer? boolean
 ---@return vela.Kernel
-function Mixture:selection(cuts)
+function Mixture:selection(cuts, finer)
   local distances = self.distances
   cuts = selection.shifted(cuts or self.cuts or {}, self.shifts)
   local sn = setmetatable({ modulus = distances.modulus, var_magnitude = self.sn.var_mB + distances.variance },
     { __index = self.sn })
-  return kernel.new("selection", {}, list.map(self.components, function(p)
-    return selection.gate(cuts, sn, setmetatable({ M_B = p.M_B + distances.shift }, { __index = p }))
+  local parts = list.flatten(list.map(self.components, function(p)
+    return cuts.magnitude and floor.slices(p, finer) or { p }
+  end))
+  return kernel.new("selection", {}, list.map(parts, function(p)
+    return selection.gate(cuts, sn, list.merged(p, { M_B = p.M_B + distances.shift }))
   end), self.order, cuts)
 end
 
 ---@param of fun(kernel: vela.Kernel): vela.Expression takes an output of a kernel
 ---@param add fun(parts: vela.Value[]): vela.Expression
+---@param finer? boolean
 ---@return vela.Expression log_likelihood with the selection
-function Mixture:_selected(of, add)
+function Mixture:_selected(of, add, finer)
   local density = of(self:density(0))
   if not self.cuts then return density end
-  return add { density, -of(self:selection()),
+  return add { density, -of(self:selection(nil, finer)),
     self.cuts.magnitude and selection.log_chance(self.cuts.magnitude, self.sn) or 0 }
 end
 
@@ -164,7 +170,7 @@ end
 ---@return vela.Expression? log_outlier the part of that which the outliers give
 function Mixture:pointwise(finer)
   local ordinary = self:_selected(function(part) return part:each(finer) end,
-    function(parts) return parts[1] + parts[2] + parts[3] end)
+    function(parts) return parts[1] + parts[2] + parts[3] end, finer)
   if not self.outliers then return ordinary end
   local fraction = self.outliers.fraction
   local outlying = functions.log(fraction) + self.outliers.mixture:pointwise(finer)

@@ -2,6 +2,7 @@
 
 local Population = require("vela.sn.population.population").Population
 local fail = require "vela.base.fail"
+local floor = require "vela.sn.population.floor"
 local known = require "vela.sn.population.known"
 local list = require "vela.base.list"
 local measurements = require "vela.sn.population.measurements"
@@ -17,7 +18,10 @@ local KEPT = { "name", "z", "z_hel", "calibrator", "host", "log_mass", "surveys"
 local function evaluate_components(mixture, evaluate)
   return list.map(mixture.components, function(component)
     local values = { name = component.name, weight = evaluate(component.weight) }
-    for _, slot in ipairs(Population._slots) do values[slot.name] = evaluate(component[slot.name]) end
+    for _, slot in ipairs(Population._filled(component)) do values[slot.name] = evaluate(component[slot.name]) end
+    if component.R_B_min then
+      values.R_B, values.sigma_R_B, values.floor = table.unpack(list.map({ floor.gaussian(component) }, evaluate))
+    end
     return values
   end)
 end
@@ -53,7 +57,8 @@ local function draw_truth(components, row, random)
   local c_int = p.c_int(row) + p.sigma_c_int(row) * random:normal()
   local E = p.tau(row) / p.gamma(row) * random:gamma(p.gamma(row))
   local M_B = p.M_B(row) + p.sigma_M_B(row) * random:normal()
-  local R_B = p.R_B(row) + p.sigma_R_B(row) * random:normal()
+  local R_B = p.R_B(row) + p.sigma_R_B(row)
+    * (p.floor and random:between(p.floor(row), math.huge) or random:normal())
   return { true_population = p.name, true_X1 = X1, true_c_int = c_int, true_E = E,
     magnitude = M_B - p.alpha(row) * X1 + p.beta(row) * c_int + R_B * E }
 end

@@ -1,4 +1,4 @@
--- Populations of supernovae: a name and twelve slots.
+-- Populations of supernovae: a name and its slots.
 
 local Expression = require "vela.model.expression"
 local Prior = require "vela.model.prior"
@@ -14,7 +14,7 @@ local uniform = require("vela.model.families").uniform
 ---@class vela.Slot
 ---@field name string
 ---@field default? number[] the bounds of its uniform prior
----@field value? vela.Value the default itself
+---@field value? vela.Value|false the default itself; false if the slot may stay empty
 ---@field typical? number where a search for the mode may start
 ---@field least? number
 ---@field most? number
@@ -31,6 +31,7 @@ local SLOTS = {
   { name = "gamma", value = 1, typical = 2, least = 1, most = 20 },
   { name = "R_B", default = { 0, 8 }, typical = 3.5 },
   { name = "sigma_R_B", default = { 0, 2 }, typical = 0.6, least = 0 },
+  { name = "R_B_min", value = false, typical = 1 },
   -- One parameter each, so that every population that leaves them out shares them.
   { name = "alpha", value = parameter("alpha", uniform(0, 0.5)), typical = 0.15 },
   { name = "beta", value = parameter("beta", uniform(0, 6)), typical = 2.8 },
@@ -50,13 +51,14 @@ local POSITIONS = list.positions(NAMES)
 ---@field gamma? any shape of the reddening's distribution, from 1 to 20; 1, the exponential
 ---@field R_B? any mean extinction per unit of reddening; uniform(0, 8)
 ---@field sigma_R_B? any its dispersion; uniform(0, 2)
+---@field R_B_min? any the value below which R_B is cut off; R_B and sigma_R_B are those before the cut. None, or false
 ---@field alpha? any slope of magnitude with stretch; uniform(0, 0.5), one for the whole model
 ---@field beta? any slope of magnitude with intrinsic colour; uniform(0, 6), one for the whole model
 
 ---Supernovae that share distributions of magnitude, stretch, colour and dust. `population.tau` is a slot's value.
 ---@class vela.Population: vela.Slots
 ---@field name string
-local Population = { __name = "vela.Population", _slots = SLOTS }
+local Population = { __name = "vela.Population" }
 
 function Population.__index(_, key) return Population[key] or check.unknown("slot", key, NAMES) end
 
@@ -97,8 +99,9 @@ local function make(name, given, base)
   local fields = { name = name }
   for _, slot in ipairs(SLOTS) do
     local label, value = name .. "." .. slot.name, given[slot.name]
-    if value == nil then value = base and base[slot.name] or slot.value or uniform(table.unpack(slot.default)) end
-    fields[slot.name] = value_of(label, value)
+    if value == nil then value = base and base[slot.name] or slot.value end
+    if value == nil then value = uniform(table.unpack(slot.default)) end
+    fields[slot.name] = (value or slot.value ~= false) and value_of(label, value)
     if slot.least then limits.new(fields[slot.name], label, slot.least, slot.most) end
   end
   return setmetatable(fields, Population)
@@ -110,11 +113,16 @@ end
 ---@return vela.Population
 function Population:with(name, slots) return make(name, slots, self) end
 
+---@param slots table a population, or its slots bound to a table
+---@return vela.Slot[] slots those that are not empty
+function Population._filled(slots) return list.filter(SLOTS, function(slot) return slots[slot.name] end) end
+
 function Population.__names() return NAMES end
 
 function Population:__tostring()
-  local rows = list.map(NAMES, function(slot)
-    return { slot, type(self[slot]) == "number" and ("%g"):format(self[slot]) or tostring(self[slot]) }
+  local rows = list.map(Population._filled(self), function(slot)
+    local value = self[slot.name]
+    return { slot.name, type(value) == "number" and ("%g"):format(value) or tostring(value) }
   end)
   return ("Population %s\n%s"):format(self.name, layout.grid(rows, { header = { "slot", "value" }, align = "ll" }))
 end

@@ -33,6 +33,8 @@ local selection = {}
 
 ---Stands for an open end of a cut.
 local FAR = 1e3
+---With less dust than this, in mag, the slopes of the closed form for a cut in colour are lost in rounding.
+local LEAST_TAU = 1e-6
 
 ---@param cut any
 ---@param name "c"|"x1"
@@ -141,7 +143,8 @@ end
 ---@param p table<string, vela.Value> the slots and `weight`
 ---@return table<string, vela.Value>
 function selection.gate(cuts, sn, p)
-  local gate = (cuts.c or cuts.magnitude) and kernel.dust(p.weight, p.tau, p.gamma) or kernel.dust(p.weight, 1, 1)
+  local gate = (cuts.c or cuts.magnitude) and kernel.dust(p.weight, p.tau, p.gamma, LEAST_TAU)
+    or kernel.dust(p.weight, 1, 1)
   local scatter = { c_with_x1 = 0 }
   gate.var_margin = 1
   if cuts.x1 then
