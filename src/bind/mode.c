@@ -2,6 +2,7 @@
 #include "bind/column.h"
 #include "bind/matrix.h"
 #include "bind/target.h"
+#include "infer/metric.h"
 #include "infer/workers.h"
 
 #include <gsl/gsl_math.h>
@@ -113,8 +114,28 @@ static int scout(lua_State *L) {
     return 1;
 }
 
+static int covariance(lua_State *L) {
+    const gsl_matrix *given[] = {bind_check_matrix(L, 1), bind_check_matrix(L, 2)};
+    size_t count = given[0]->size1, size = given[0]->size2;
+    luaL_argcheck(L, given[1]->size1 == count && given[1]->size2 == size, 2, "one for each draw");
+    gsl_matrix *draws = bind_push_matrix(L, count, size),
+               *gradients = bind_push_matrix(L, count, size);
+    gsl_matrix *result = bind_push_matrix(L, size, size);
+    gsl_matrix_memcpy(draws, given[0]);
+    gsl_matrix_memcpy(gradients, given[1]);
+    gsl_matrix_set_identity(result);
+    struct metric metric;
+    bool done = metric_open(&metric, size) && metric_set(&metric, result) &&
+                metric_adapt(&metric, draws, gradients, 1e-9);
+    if (done)
+        metric_covariance(&metric, result);
+    metric_close(&metric);
+    return done ? 1 : luaL_error(L, "not enough memory");
+}
+
 LUA_MODULE(core, mode) {
-    static const luaL_Reg functions[] = {{"find", find}, {"scout", scout}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"find", find}, {"scout", scout}, {"covariance", covariance}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -51,6 +51,11 @@ bool metric_set(struct metric *metric, const gsl_matrix *covariance) {
     return true;
 }
 
+void metric_covariance(const struct metric *metric, gsl_matrix *covariance) {
+    gsl_matrix_view factor = view(metric, metric->rows);
+    gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, &factor.matrix, &factor.matrix, 0, covariance);
+}
+
 /* One block of a weighted sum of lines, kept in registers. BLAS's trmv takes a lock each call. */
 VECTORISED static void combine(const double *lines, size_t stride, const double *weights,
                                size_t count, double *result) {

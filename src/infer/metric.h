@@ -24,6 +24,9 @@ void metric_close(struct metric *metric);
 /* Makes L the Cholesky factor of `covariance`; false if it has none. */
 bool metric_set(struct metric *metric, const gsl_matrix *covariance);
 
+/* covariance = L L'. */
+void metric_covariance(const struct metric *metric, gsl_matrix *covariance);
+
 /* result = L z: a step in the density's coordinates. */
 void metric_colour(const struct metric *metric, const double *z, double *result);
 /* result = L' gradient: the gradient with respect to z. */

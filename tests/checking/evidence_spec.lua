@@ -96,6 +96,19 @@ describe("fit:evidence", function()
   end)
 end)
 
+describe("the evidence of 400 parameters", function()
+  it("comes from a default fit", function()
+    local size, prior = 400, vela.prior
+    local x = vela.parameter("x", prior.normal(0, 2), { size = size })
+    local shared, rate = vela.parameter("shared", prior.normal(0, 1)), vela.parameter("rate", prior.gamma(2, 1))
+    local evidence = vela.model { parameters = { rate }, vela.likelihood.normal { value = 1, mean = x + shared,
+      sigma = 1 } }:sample():evidence()
+    local expected = -(size * math.log(2 * math.pi * 5) + math.log(1 + size / 5) + size / (5 + size)) / 2
+    assert.is_true(evidence.error < 0.05)
+    support.near(expected, evidence.log_evidence, 4.5 * evidence.error)
+  end)
+end)
+
 describe("the error of bridge sampling", function()
   -- Autoregressive chains of two values, each the sinh of a Gaussian and so heavy in its tails.
   local function estimate(seed, memory)

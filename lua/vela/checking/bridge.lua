@@ -7,15 +7,17 @@ local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
+local mode = require "vela.core.mode"
 
 local MOST_DRAWS = 4000 -- at which the density is evaluated; as many again come from the Gaussian
-local LEAST_DRAWS_A_DIMENSION = 3
+local LEAST_DRAWS_A_DIMENSION, LEAST_WITH_GRADIENTS = 3, 1.5
 local TOLERANCE, MOST_ROUNDS = 1e-9, 1000
 
 ---@class (private) vela.Chains draws of unbounded coordinates: chains one after another, step by step
 ---@field columns vela.Column[]
 ---@field chains integer
 ---@field walkers integer draws a step
+---@field gradient? fun(coordinates: number[]): vela.Column of the log density
 
 ---A Gaussian that was fitted to the draws that also judge it would bias the result.
 ---@param sample vela.Chains
@@ -35,10 +37,9 @@ local function split(sample)
 end
 
 ---@param columns vela.Column[]
----@return vela.Column centre
----@return vela.Matrix covariance
-local function moments(columns)
-  local centre = column.new(list.map(columns, function(values) return values:mean() end))
+---@param centre vela.Column
+---@return vela.Matrix
+local function covariance_of(columns, centre)
   local deviations = list.map(columns, function(values, i) return values - centre[i] end)
   local covariance = matrix.new(#columns, #columns)
   for i, values in ipairs(deviations) do
@@ -48,7 +49,28 @@ local function moments(columns)
       covariance:set(j, i, entry)
     end
   end
-  return centre, covariance
+  return covariance
+end
+
+---The covariance of n draws in d dimensions misses the true one by d² / 4n in ln p. Where that passes 1, the gradients
+---make up for it.
+---@param sample vela.Chains
+---@param rows integer[]
+---@return vela.Column centre
+---@return vela.Matrix? covariance nil if the draws are too few
+local function fitted_gaussian(sample, rows)
+  local dimension, chosen = #sample.columns, column.new(rows)
+  local columns = list.map(sample.columns, function(values) return values:take(chosen) end)
+  local centre = column.new(list.map(columns, function(values) return values:mean() end))
+  if not sample.gradient or 4 * #rows > dimension ^ 2 then
+    return centre, #rows >= LEAST_DRAWS_A_DIMENSION * dimension and covariance_of(columns, centre) or nil
+  elseif #rows < LEAST_WITH_GRADIENTS * dimension then
+    return centre, nil
+  end
+  local gradients = list.map(rows, function(row)
+    return sample.gradient(list.map(sample.columns, function(values) return values[row] end))
+  end)
+  return centre, mode.covariance(linalg.transpose(matrix.from(columns)), matrix.from(gradients))
 end
 
 ---@return number logarithm of e^a + e^b
@@ -61,10 +83,10 @@ end
 ---@return vela.Column at_proposals the same at draws of the Gaussian
 local function log_ratios(sample, log_density, random)
   local fitting, judging = split(sample)
-  local dimension, rows = #sample.columns, column.new(fitting)
-  local centre, covariance = moments(list.map(sample.columns, function(values) return values:take(rows) end))
-  local factor, precision, ln_det = linalg.cholesky(covariance), linalg.invert(covariance)
-  if #fitting < LEAST_DRAWS_A_DIMENSION * dimension or not factor or not precision then
+  local dimension, centre, covariance = #sample.columns, fitted_gaussian(sample, fitting)
+  local factor, precision, ln_det
+  if covariance then factor, precision, ln_det = linalg.cholesky(covariance), linalg.invert(covariance) end
+  if not factor or not precision then
     fail("%d draws are too few for the evidence of %d parameters: go on with fit:extend{}", #sample.columns[1],
       dimension)
   end

@@ -11,6 +11,7 @@ local list = require "vela.base.list"
 local modes = require "vela.fit.modes"
 local printout = require "vela.checking.printout"
 local prior_mass = require "vela.checking.prior_mass"
+local program = require "vela.core.program"
 local random = require "vela.core.random"
 local settings = require "vela.base.settings"
 local target = require "vela.fit.target"
@@ -50,7 +51,7 @@ local function halve_priors(draws, log_mass)
   for j, member in ipairs(model.parameters) do
     medians[member] = draws.columns[j]:median()
     local part = member.whole.prior.factor and member.whole or member -- correlated members shrink together
-    if not part.is_own and parts[#parts] ~= part then parts[#parts + 1] = part end
+    if not part.whole.is_own and parts[#parts] ~= part then parts[#parts + 1] = part end
   end
   local function members_of(part) return part.members or { part } end
   local log_ratios = draws:map(list.map(parts, function(part)
@@ -79,8 +80,11 @@ local function integrate(fit, stream)
   if landscape.peaks[2] and modes.any_missed(landscape, landscape:modes_of(points) --[[@as vela.Column]]) then
     fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
   end
-  local sample = { columns = landscape:positions_of(points, stream), chains = fit.chains, walkers = fit.run.walkers
-    or 1 }
+  local sample = { columns = landscape:positions_of(points, stream), chains = fit.chains,
+    walkers = fit.run.walkers or 1 }
+  if model.has_gradient and not model._step then
+    function sample.gradient(position) return (program.gradient(landscape.density --[[@as userdata]], position)) end
+  end
   return bridge(sample, function(position)
     local density = landscape:log_density(position)
     return density == density and density or target.raise(target.explain(model, "nan",

@@ -77,6 +77,8 @@ describe("a floor under R_B", function()
       :simulate({}, { size = 4000, seed = support.seed(1) })[1]:where(function(sn) return sn.true_E > 0.01 end)
     local R_B = (mock:column "mB" - exact.flow_distance(quiet:row(1), 70).modulus - slots.M_B) / mock:column "true_E"
     assert.is_true(R_B:min() > 1.999)
+    support.near(2 + 1.5 * math.sqrt(2 / math.pi), vela.model {}:evaluate(vela.population("p", slots):mean_R_B(), {}),
+      1e-9)
     support.near(2 + 1.5 * math.sqrt(2 / math.pi), R_B:mean(), 4.5 * R_B:sd() / math.sqrt(#R_B))
   end)
 end)

@@ -34,4 +34,10 @@ function mode.find(target, start, tolerance, threads, steps) end
 ---@return { coordinates: number[], log_density: number, evaluations: number }[]
 function mode.scout(density, starts, tolerance, threads, steps, covariance) end
 
+---For a Gaussian this is exact as soon as the draws span the space.
+---@param draws vela.Matrix one a row
+---@param gradients vela.Matrix of the log density at each
+---@return vela.Matrix covariance the geometric mean of the draws' and the inverse of the gradients'
+function mode.covariance(draws, gradients) end
+
 return mode

@@ -13,7 +13,7 @@ local SLICES, FINER_SLICES = 5, 16
 
 local function max(a, b) return Expression.apply("max", a, b) end
 
----@param p table<string, vela.Value> the slots
+---@param p table the slots
 ---@return vela.Expression mean
 ---@return vela.Expression sd
 ---@return vela.Expression score of the floor
@@ -37,6 +37,16 @@ end
 local function tail_sums(score)
   local mass, height = functions.normal_cdf(-score), functions.exp(-score ^ 2 / 2) / math.sqrt(2 * math.pi)
   return { mass, height, mass + score * height }
+end
+
+---The mean of R_B in this population, after any cut at `R_B_min`: an expression, for `derived`.
+---@param self vela.Population
+---@return vela.Value
+function floor.mean_R_B(self)
+  if not self.R_B_min then return self.R_B end
+  local mean, sd, score = floor.gaussian(self)
+  local sums = tail_sums(score)
+  return mean + sd * sums[2] / sums[1]
 end
 
 ---The chance of passing a magnitude limit is smooth in R_B. So R_B is cut into slices, and each is taken for a Gaussian

@@ -5,6 +5,7 @@ local Prior = require "vela.model.prior"
 local check = require "vela.base.check"
 local description = require "vela.model.description"
 local fail = require "vela.base.fail"
+local floor = require "vela.sn.population.floor"
 local layout = require "vela.base.layout"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
@@ -116,6 +117,8 @@ function Population:with(name, slots) return make(name, slots, self) end
 ---@param slots table a population, or its slots bound to a table
 ---@return vela.Slot[] slots those that are not empty
 function Population._filled(slots) return list.filter(SLOTS, function(slot) return slots[slot.name] end) end
+
+Population.mean_R_B = floor.mean_R_B
 
 function Population.__names() return NAMES end
 
