@@ -3,12 +3,10 @@
 local vela = require "vela"
 local parameter, uniform, normal = vela.parameter, vela.prior.uniform, vela.prior.normal
 
-local SURVEYS, DEPTHS = { "150", "1", "15", "10", "4" }, { 18, 21.5, 22.5, 23.5, 24.3 } -- from Foundation to SNLS
+local SURVEYS, DEPTHS = { "150", "1", "10" }, { 18, 21.5, 23.5 } -- Foundation, SDSS and DES, by SNANA's numbers
 local sne = vela.data.read(arg[1] or os.getenv "VELA_DATA" .. "/other/SIM_0001.FITRES.gz"):supernovae()
-  :where(function(sn)
-    return (" 150 1 15 10 4 "):find(" " .. sn.surveys .. " ") ~= nil and sn.z > 0.01 and math.abs(sn.c) < 0.3
-      and math.abs(sn.x1) < 3
-  end)
+  :where(function(sn) return sn.surveys == SURVEYS[1] or sn.surveys == SURVEYS[2] or sn.surveys == SURVEYS[3] end)
+  :where(function(sn) return sn.z > 0.01 and math.abs(sn.c) < 0.3 and math.abs(sn.x1) < 3 end)
 local depth = parameter("depth", normal(DEPTHS, 1), { keys = SURVEYS })
 local softness = parameter("softness", uniform(0.1, 1.5), { keys = SURVEYS })
 local cosmology = vela.cosmology.flat_lcdm { Omega_m = parameter("Omega_m", uniform(0, 1)) }

@@ -3,15 +3,15 @@ local vela = require "vela"
 local parameter, uniform = vela.parameter, vela.prior.uniform
 
 local f_old, f_out = parameter("f_old", uniform(0, 1)), parameter("f_out", uniform(0, 0.1))
-local old = vela.population("old", { X1 = uniform(-3, 0), R_B_min = 1.4 })
-local young = vela.population("young", { X1 = uniform(0, 3), R_B_min = 1.4 })
+local old = vela.population("old", { X1 = uniform(-3, 0) })
+local young = vela.population("young", { X1 = uniform(0, 3) })
 
 local function fit_of(name, sne)
   local flow = sne:where(function(sn) return sn.z > 0.015 and sn.z < 0.15 end)
   local fit = vela.model {
     vela.likelihood.hubble_flow { data = flow, H0 = 70, mixture = { { f_old, old }, { 1 - f_old, young } },
       outliers = { fraction = f_out } },
-    derived = { R_old = old:mean_R_B(), R_young = young:mean_R_B(), delta_R_B = young:mean_R_B() - old:mean_R_B() },
+    derived = { delta_R_B = young.R_B - old.R_B },
   }:sample { ess = 400 }
   print(("%s, %d supernovae\n%s\n%s\n"):format(name, #flow, fit, fit:posterior_predictive { mocks = 100 }))
   return { name, fit }
@@ -21,4 +21,4 @@ local fits = {
   fit_of("Pantheon+", vela.data.pantheon_plus():supernovae():where(function(sn) return not sn.calibrator end)),
   fit_of("Union3", vela.data.union3()),
 }
-print(vela.tabulate { fits[1], fits[2], names = { "R_old", "R_young", "delta_R_B", "old.tau", "young.tau" } })
+print(vela.tabulate { fits[1], fits[2], names = { "old.R_B", "young.R_B", "delta_R_B", "old.tau", "young.tau" } })

@@ -98,7 +98,7 @@ end)
 
 describe("the evidence of 400 parameters", function()
   it("comes from a default fit", function()
-    local size, prior = 400, vela.prior
+    local size = 400
     local x = vela.parameter("x", prior.normal(0, 2), { size = size })
     local shared, rate = vela.parameter("shared", prior.normal(0, 1)), vela.parameter("rate", prior.gamma(2, 1))
     local evidence = vela.model { parameters = { rate }, vela.likelihood.normal { value = 1, mean = x + shared,

@@ -88,7 +88,8 @@ describe("a fit from another process", function()
     assert.matches("is VELA_BLIND the passphrase", under("wrong", 'vela.load "fit":loo()'))
     assert.equal(before, under("right", 'print(vela.load "copy":loo())'))
     assert.equal("nil\n", under("right", 'print(vela.load "copy":extend():summary()["mu.A"])'))
-    assert.matches("was not blinded, and holds the true H0", under("right", ("vela.load %q"):format(KEPT .. "format_2")))
+    assert.matches("was not blinded, and holds the true H0",
+      under("right", ("vela.load %q"):format(KEPT .. "format_2")))
   end)
 end)
 

@@ -86,7 +86,8 @@ describe("a saved fit", function()
       local cal = vela.data.pantheon_plus():supernovae():where(function(sn) return sn.calibrator end)
       local model = vela.model { vela.likelihood.calibrators { data = cal, hosts = vela.data.cepheid_hosts(),
         population = vela.population("cal", {}) } }
-      model:sample { chains = 1, warmup = 30, max_draws = 10, may_fail = true }:save "fit"]] }, { env = { VELA_BLIND = "open sesame" } })
+      model:sample { chains = 1, warmup = 30, max_draws = 10, may_fail = true }:save "fit"]] },
+      { env = { VELA_BLIND = "open sesame" } })
     assert.equal(0, result.status, result.err)
     for name, text in pairs(background.snapshot(result.folder .. "/fit")) do
       text = text:gsub("mu%.%w+ %(R%-hat [^)]*%)", "") -- the verdict may name one, with its diagnostics alone

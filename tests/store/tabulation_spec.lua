@@ -40,7 +40,8 @@ x\_1 &  & $-2.00\times10^{-12} \pm 5.0\times10^{-13}$ \\
 
 Posterior median, with the distances to the 84th and 16th percentiles. Fit B did not converge.
 ]], support.read(tabulation:save(support.folder() .. "/fits.md")))
-    assert.matches("^%[NOT CONVERGED%] %[SIMULATED%]\n.*H0 +71.54 %+0.67 −0.67 .*did%snot%sconverge", tostring(tabulation))
+    assert.matches("^%[NOT CONVERGED%] %[SIMULATED%]\n.*H0 +71.54 %+0.67 −0.67 .*did%snot%sconverge",
+      tostring(tabulation))
   end)
 
   it("keeps users' text as text", function()

@@ -18,7 +18,8 @@ function union3.model(data, selection)
   local young = vela.population("young", { X1 = uniform(0, 3), sigma_R_B = uniform(0, 4) })
   return vela.model { vela.likelihood.hubble_flow { data = data, H0 = 70, selection = selection,
     cosmology = vela.cosmology.flat_lcdm { Omega_m = parameter("Omega_m", uniform(0, 1)) },
-    mixture = { { f_old, old }, { 1 - f_old, young } }, outliers = { fraction = parameter("f_out", uniform(0, 0.1)) } } }
+    mixture = { { f_old, old }, { 1 - f_old, young } },
+    outliers = { fraction = parameter("f_out", uniform(0, 0.1)) } } }
 end
 
 return union3

@@ -29,9 +29,11 @@ function symbols.is_code(value) return CODES[value] ~= nil end
 ---@return fun(value: any): boolean is_code whether a value in it stands for a missing one
 function symbols.code_test(name)
   name = name:lower()
-  if MASSES[name] then return function(value) return CODES[value] or type(value) == "number" and value <= 0 end end
+  if MASSES[name] then
+    return function(value) return symbols.is_code(value) or type(value) == "number" and value <= 0 end
+  end
   local has_codes = name:match "^host_" and name ~= "host_ra" and name ~= "host_dec"
-  return function(value) return has_codes and CODES[value] or false end
+  return function(value) return has_codes and symbols.is_code(value) or false end
 end
 
 -- The measurements that a systematic may shift.

@@ -42,7 +42,7 @@ local function climb(model, from)
 end
 
 ---@param model vela.Model
----@param outcome vela.core.Outcome
+---@param outcome? vela.core.Outcome
 ---@param position? number[]
 ---@param problem? any
 ---@return any nothing

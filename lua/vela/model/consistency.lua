@@ -39,7 +39,9 @@ local function refuse_shared_rows(terms)
     end
   end
   if not twice[1] then return end
-  local function name_of(place) return (identity.names_of(place.term.data) or {})[place.row] or "row " .. place.row end
+  local function name_of(place)
+    return (identity.names_of(place.term.data) or {})[place.row] or ("row " .. place.row)
+  end
   local one, other = twice[1], twice[1].first
   fail("%s %s is in two terms, %s and %s, and would count twice%s%s", symbols.ROW, name_of(one), other.term.kind.name,
     one.term.kind.name, name_of(other) ~= name_of(one) and ("; the first has it as %s"):format(name_of(other)) or "",

@@ -25,7 +25,7 @@ end
 function description.copy(value, transform)
   local class = getmetatable(value)
   local describable = description.by_class[class]
-  if class == Matrix then return value:copy() end
+  if class == Matrix then return Matrix.copy(value) end
   if describable and describable.is_copied then
     return describable.make(description.copy(describable.open(value), transform))
   end

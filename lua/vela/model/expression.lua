@@ -2,7 +2,7 @@
 -- operation, its arguments and a detail; all its other fields follow from those.
 
 local Column = require "vela.table.column"
-local Matrix = require "vela.table.matrix"
+local Matrix = require "vela.table.matrix" ---@class vela.Matrix
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"

@@ -227,7 +227,8 @@ families.multivariate_normal = {
   describe = function(self, mean, given)
     local covariance = Gaussian.covariance_of(given, self.length > 1 and self.length or nil)
     self.arguments[2], self.length = covariance, covariance:size()
-    self.factor = linalg.cholesky(covariance) or Gaussian.refuse(covariance, vector.names("member", self))
+    self.factor = linalg.cholesky(covariance)
+      or Gaussian.refuse(covariance, vector.names("member", self --[[@as any]]))
     self.centre, self.location = mean, mean
     self.spread = Expression.of(list.map(list.numbers(self.length), function(i) return covariance:get(i, i) ^ 0.5 end))
   end,

@@ -33,7 +33,7 @@ local values_of = require "vela.model.values"
 ---@field _limits vela.Limit[]
 ---@field _barriers vela.Expression zero, or minus infinity where a limit is broken
 ---@field _log_likelihood vela.Expression
----@field _first table<vela.Parameter, number[]> the values to start from
+---@field _first table<vela.Expression, number[]> the values to start from
 ---@field _map vela.Coordinates
 ---@field _programs table<any, vela.Compiled> made on first use
 local Model = { __name = "vela.Model" }

@@ -35,7 +35,7 @@ local function draw_members(parameter, at_draws, weights, random)
 end
 
 ---@class (private) vela.PriorDrawOptions
----@field only? table<vela.Parameter, true> the parameters to draw; the others' columns mean nothing
+---@field only? table<vela.Parameter, any> the parameters to draw; the others' columns mean nothing
 ---@field halved? table<vela.Parameter, number> members whose priors shrink to half their width about a value
 
 ---@param model vela.Model the draws of a flat prior that is unbounded are missing or infinite

@@ -81,7 +81,7 @@ end
 ---@return integer crowded rows whose position is shared by too many to identify them
 function identity.coincident(seen, ignored)
   local columns = list.map(FIELDS, function(field)
-    return column.new(field == ignored and list.filled(seen.count, 0) or seen[field],
+    return column.new(field == ignored and list.filled(seen.count, 0) or seen[field] --[=[@as number[]]=],
       { kind = "number", length = seen.count })
   end)
   return core.coincident(columns[1], columns[2], columns[3], columns[4], SAME.arcseconds, SAME.days, SAME.redshift)

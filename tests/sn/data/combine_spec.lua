@@ -5,7 +5,8 @@ local vela = require "vela"
 
 local combine = vela.data.combine
 local sample = populations.sample(8):with_meta { zero_point = 10.635 }
-local first = sample:head(5):with { z_err = 1e-3 }:with_meta { nature = { cuts = { c = { -0.2, 0.15 } }, z_error = "z_err" } }
+local first = sample:head(5):with { z_err = 1e-3 }
+  :with_meta { nature = { cuts = { c = { -0.2, 0.15 } }, z_error = "z_err" } }
 local second = sample:take { 5, 6, 7, 8 }:with { name = { "SN5", "sn6", "sn7", "sn8" }, field = "X3" }
   :with_systematics { filter = { mB = 0.1 } }
 
@@ -27,9 +28,12 @@ describe("combining catalogues", function()
     local both, path = combine { first, second }, support.folder() .. "/both.ecsv"
     both:save(path)
     for _, found in ipairs { pointwise(both), pointwise(vela.data.read(path)) } do
-      for row = 1, 8 do support.near(row <= 5 and pointwise(first)[row] or pointwise(second)[row - 4], found[row], 2e-4) end
+      for row = 1, 8 do
+        support.near(row <= 5 and pointwise(first)[row] or pointwise(second)[row - 4], found[row], 2e-4)
+      end
     end
-    local mock = vela.model { populations.flow(both, populations.old, { plain = false }) }:simulate({}, { size = 900 })[1]
+    local mock = vela.model { populations.flow(both, populations.old, { plain = false }) }
+      :simulate({}, { size = 900 })[1]
     assert.is_true(mock:where(function(sn) return sn.c_max < 1 end):column("c"):max() < 0.15)
     assert.is_true(mock:column("c"):max() > 0.15)
     assert.equal(900, #pointwise(mock))

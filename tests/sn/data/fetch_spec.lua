@@ -79,6 +79,15 @@ describe("fetch", function()
     assert.matches("could not download .*STAT%%2BSYS.cov", result.err)
     assert.equal("1701\n", run(COUNT, { home = result.folder }).out)
   end)
+
+  support.with_data("takes Union3 by its long name, and keeps it by a short one", function(folder)
+    support.write(served .. "/" .. require("vela.sn.data.releases").named("union3").files[1].remote,
+      support.read(folder .. "/union3/inputs.pickle"))
+    local result = run { "fetch", "union3" }
+    assert.equal(result.folder .. "/.cache/vela/union3/inputs.pickle\n", result.out, result.err)
+    assert.equal("2087\n", run({ "-e", "print(#vela.data.union3())" }, { home = result.folder }).out)
+    assert.matches('did you mean "union3"', run({ "fetch", "union" }).err)
+  end)
 end)
 
 describe("finding the release", function()

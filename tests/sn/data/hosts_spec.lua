@@ -64,38 +64,43 @@ describe("several distances of a host", function()
   local rows = vela.table { host = { "A", "A", "B" }, supernovae = { "a", "SN1,a", "b" }, mu = { 31, 31.3, 32 },
     sigma = { 0.1, 0.2, 0.1 }, team = { "x", "y", "x" } }
 
+  local function by_method(method)
+    return vela.data.host_distances():where(function(row) return row.method:find(method) ~= nil end)
+  end
+
   it("combine by their weights, with the errors that groups share", function()
-    local hosts = vela.data.hosts(rows, { shared_error = 0.03, group = "team", group_error = 0.1 })
-    assert.same({ "a,SN1", "b" }, hosts:column("supernovae"):list())
-    support.near(31 + 0.3 * 0.02 / 0.07, hosts:column "mu"[1], 1e-9)
-    support.near(math.sqrt(0.02 * 0.05 / 0.07 + 0.03 ^ 2), hosts:column "sigma"[1], 1e-9)
-    support.near(32 + 0.3 * 0.01 / 0.07, hosts:column "mu"[2], 1e-9)
-    support.near(0.09 / 0.07, hosts.meta.agreement.chi2, 1e-9)
+    local combined = vela.data.hosts(rows, { shared_error = 0.03, group = "team", group_error = 0.1 })
+    assert.same({ "a,SN1", "b" }, combined:column("supernovae"):list())
+    support.near(31 + 0.3 * 0.02 / 0.07, combined:column "mu"[1], 1e-9)
+    support.near(math.sqrt(0.02 * 0.05 / 0.07 + 0.03 ^ 2), combined:column "sigma"[1], 1e-9)
+    support.near(32 + 0.3 * 0.01 / 0.07, combined:column "mu"[2], 1e-9)
+    support.near(0.09 / 0.07, combined.meta.agreement.chi2, 1e-9)
   end)
 
   it("are refused if they disagree, or if their groups are not said in full", function()
     support.fails(function() vela.data.hosts(rows:with { mu = { 31, 33, 32 } }, { shared_error = 0 }) end,
       "disagree", "row 2, of A")
     support.fails(function() vela.data.hosts(rows, { shared_error = 0, group = "team" }) end, "needs both")
-    support.fails(function() vela.data.hosts(rows:with { sigma_zero_point = 0.1 }, { shared_error = 0 }) end, "needs both")
+    support.fails(function() vela.data.hosts(rows:with { sigma_zero_point = 0.1 }, { shared_error = 0 }) end,
+      "needs both")
   end)
 
   it("give what NumPy does for the published ones, by each method", function()
     for method, expected in pairs { [""] = "100 47 29.1345 0.0387 45.34", cepheid = "45 37 29.1452 0.0458 8.11",
       trgb = "41 30 29.1133 0.0495 6.96", jwst = "40 20 29.1487 0.0428 11.38" } do
-      local chosen = vela.data.host_distances():where(function(row) return row.method:find(method) ~= nil end)
-      local hosts = vela.data.hosts(chosen)
-      local M101 = hosts:where(function(host) return host.host == "M101" end):row(1)
-      assert.equal(expected, ("%d %d %.4f %.4f %.2f"):format(#chosen, #hosts, M101.mu, M101.sigma,
-        hosts.meta.agreement.chi2))
+      local chosen = by_method(method)
+      local combined = vela.data.hosts(chosen)
+      local M101 = combined:where(function(host) return host.host == "M101" end):row(1)
+      assert.equal(expected, ("%d %d %.4f %.4f %.2f"):format(#chosen, #combined, M101.mu, M101.sigma,
+        combined.meta.agreement.chi2))
     end
   end)
 
   support.with_data("find their calibrators in Pantheon+", function()
     local release = vela.data.pantheon_plus()
     for method, count in pairs { [""] = 47, cepheid = 42, trgb = 27, jwst = 23 } do
-      local hosts = vela.data.hosts(vela.data.host_distances():where(function(row) return row.method:find(method) ~= nil end))
-      assert.equal(count, #release:supernovae { hosts = hosts }
+      local combined = vela.data.hosts(by_method(method))
+      assert.equal(count, #release:supernovae { hosts = combined }
         :where(function(sn) return sn.calibrator and math.abs(sn.c) < 0.15 and sn.x1 > -2 end))
     end
   end)

@@ -43,7 +43,9 @@ describe("Union3", function()
 
   it("is refused if it is missing, or is not the released file", function()
     local folder = support.folder()
-    local function complaint() return support.run({ "-e", "vela.data.union3()" }, { env = { VELA_DATA = folder } }).err end
+    local function complaint()
+      return support.run({ "-e", "vela.data.union3()" }, { env = { VELA_DATA = folder } }).err
+    end
     assert.matches("vela fetch union3", complaint())
     files.make_folders(folder .. "/union3")
     support.write(folder .. "/union3/inputs.pickle", "\x80\4N.")
@@ -51,6 +53,7 @@ describe("Union3", function()
   end)
 
   it("has a reader that makes a record of what Python would call", function()
-    assert.same({ class = "os.system", arguments = { "exit" } }, unpickle "\x80\4\x8c\2os\x8c\6system\x93\x8c\4exit\x85R.")
+    assert.same({ class = "os.system", arguments = { "exit" } },
+      unpickle "\x80\4\x8c\2os\x8c\6system\x93\x8c\4exit\x85R.")
   end)
 end)

@@ -39,7 +39,8 @@ describe("outliers", function()
   end)
 
   it("may have a population of their own, with a gradient that agrees with differences", function()
-    for _, slots in ipairs { { X1 = uniform(-3, 3) }, { tau = 0, R_B = 0, sigma_R_B = 0, sigma_c_int = uniform(0.1, 1) } } do
+    local dustless = { tau = 0, R_B = 0, sigma_R_B = 0, sigma_c_int = uniform(0.1, 1) }
+    for _, slots in ipairs { { X1 = uniform(-3, 3) }, dustless } do
       local model = vela.model { populations.flow(data, { X1 = uniform(-3, 0) }, { selection = CUT, outliers = {
         fraction = vela.parameter("f", uniform(0, 1)), population = vela.population("odd", slots) } }) }
       assert_gradient(model, list.map(model:_start(), function(u, i) return u + 0.3 * math.sin(i) end), 5e-3, 2e-5)

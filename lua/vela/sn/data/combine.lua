@@ -40,7 +40,7 @@ local function check_tables(tables)
     end
     first = zero_point
   end
-  return first
+  return first --[[@as number]]
 end
 
 ---@param tables vela.Table[]

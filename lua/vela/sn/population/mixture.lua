@@ -37,7 +37,7 @@ local OBSERVABLES = { "mB", "x1", "c" }
 ---@field shared table<string, vela.Parameter> the vectors that other terms have made for it
 ---@field components table<string, any>[] `name`, `weight` and each slot
 ---@field outliers? { fraction: vela.Expression, mixture: vela.Mixture } a share of the sample, and its own population
----@field cuts? vela.Selection
+---@field cuts? vela.Selection|false
 ---@field limits vela.Limit[]
 ---@field distances vela.Distances
 ---@field scale vela.Scale

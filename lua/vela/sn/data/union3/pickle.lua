@@ -47,7 +47,7 @@ local function unpickle(bytes)
     end,
   }
   while true do
-    local code, value = bytes:sub(at, at), FIXED[bytes:sub(at, at)]
+    local code, value = bytes:sub(at, at), FIXED[bytes:sub(at, at)] ---@type string, any
     at = at + 1 + (SKIPS[code] or 0)
     if code == "." then return stack[1] end
     if CONSTANTS[code] or RECALLS[code] then
