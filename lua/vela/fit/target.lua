@@ -68,7 +68,7 @@ local function culprit(model, values)
 end
 
 ---@param model vela.Model
----@param outcome vela.core.Outcome
+---@param outcome? vela.core.Outcome
 ---@param position? number[]
 ---@param problem? any
 ---@return string message

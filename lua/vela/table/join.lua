@@ -120,11 +120,17 @@ function joining.attach(t, other, pairing, options)
   local names, columns, matched, alone, taken = t:names(), setmetatable({}, { __index = t._columns }), {}, {}, {}
   for _, name in ipairs(list.filter(other._names, function(name) return not is_key[name] end)) do
     local new_name = t:has(name) and name .. check.text(options.suffix or "", "suffix") or name
-    if t:has(new_name) then fail('both tables have a column "%s"; drop one, or give { suffix = "_2" }', new_name) end
-    local theirs, values = other._columns[name], {}
-    for row, partner in pairs(partners) do values[row] = theirs[partner] end
-    names[#names + 1], columns[new_name] = new_name, core.new(values, { kind = theirs:kind(), length = #t })
-    taken[name] = new_name
+    local theirs, own, values = other._columns[name], t._columns[new_name], {}
+    for row, partner in pairs(partners) do
+      values[row] = theirs[partner]
+      if own and (own[row] ~= values[row] or new_name ~= name) then
+        fail('both tables have a column "%s", with different values; drop one, or give { suffix = "_2" }', new_name)
+      end
+    end
+    if not own then
+      names[#names + 1], columns[new_name] = new_name, core.new(values, { kind = theirs:kind(), length = #t })
+      taken[name] = new_name
+    end
   end
   for row = 1, #t do
     matched[#matched + 1] = partners[row] and row
