@@ -15,7 +15,7 @@ local function model(cuts)
 end
 
 local truth, quick = model { c = paper.colour_cut }, { ess = 400 }
-local right = truth:calibrate { mocks = 120, focus = "all.tau", sample = quick }
+local right = truth:calibrate { mocks = 200, focus = "all.tau", sample = quick }
 print(right)
 right:plot():save "ranks.png"
 

@@ -94,7 +94,7 @@ describe("the command", function()
     ['not "99999999999999999999"'] = { "--seed", "99999999999999999999" },
     ['--threads needs a whole number from 1 to 4096, not "0"'] = { "--threads", "0" },
     ['--out needs a folder, not ""'] = { "--out", "" },
-    ["fetch takes no arguments"] = { "fetch", "all" },
+    ["fetch takes one release"] = { "fetch", "union3", "all" },
   } do
     it("refuses with: " .. complaint, function()
       local result = support.run(arguments)

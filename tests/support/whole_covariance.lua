@@ -22,7 +22,7 @@ function whole.write(folder)
     end
     lines[i + 1] = table.concat(entries, "\n") .. "\n"
   end
-  local output, catalogue <close> = require "vela.base.output", assert(io.open(release.find(release.CATALOGUE), "rb"))
+  local output, catalogue <close> = require "vela.base.output", assert(io.open(rows.meta.sources[1].path, "rb"))
   output.write(folder .. "/pantheon_plus/" .. release.CATALOGUE, catalogue:read "a")
   output.write(folder .. "/pantheon_plus/" .. release.COVARIANCE, lines)
 end

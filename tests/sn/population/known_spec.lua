@@ -99,7 +99,7 @@ describe("the real catalogues", function()
     local pantheon = "pantheon_plus/Pantheon+SH0ES.dat"
     for _, path in ipairs { pantheon, "other/DES-SN5YR_HD+MetaData.csv", "des_dovekie/DES-Dovekie_Metadata.csv" } do
       local flow = nearby(read(folder, path))
-      support.near(by_hand(flow, CUTS, lensing_and_redshift), ln_L(flow), 1e-5, path)
+      support.near(by_hand(flow, CUTS, lensing_and_redshift), ln_L(flow, { outliers = false }), 1e-5, path)
     end
     local trimmed = vela.data.read(folder .. "/" .. pantheon):drop "USED_IN_SH0ES_HF"
     assert.same(CUTS, catalogue.supernovae(trimmed).meta.nature.cuts)

@@ -66,10 +66,10 @@ end
 ---@param given any
 ---@param shift vela.Expression that H0 gives every modulus
 local function add_outliers(mixture, given, shift)
-  local contamination = mixture.nature.contamination
-  if given == false or given == nil and not contamination then return end
+  if given == false or given == nil and not mixture.nature.contamination then return end
   given = check.options(given, { "fraction", "population" }, "outliers")
-  local fraction = given.fraction or contamination or fail "outliers need a fraction: outliers = { fraction = ... }"
+  local fraction = given.fraction or known.contamination(mixture.nature, mixture.data)
+    or fail "outliers need a fraction: outliers = { fraction = ... }"
   mixture:add_outliers(type(fraction) == "string" and functions.column(fraction) or fraction,
     given.population and check.instance(given.population, population.Population, "the population of the outliers")
     or population.new("outlier", list.merged(OUTLIERS, { M_B = OUTLIERS.M_B - shift })))

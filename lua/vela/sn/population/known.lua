@@ -52,6 +52,13 @@ local function needed(data, name, use)
   return fail('the table has lost its column "%s", which gives %s: keep that column, or say plain = true', name, use)
 end
 
+---@param nature vela.Nature
+---@param data vela.Table
+---@return string? name of the column that gives each row's probability of being a contaminant
+function known.contamination(nature, data)
+  return nature.contamination and needed(data, nature.contamination, "its contaminants")
+end
+
 ---The slope of the modulus is an empty universe's, which is within 5 % of ΛCDM's up to z = 2.
 ---@param nature vela.Nature
 ---@param data vela.Table
