@@ -86,7 +86,7 @@ static struct integrand draw_integrand(bool typical, bool exponential) {
 
 static double log_integral(const struct integrand *f, double depth, int nodes, bool exponential) {
     struct window window = place_window(f, depth, exponential);
-    vec total = integrate(f, &window, rules.at_least[nodes], exponential).total;
+    vec total = integrate(f, &window, rules.at_least[nodes], exponential, false).total;
     double log_peak = exponential ? 0 : f->power[0] * log(window.peak[0]);
     return log(total[0] * window.span[0]) - window.least[0] / 2 + log_peak;
 }
