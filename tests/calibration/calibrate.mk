@@ -4,3 +4,7 @@ MOCKS ?= 200
 .PHONY: calibrate
 calibrate: $(VELA)
 	$(WITH_DATA) $(VELA) $(if $(DATA),,--simulated) --out build/calibrate tests/calibration/model_a.lua $(MOCKS)
+
+.PHONY: calibrate-union3
+calibrate-union3: $(VELA)
+	$(WITH_DATA) $(VELA) --out build/calibrate tests/calibration/union3.lua

@@ -1,4 +1,5 @@
 -- Two populations on Union3, as an independent implementation in NumPyro has them.
+local list = require "vela.base.list"
 local vela = require "vela"
 
 local parameter, uniform, normal = vela.parameter, vela.prior.uniform, vela.prior.normal
@@ -12,14 +13,14 @@ for name, values in pairs { old = { -19.3, -1, 0.8, -0.07, 0.05, 0.1, 3.2, 0.5, 
 end
 
 -- The reference leaves out the colour cut: `selection = { c = false }`.
-function union3.model(data, selection)
+function union3.model(data, selection, options)
   local f_old = vela.sigmoid(parameter("a", normal(0, 2)) + parameter("b", normal(0, 2)) * vela.column "z")
   local old = vela.population("old", { X1 = uniform(-3, 0), sigma_R_B = uniform(0, 4) })
   local young = vela.population("young", { X1 = uniform(0, 3), sigma_R_B = uniform(0, 4) })
-  return vela.model { vela.likelihood.hubble_flow { data = data, H0 = 70, selection = selection,
+  return vela.model { vela.likelihood.hubble_flow(list.merged({ data = data, H0 = 70, selection = selection,
     cosmology = vela.cosmology.flat_lcdm { Omega_m = parameter("Omega_m", uniform(0, 1)) },
     mixture = { { f_old, old }, { 1 - f_old, young } },
-    outliers = { fraction = parameter("f_out", uniform(0, 0.1)) } } }
+    outliers = { fraction = parameter("f_out", uniform(0, 0.1)) } }, options)) }
 end
 
 return union3

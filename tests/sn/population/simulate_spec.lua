@@ -59,6 +59,28 @@ describe("simulation", function()
     assert.matches("SIMULATED", tostring(model:with_data { mock }))
   end)
 
+  it("draws supernovae of which the limit passes one in a billion", function()
+    local one, exact = populations.sample(1), require "support.exact"
+    local distance = exact.flow_distance(one:row(1), 70)
+    local limit = { cut = distance.modulus - 21.2, sigma = 0.2, x1 = 0.1, c = -1 }
+    local function log_chance(changes)
+      return math.log(exact.chance(one:row(1), distance, populations.changed(populations.old, changes),
+        { magnitude = limit }))
+    end
+    assert.is_true(log_chance {} < math.log(1e-9))
+    local mock = vela.model { populations.flow(one:with { mB = limit.cut }, populations.old,
+      { selection = { magnitude = limit } }) }:simulate({}, { size = 60, seed = support.seed(1) })[1]
+    -- A mean under the selection is the slope of ln P in that of the population, times its variance.
+    for name, width in pairs { X1 = populations.old.sigma_X1, c_int = populations.old.sigma_c_int } do
+      local mean, drawn = populations.old[name], mock:column("true_" .. name)
+      local shift = (log_chance { [name] = mean + 0.01 * width } - log_chance { [name] = mean - 0.01 * width }) / 0.02
+      support.near(mean + shift * width, drawn:mean(), 4.5 * drawn:sd() / math.sqrt(60), name)
+    end
+    local tau, dust = populations.old.tau, mock:column "true_E"
+    support.near(tau * (1 + (log_chance { tau = 1.01 * tau } - log_chance { tau = 0.99 * tau }) / 0.02), dust:mean(),
+      4.5 * dust:sd() / math.sqrt(60), "E")
+  end)
+
   it("gives any number of calibrators hosts of their own", function()
     local hosts = vela.data.hosts(vela.table { host = { "A", "B" }, supernovae = { "sn1", "sn2" }, mu = { 31, 33 },
       sigma = { 0.1, 0.1 } }, { shared_error = 0.02 })

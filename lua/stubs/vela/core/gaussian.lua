@@ -7,4 +7,8 @@ local gaussian = {}
 ---@return number sigmas the value that a unit Gaussian exceeds with that probability
 function gaussian.sigmas(p) end
 
+---@param sigmas number
+---@return number p that a standard normal lies below it
+function gaussian.below(sigmas) end
+
 return gaussian
