@@ -9,8 +9,8 @@ local list = require "vela.base.list"
 local measurements = require "vela.sn.population.measurements"
 
 local MOST_TRIES = 1000000
--- After so many tries under a magnitude limit, a supernova is picked from among so many candidates, so many times.
-local TRIES_UNDER_LIMIT, CANDIDATES, MOST_PICKS = 5000, 2000, 50
+-- After so many tries under a magnitude limit, supernovae are picked from among so many candidates.
+local TRIES_UNDER_LIMIT, CANDIDATES = 5000, 2000
 
 ---All that is random in one supernova. The numbered items are standard normal: the errors of x1 and c; its X1, c_int,
 ---M_B and R_B; the error of mB; and, once it is needed, the softness of the limit.
@@ -123,45 +123,50 @@ function Drawer:slopes(lot, row)
     math.sqrt(mm * mm + self.variance(row)), limit.sigma(row) }
 end
 
----Given its population and dust, a supernova's excess is Gaussian. One candidate is picked by its chance of passing,
----and that Gaussian is then drawn from the part that passes.
+---Given its population and dust, a supernova's excess is Gaussian. A candidate is picked by its chance of passing, and
+---that Gaussian is then drawn from the part that passes.
 ---@param row integer
 ---@param modulus number
----@return table<string, any>? supernova that passes the limit; nil if none can
+---@return (fun(): vela.Lot)? draw of one that passes the limit; nil if none can
 function Drawer:beyond_limit(row, modulus)
-  local total, picked = 0, nil
-  for _ = 1, CANDIDATES do
+  local candidates, total, random = {}, 0, self.random
+  for k = 1, CANDIDATES do
     local lot = self:lot(row)
-    local excess, slopes, along, variance = self:excess(self:observed(lot, row, modulus), lot, row),
-      self:slopes(lot, row), 0, 0
-    for i, slope in ipairs(slopes) do along, variance = along + slope * lot[i], variance + slope * slope end
+    local mean, slopes, variance = self:excess(self:observed(lot, row, modulus), lot, row), self:slopes(lot, row), 0
+    for i, slope in ipairs(slopes) do mean, variance = mean - slope * lot[i], variance + slope * slope end
     local sd = math.sqrt(variance)
-    local chance = gaussian.below((along - excess) / sd)
-    total = total + chance
-    if self.random:uniform() * total < chance then
-      picked = { lot = lot, slopes = slopes, sd = sd, score = along / sd, highest = (along - excess) / sd }
-    end
+    total = total + gaussian.below(-mean / sd)
+    candidates[k] = { lot = lot, slopes = slopes, sd = sd, highest = -mean / sd, total = total }
   end
-  if not picked then return nil end
-  local move = (self.random:between(-math.huge, picked.highest) - picked.score) / picked.sd
-  for i, slope in ipairs(picked.slopes) do picked.lot[i] = picked.lot[i] + move * slope end
-  return self:observed(picked.lot, row, modulus)
+  if total == 0 then return nil end
+  return function()
+    local share, k = total * random:uniform(), 1
+    while candidates[k].total < share do k = k + 1 end
+    local picked, along = candidates[k], 0
+    local lot, slopes = picked.lot, picked.slopes
+    for i, slope in ipairs(slopes) do
+      lot[i] = lot.population.floor and i == 6 and lot[i] or random:normal()
+      along = along + slope * lot[i]
+    end
+    local move = (random:between(-math.huge, picked.highest) - along / picked.sd) / picked.sd
+    for i, slope in ipairs(slopes) do lot[i] = lot[i] + move * slope end
+    return lot
+  end
 end
 
 ---@param row integer
 ---@param modulus number
 ---@return table<string, any> supernova
 function Drawer:selected(row, modulus)
-  for _ = 1, self.limit and TRIES_UNDER_LIMIT or MOST_TRIES do
-    local lot = self:lot(row)
+  local passing
+  for try = 1, MOST_TRIES do
+    if try == TRIES_UNDER_LIMIT and self.limit then passing = self:beyond_limit(row, modulus) end
+    local lot = passing and passing() or self:lot(row)
     local sn = self:observed(lot, row, modulus)
-    if self:is_within_cuts(sn, row) and not (self.limit and self:excess(sn, lot, row) >= 0) then return sn end
+    if self:is_within_cuts(sn, row) and (passing or not self.limit or self:excess(sn, lot, row) < 0) then return sn end
   end
-  for _ = 1, self.limit and MOST_PICKS or 0 do
-    local sn = self:beyond_limit(row, modulus)
-    if sn and self:is_within_cuts(sn, row) then return sn end
-  end
-  return fail("at these values the selection passes no supernova like %s", self.mixture.data:column("name")[row])
+  return fail("at these values the selection passes none of %d supernovae like %s", MOST_TRIES,
+    self.mixture.data:column("name")[row])
 end
 
 return Drawer
