@@ -60,7 +60,7 @@ describe("simulation", function()
   end)
 
   it("draws supernovae of which the limit passes one in a billion", function()
-    local one, exact = populations.sample(1), require "support.exact"
+    local one = populations.sample(1)
     local distance = exact.flow_distance(one:row(1), 70)
     local limit = { cut = distance.modulus - 21.2, sigma = 0.2, x1 = 0.1, c = -1 }
     local function log_chance(changes)
