@@ -2,7 +2,8 @@ local exact = require "support.closed_forms"
 local support = require "support"
 local vela = require "vela"
 
--- False alarms: by the scatter over ten seeds, about 5e-3 in all.
+-- False alarms: by the scatter over ten seeds, about 5e-3 for the comparisons, and 0.1 for the Pareto k that must
+-- pass 0.7.
 describe("fit:loo", function()
   it("gives each point's exact prediction from the others in a regression", function()
     local model, log_p = exact.regression(exact.line(30, 0.7), true)
