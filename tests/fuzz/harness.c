@@ -13,6 +13,7 @@ int luaopen_vela_core_matrix(lua_State *L);
 int luaopen_vela_core_records(lua_State *L);
 int luaopen_vela_core_source(lua_State *L);
 int luaopen_vela_core_fits(lua_State *L);
+int luaopen_vela_core_json(lua_State *L);
 int luaopen_vela_core_linalg(lua_State *L);
 int luaopen_vela_core_numpy(lua_State *L);
 int luaopen_vela_core_zip(lua_State *L);
@@ -47,6 +48,7 @@ static lua_State *start(void) {
                                        {"vela.core.records", luaopen_vela_core_records},
                                        {"vela.core.source", luaopen_vela_core_source},
                                        {"vela.core.fits", luaopen_vela_core_fits},
+                                       {"vela.core.json", luaopen_vela_core_json},
                                        {"vela.core.linalg", luaopen_vela_core_linalg},
                                        {"vela.core.numpy", luaopen_vela_core_numpy},
                                        {"vela.core.zip", luaopen_vela_core_zip},
