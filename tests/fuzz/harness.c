@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+int luaopen_vela_core_catalogue(lua_State *L);
 int luaopen_vela_core_column(lua_State *L);
 int luaopen_vela_core_column_math(lua_State *L);
 int luaopen_vela_core_digest(lua_State *L);
@@ -42,6 +43,7 @@ static void require_success(lua_State *L, int status) {
 static lua_State *start(void) {
     static const luaL_Reg modules[] = {{"vela.core.column", luaopen_vela_core_column},
                                        {"vela.core.column_math", luaopen_vela_core_column_math},
+                                       {"vela.core.catalogue", luaopen_vela_core_catalogue},
                                        {"vela.core.digest", luaopen_vela_core_digest},
                                        {"vela.core.files", luaopen_vela_core_files},
                                        {"vela.core.matrix", luaopen_vela_core_matrix},

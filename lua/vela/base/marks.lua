@@ -1,6 +1,7 @@
 -- Marks are warnings that follow data into every result: each table, model, fit and plot has a
 -- sorted list `marks`, takes over those of what it was made from, and shows them wherever it goes.
 
+local check = require "vela.base.check"
 local list = require "vela.base.list"
 
 local marks = {
@@ -15,7 +16,7 @@ local marks = {
 function marks.union(...)
   local found = {}
   for i = 1, select("#", ...) do
-    for _, mark in ipairs(select(i, ...) or {}) do found[mark] = true end
+    for _, mark in ipairs(select(i, ...) or {}) do found[check.text(mark, "a mark")] = true end
   end
   return list.keys(found)
 end
