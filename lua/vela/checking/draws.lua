@@ -55,6 +55,17 @@ function Draws.of(fit, action, most)
   }, Draws)
 end
 
+---The scatter between long runs of draws gives a Monte Carlo error that includes their autocorrelation.
+---@param total integer draws
+---@param count integer
+---@return vela.Column[] runs of consecutive rows
+function Draws.runs(total, count)
+  local rows = list.numbers(total)
+  return list.map(list.numbers(count), function(i)
+    return column.new(table.move(rows, (i - 1) * total // count + 1, i * total // count, 1, {}))
+  end)
+end
+
 ---@param name string a quantity that may be shown
 ---@return vela.Column
 function Draws:quantity(name) return self.fit:draws(name):take(self.rows) end

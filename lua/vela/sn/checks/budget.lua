@@ -13,22 +13,21 @@ local RUNS = 16 -- of consecutive draws, which are nearly independent of each ot
 local LIMITS = { depth = true, softness = true }
 
 ---@param draws vela.Column
----@return vela.Column[] runs of their deviations from the mean of all
-local function in_runs(draws)
-  local deviations, rows = draws - draws:mean(), list.numbers(#draws)
-  return list.map(list.numbers(RUNS), function(i)
-    return deviations:take(table.move(rows, (i - 1) * #rows // RUNS + 1, i * #rows // RUNS, 1, {}))
-  end)
+---@param runs vela.Column[] of rows
+---@return vela.Column[] deviations from the mean of all, in each run
+local function in_runs(draws, runs)
+  local deviations = draws - draws:mean()
+  return list.map(runs, function(rows) return deviations:take(rows) end)
 end
 
 ---If the centre of a Gaussian prior moves by its width, a posterior mean moves by its covariance with that parameter,
 ---over the width. Squaring each such shift would add up its noise, so those of different runs are multiplied.
 ---@param result vela.Column[] runs
----@param draws vela.Column of one parameter
+---@param parameter vela.Column[] runs
 ---@param width number
 ---@return vela.Column squares of the shift: from all the runs, and then without each in turn
-local function squared_shifts(result, draws, width)
-  local shifts = column.new(list.map(in_runs(draws), function(run, i) return (run * result[i]):mean() / width end))
+local function squared_shifts(result, parameter, width)
+  local shifts = column.new(list.map(parameter, function(run, i) return (run * result[i]):mean() / width end))
   local sum, squares = shifts:sum(), (shifts ^ 2):sum()
   return column.concat { column.new { (sum ^ 2 - squares) / (RUNS * (RUNS - 1)) },
     ((sum - shifts) ^ 2 - (squares - shifts ^ 2)) / ((RUNS - 1) * (RUNS - 2)) }
@@ -52,11 +51,13 @@ end
 local function budget(self, name)
   local model = Draws.of(self, "the error budget").model
   local values = self:draws(check.text(name or symbols.HEADLINE, "the quantity of the budget"))
-  local result, total, sums, counts = in_runs(values), values:sd() ^ 2, {}, {}
+  local runs = Draws.runs(#values, RUNS)
+  local result, total, sums, counts = in_runs(values, runs), values:sd() ^ 2, {}, {}
   for _, vector in ipairs(list.filter(model._declared, function(p) return p.is_own and not p.latent end)) do
     for i, member in ipairs(vector.members) do
       local group = LIMITS[vector.name] and "magnitude limits" or systematics.group_of(vector.keys[i])
-      sums[group] = (sums[group] or 0) + squared_shifts(result, self:draws(member.name), member.prior.spread)
+      sums[group] = (sums[group] or 0)
+        + squared_shifts(result, in_runs(self:draws(member.name), runs), member.prior.spread)
       counts[group] = (counts[group] or 0) + 1
     end
   end

@@ -52,22 +52,13 @@ local function left_out(draws, terms)
   end)
 end
 
----The scatter between long runs of draws gives a Monte Carlo error that includes their autocorrelation.
----@param count integer
----@return vela.Column[] runs of consecutive rows
-local function runs_of(count)
-  local rows, runs = list.numbers(count), {}
-  for i = 1, RUNS do runs[i] = column.new(table.move(rows, (i - 1) * count // RUNS + 1, i * count // RUNS, 1, {})) end
-  return runs
-end
-
 ---@param draws vela.Draws
 ---@param terms vela.Term[]
 ---@param values vela.Column draws of the quantity
 ---@return table<string, number[]> columns `pull`, `pull_error` and `pareto_k`
 local function pulls(draws, terms, values)
   local columns, deviations = { pull = {}, pull_error = {}, pareto_k = {} }, values - values:mean()
-  local runs = runs_of(draws.count)
+  local runs = Draws.runs(draws.count, RUNS)
   for i, log_likelihood in ipairs(draws:map(left_out(draws, terms))) do
     local weights, k = draws:weights(-log_likelihood)
     local pull = -(weights * deviations):sum()
