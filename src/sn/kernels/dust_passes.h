@@ -14,6 +14,7 @@ struct method {
     const struct rowwise *node;
     bool exponential, nested;
     double slack; /* e-folds of accuracy that a small term can do without */
+    vec rarity;   /* minus ln of the mixture's chance, as far as that is known */
     vec doubt;
 };
 
@@ -44,21 +45,21 @@ INLINE vec colour_passes(const struct gate *gate, struct gate *by) {
 /* The reddening past which the dust's own tail, or a cut, leaves nothing that counts. */
 INLINE vec last_reddening(const struct method *method, const struct gate *gate, vec var_margin) {
     const struct rowwise_options *options = &method->node->options;
-    vec power = gate->shape - 1,
-        depth = depth_for(method->node, DUST_DEPTH - method->slack) + DEPTH_PER_POWER * power,
-        shortfall = {0};
-    if (options->cuts_c)
-        shortfall = at_least(gate->c_lo, 0);
+    vec depth = depth_for(method->node, DUST_DEPTH - method->slack) +
+                DEPTH_PER_POWER * (gate->shape - 1),
+        shortfall = options->cuts_c ? at_least(gate->c_lo, 0) : splat(0);
     vec score = at_most(gate->margin * v_rsqrt(var_margin), 0);
     /* Where few pass without dust, those that dust helps may come from further out in its tail. */
-    vec end = (depth + at_most(0.5 * (shortfall * shortfall + score * score), 15)) / gate->rate;
+    vec rarity = 0.5 * (shortfall * shortfall + score * score);
+    vec end = (depth + v_max(method->rarity, at_most(rarity, 15))) / gate->rate;
     if (options->cuts_c) {
         vec outside = at_most(gate->c_hi, 0);
-        end = v_min(end, (gate->c_hi + v_sqrt(outside * outside + 2 * depth)) / gate->c_per_E);
+        vec reach = v_sqrt(2 * (depth + v_max(method->rarity, 0.5 * outside * outside)));
+        end = v_min(end, (gate->c_hi + reach) / gate->c_per_E);
     }
+    depth += v_max(method->rarity, rarity);
     for (int pass = 0; options->cuts_magnitude && pass < 2; pass++) {
-        vec reach = v_sqrt((score * score + shortfall * shortfall + 2 * depth) *
-                           (var_margin + gate->var_R_B * end * end));
+        vec reach = v_sqrt(2 * depth * (var_margin + gate->var_R_B * end * end));
         end = v_min(end, (gate->margin + reach) / at_least(gate->margin_per_E, 1e-9));
     }
     return end;
@@ -73,6 +74,9 @@ INLINE vec integrate_dust(struct method *method, const struct gate *gate, struct
         sharpness += gate->c_per_E * gate->c_per_E;
     if (cuts_magnitude)
         sharpness += (gate->margin_per_E * gate->margin_per_E + gate->var_R_B) / var_margin;
+    /* Far beyond the limit, the score also moves as its variance grows. */
+    if (cuts_magnitude && method->nested)
+        sharpness += 0.3 * method->rarity * gate->var_R_B / var_margin;
     /* In sqrt(E), the dust's own fall is half a bell. Nodes even in it lie up to 1.3 times as far
      * apart, and E^power keeps a slight corner. */
     vec widths = v_sqrt(2 * gate->rate * end) + (exponential ? 1 : 1.3) * end * v_sqrt(sharpness);

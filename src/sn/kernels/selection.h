@@ -13,6 +13,10 @@
 static const double MOST_DOUBT = 5e-4;
 /* A limit with a cut in colour is good to 1e-3, not 1e-4, so its rule can be coarser too. */
 static const double SLACK_OF_SEVERAL = 2;
+/* The quick way guesses where the supernovae that pass come from, which fails if too few do. */
+static const double LEAST_QUICK_CHANCE = 1e-3;
+/* A chance below exp(-RAREST) is far from any fit, and may be less exact. */
+static const double RAREST = 50;
 
 INLINE void add_gate(struct gate *sum, vec scale, const struct gate *part) {
     for (size_t j = 0; j < VECTORS_IN(struct gate); j++)
@@ -41,10 +45,13 @@ INLINE struct leaning leaning_of(const struct gate *gate) {
     return (struct leaning){gate->margin * over_sd, steepness};
 }
 
+/* Covers every stretch that is common enough to count beside the mixture's chance. */
 static vec stretch_passes_nested(struct method *method, const struct gate *gate, struct gate *by) {
-    struct leaning leaning = leaning_of(gate);
-    struct range range =
-        place_range(method->node, gate->x1_lo, gate->x1_hi, leaning.score, leaning.steepness);
+    vec reach = v_sqrt(2 * (depth_for(method->node, RANGE_DEPTH) + method->rarity));
+    vec steepness = v_abs(gate->margin_per_x1) * v_rsqrt(gate->var_margin) + v_abs(gate->c_per_x1);
+    struct range range = {.start = v_max(gate->x1_lo, v_min(gate->x1_hi - 1, -reach))};
+    range.span = v_min(gate->x1_hi, v_max(gate->x1_lo + 1, reach)) - range.start;
+    range.rule = rule_across(method->node, range.span * v_sqrt(1 + steepness * steepness), 0);
     struct gate part;
     vec value = {0};
     for (const struct legendre_node *at = range.rule.first; at < range.rule.end; at++) {
@@ -123,7 +130,7 @@ static struct slice slice_passes(struct method *method, const struct gate *gate,
     for (int side = 0; side < 2; side++) {
         vec gap = ends[side] - u.mean, excess = gap * gap - u.variance;
         slice.by_end[side] = heights[side] * (value + gap * by_u.mean + excess * by_u.variance);
-        slice.doubt += v_abs(heights[side]) * value * tilt * tilt * tilt *
+        slice.doubt += v_abs(heights[side] * value) * tilt * tilt * tilt *
                        (v_abs(excess) * (1.0 / 6) + v_abs(gap * gap * gap) * tilt * (1.0 / 24));
     }
     return slice;
@@ -150,7 +157,7 @@ static vec stretch_passes(struct method *method, const struct gate *gate, struct
                 slice_passes(method, gate, side ? hi : -far, side ? far : lo, -1, by);
             sum.value -= tail.value;
             /* Where the tail is most of the whole, the difference magnifies the rule's error. */
-            sum.doubt += tail.doubt + 2e-4 * tail.value;
+            sum.doubt += tail.doubt + 2e-4 * v_abs(tail.value);
             sum.by_end[side] = -tail.by_end[1 - side];
         }
     }
@@ -175,36 +182,53 @@ static vec population_passes(struct method *method, const struct gate *gate, str
     return alone.value;
 }
 
-/* Leaves each population's slopes in the block's state. False if the quick way is in doubt. */
-INLINE bool mixture_passes(const struct block *block, bool nested, vec *chance) {
+/* Leaves each population's slopes in the block's state. Gives the chance, and the quick way's
+ * doubt.
+ */
+INLINE vec mixture_passes(const struct block *block, bool nested, vec rarity, vec *doubt) {
     const struct gate *gates = (const struct gate *)block->inputs;
     struct gate *parts = (struct gate *)block->state;
     size_t shape = offsetof(struct gate, shape) / sizeof(vec);
     const struct rowwise_options *options = &block->node->options;
     bool has_several = options->cuts_c && options->cuts_magnitude;
-    vec doubt = {0};
-    *chance = doubt;
+    vec chance = {0};
+    *doubt = chance;
     for (size_t k = 0; k < options->populations; k++) {
         struct method method = {
             .node = block->node,
             .exponential = is_exponential(&block->operands[k * VECTORS_IN(struct gate) + shape]),
             .nested = nested,
-            .slack = has_several && !nested ? SLACK_OF_SEVERAL : 0};
+            .slack = has_several && !nested ? SLACK_OF_SEVERAL : 0,
+            .rarity = rarity};
         vec value = population_passes(&method, &gates[k], &parts[k]);
         parts[k].amplitude = value;
-        *chance += gates[k].amplitude * value;
-        doubt += gates[k].amplitude * method.doubt;
+        chance += gates[k].amplitude * value;
+        *doubt += gates[k].amplitude * method.doubt;
     }
-    return v_sum(v_less(doubt, MOST_DOUBT * *chance, splat(0), splat(1))) == 0;
+    return chance;
+}
+
+INLINE vec rarity_of(vec chance) {
+    return at_most(-v_log(at_most(at_least(chance, 1e-140), 1)), RAREST);
+}
+
+/* A window that is too short only lowers the chance, so one that is set by that chance is safe. */
+static vec mixture_passes_nested(const struct block *block, vec guess) {
+    vec rarity = rarity_of(guess), doubt, chance = mixture_passes(block, true, rarity, &doubt);
+    bool was_short = v_largest(rarity_of(chance) - rarity) > 0.5;
+    return was_short ? mixture_passes(block, true, rarity_of(chance), &doubt) : chance;
 }
 
 INLINE vec mixture_selection(const struct block *block) {
     const struct gate *gates = (const struct gate *)block->inputs;
     struct gate *parts = (struct gate *)block->state;
-    size_t count = block->node->options.populations;
-    vec chance;
-    if (block->node->options.finer || !mixture_passes(block, false, &chance))
-        mixture_passes(block, true, &chance);
+    const struct rowwise_options *options = &block->node->options;
+    size_t count = options->populations;
+    vec doubt, chance = mixture_passes(block, false, splat(0), &doubt);
+    vec least =
+        at_least(doubt * (1 / MOST_DOUBT), options->cuts_magnitude ? LEAST_QUICK_CHANCE : 0);
+    if (options->finer || v_largest(v_less(least, chance, splat(0), splat(1))) > 0)
+        chance = mixture_passes_nested(block, chance);
     /* Tails are held above 2^-500, so a smaller chance is not known. Overstating it is safe. */
     chance = at_least(chance, 1e-140);
     vec share = block->live * v_inverse(chance);

@@ -46,7 +46,6 @@ describe("the chance of selection", function()
   end
 
   -- Noisy light curves and faint limits are where the quick way errs most, and must give way to the nested one.
-  -- That one misses the bound itself in about 2 of 1000 such cases, as doc/science.md says, so half of all seeds fail.
   it("stays within 1e-3 of the nested integrals, for errors up to four times a nearby survey's", function()
     local stream = random.new(support.seed(1))
     local function between(lo, hi) return populations.between(stream, lo, hi) end
@@ -65,6 +64,23 @@ describe("the chance of selection", function()
       selection[({ "c", "x1", "magnitude", "c" })[trial % 7] or 1] = nil
       local kernel = populations.flow(data, slots, { selection = selection }).state:selection()
       support.near(0, vela.model {}:evaluate(kernel:each() - kernel:each(true), {}), 1e-3, "trial " .. trial)
+    end
+  end)
+
+  it("agrees with brute force where hardly any pass, and those by a negative R_B or a blue colour", function()
+    local data = populations.sample(1)
+    local sn = data:row(1)
+    for i, case in ipairs { { tau = 0.05, R_B = 3.6, sigma_R_B = 1.1, gamma = 1, c = { -0.15, 0.4 } },
+      { tau = 0.05, R_B = 2.4, sigma_R_B = 0.85, gamma = 4.9, c = { -0.4, 0.3 } },
+      { tau = 0.1, R_B = 2.6, sigma_R_B = 2, gamma = 4.1, c = { -0.5, 0.3 } },
+      { tau = 0.09, R_B = 3.1, sigma_R_B = 1, gamma = 1, c = { -0.3, math.max(sn.c, -0.07) + 0.001 } } } do
+      local slots = changed(young, { tau = case.tau, R_B = case.R_B, sigma_R_B = case.sigma_R_B, gamma = case.gamma,
+        M_B = -18.2 })
+      local selection = { c = case.c, x1 = { -2.5, 2.5 }, magnitude = { cut = sn.mB, sigma = 0.03 } }
+      local expected = math.log(exact.chance(sn, exact.flow_distance(sn, 70), slots, selection))
+      assert.is_true(expected < -8, "case " .. i .. " is rare")
+      support.near(expected, log_chance(data, { population = vela.population("p", slots) }, selection), 1e-3,
+        "case " .. i)
     end
   end)
 
