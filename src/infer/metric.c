@@ -1,18 +1,13 @@
 #include "infer/metric.h"
 
+#include "platform/vectorised.h"
+
 #include <gsl/gsl_blas.h>
-#include <gsl/gsl_eigen.h>
 #include <gsl/gsl_linalg.h>
+#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Clones do not link with clang 14, and crash under ThreadSanitizer. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORISED
-#endif
 
 bool metric_open(struct metric *metric, size_t dimension) {
     size_t padded = metric_padded(dimension), bytes = 2 * dimension * padded * sizeof(double);
@@ -99,7 +94,6 @@ static bool scatter_factor(gsl_matrix *rows, double prior, gsl_matrix *factor) {
 struct refit {
     gsl_matrix *draws, *gradients, *product, *vectors;
     gsl_vector *values;
-    gsl_eigen_symmv_workspace *eigen;
 };
 
 /* The covariance that solves S G S = D, for the scatters D = A A' of the draws and G = B B' of the
@@ -107,9 +101,10 @@ struct refit {
  * a Gaussian exact from any draws that span the space. Leaves its factor in `product`. */
 static bool geometric_mean(const struct refit *r) {
     gsl_blas_dtrmm(CblasLeft, CblasLower, CblasTrans, CblasNonUnit, 1, r->draws, r->gradients);
-    gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, r->gradients, r->gradients, 0, r->product);
-    if (!isfinite(gsl_matrix_norm1(r->product)) ||
-        gsl_eigen_symmv(r->product, r->values, r->vectors, r->eigen) != GSL_SUCCESS ||
+    gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, r->gradients, r->gradients, 0, r->vectors);
+    int n = (int)r->values->size;
+    if (!isfinite(gsl_matrix_norm1(r->vectors)) ||
+        LAPACKE_dsyevd(LAPACK_ROW_MAJOR, 'V', 'L', n, r->vectors->data, n, r->values->data) != 0 ||
         gsl_vector_min(r->values) <= 0)
         return false;
     for (size_t i = 0; i < r->values->size; i++)
@@ -138,8 +133,8 @@ bool metric_adapt(struct metric *metric, gsl_matrix *draws, gsl_matrix *gradient
                   double prior_draws) {
     size_t n = metric->dimension;
     struct refit r = {gsl_matrix_calloc(n, n), gsl_matrix_calloc(n, n), gsl_matrix_calloc(n, n),
-                      gsl_matrix_calloc(n, n), gsl_vector_alloc(n),     gsl_eigen_symmv_alloc(n)};
-    bool allocated = r.draws && r.gradients && r.product && r.vectors && r.values && r.eigen;
+                      gsl_matrix_calloc(n, n), gsl_vector_alloc(n)};
+    bool allocated = r.draws && r.gradients && r.product && r.vectors && r.values;
     if (allocated)
         refit(metric, draws, gradients, prior_draws, &r);
     gsl_matrix_free(r.draws);
@@ -147,6 +142,5 @@ bool metric_adapt(struct metric *metric, gsl_matrix *draws, gsl_matrix *gradient
     gsl_matrix_free(r.product);
     gsl_matrix_free(r.vectors);
     gsl_vector_free(r.values);
-    gsl_eigen_symmv_free(r.eigen);
     return allocated;
 }

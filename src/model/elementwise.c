@@ -1,5 +1,7 @@
 #include "model/operations.h"
 
+#include "platform/vectorised.h"
+
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_sf_erf.h>
@@ -67,9 +69,15 @@ static double sigmoid(double x) {
     return 1 / (1 + exp(-x));
 }
 
+/* For a finite x. As exact as libm's log1p, by Kahan's correction, in a third of its time. */
+static double log_one_plus(double x) {
+    double sum = 1 + x;
+    return sum == 1 ? x : log(sum) * (x / (sum - 1));
+}
+
 /* libm is several times as fast as GSL, which is needed only where erfc underflows. */
 static double log_normal_cdf(double x) {
-    return x > 0     ? log1p(-erfc(x / M_SQRT2) / 2)
+    return x > 0     ? log_one_plus(-erfc(x / M_SQRT2) / 2)
            : x > -30 ? log(erfc(-x / M_SQRT2) / 2)
                      : gsl_sf_log_erfc(-x / M_SQRT2) - M_LN2;
 }
@@ -79,7 +87,7 @@ static double log_normal_cdf_slope(double x, double y) {
 }
 
 static double log_add_exp(double a, double b) {
-    return a == b ? a + M_LN2 : fmax(a, b) + log1p(exp(-fabs(a - b)));
+    return a == b ? a + M_LN2 : fmax(a, b) + log_one_plus(exp(-fabs(a - b)));
 }
 
 /* This slope has no closed form; the central difference is good to about 1e-9. */
@@ -126,10 +134,10 @@ static double student_cdf_by_nu(double x, double nu) {
     INLINE double name##_by_b(UNUSED double a, UNUSED double b, UNUSED double y) {                 \
         return by_b;                                                                               \
     }                                                                                              \
-    static void name##_forward(const struct call *call) {                                          \
+    VECTORISED static void name##_forward(const struct call *call) {                               \
         forward(call, name##_value);                                                               \
     }                                                                                              \
-    static void name##_backward(const struct call *call) {                                         \
+    VECTORISED static void name##_backward(const struct call *call) {                              \
         pull_back(call, &call->inputs[0], name##_by_a);                                            \
         if (call->input_count == 2)                                                                \
             pull_back(call, &call->inputs[1], name##_by_b);                                        \

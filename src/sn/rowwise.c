@@ -1,6 +1,7 @@
 /* Cuts the rows into pieces of a fixed size and adds up their results in a fixed order, so that the
  * outcome does not depend on which thread took which piece. */
 #include "model/team.h"
+#include "platform/vectorised.h"
 #include "sn/sweep.h"
 
 #include <stdlib.h>
@@ -121,20 +122,24 @@ static void forward(const struct call *call) {
 }
 
 /* A row that nothing uses may have a slope of NaN, and must not pass it on. */
-static void add_row_slopes(const struct call *call, const struct operand *input,
-                           const double *slopes) {
+VECTORISED static void add_row_slopes(const struct call *call, const struct operand *input,
+                                      const double *slopes) {
     const double *adjoint = call->output.adjoint;
-    size_t rows = ((const struct rowwise *)call->data)->options.rows,
-           step = call->output.length > 1;
-    double sum = 0;
-    if (input->length > 1)
+    size_t rows = ((const struct rowwise *)call->data)->options.rows;
+    double *sums = input->adjoint, sum = 0;
+    if (call->output.length == 1)
+#pragma omp simd
         for (size_t i = 0; i < rows; i++)
-            input->adjoint[i] += adjoint[i * step] == 0 ? 0 : adjoint[i * step] * slopes[i];
+            sums[i] += adjoint[0] * slopes[i];
+    else if (input->length > 1)
+#pragma omp simd
+        for (size_t i = 0; i < rows; i++)
+            sums[i] += adjoint[i] == 0 ? 0 : adjoint[i] * slopes[i];
     else
 #pragma omp simd reduction(+ : sum) simdlen(8)
         for (size_t i = 0; i < rows; i++)
-            sum += adjoint[i * step] == 0 ? 0 : adjoint[i * step] * slopes[i];
-    input->adjoint[0] += sum;
+            sum += adjoint[i] == 0 ? 0 : adjoint[i] * slopes[i];
+    sums[0] += sum;
 }
 
 static void backward(const struct call *call) {

@@ -110,9 +110,9 @@ INLINE vec add_colour_tail(struct chance *sum, double sign, vec cut, struct cuts
            per_c2 * skew * by_variance;
 }
 
-/* The chance at any colour, less the two tails. */
-INLINE struct chance both_pass(struct cuts cuts, vec per_c, double slack) {
-    vec over_sd = v_rsqrt(cuts.variance + per_c * per_c), zero = {0};
+/* The chance at any colour, less the two tails. `over_sd` is of the margin at any colour. */
+INLINE struct chance both_pass(struct cuts cuts, vec per_c, vec over_sd, double slack) {
+    vec zero = {0};
     vec holds_centre = v_less(cuts.c_hi, zero, zero, v_less(cuts.c_lo, zero, splat(1), zero));
     struct chance sum = {0};
     if (v_largest(holds_centre) > 0) {

@@ -39,6 +39,19 @@ INLINE bool has_exponential_dust(const struct block *block, size_t k) {
     return is_exponential(slot_of(block, k, offsetof(struct population, shape)));
 }
 
+INLINE bool has_dust(const struct block *block, size_t k) {
+    const struct operand *rate = slot_of(block, k, offsetof(struct population, rate));
+    return rate->length > 1 || rate->adjoint || rate->value[0] < 1e8 ||
+           !has_exponential_dust(block, k);
+}
+
+INLINE struct legendre_rule rule_of(const struct block *block, size_t k) {
+    static const struct legendre_node at_zero = {0, 1};
+    const struct component *part = (const struct component *)block->state + k;
+    return has_dust(block, k) ? rule_for(block->node, part->window.count)
+                              : (struct legendre_rule){&at_zero, &at_zero + 1};
+}
+
 INLINE bool has_floor(const struct block *block, size_t k) {
     return !isinf(slot_of(block, k, offsetof(struct population, R_B_gap))->value[0]);
 }
@@ -77,11 +90,13 @@ INLINE void condition(const struct supernova *sn, const struct population *p,
     part->exponent = -0.5 * off_x1 * part->stretch_pull;
 }
 
-INLINE void add_window(const struct block *block, struct component *part, bool exponential,
-                       bool floored) {
+INLINE void add_window(const struct block *block, size_t k, bool exponential) {
+    struct component *part = (struct component *)block->state + k;
     double depth = depth_for(block->node, DENSITY_DEPTH);
-    part->window = floored ? place_floored_window(&part->integrand, depth, exponential)
-                           : place_window(&part->integrand, depth, exponential);
+    part->window = !has_dust(block, k) ? window_without_dust(&part->integrand)
+                   : has_floor(block, k)
+                       ? place_floored_window(&part->integrand, depth, exponential)
+                       : place_window(&part->integrand, depth, exponential);
     part->factor *= part->window.span;
     part->exponent -= 0.5 * part->window.least;
     if (!exponential)
@@ -159,14 +174,14 @@ INLINE vec mixture_density(const struct block *block) {
     vec top = splat(-1e300), zero = {0}, density = zero;
     for (size_t k = 0; k < count; k++) {
         if (has_exponential_dust(block, k))
-            add_window(block, &parts[k], true, has_floor(block, k));
+            add_window(block, k, true);
         else
-            add_window(block, &parts[k], false, has_floor(block, k));
+            add_window(block, k, false);
         top = v_less(zero, populations[k].amplitude, v_max(parts[k].exponent, top), top);
     }
     for (size_t k = 0; k < count; k++) {
         struct component *part = &parts[k];
-        struct legendre_rule rule = rule_for(block->node, part->window.count);
+        struct legendre_rule rule = rule_of(block, k);
         bool exponential = has_exponential_dust(block, k);
         part->moments = has_floor(block, k)
                             ? integrate(&part->integrand, &part->window, rule, exponential, true)
@@ -214,7 +229,7 @@ INLINE struct details find_details(const struct block *block) {
         found.c_int_squared += scale * (p->c_int * (p->c_int * sum->total + 2 * shift) + spread);
         found.by_modulus += scale * sum->u;
         found.by_modulus_twice += scale * sum->w;
-        struct legendre_rule rule = rule_for(block->node, part->window.count);
+        struct legendre_rule rule = rule_of(block, k);
         found.nodes += (double)(rule.end - rule.first);
     }
     return found;

@@ -82,25 +82,37 @@ INLINE vec integrate_dust(struct method *method, const struct gate *gate, struct
     vec widths = v_sqrt(2 * gate->rate * end) + (exponential ? 1 : 1.3) * end * v_sqrt(sharpness);
     struct legendre_rule rule =
         rule_across(node, widths * sqrt(1 - method->slack / DUST_DEPTH), exponential ? 0 : 4);
-    for (const struct legendre_node *at = rule.first; at < rule.end; at++) {
-        vec E = end * (exponential ? at->position : at->position * at->position);
-        vec log_E = exponential ? splat(0) : v_log(E);
-        vec weight =
-            end * (exponential ? at->weight : 2 * at->position * at->weight) *
-            v_exp(exponential ? -gate->rate * E : (gate->shape - 1) * log_E - gate->rate * E);
+    /* Two short loops keep more nodes in flight than one long one. */
+    struct dust_sample {
+        vec E, log_E, weight, over_sd;
+    } samples[LEGENDRE_MOST], *last = samples;
+    for (const struct legendre_node *at = rule.first; at < rule.end; at++, last++) {
+        vec E = last->E = end * (exponential ? at->position : at->position * at->position);
+        vec exponent = -gate->rate * E;
+        if (!exponential) {
+            last->log_E = v_log(E);
+            exponent += (gate->shape - 1) * last->log_E;
+        }
+        last->weight = end * (exponential ? 1 : 2 * at->position) * at->weight * v_exp(exponent);
+        if (cuts_magnitude)
+            last->over_sd = v_rsqrt(var_margin + gate->var_R_B * E * E);
+    }
+    for (const struct dust_sample *at = samples; at < last; at++) {
+        vec E = at->E, weight = at->weight;
         struct cuts cuts = {gate->c_lo - gate->c_per_E * E, gate->c_hi - gate->c_per_E * E,
                             gate->margin - gate->margin_per_E * E,
                             gate->var_margin + gate->var_R_B * E * E};
         struct chance part = !cuts_magnitude ? interval_passes(cuts.c_lo, cuts.c_hi)
-                             : !cuts_c       ? magnitude_passes(cuts.margin, v_rsqrt(cuts.variance))
-                             : nested        ? both_pass_nested(node, cuts, gate->margin_per_c)
-                                             : both_pass(cuts, gate->margin_per_c, method->slack);
+                             : !cuts_c       ? magnitude_passes(cuts.margin, at->over_sd)
+                             : nested
+                                 ? both_pass_nested(node, cuts, gate->margin_per_c)
+                                 : both_pass(cuts, gate->margin_per_c, at->over_sd, method->slack);
         vec weighted_E = weight * E;
         value += weight * part.value;
         doubt += weight * part.doubt;
         by->rate -= weighted_E * part.value;
         if (!exponential)
-            by->shape += weight * log_E * part.value;
+            by->shape += weight * at->log_E * part.value;
         if (cuts_c) {
             by->c_lo += weight * part.by.c_lo;
             by->c_hi += weight * part.by.c_hi;

@@ -98,6 +98,11 @@ INLINE struct window place_window(const struct integrand *f, double depth, bool 
     return window;
 }
 
+/* So little dust that only E = 0 counts. */
+INLINE struct window window_without_dust(const struct integrand *f) {
+    return (struct window){.span = v_inverse(f->rate), .least = frozen_at(f, splat(0)).c};
+}
+
 /* Windows are placed for a Gaussian R_B of the same mean as the one that is cut off, and a wider
  * spread, since that has the longer tail. The floor also gives the integrand an edge. */
 INLINE struct window place_floored_window(const struct integrand *f, double depth,

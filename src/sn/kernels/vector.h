@@ -56,16 +56,20 @@ INLINE vec v_sqrt(vec x) {
     return _mm512_sqrt_pd(x);
 }
 #else
+#if LANES == 4
+INLINE vec v_less(vec a, vec b, vec yes, vec no) {
+    return _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_LT_OQ));
+}
+
+#define v_min _mm256_min_pd
+#define v_max _mm256_max_pd
+#define v_sqrt _mm256_sqrt_pd
+#else
 INLINE vec v_less(vec a, vec b, vec yes, vec no) {
     bits mask = (bits)(a < b);
     return (vec)((mask & (bits)yes) | (~mask & (bits)no));
 }
 
-#if LANES == 4
-#define v_min _mm256_min_pd
-#define v_max _mm256_max_pd
-#define v_sqrt _mm256_sqrt_pd
-#else
 INLINE vec v_min(vec a, vec b) {
     return v_less(a, b, a, b);
 }

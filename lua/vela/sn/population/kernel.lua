@@ -38,21 +38,26 @@ Kernel.__index = Kernel
 ---@param name "density"|"selection"
 ---@param shared table<string, vela.Value>
 ---@param populations table<string, vela.Value>[] an input that is left out is 0
----@param order integer[] the rows, in the order in which the kernel should take them
+---@param order integer[]|integer the rows, in the order in which the kernel should take them; or just their number
 ---@param cuts? table<string, any>
 ---@return vela.Kernel
 function kernel.new(name, shared, populations, order, cuts)
-  local inputs, back, sorted = {}, list.positions(order), Expression.of(order)
+  local inputs, sorted = {}, type(order) == "table" and Expression.of(order)
   local function add(names, values)
     for _, input in ipairs(names) do
-      inputs[#inputs + 1] = vector.gather(Expression.of(values[input] or 0), sorted)
+      local value = Expression.of(values[input] or 0)
+      inputs[#inputs + 1] = sorted and vector.gather(value, sorted) or value
     end
   end
   if name == "density" then add(rowwise.shared_inputs, shared) end
   for _, population in ipairs(populations) do add(rowwise[name .. "_inputs"], population) end
-  return setmetatable({ name = name, inputs = inputs, rows = #order, populations = #populations, cuts = cuts or {},
-    back = Expression.of(back) }, Kernel)
+  return setmetatable({ name = name, inputs = inputs, rows = sorted and #order or order, populations = #populations,
+    cuts = cuts or {}, back = sorted and Expression.of(list.positions(order --[[@as integer[] ]])) or nil }, Kernel)
 end
+
+---@param values vela.Expression as the kernel gives them
+---@return vela.Expression values in the table's order
+function Kernel:_unsorted(values) return self.back and vector.gather(values, self.back) or values end
 
 ---@param output "total"|"each"|"details"
 ---@param length integer
@@ -70,7 +75,7 @@ function Kernel:total() return self:_node("total", 1) end
 
 ---@param finer? boolean
 ---@return vela.Expression values one a row
-function Kernel:each(finer) return vector.gather(self:_node("each", self.rows, finer), self.back) end
+function Kernel:each(finer) return self:_unsorted(self:_node("each", self.rows, finer)) end
 
 ---@return table<string|integer, vela.Expression> details by name, and each population's probability by its number;
 ---they have no gradient
@@ -79,7 +84,7 @@ function Kernel:details()
   for k = 1, self.populations do keys[#keys + 1] = k end
   local all, details = self:_node("details", #keys * self.rows), {}
   for j, key in ipairs(keys) do
-    details[key] = vector.gather(vector.slice(all, (j - 1) * self.rows + 1, self.rows), self.back)
+    details[key] = self:_unsorted(vector.slice(all, (j - 1) * self.rows + 1, self.rows))
   end
   return details
 end

@@ -41,7 +41,7 @@ local OBSERVABLES = { "mB", "x1", "c" }
 ---@field limits vela.Limit[]
 ---@field distances vela.Distances
 ---@field scale vela.Scale
----@field order integer[] by colour: neighbours then need about as many nodes as each other
+---@field order integer[]|integer for the density, by colour: neighbours then need about as many nodes as each other
 local Mixture = {}
 Mixture.__index = Mixture
 
@@ -117,7 +117,7 @@ end
 ---@param fraction vela.Value of the selected sample
 ---@param population vela.Population
 function Mixture:add_outliers(fraction, population)
-  local own, cuts = setmetatable({ components = {}, outliers = false }, { __index = self }), self.cuts or {}
+  local own, cuts = setmetatable({ components = {}, outliers = false, order = #self.data }, { __index = self }), self.cuts or {}
   own.cuts = (cuts.c or cuts.x1) and { c = cuts.c, x1 = cuts.x1 } or false
   own:_add(1, population)
   self.outliers = { fraction = self.bind(fraction, "the fraction of outliers"), mixture = own }
@@ -151,7 +151,7 @@ function Mixture:selection(cuts, finer)
   end))
   return kernel.new("selection", {}, list.map(parts, function(p)
     return selection.gate(cuts, sn, list.merged(p, { M_B = p.M_B + distances.shift }))
-  end), self.order, cuts)
+  end), #self.data, cuts)
 end
 
 ---@param of fun(kernel: vela.Kernel): vela.Expression takes an output of a kernel
