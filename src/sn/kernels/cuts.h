@@ -88,46 +88,35 @@ INLINE double tail_depth(vec cut, vec rarity) {
     return -0.5 * v_largest(rarity - cut * v_abs(cut));
 }
 
-/* Adds `sign` times the chance that the colour is in the tail beyond `cut`, on whichever side is
- * the smaller, and passes the limit; an upper tail counts against. The tail is taken for a normal
- * of its own mean and variance, so the error is that of its skewness. Gives the slope in `cut`. */
-INLINE vec add_colour_tail(struct chance *sum, double sign, vec cut, struct cuts cuts, vec per_c) {
+/* The colours beyond a cut, on whichever side is the smaller; an upper tail has a negative mass. */
+struct colour_tail {
+    vec cut, density, mass, mean;
+};
+
+INLINE struct colour_tail tail_beyond(vec cut) {
     cut = within_reach(cut);
     struct normal at_cut = v_normal(cut);
-    vec mass = sign * at_cut.tail, mean = -at_cut.density * v_inverse(at_cut.tail);
-    vec gap = cut - mean, variance = 1 + mean * gap, skew = mean * (gap * gap - variance);
-    vec margin = cuts.margin - per_c * mean, per_c2 = per_c * per_c;
-    vec over_sd = v_rsqrt(cuts.variance + per_c2 * variance), precision = over_sd * over_sd;
-    struct chance part = magnitude_passes(margin, over_sd);
-    vec by_margin = mass * part.by.margin, by_variance = mass * part.by.variance;
-    sum->value += mass * part.value;
-    sum->by.margin += by_margin;
-    sum->by.variance += by_variance;
-    sum->by_margin_per_c += 2 * per_c * variance * by_variance - mean * by_margin;
-    sum->doubt += v_abs(by_margin * skew * per_c) * per_c2 * precision *
-                  (margin * margin * precision + 1) * (1.0 / 6);
-    return sign * at_cut.density * part.value + per_c * mean * gap * by_margin -
-           per_c2 * skew * by_variance;
+    return (struct colour_tail){cut, at_cut.density, at_cut.tail,
+                                -at_cut.density * v_inverse(at_cut.tail)};
 }
 
-/* The chance at any colour, less the two tails. `over_sd` is of the margin at any colour. */
-INLINE struct chance both_pass(struct cuts cuts, vec per_c, vec over_sd, double slack) {
-    vec zero = {0};
-    vec holds_centre = v_less(cuts.c_hi, zero, zero, v_less(cuts.c_lo, zero, splat(1), zero));
-    struct chance sum = {0};
-    if (v_largest(holds_centre) > 0) {
-        struct chance whole = magnitude_passes(cuts.margin, over_sd);
-        sum.value = holds_centre * whole.value;
-        sum.by.margin = holds_centre * whole.by.margin;
-        sum.by.variance = holds_centre * whole.by.variance;
-        sum.by_margin_per_c = 2 * per_c * sum.by.variance;
-    }
-    vec score = at_most(cuts.margin * over_sd, 0);
-    vec off_centre = at_least(v_max(cuts.c_lo, -cuts.c_hi), 0);
-    vec rarity = score * score + off_centre * off_centre;
-    if (tail_depth(cuts.c_hi, rarity) + slack < NEGLIGIBLE)
-        sum.by.c_hi = add_colour_tail(&sum, 1, cuts.c_hi, cuts, per_c);
-    if (tail_depth(-cuts.c_lo, rarity) + slack < NEGLIGIBLE)
-        sum.by.c_lo = add_colour_tail(&sum, -1, cuts.c_lo, cuts, per_c);
-    return sum;
+/* The chance of being in the tail and passing the limit, with the slope in its cut as `by.c_hi`.
+ * The tail is taken for a normal of its own mean and variance, so the error is that of its
+ * skewness. */
+INLINE struct chance tail_passes(struct colour_tail tail, struct cuts cuts, vec per_c) {
+    vec mean = tail.mean, gap = tail.cut - mean, variance = 1 + mean * gap;
+    vec skew = mean * (gap * gap - variance), margin = cuts.margin - per_c * mean;
+    vec per_c2 = per_c * per_c, over_sd = v_rsqrt(cuts.variance + per_c2 * variance);
+    struct chance part = magnitude_passes(margin, over_sd);
+    vec by_margin = tail.mass * part.by.margin, by_variance = tail.mass * part.by.variance;
+    vec precision = over_sd * over_sd;
+    return (struct chance){.value = tail.mass * part.value,
+                           .by = {.c_hi = tail.density * part.value +
+                                          per_c * mean * gap * by_margin -
+                                          per_c2 * skew * by_variance,
+                                  .margin = by_margin,
+                                  .variance = by_variance},
+                           .by_margin_per_c = 2 * per_c * variance * by_variance - mean * by_margin,
+                           .doubt = v_abs(by_margin * skew * per_c) * per_c2 * precision *
+                                    (margin * margin * precision + 1) * (1.0 / 6)};
 }
