@@ -24,6 +24,9 @@ return list.merged(require "vela.model.functions", {
     read_covariance = require("vela.table.covariance").read,
   }),
   likelihood = list.merged(require "vela.model.likelihoods", {
+    distances = require "vela.sn.diagram.likelihood",
+    bao = require("vela.cosmology.bao").likelihood,
+    cmb = require "vela.cosmology.cmb",
     ladder = require "vela.sn.ladder.likelihood",
     hubble_flow = require "vela.sn.population.hubble_flow",
     calibrators = require "vela.sn.population.calibrators",

@@ -79,6 +79,26 @@ static int solve(lua_State *L) {
     return 1;
 }
 
+static int solve_factored(lua_State *L) {
+    const gsl_matrix *lower = check_square(L, 1);
+    const gsl_vector right = check_vector(L, 2, lower->size1);
+    gsl_vector_view solution = push_vector(L, lower->size1);
+    gsl_linalg_cholesky_solve(lower, &right, &solution.vector);
+    return 1;
+}
+
+static int whitened_triangle(lua_State *L) {
+    const gsl_matrix *lower = check_square(L, 1), *given = bind_check_matrix(L, 2);
+    luaL_argcheck(L,
+                  given->size2 == lower->size1 && given->size1 > 0 && given->size1 <= given->size2,
+                  2, "its shape does not fit");
+    gsl_matrix *vectors = push_copy(L, given);
+    if (!symmetric_whitened_triangle(lower, vectors,
+                                     bind_push_matrix(L, given->size1, given->size1)))
+        return luaL_error(L, "not enough memory");
+    return 1;
+}
+
 static int times(lua_State *L) {
     const gsl_matrix *matrix = check_square(L, 1);
     const gsl_vector vector = check_vector(L, 2, matrix->size2);
@@ -147,6 +167,8 @@ LUA_MODULE(core, linalg) {
                                          {"invert", invert},
                                          {"invert_indefinite", invert_indefinite},
                                          {"solve", solve},
+                                         {"solve_factored", solve_factored},
+                                         {"whitened_triangle", whitened_triangle},
                                          {"times", times},
                                          {"transpose", transpose},
                                          {"spectrum", spectrum},

@@ -1,6 +1,7 @@
 #include "model/symmetric.h"
 
 #include <float.h>
+#include <gsl/gsl_blas.h>
 #include <gsl/gsl_linalg.h>
 #include <lapacke.h>
 #include <math.h>
@@ -28,6 +29,19 @@ bool symmetric_invert(gsl_matrix *matrix, double *ln_det) {
     for (size_t i = 0; i < matrix->size1; i++)
         *ln_det += 2 * log(gsl_matrix_get(matrix, i, i));
     return gsl_linalg_cholesky_invert(matrix) == GSL_SUCCESS;
+}
+
+/* To LAPACK the rows are columns, so its QR factorisation is of the vectors side by side. */
+bool symmetric_whitened_triangle(const gsl_matrix *lower, gsl_matrix *vectors,
+                                 gsl_matrix *triangle) {
+    gsl_blas_dtrsm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, lower, vectors);
+    if (LAPACKE_dgeqrf(LAPACK_COL_MAJOR, (lapack_int)vectors->size2, (lapack_int)vectors->size1,
+                       vectors->data, (lapack_int)vectors->tda, triangle->data) != 0)
+        return false;
+    for (size_t i = 0; i < triangle->size1; i++)
+        for (size_t j = 0; j < triangle->size2; j++)
+            gsl_matrix_set(triangle, i, j, j >= i ? gsl_matrix_get(vectors, j, i) : 0);
+    return true;
 }
 
 bool symmetric_spectrum(gsl_matrix *matrix, double *eigenvalues) {

@@ -1,7 +1,8 @@
-# `make constants` rewrites the kernels' fitted constants; `make test-constants` checks that it would change nothing.
+# `make constants` rewrites the fitted constants; `make test-constants` checks that it would change nothing.
 .PHONY: constants test-constants
 
 FITTED := src/sn/kernels/fitted.h
+RECOMBINATION := lua/vela/cosmology/recombination_fit.lua
 
 build/constants: $(wildcard tests/constants/*.[ch] src/sn/kernels/*.h src/sn/*.h) src/sn/legendre.c
 	@mkdir -p $(@D)
@@ -11,9 +12,14 @@ build/constants: $(wildcard tests/constants/*.[ch] src/sn/kernels/*.h src/sn/*.h
 build/fitted.h: build/constants
 	$< > $@
 
-constants: build/fitted.h
-	cp $< $(FITTED)
+build/recombination_fit.lua: $(VELA) FORCE
+	$(VELA) --quiet tests/constants/recombination.lua > $@
+
+constants: build/fitted.h build/recombination_fit.lua
+	cp build/fitted.h $(FITTED)
+	cp build/recombination_fit.lua $(RECOMBINATION)
 
 lint: test-constants
-test-constants: build/fitted.h
-	diff $(FITTED) $<
+test-constants: build/fitted.h build/recombination_fit.lua
+	diff $(FITTED) build/fitted.h
+	diff $(RECOMBINATION) build/recombination_fit.lua

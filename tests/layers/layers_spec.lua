@@ -49,7 +49,7 @@ end
 
 -- A term's state belongs to the files that define its kind.
 local function insides_of_terms(path, text)
-  local is_owner = path:find "^sn/" or path == "model/likelihoods.lua" or path == "model/gaussian.lua"
+  local is_owner = layer_of(path) >= LAYERS.cosmology or path == "model/likelihoods.lua" or path == "model/gaussian.lua"
   return { not is_owner and text:match "term%.state" or nil }
 end
 

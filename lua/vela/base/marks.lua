@@ -7,6 +7,7 @@ local list = require "vela.base.list"
 local marks = {
   SIMULATED = "SIMULATED",
   BLINDED = "BLINDED",
+  STATISTICAL = "STATISTICAL ERRORS ONLY",
   UNCONVERGED = "NOT CONVERGED",
   INVALID = "NOT A VALID LIKELIHOOD",
 }

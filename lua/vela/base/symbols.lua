@@ -10,6 +10,7 @@ local symbols = {
 
 -- What blinding hides, the likelihoods that hide it, and the columns that would give it away.
 symbols.SECRETS = { H0 = true, H_0 = true, h0 = true, h_0 = true, H = true, h = true }
+symbols.SHIFTED_SECRETS = { Omega_m = true, w = true, w0 = true, wa = true, q0 = true }
 symbols.BLINDERS = "vela.likelihood.calibrators or vela.likelihood.ladder"
 symbols.TRUE_DISTANCES = { CEPH_DIST = true, MU_SH0ES = true }
 
@@ -63,7 +64,7 @@ local GREEK = { alpha = "α", beta = "β", gamma = "γ", delta = "δ", mu = "μ"
 local KNOWN = {
   H0 = "H 0", M_B = "M B", X1 = "X 1", c_int = "c int", R_B = "R B", R_V = "R V",
   sigma_M_B = "sigma M B", sigma_X1 = "sigma X 1", sigma_c_int = "sigma c int", sigma_R_B = "sigma R B",
-  w = "w", w0 = "w 0", wa = "w a", q0 = "q 0", j0 = "j 0", r = "r",
+  w = "w", w0 = "w 0", wa = "w a", q0 = "q 0", j0 = "j 0", r = "r", r_d = "r d",
   mB = "m B", x0 = "x 0", x1 = "x 1", c = "c", z = "z", z_hel = "z hel", zHD = "z HD", zHEL = "z hel", zCMB = "z CMB",
 }
 

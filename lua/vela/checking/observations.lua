@@ -1,5 +1,6 @@
 -- What a model's likelihood is a density of. Two likelihoods compare only if that is the same.
 
+local blinded = require "vela.model.blinded"
 local compile = require "vela.model.compile"
 local digest = require "vela.core.digest"
 local formula = require "vela.model.formula"
@@ -66,6 +67,7 @@ function observations.of_term(term)
   else
     observables, values_of = without_table(term)
   end
+  if blinded.is_shifted(term) then observables = observables .. ", shifted to blind a free cosmology" end
   local written, found = data and identity.names_of(data) or {}, {}
   local known_as = spellings.finder(data and data.meta.catalogue or {})
   for row = 1, term.size do

@@ -1,47 +1,68 @@
--- A cosmology turns redshifts into distance moduli, as an expression of its free values.
+-- A cosmology turns redshifts into distances, as expressions of its free values.
 
 local Expression = require "vela.model.expression"
+local background = require "vela.cosmology.background"
 local binding = require "vela.model.binding"
+local blinded = require "vela.model.blinded"
+local blinding = require "vela.cosmology.blinding"
 local check = require "vela.base.check"
 local compile = require "vela.model.compile"
 local description = require "vela.model.description"
-local distance = require "vela.core.distance"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
 local functions = require "vela.model.functions"
+local hints_of = require "vela.cosmology.hints"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
+local recombination = require "vela.cosmology.recombination"
+local velocity = require "vela.cosmology.velocity"
 
----An expansion history. Each of its values is a number, or an expression if it is free.
+---An expansion history. Each of its values is a number, or an expression if it is free. So is what it gives.
 ---@class vela.Cosmology
 ---@field name string
 ---@field slots string[] the names of its values
 ---@field values table<string, vela.Value>
+---@field r_d vela.Value the sound horizon at the drag epoch, in Mpc; it needs `H0` and `omega_b`
+---@field theta_star vela.Value the angle of the sound horizon at last scattering, in radians; likewise
 local Cosmology = { __name = "vela.Cosmology" }
-Cosmology.__index = Cosmology
 
+-- The values that set the shape of the Hubble diagram.
 local SLOTS = { kinematic = { "q0", "j0" }, flat_lcdm = { "Omega_m" }, lcdm = { "Omega_m", "Omega_k" },
   wcdm = { "Omega_m", "w", "Omega_k" }, w0wacdm = { "Omega_m", "w0", "wa", "Omega_k" } }
 local DEFAULTS = { Omega_m = 0.315, Omega_k = 0, w = -1, w0 = -1, wa = 0, q0 = -0.51, j0 = 1 }
-local GREATEST_Z = 10
+local GREATEST_Z, GREATEST_Z_WITH_RADIATION = 10, 1200
 local GREATEST_KINEMATIC_Z = 1 -- a series in z cannot converge beyond
+
+---@param name string
+---@return string[] slots all that it may have
+local function slots_of(name) return list.join(SLOTS[name], { "H0", name ~= "kinematic" and "omega_b" or nil }) end
+
+---@param value vela.Value
+---@param what string
+local function check_positive(value, what)
+  local least, most = interval(value)
+  if not Expression.of(value).unbound and (Expression.of(value).varies and most or least) <= 0 then
+    fail("%s must be above 0, not %s", what, formula.of(value))
+  end
+end
 
 ---@param name string
 ---@param options table?
 ---@return vela.Cosmology
 function Cosmology.new(name, options)
-  local slots = SLOTS[name]
-  options = check.options(options, slots, name)
-  if options[1] ~= nil then fail("%s takes its values by name, such as { %s = ... }", name, slots[1]) end
-  local values = {}
+  options = check.options(options, slots_of(name), name)
+  if options[1] ~= nil then fail("%s takes its values by name, such as { %s = ... }", name, SLOTS[name][1]) end
+  local given, values = list.merged(DEFAULTS, options), {}
+  local slots = list.filter(slots_of(name), function(slot) return given[slot] ~= nil end)
   for _, slot in ipairs(slots) do
-    local value, what = options[slot], ("%s of %s"):format(slot, name)
-    if value == nil then value = DEFAULTS[slot] end
+    local value, what = given[slot], ("%s of %s"):format(slot, name)
     if type(value) == "number" then check.number(value, what) end
     local expression = Expression.of(value, what)
     if expression.unbound or expression.length > 1 then fail("%s must be one value for all supernovae", what) end
+    if not DEFAULTS[slot] then check_positive(value, what) end
     values[slot] = value
   end
+  if values.omega_b and not values.H0 then fail("%s needs H0 beside omega_b, to know its radiation", name) end
   return setmetatable({ name = name, slots = slots, values = values }, Cosmology)
 end
 
@@ -53,18 +74,23 @@ function Cosmology.of(given, owner)
   return check.instance(given, Cosmology, "the cosmology of " .. owner)
 end
 
----@param self vela.Cosmology
+---@return boolean whether a parameter changes the shape of its Hubble diagram
+function Cosmology:_is_free()
+  return list.filter(SLOTS[self.name], function(slot) return Expression.of(self.values[slot]).varies end)[1] ~= nil
+end
+
 ---@param z any[]|vela.Column
----@param z_hel any[]|vela.Column
+---@param z_hel any[]|vela.Column|nil given for a modulus, which z = 0 does not have
 ---@param name_of fun(row: integer): string
-local function check_redshifts(self, z, z_hel, name_of)
-  if #z == 0 or #z ~= #z_hel then fail("there are %d values of z and %d of z_hel", #z, #z_hel) end
-  local greatest = self.values.q0 and GREATEST_KINEMATIC_Z or GREATEST_Z
+function Cosmology:_check_redshifts(z, z_hel, name_of)
+  if #z == 0 or #z ~= #(z_hel or z) then fail("there are %d values of z and %d of z_hel", #z, #(z_hel or z)) end
+  local values = self.values
+  local greatest = values.q0 and GREATEST_KINEMATIC_Z or values.omega_b and GREATEST_Z_WITH_RADIATION or GREATEST_Z
   for i = 1, #z do
-    local value, heliocentric = z[i], z_hel[i]
-    if not (type(value) == "number" and value > 0 and value <= greatest) then
-      fail("%s has z = %s, but the %s cosmology needs 0 < z ≤ %g", name_of(i), check.describe(value), self.name,
-        greatest)
+    local value, heliocentric = z[i], (z_hel or z)[i]
+    if not (type(value) == "number" and (value > 0 or value == 0 and not z_hel) and value <= greatest) then
+      fail("%s has z = %s, but the %s cosmology needs 0 %s z ≤ %g%s", name_of(i), check.describe(value), self.name,
+        z_hel and "<" or "≤", greatest, greatest == GREATEST_Z and " unless it has H0 and omega_b" or "")
     elseif not (type(heliocentric) == "number" and heliocentric > -1 and heliocentric < math.huge) then
       fail("%s has z_hel = %s, which is no redshift", name_of(i), check.describe(heliocentric))
     end
@@ -72,64 +98,132 @@ local function check_redshifts(self, z, z_hel, name_of)
 end
 
 ---@param redshifts vela.Expression
----@return number[]|vela.Column
+---@return vela.Column
 local function fixed(redshifts)
-  if redshifts.varies then fail "the redshifts of a distance modulus cannot depend on a parameter" end
-  local values = compile.evaluate(redshifts)
-  return redshifts.length == 1 and { values } or values
+  if redshifts.varies then fail "the redshifts of a distance cannot depend on a parameter" end
+  return compile.column(redshifts)
 end
 
--- Distance moduli at H0 = 1 km/s/Mpc. The arguments are z, z_hel and the cosmology's values; the detail is its name.
-Expression._operations.modulus = { lower = function(args, name, data)
-  local values, z, z_hel = {}, fixed(args[1]), fixed(args[2])
-  for i, slot in ipairs(SLOTS[name]) do values[slot] = args[i + 2] end
-  local self = Cosmology.new(name, values)
-  check_redshifts(self, z, z_hel, function(row) return data and binding.row_name(data, row) or "row " .. row end)
-  local moduli = values.q0 and Expression.node(distance.kinematic(z), { values.q0, values.j0 }, #z)
-    or Expression.node(distance.friedmann(z, z_hel),
-      { values.Omega_m, values.Omega_k or 0, values.w or values.w0 or -1, values.wa or 0 }, #z)
-  if moduli.varies then return moduli end
-  local numbers = compile.evaluate(moduli)
-  return compile.by_row(numbers)(1) < math.huge and numbers
-    or fail("%s is no universe that reaches these redshifts", self)
-end }
-
----@param H0 vela.Value
----@return vela.Expression magnitudes −5 log10 H0, or infinity where H0 is not positive
-local function scale(H0)
-  H0 = Expression.of(H0, "H0")
-  if not H0.varies and not H0.unbound then
-    local least = check.number((interval(H0)), "H0")
-    if least <= 0 then fail("H0 must be above 0, not %g", least) end
-  end
-  return -5 * functions.log10(Expression.apply("max", H0, 0))
+---@param args vela.Expression[] z, z_hel, and a cosmology's values
+---@param name string
+---@return vela.Cosmology
+local function among(args, name)
+  local values = {}
+  for i, slot in ipairs(slots_of(name)) do values[slot] = args[i + 2] end
+  return Cosmology.new(name, values)
 end
 
----The distance moduli of some redshifts, as an expression. Where free values describe no universe that reaches them
----all, the moduli are infinite, so that a likelihood rejects the point.
----@param z vela.Value the upper limits of the distance integral: `vela.column "z"`, a column, a list or a number
----@param z_hel vela.Value heliocentric redshifts, for the factor 1 + z
----@param H0 vela.Value in km/s/Mpc
----@param names? string[]|vela.Column name the supernovae of a list or a column in errors
+---Defines an operation whose arguments are z, z_hel and a cosmology's values, and whose detail is the cosmology's name.
+---@param op "modulus"|"D_M"|"D_H"
+---@param of fun(cosmology: vela.Cosmology, z: vela.Expression, z_hel: vela.Expression): vela.Expression
+---@return vela.Operation
+local function define(op, of)
+  Expression._operations[op] = { hints = function(part) return hints_of(among(part.args, part.detail).values) end,
+    lower = function(args, name, data)
+      local self = among(args, name)
+      self:_check_redshifts(fixed(args[1]), op == "modulus" and fixed(args[2]) or nil,
+        function(row) return data and binding.row_name(data, row) or "row " .. row end)
+      local distances = of(self, args[1], args[2])
+      if distances.varies then return distances end
+      local numbers = compile.column(distances)
+      return numbers[1] < math.huge and numbers or fail("%s is no universe that reaches these redshifts", self)
+    end }
+  return Expression._operations[op]
+end
+
+-- These are at H0 = 1 km/s/Mpc. Blinding takes its shift from the model, which is the same as adding it to the data.
+define("modulus", function(self, z, z_hel)
+  return background.moduli(self.values, z, z_hel) - (blinded.is_run() and self:_is_free() and blinding.shifts(z) or 0)
+end).is_shifted = function(part) return among(part.args, part.detail):_is_free() end
+
+for _, kind in ipairs { "D_M", "D_H" } do
+  define(kind, function(self, z) return velocity.LIGHT_SPEED * background.distances(self.values, kind, fixed(z)) end)
+end
+
+---@param op string
+---@param z vela.Value
+---@param z_hel vela.Value
 ---@return vela.Expression
+function Cosmology:_make(op, z, z_hel)
+  local slots = self.values.omega_b and self.slots or SLOTS[self.name]
+  return Expression.make(op, list.join({ Expression.of(z, "z"), Expression.of(z_hel, "z_hel") },
+    list.map(slots, function(slot) return self.values[slot] end)), self.name)
+end
+
+---@param what string
+---@return vela.Value H0 its own
+function Cosmology:_H0(what)
+  return self.values.H0 or fail("%s needs H0: give it to the cosmology, as in %s { H0 = 70 }", what, self.name)
+end
+
+---@param value vela.Expression
+---@return vela.Value value a number or a column, unless it waits for a parameter or a table
+local function settled(value) return (value.varies or value.unbound) and value or compile.evaluate(value) end
+
+---@param kind "D_M"|"D_H"
+---@param z vela.Value
+---@param what string
+---@return vela.Expression distances in Mpc; infinite where there is no such universe
+function Cosmology:_distances(kind, z, what)
+  if self.values.q0 then fail("%s needs a model of the universe's contents, and kinematic is only a series", what) end
+  return self:_make(kind, z, 0) / Expression.apply("max", self:_H0(what), 0)
+end
+
+---The expansion rate in km/s/Mpc. It is a number or a column if nothing is free, and else an expression.
+---@param z vela.Value a number, a list, a column or `vela.column "z"`
+---@return vela.Value
+function Cosmology:H(z) return settled(velocity.LIGHT_SPEED / self:_distances("D_H", z, "H(z)")) end
+
+---The transverse comoving distance in Mpc, given as `:H` gives the rate.
+---@param z vela.Value
+---@return vela.Value
+function Cosmology:D_M(z) return settled(self:_distances("D_M", z, "D_M")) end
+
+---The distance moduli of some redshifts, given as `:H` gives the rate; with an `H0` here, always as an expression.
+---Where free values describe no universe that reaches them all, they are infinite, and a likelihood rejects the point.
+---@param z vela.Value the upper limits of the distance integral: `vela.column "z"`, a column, a list or a number
+---@param z_hel? vela.Value heliocentric redshifts, for the factor 1 + z; `z` unless given
+---@param H0? vela.Value in km/s/Mpc; the cosmology's own unless given
+---@param names? string[]|vela.Column name the supernovae of a list or a column in errors
+---@return vela.Value
 function Cosmology:modulus(z, z_hel, H0, names)
+  if H0 == nil then return settled(self:modulus(z, z_hel, self:_H0 "the modulus", names)) end
+  z_hel, H0 = z_hel or z, Expression.of(H0, "H0")
   local function is_list(value) return type(value) == "userdata" or type(value) == "table" and not value.op end
   if is_list(z) and is_list(z_hel) then
-    check_redshifts(self, z, z_hel, function(row) return names and names[row] or "row " .. row end)
+    self:_check_redshifts(z, z_hel, function(row) return names and names[row] or "row " .. row end)
   end
-  local values = list.map(self.slots, function(slot) return self.values[slot] end)
-  return Expression.make("modulus", list.join({ Expression.of(z, "z"), Expression.of(z_hel, "z_hel") }, values),
-    self.name) + scale(H0)
+  check_positive(H0, "H0")
+  return self:_make("modulus", z, z_hel) - 5 * functions.log10(Expression.apply("max", H0, 0))
 end
 
 ---The distance modulus at one redshift as a number, for a cosmology with no free value.
 ---@param z number
----@param H0 number in km/s/Mpc
+---@param H0? number in km/s/Mpc; the cosmology's own unless given
 ---@return number
 function Cosmology:modulus_at(z, H0)
-  local modulus = self:modulus(check.number(z, "z"), z, check.number(H0, "H0"))
+  local modulus = Expression.of(self:modulus(check.number(z, "z"), z, H0 ~= nil and check.number(H0, "H0") or nil))
   if modulus.varies then fail("%s has free values: use :modulus, and model:evaluate", self) end
   return compile.evaluate(modulus)
+end
+
+---@param what string
+---@return vela.Recombination
+function Cosmology:_recombination(what)
+  if not self.values.omega_b then
+    fail("%s needs a cosmology with H0 and omega_b, as in flat_lcdm { H0 = 68, omega_b = 0.0223 }, not %s", what, self)
+  end
+  return recombination.of(self.values)
+end
+
+function Cosmology:__index(key)
+  if key ~= "r_d" and key ~= "theta_star" then return Cosmology[key] end
+  return settled(self:_make(key, 0, 0))
+end
+
+for _, name in ipairs { "r_d", "theta_star" } do
+  Expression._operations[name] = { hints = Expression._operations.modulus.hints,
+    lower = function(args, kind) return among(args, kind):_recombination(name)[name] end }
 end
 
 function Cosmology:__tostring()

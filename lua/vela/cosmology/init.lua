@@ -5,6 +5,7 @@ local cosmology = {}
 ---@class vela.KinematicOptions
 ---@field q0? vela.Value the deceleration today; -0.51
 ---@field j0? vela.Value the jerk today; 1
+---@field H0? vela.Value in km/s/Mpc, for the likelihoods that are given none
 
 ---The luminosity distance to third order in z, with no model of the contents and no heliocentric factor.
 ---@param options? vela.KinematicOptions
@@ -12,7 +13,9 @@ local cosmology = {}
 function cosmology.kinematic(options) return Cosmology.new("kinematic", options) end
 
 ---@class vela.FlatLcdmOptions
----@field Omega_m? vela.Value the density of matter today; 0.315
+---@field Omega_m? vela.Value the density of matter today, with any massive neutrino; 0.315
+---@field H0? vela.Value in km/s/Mpc, for `:H`, `:D_M`, and the likelihoods that are given none
+---@field omega_b? vela.Value the density of baryons, Ω_b h². With it and `H0` there are photons and neutrinos too
 
 ---A flat universe of matter and a cosmological constant.
 ---@param options? vela.FlatLcdmOptions

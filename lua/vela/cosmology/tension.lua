@@ -1,3 +1,4 @@
+local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local marks = require "vela.base.marks"
@@ -15,6 +16,9 @@ local function measurement(given)
   elseif class and class.summary then
     if marks.has(given.marks, marks.UNCONVERGED) then
       fail "this fit has NOT CONVERGED, which a tension could not show: go on with fit:extend{}"
+    end
+    if marks.has(given.marks, marks.BLINDED) and given.model and not blinded.has_offset(given.model) then
+      fail "blinding moves this fit's H0 by another amount than the calibrators', so it has no tension: unblind first"
     end
     local H0 = given:summary().H0
     if not H0 then fail "this fit has no parameter named H0: give { value, error }" end

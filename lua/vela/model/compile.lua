@@ -1,6 +1,7 @@
 -- Flattens expressions into a program of vela.core.program.
 
 local Expression = require "vela.model.expression"
+local column = require "vela.core.column"
 local core = require "vela.core.program"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
@@ -108,6 +109,13 @@ function compile.evaluate(value, values)
   local expression = Expression.of(value)
   if expression.op == "constant" then return expression.detail end
   return compile.program({ expression }, 1, function(parameter) return (values or {})[parameter] end):run({ 0 })[1]
+end
+
+---@param value vela.Value with no parameter
+---@return vela.Column values a scalar's too
+function compile.column(value)
+  local values = compile.evaluate(value)
+  return type(values) == "number" and column.new { values } or values
 end
 
 ---@param value number|vela.Column

@@ -28,7 +28,7 @@ function consistency.distinct_names(quantities)
 end
 
 ---@param terms vela.Term[] that describe one observable
-local function refuse_shared_rows(terms)
+function consistency.refuse_shared_rows(terms)
   local owners, twice = {}, {}
   for index, objects in ipairs(identity.across(list.map(terms, function(term) return term.data end))) do
     for row, object in ipairs(objects) do
@@ -48,6 +48,18 @@ local function refuse_shared_rows(terms)
     twice[2] and (". There are %d such rows: %s"):format(#twice, list.some(list.map(twice, name_of))) or "")
 end
 
+---Rows without names are known by their numbers.
+---@param term vela.Term with `row_keys`
+---@param terms vela.Term[]
+function consistency.refuse_repeats(term, terms)
+  local own, seen = list.positions(term.row_keys), false
+  for _, other in ipairs(list.filter(terms, function(each) return each.kind == term.kind end)) do
+    local repeated = (other ~= term or seen) and list.filter(other.row_keys, function(key) return own[key] end)[1]
+    if repeated then fail("%s is in two %s terms, and would count twice", repeated, term.kind.name) end
+    seen = seen or other == term
+  end
+end
+
 ---@param terms vela.Term[]
 function consistency.each_row_once(terms)
   local describing, checked = {}, {}
@@ -60,7 +72,7 @@ function consistency.each_row_once(terms)
   for _, observable in ipairs(list.keys(describing)) do
     local indices = describing[observable]
     if indices[2] and not checked[table.concat(indices, " ")] then
-      refuse_shared_rows(list.map(indices, function(index) return terms[index] end))
+      consistency.refuse_shared_rows(list.map(indices, function(index) return terms[index] end))
     end
     checked[table.concat(indices, " ")] = true
   end

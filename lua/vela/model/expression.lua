@@ -40,16 +40,20 @@ Expression.__index = Expression
 ---@field lower? fun(args: vela.Expression[], detail: any, data: vela.Table?): vela.Value
 ---@field bind? fun(args: vela.Expression[], detail: any, data: vela.Table): vela.Expression for one that reads a table
 ---@field node? fun(detail: any): userdata
+---@field is_linear? boolean in all its arguments together
+---@field stands_for_argument? boolean whether it equals its one argument wherever that is finite
+---@field is_shifted? fun(part: vela.Expression): boolean whether a blinded run moves its values by a secret amount
+---@field hints? fun(part: vela.Expression): table<vela.Expression, vela.Hint> how its parameters are best searched
 ---@field internal? boolean trusts its arguments, and so is never in a description
 
 ---@type table<string, vela.Operation>
-local operations = { choose = { arity = 3 }, total = { length = function() return 1 end } }
+local operations = { choose = { arity = 3 }, total = { is_linear = true, length = function() return 1 end } }
 Expression._operations = operations
 for name in ("square sqrt exp log log1p expm1 sinh asinh abs sigmoid log_gamma log_normal_cdf barrier"):gmatch "%S+" do
   operations[name] = { arity = 1 }
 end
 for name in ("add subtract multiply divide power max min greater log_add_exp student_cdf"):gmatch "%S+" do
-  operations[name] = { arity = 2 }
+  operations[name] = { arity = 2, is_linear = name == "add" or name == "subtract" }
 end
 
 ---@param value any

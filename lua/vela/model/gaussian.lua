@@ -1,4 +1,4 @@
--- A Gaussian with a fixed covariance, inverted once; and the refusal of a matrix that is no covariance.
+-- A Gaussian with a fixed covariance, factorised once; and the refusal of a matrix that is no covariance.
 
 local Expression = require "vela.model.expression"
 local Matrix = require "vela.table.matrix"
@@ -9,10 +9,12 @@ local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local matrices = require "vela.core.matrix"
+local projection = require "vela.model.projection"
 
 ---@class (private) vela.Gaussian
 ---@field covariance vela.Matrix
----@field precision vela.Matrix its inverse
+---@field lower vela.Matrix? its Cholesky factor, unless it is indefinite
+---@field _precision vela.Matrix?
 ---@field ln_det number of the covariance; of its absolute value, if that is indefinite
 ---@field marks string[]
 local Gaussian = {}
@@ -65,31 +67,54 @@ function Gaussian.refuse(covariance, names, allowed, advice)
   end
 end
 
----@param covariance vela.Matrix
+-- Mocks and cuts of columns share their table's covariance, which never changes.
+local factorised = setmetatable({}, { __mode = "k" }) ---@type table<vela.Matrix, vela.Gaussian>
+
+---@param covariance vela.Matrix a table's
 ---@param names string[] of the rows
 ---@param allow_indefinite boolean?
 ---@param advice string? what to do about an indefinite matrix
 ---@return vela.Gaussian
 function Gaussian.new(covariance, names, allow_indefinite, advice)
-  local gaussian = setmetatable({ covariance = covariance, marks = {} }, Gaussian)
-  local precision, ln_det = linalg.invert(covariance)
-  if not precision then
+  if factorised[covariance] then return factorised[covariance] end
+  local self = setmetatable({ covariance = covariance, lower = linalg.cholesky(covariance), ln_det = 0, marks = {} },
+    Gaussian)
+  if not self.lower then
     Gaussian.refuse(covariance, names, allow_indefinite, advice)
-    gaussian.marks, precision, ln_det = { marks.INVALID }, linalg.invert_indefinite(covariance)
+    self.marks, self._precision, self.ln_det = { marks.INVALID }, linalg.invert_indefinite(covariance)
+    return self
   end
-  gaussian.precision, gaussian.ln_det = precision, ln_det
-  return gaussian
+  for i = 1, covariance:size() do self.ln_det = self.ln_det + 2 * math.log(self.lower:get(i, i)) end
+  factorised[covariance] = self
+  return self
 end
+
+---@return vela.Matrix inverse of the covariance
+function Gaussian:precision()
+  self._precision = self._precision or linalg.invert(self.covariance)
+  return self._precision
+end
+
+---@param values vela.Column|number[]
+---@return vela.Column weighted by the inverse of the covariance
+function Gaussian:weigh(values)
+  return self.lower and linalg.solve_factored(self.lower, values) or linalg.times(self:precision(), values)
+end
+
+Expression._operations.chi2 = { internal = true, lower = function(args, self)
+  return self.lower and projection(args[1], self.lower)
+    or Expression.node(linalg.quadratic_node(self:precision()), args)
+end }
 
 ---@param residuals vela.Expression
 ---@return vela.Expression
-function Gaussian:chi2(residuals) return Expression.node(linalg.quadratic_node(self.precision), { residuals }) end
+function Gaussian:chi2(residuals) return Expression.make("chi2", { residuals }, self) end
 
 ---@generic T
 ---@param chi2 T a number or an expression
 ---@return T
 function Gaussian:log_likelihood(chi2)
-  return -0.5 * (chi2 + (self.ln_det + self.precision:size() * math.log(2 * math.pi)))
+  return -0.5 * (chi2 + (self.ln_det + self.covariance:size() * math.log(2 * math.pi)))
 end
 
 ---@param value vela.Expression what was measured
@@ -98,7 +123,7 @@ end
 function Gaussian:factor(value, mean)
   local chi2 = self:chi2(value - mean)
   return { chi2 = chi2, log_likelihood = self:log_likelihood(chi2), ln_det = self.ln_det, marks = self.marks,
-    state = { covariance = self.covariance, mean = mean } }
+    state = { gaussian = self, mean = mean } }
 end
 
 ---Redraws the column that such a factor describes.
@@ -109,11 +134,10 @@ end
 ---@return vela.Table
 function Gaussian.mock(term, name, evaluate, random)
   local state = term.state
-  state.factor = state.factor or linalg.cholesky(state.covariance)
-    or fail "an indefinite covariance cannot be simulated"
+  local lower = state.gaussian.lower or fail "an indefinite covariance cannot be simulated"
   local normals, mean = list.map(list.numbers(term.size), function() return random:normal() end), evaluate(state.mean)
   return term.data:with {
-    [name] = list.map(linalg.times(state.factor, normals), function(noise, i) return mean(i) + noise end),
+    [name] = list.map(linalg.times(lower, normals), function(noise, i) return mean(i) + noise end),
   }
 end
 

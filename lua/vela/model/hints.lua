@@ -1,4 +1,4 @@
--- Where the search for the mode begins, and along which curves it moves. Likelihoods may advise on both.
+-- Where the search for the mode begins, and along which curves it moves. Likelihoods and operations may advise.
 
 local Expression = require "vela.model.expression"
 local compile = require "vela.model.compile"
@@ -21,8 +21,15 @@ local hints = {}
 ---@return table<vela.Expression, any> advice the first term to give any decides
 local function gather(terms, field)
   local advice = {}
+  local function take(given)
+    for value, hint in pairs(given or {}) do advice[value] = advice[value] or hint[field] end
+  end
   for _, term in ipairs(terms) do
-    for value, hint in pairs(term.hints or {}) do advice[value] = advice[value] or hint[field] end
+    take(term.hints)
+    Expression.walk({ term.log_likelihood }, function(part)
+      local advise = (Expression._operations[part.op] or {}).hints
+      take(advise and part.varies and advise(part) or nil)
+    end)
   end
   return advice
 end

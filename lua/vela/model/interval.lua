@@ -65,6 +65,7 @@ local function work_out(part)
     end
     return least, most
   end
+  if part.op == "total" and #part.args == 1 and part.args[1].length == 1 then return interval(part.args[1]) end
   if not RULES[part.op] then return -HUGE, HUGE end
   local ends = {}
   for i, argument in ipairs(part.args) do ends[2 * i - 1], ends[2 * i] = interval(argument) end

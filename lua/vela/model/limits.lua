@@ -16,7 +16,8 @@ local limits = {}
 
 ---@param limit vela.Limit
 ---@return string
-local function rule(limit)
+function limits.rule(limit)
+  if limit.least == -math.huge then return ("cannot be above %g"):format(limit.most) end
   if limit.most then return ("must be between %g and %g"):format(limit.least, limit.most) end
   return limit.least == 0 and "cannot be negative" or ("cannot be below %g"):format(limit.least)
 end
@@ -26,7 +27,7 @@ end
 function limits.check_value(limit, value)
   local least, most = interval(value)
   local broken = least < limit.least and least or limit.most and most > limit.most and most
-  if broken then fail("%s %s, but is %g", limit.what, rule(limit), broken) end
+  if broken then fail("%s %s, but is %g", limit.what, limits.rule(limit), broken) end
 end
 
 ---@param value vela.Value
@@ -40,7 +41,7 @@ function limits.new(value, what, least, most)
   if not part.varies and not part.unbound then
     limits.check_value(limit, part)
   elseif part.prior and #limits.barriers(limit) > 0 then
-    fail("%s %s, but the prior of %s allows that", what, rule(limit), part)
+    fail("%s %s, but the prior of %s allows that", what, limits.rule(limit), part)
   end
   return limit
 end

@@ -4,6 +4,7 @@
 local Expression = require "vela.model.expression"
 local Table = require "vela.table.table"
 local binding = require "vela.model.binding"
+local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local description = require "vela.model.description"
 local fail = require "vela.base.fail"
@@ -26,6 +27,8 @@ local weights = require "vela.table.weights"
 ---@field by_position? string[] the options that only their order pairs with the rows, so that they fit no other rows
 ---@field redrawn? string[] the columns that a mock of the same rows may change; its observables, unless given
 ---@field blinds? boolean whether it adds the secret offset of a blinded run
+---@field is_public? boolean whether it measures what that offset hides, from other data that need no hiding
+---@field row_keys? string[] tell its measurements from all others of their kind, in words
 ---@field marks? string[]
 ---@field state? any for the kind alone
 
@@ -102,7 +105,7 @@ function Term.new(kind, given, shared)
   local term = kind.build(options, shared) --[[@as vela.Term]]
   term.kind, term.options, term.data = kind, options, data
   term.log_likelihood, term.size = Expression.of(term.log_likelihood), term.size or data and #data or 1
-  term.marks = marks.union(term.marks, data and data.marks)
+  term.marks = marks.union(term.marks, data and data.marks, blinded.is_shifted(term) and { marks.BLINDED } or nil)
   return setmetatable(term, Term)
 end
 

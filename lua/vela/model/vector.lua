@@ -14,21 +14,21 @@ local LONGEST = 100000000
 
 local operations = Expression._operations
 
-operations.stack = { length = function(args)
+operations.stack = { is_linear = true, length = function(args)
   local length = 0
   for _, argument in ipairs(args) do length = length + argument.length end
   return length <= LONGEST and length or fail("a vector can have at most %d elements", LONGEST)
 end }
 
-operations.slice = { arity = 1, length = function(args, detail)
+operations.slice = { arity = 1, is_linear = true, length = function(args, detail)
   local first, length = check.count(detail.first, "a position"), check.count(detail.length, "a length")
   return length <= args[1].length - first + 1 and length or fail "a part lies outside its vector"
 end }
 
-operations.gather = { internal = true, length = function(args) return args[2].length end }
+operations.gather = { internal = true, is_linear = true, length = function(args) return args[2].length end }
 operations.scatter = { internal = true, length = function(_, length) return length end }
 
-operations.product = { arity = 1, node = linalg.product_node, length = function(args, matrix)
+operations.product = { arity = 1, is_linear = true, node = linalg.product_node, length = function(args, matrix)
   local height, width = check.instance(matrix, Matrix, "the left side of a product"):size()
   if width ~= args[1].length or height == 0 then
     fail("a %d × %d matrix cannot multiply %s, which has %d value%s", height, width, formula.of(args[1]),

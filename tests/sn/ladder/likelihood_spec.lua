@@ -129,7 +129,7 @@ describe("a blinded ladder", function()
   it("moves M_B by the secret offset, and marks all that the calibrators touch", function()
     local script = support.file [[
       local vela = require "vela"
-      local ladder, offset = vela.data.pantheon_plus():ladder(), require("vela.sn.data.blinding").offset()
+      local ladder, offset = vela.data.pantheon_plus():ladder(), require("vela.cosmology.blinding").offset()
       local fit = vela.ladder.fit(ladder)
       local term = vela.likelihood.ladder { data = ladder, M_B = fit.M_B, H0 = fit.H0 }
       assert(math.abs(require("vela.model.compile").evaluate(term.chi2) - fit.chi2) < 1e-6)

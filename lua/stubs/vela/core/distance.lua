@@ -1,16 +1,17 @@
 ---@meta vela.core.distance
 
----Nodes that give distance moduli at H0 = 1 km/s/Mpc, or +infinity at an unphysical point.
+---Nodes that give distances in units of c / H0, or +infinity at an unphysical point.
 ---@class vela.core.distance
 local distance = {}
 
----@param z vela.Column|number[] positive
----@param z_hel vela.Column|number[]
----@return userdata node of the inputs Omega_m, Omega_k, w0, wa
-function distance.friedmann(z, z_hel) end
+---@param kind "D_M"|"D_H"
+---@param z vela.Column|number[] none negative
+---@return userdata node of the inputs Omega_m without neutrinos, Omega_k, w0, wa and the photons' Omega
+function distance.friedmann(kind, z) end
 
----@param z vela.Column|number[] positive
----@return userdata node of the inputs q0, j0
-function distance.kinematic(z) end
+---@param positions vela.Column|number[] on an even grid, from 0
+---@param grid_length integer at least 8
+---@return userdata node of the values on that grid
+function distance.interpolation(positions, grid_length) end
 
 return distance

@@ -28,7 +28,16 @@ function linalg.solve(matrix, vector) end
 ---@return vela.Column product
 function linalg.times(matrix, vector) end
 
----The unit vectors along which a matrix, scaled to a unit diagonal, has a negative variance or none.
+---@param lower vela.Matrix the Cholesky factor of a matrix
+---@param vector vela.Column|number[]
+---@return vela.Column solution for that matrix
+function linalg.solve_factored(lower, vector) end
+
+---@param lower vela.Matrix the Cholesky factor of a covariance C
+---@param vectors vela.Matrix whose rows are the columns of X; no taller than wide
+---@return vela.Matrix triangle R, with R′ R = X′ C⁻¹ X
+function linalg.whitened_triangle(lower, vectors) end
+
 ---@param matrix vela.Matrix
 ---@return vela.Matrix
 function linalg.transpose(matrix) end
@@ -38,6 +47,7 @@ function linalg.transpose(matrix) end
 ---@return vela.Column[] eigenvectors of unit length
 function linalg.spectrum(covariance) end
 
+---The unit vectors along which a matrix, scaled to a unit diagonal, has a negative variance or none.
 ---@param covariance vela.Matrix symmetric and finite
 ---@return { direction: vela.Column, singular: boolean }[] defects the most negative first
 function linalg.defects(covariance) end

@@ -1,4 +1,4 @@
--- Supernova catalogues and host distances. The work is loaded on first use.
+-- Supernova catalogues, Hubble diagrams, BAO and host distances. The work is loaded on first use.
 
 local note = require "vela.base.note"
 
@@ -20,6 +20,22 @@ end
 ---It is read from VELA_DATA, or else from the cache that `vela fetch union3` fills.
 ---@return vela.Table
 function data.union3() return require "vela.sn.data.union3"() end
+
+---@class vela.HubbleDiagramOptions
+---@field systematics? boolean false gives the statistical errors only, and marks every result so
+
+---A published Hubble diagram with its full covariance, for `vela.likelihood.distances`. It has the columns `z`, `z_hel`,
+---and `mu` or `m_b_corr`. It is read from VELA_DATA, or else from the cache that `vela fetch NAME` fills.
+---@param name "union3"|"pantheon_plus"|"des_dovekie" Union3's 22 bins, Pantheon+ beyond z = 0.01, or DES-Dovekie
+---@param options? vela.HubbleDiagramOptions
+---@return vela.Table
+function data.hubble_diagram(name, options) return require "vela.sn.diagram.releases"(name, options) end
+
+---Published BAO distances with their covariance, as a table `z value quantity` for `vela.likelihood.bao`. It is read
+---from VELA_DATA, or else from the cache that `vela fetch desi_dr2` fills.
+---@param name "desi_dr2"
+---@return vela.Table
+function data.bao(name) return require "vela.sn.data.bao"(name) end
 
 ---The releases that `vela fetch` can download, a row for each file: `release credit repository commit file blob`.
 ---@return vela.Table

@@ -1,5 +1,7 @@
 -- Where the Pantheon+ release comes from: VELA_DATA, the user's cache, or the stand-in.
 
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local releases = require "vela.sn.data.releases"
 local settings = require "vela.base.settings"
 local reading = require "vela.table.read"
@@ -25,6 +27,33 @@ function release.covariance()
   local path = releases.find(RELEASE, release.COVARIANCE, release.LADDER_COVARIANCE)
   local covariance, source = require("vela.table.covariance").read(path, { kind = "total" })
   return covariance, source
+end
+
+---@param data vela.Table
+---@return string[] keys that tell the release's rows apart, whatever has been cut or sorted
+local function row_keys(data)
+  local surveys = data:column "IDSURVEY"
+  return list.map(data:column "CID", function(cid, i) return ("%s in survey %g"):format(cid, surveys[i]) end)
+end
+
+---@param data vela.Table rows of the release
+---@return vela.Table rows with their part of its covariance
+---@return vela.Column distances `CEPH_DIST` as released, whose errors that holds
+function release.with_covariance(data)
+  local all, matrix, source = release.rows(), release.covariance()
+  local covered = matrix:size() == #all and all
+    or all:where(function(row) return row.IS_CALIBRATOR == 1 or row.USED_IN_SH0ES_HF == 1 end)
+  if matrix:size() ~= #covered then
+    fail("the covariance in %s has %d rows, but Pantheon+ has %d", source.path, matrix:size(), #all)
+  end
+  local positions, in_release = list.positions(row_keys(covered)), list.positions(row_keys(all))
+  local places = list.map(row_keys(data), function(key)
+    if not in_release[key] then fail("%s is not a row of the release, so it has no covariance there", key) end
+    return positions[key] or fail("%s is outside the %d-row block of the covariance that is on this machine; "
+      .. "`vela fetch` downloads the whole matrix", key, #covered)
+  end)
+  return data:with_covariance(matrix:take(places)):with_meta { sources = list.join(data.meta.sources or {}, { source }) },
+    covered:column "CEPH_DIST":take(places)
 end
 
 return release

@@ -30,7 +30,18 @@ releases.ALL = {
     files = { { name = "inputs.pickle", blob = "19c4a89fb3bf15a5a65e1e6fd3bb1781677d5756",
       remote = "inputs_Amanullah10_CNIa02_CSP_CalanTololo_CfA1_CfA2_CfA3_CfA4_DES3_Deep_DES3_Shallow_ESSENCE_"
         .. "Foundation_LOSS_MCT_NB99_Pan-STARRS_Riess07_SDSS_SNLS_SuzukiRubin_Tonry03_LSQ+LCO_LSQ_knop03_"
-        .. "Krisciunas.pickle" } } },
+        .. "Krisciunas.pickle" },
+      { name = "mu_mat_union3_cosmo=2_mu.fits", blob = "844074869f512b7edbb4038c7296927698f6cd69" } } },
+  { name = "des_dovekie", title = "DES-Dovekie", credit = "Popovic et al. 2026; DES Collaboration 2024",
+    repository = "des-science/DES-SN5YR", commit = "f694603d1d7039e333ab11f7b42f5ab4b046e3ba",
+    folder = "/4_DISTANCES_COVMAT",
+    files = { { name = "DES-Dovekie_HD.csv", blob = "f80ec4e2795edcbf3442f460c539bea56226027a" },
+      { name = "STAT+SYS.npz", blob = "4289666487f427782ec81c327ae7f7741f0f5fe5" },
+      { name = "STATONLY.npz", blob = "6d8b618da9871e55a05f1bdb84b149b2e0576e0c" } } },
+  { name = "desi_dr2", title = "DESI DR2", credit = "DESI Collaboration 2025",
+    repository = "CobayaSampler/bao_data", commit = "bb0c1c9009dc76d1391300e169e8df38fd1096db", folder = "/desi_bao_dr2",
+    files = { { name = "desi_gaussian_bao_ALL_GCcomb_mean.txt", blob = "8aff444fdb42c0946342aa0011ab287eda097c4c" },
+      { name = "desi_gaussian_bao_ALL_GCcomb_cov.txt", blob = "fd8e5697ab61379b07b52efb781ea6713417a4d9" } } },
 }
 
 ---@param name string
@@ -70,11 +81,13 @@ function releases.find(release, ...)
       if files.kind(folder .. "/" .. name) == "file" then return folder .. "/" .. name end
     end
   end
-  local is_first = release == releases.ALL[1]
-  return fail("the %s file %s is missing (looked in %s). Run `vela fetch%s` to download it, or set VELA_DATA to a "
-    .. "folder that holds %s/%s%s", release.title, ...,
+  local is_first, wanted = release == releases.ALL[1], ...
+  local is_pinned = list.filter(release.files, function(file) return file.name == wanted end)[1]
+  return fail("the %s file %s is missing (looked in %s). %s, or set VELA_DATA to a folder that holds %s/%s%s",
+    release.title, wanted,
     #folders > 0 and table.concat(folders, " and ") or "no folder: neither VELA_DATA nor HOME is set",
-    is_first and "" or " " .. release.name, release.name, ...,
+    is_pinned and ("Run `vela fetch%s` to download it"):format(is_first and "" or " " .. release.name)
+      or ("Copy it there from %s on GitHub"):format(release.repository), release.name, wanted,
     is_first and "; or run with --simulated to use a stand-in" or "")
 end
 

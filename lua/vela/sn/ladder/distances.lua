@@ -53,7 +53,7 @@ local function distances(ladder, cosmology, H0, owner)
   cosmology = Cosmology.of(cosmology, owner)
   local calibrators, flow = rows.rungs(ladder)
   if #flow > 0 and H0 == nil then fail("%s needs H0, as %d of its rows are in the Hubble flow", owner, #flow) end
-  local offset = #calibrators > 0 and require("vela.sn.data.blinding").offset() or 0
+  local offset = #calibrators > 0 and require("vela.cosmology.blinding").offset() or 0
   local moduli = Expression.of(cepheid_moduli(ladder, calibrators, offset))
   if #flow > 0 then
     local far = flow_moduli(ladder, flow, cosmology, H0)

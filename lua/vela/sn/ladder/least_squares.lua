@@ -6,7 +6,6 @@ local compile = require "vela.model.compile"
 local distances = require "vela.sn.ladder.distances"
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
-local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local rows = require "vela.sn.ladder.rows"
@@ -109,7 +108,7 @@ function least_squares.fit(ladder, options)
     fail "H0 and M_B are both free with nothing to anchor them: keep the calibrators, or fix H0"
   end
   local gaussian = rows.gaussian(ladder, options.indefinite)
-  local function dot(a, b) return (a * linalg.times(gaussian.precision, b)):sum() end
+  local function dot(a, b) return (a * gaussian:weigh(b)):sum() end
   local best = solve(dot, y, y ^ 0, fits_H0 and least_squares.indicator(#ladder, rungs.flow) or nil)
   local free, log_likelihood = fits_H0 and 2 or 1, gaussian:log_likelihood(best.chi2)
   local H0 = fits_H0 and REFERENCE_H0 * 10 ^ (-best.step / 5) or nil

@@ -7,13 +7,6 @@ local list = require "vela.base.list"
 local rows = require "vela.sn.ladder.rows"
 
 ---@param data vela.Table
----@return string[] keys that tell the release's rows apart, whatever has been cut or sorted
-local function row_keys(data)
-  local surveys = data:column "IDSURVEY"
-  return list.map(data:column "CID", function(cid, i) return ("%s in survey %g"):format(cid, surveys[i]) end)
-end
-
----@param data vela.Table
 ---@param in_flow (fun(row: table): any)?
 ---@return integer[]
 local function ladder_rows(data, in_flow)
@@ -24,22 +17,6 @@ local function ladder_rows(data, in_flow)
     if calibrator[i] or flow[i] then kept[#kept + 1] = i end
   end
   return kept
-end
-
----@param data vela.Table rows of the release
----@return vela.Table
-local function with_released_covariance(data)
-  local release = require("vela.sn.data").data.pantheon_plus()
-  local matrix, source = require("vela.sn.data.pantheon").covariance()
-  local covered = matrix:size() == #release and release or release:take(ladder_rows(release))
-  local positions, in_release = list.positions(row_keys(covered)), list.positions(row_keys(release))
-  local places = list.map(row_keys(data), function(key)
-    if not in_release[key] then fail("%s is not a row of the release, so it has no covariance there", key) end
-    return positions[key] or fail("%s is outside the %d-row block of the covariance that is on this machine; "
-      .. "`vela fetch` downloads the whole matrix", key, #covered)
-  end)
-  return cepheids.record(data:with_covariance(matrix:take(places)), covered:column("CEPH_DIST"):take(places))
-    :with_meta { sources = list.join(data.meta.sources or {}, { source }) }
 end
 
 ---@class vela.LadderOptions
@@ -62,7 +39,7 @@ local function ladder_of(self, options)
   local ladder = self:take(ladder_rows(self, options.flow))
   if #ladder == 0 then fail "the table has no calibrators and no rows in the flow" end
   if not ladder:has "name" then ladder = ladder:with { name = require("vela.sn.data.aliases").names(ladder) } end
-  if not ladder:covariance() then ladder = with_released_covariance(ladder) end
+  if not ladder:covariance() then ladder = cepheids.record(require("vela.sn.data.pantheon").with_covariance(ladder)) end
   local calibrators, flow = rows.rungs(ladder)
   local step = ("ladder: %d calibrator rows and %d in the flow"):format(#calibrators, #flow)
   return ladder:with_meta { history = list.join(self.meta.history or {}, { step }) }

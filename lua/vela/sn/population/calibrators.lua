@@ -1,7 +1,7 @@
 local Mixture = require "vela.sn.population.mixture"
 local Table = require "vela.table.table"
 local Term = require "vela.model.term"
-local blinding = require "vela.sn.data.blinding"
+local blinding = require "vela.cosmology.blinding"
 local check = require "vela.base.check"
 local define = require "vela.sn.population.kind"
 local fail = require "vela.base.fail"

@@ -43,7 +43,7 @@ local function refuse_unlimited(data, modulus)
   fail("hubble_flow %s, so the surveys' magnitude limits would bias it. State them, as in selection = { magnitude = "
     .. "{ cut = ..., sigma = ... } }; or %s; or say plain = true if the sample is complete",
     modulus.varies and "has a free cosmology" or ("reaches z = %.3g"):format(farthest),
-    modulus.varies and "fit distances that are corrected for them, as vela.likelihood.ladder does"
+    modulus.varies and "fit distances that are corrected for them, with vela.likelihood.distances"
       or ("keep to z < %g"):format(GREATEST_COMPLETE_Z))
 end
 
@@ -80,11 +80,13 @@ local HUBBLE_FLOW = define {
   build = function(options, shared)
     local mixture = Mixture.new(options, "hubble_flow", shared)
     local bind, z, z_hel = mixture.bind, redshifts(options.data, "z"), redshifts(options.data, "z_hel")
-    local H0, sigma_v = bind(options.H0, "H0 of hubble_flow"), scatter(mixture, options, "sigma_v", 250)
+    local cosmology = Cosmology.of(options.cosmology, "hubble_flow")
+    local H0 = bind(options.H0 or cosmology.values.H0, "H0 of hubble_flow")
+    local sigma_v = scatter(mixture, options, "sigma_v", 250)
     if select(2, interval(H0)) <= 0 then fail("H0 must be positive, not %s", H0) end
     table.insert(mixture.limits, limits.new(H0 / REFERENCE_H0, "H0 / 70", 0)) -- so that a normal prior is allowed
     local lensing = scatter(mixture, options, "lensing", options.plain and 0 or LENSING)
-    local modulus = bind(Cosmology.of(options.cosmology, "hubble_flow"):modulus(z, z_hel, REFERENCE_H0), "the modulus")
+    local modulus = bind(cosmology:modulus(z, z_hel, REFERENCE_H0), "the modulus")
     if not (options.plain or (mixture.cuts or {}).magnitude) then refuse_unlimited(options.data, modulus) end
     z = bind(z, "z")
     local shift = -5 / math.log(10) * functions.log(H0 / REFERENCE_H0)
@@ -104,7 +106,7 @@ local HUBBLE_FLOW = define {
 
 ---@class vela.HubbleFlowOptions
 ---@field data vela.Table one row a supernova, from `:supernovae()`
----@field H0 vela.Value in km/s/Mpc
+---@field H0? vela.Value in km/s/Mpc; the cosmology's unless given
 ---@field population? vela.Population
 ---@field mixture? table `{ { weight, population }, ... }` instead; weights are fractions before selection
 ---@field selection? vela.Selection replaces the table's own cuts, field by field

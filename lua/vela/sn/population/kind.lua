@@ -1,7 +1,7 @@
 -- What the kinds of likelihood that hold a mixture have in common, beyond their density.
 
 local Term = require "vela.model.term"
-local check_scale = require "vela.sn.scale"
+local check_together = require "vela.sn.together"
 local exchanges = require "vela.sn.population.exchanges"
 local fail = require "vela.base.fail"
 local interval = require "vela.model.interval"
@@ -55,13 +55,14 @@ end
 
 ---@class vela.Kind
 ---@field is_mixture? boolean whether the state of its terms is a vela.Mixture
+---@field is_of_supernovae? boolean
 
 ---@param own table its name, its other options, its `build`, and whatever else it does in its own way; its
 ---`share` gives any other vectors that a term has in common with the rest
 ---@return vela.Kind
 local function define(own)
   return Term.define(list.merged({
-    is_mixture = true,
+    is_mixture = true, is_of_supernovae = true,
     heeds_covariance = function(options) return options.plain end, -- which states that the rows are independent
     heeds_systematics = true,
     join = function(term, terms)
@@ -71,7 +72,7 @@ local function define(own)
       return next(shared) and Term.new(term.kind, term.options, shared) or term
     end,
     check = function(term, model)
-      check_scale(model)
+      check_together(term, model)
       check_weights(term, model)
     end,
     mock = function(term, ...) return mock(term.state, ...) end,

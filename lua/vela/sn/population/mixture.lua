@@ -182,7 +182,7 @@ end
 ---@return vela.Factor
 function Mixture:factor(distances, H0)
   self.distances = distances
-  self.scale = { H0 = H0, M_B = list.map(self.components, function(component) return component.M_B end) }
+  self.scale = { H0 = H0, standards = list.map(self.components, function(component) return component.M_B end) }
   local pointwise = self:pointwise()
   return { log_likelihood = self.outliers and functions.sum(pointwise)
       or self:_selected(function(part) return part:total() end, Expression.total),

@@ -1,34 +1,37 @@
--- Mistakes in the distance scale, which only show once the supernova likelihoods of a model stand together.
+-- Mistakes in the distance scale, which only show once the likelihoods of a model stand together.
 
 local Expression = require "vela.model.expression"
 local blinded = require "vela.model.blinded"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
-local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
 
 ---What such a term keeps as `scale` in its state.
 ---@class (private) vela.Scale
----@field M_B vela.Value[] the absolute magnitudes that it uses
----@field H0? vela.Expression given when it measures only M_B − 5 log10 H0
----@field anchored_H0? vela.Expression given when it has calibrators of its own
+---@field standards vela.Value[] the absolute magnitudes that it uses, or what sets the length of its ruler
+---@field ruler? string the name of the last
+---@field H0? vela.Value given when it measures only one combination of H0 and a standard
+---@field anchored_H0? vela.Value given when it has calibrators of its own
+---@field is_relative? boolean whether it measures neither
+
+local scale = {}
 
 ---@param term vela.Term
 ---@return vela.Scale
-local function scale_of(term) return term.state and term.state.scale or { M_B = {} } end
+function scale.of(term) return term.state and term.state.scale or { standards = {} } end
 
 ---@param term vela.Term
----@return vela.Parameter[][] parameters those of its H0, and of each M_B
+---@return vela.Parameter[][] parameters those of its H0, and of each standard
 local function parameters_of(term)
-  return list.map(list.join(scale_of(term).M_B, { scale_of(term).H0 }), function(value)
+  return list.map(list.join(scale.of(term).standards, { scale.of(term).H0 }), function(value)
     return Expression.find({ value }, "parameter")
   end)
 end
 
----A flow measures M_B − 5 log10 H0, so one of them must be fixed or known from elsewhere.
+---A flow measures M_B − 5 log10 H0, and BAO H0 r_d, so one of the two must be fixed or known from elsewhere.
 ---@param terms vela.Term[]
 local function check_anchored(terms)
-  local known, floating = {}, list.filter(terms, function(term) return scale_of(term).H0 end)
+  local known, floating = {}, list.filter(terms, function(term) return scale.of(term).H0 end)
   local function learn(parameters)
     for _, parameter in ipairs(parameters) do known[parameter] = true end
   end
@@ -39,7 +42,8 @@ local function check_anchored(terms)
     return false
   end
   for _, term in ipairs(terms) do
-    if not scale_of(term).H0 then learn(Expression.find({ term.log_likelihood }, "parameter")) end
+    local own = scale.of(term)
+    if not (own.H0 or own.is_relative) then learn(Expression.find({ term.log_likelihood }, "parameter")) end
   end
   repeat
     local before = #floating
@@ -48,42 +52,31 @@ local function check_anchored(terms)
       learn(list.flatten(parameters_of(term)))
     end)
   until #floating == before
-  if floating[1] then
-    fail("H0 and M_B are both free in %s with nothing to anchor them: add calibrators that share its M_B, "
-      .. "fix one (H0 = 70), or give one a normal prior", floating[1].kind.name)
-  end
-end
-
----@param terms vela.Term[]
-local function check_zero_points(terms)
-  local first_use = {}
-  for _, term in ipairs(terms) do
-    local zero_point = term.data and light_curves.zero_point_of(term.data)
-    for _, magnitude in ipairs(zero_point and list.filter(scale_of(term).M_B, Expression.is) or {}) do
-      first_use[magnitude] = first_use[magnitude] or zero_point
-      if first_use[magnitude] ~= zero_point then
-        fail("%s is shared by tables with the zero points %s and %s: give each its own M_B, add an offset to one, "
-          .. "or state both with :supernovae { zero_point = ... }", formula.of(magnitude), first_use[magnitude],
-          zero_point)
-      end
-    end
+  local ruler = floating[1] and scale.of(floating[#floating]).ruler
+  if ruler then
+    fail("H0 and %s are both free in bao with nothing to anchor them: add cmb or calibrators, fix one, or give one a "
+      .. "normal prior", ruler)
+  elseif floating[1] then
+    fail("H0 and M_B are both free in %s with nothing to anchor them: add calibrators that share its M_B, or "
+      .. "cmb; fix one (H0 = 70), or give one a normal prior", floating[1].kind.name)
   end
 end
 
 ---What is known of M_B or H0 from outside is not blinded: alone it gives the true H0, and beside the calibrators it
----pulls against their offset.
+---pulls against their offset. BAO and the CMB may give an H0 of their own, as long as supernovae add nothing to it.
 ---@param model vela.Model
 local function check_blinded(model)
   local slots, outside, measures_H0 = {}, {}, blinded.secret_of(model)
+  local has_offset = blinded.has_offset(model)
   for _, term in ipairs(model.terms) do
-    local scale = scale_of(term)
-    local H0 = scale.H0 or scale.anchored_H0
-    slots = list.join(slots, scale.M_B)
-    if H0 and H0.varies then slots[#slots + 1], measures_H0 = H0, "H0" end
+    local own = scale.of(term)
+    local H0 = Expression.of(own.H0 or own.anchored_H0 or 0)
+    if has_offset or not term.is_public then slots = list.join(slots, own.standards) end
+    if H0.varies then slots[#slots + 1], measures_H0 = has_offset and H0 or nil, "H0" end
     if not term.data then outside = list.join(outside, Expression.find({ term.log_likelihood }, "parameter")) end
   end
   if not measures_H0 then return end
-  if not blinded.has_offset(model) then blinded.refuse "H0" end
+  if not (has_offset or blinded.has_public_term(model)) then blinded.refuse "H0" end
   local is_outside = list.positions(outside)
   for _, slot in ipairs(slots) do
     local free = list.filter(Expression.find({ slot }, "parameter"), function(parameter)
@@ -97,10 +90,9 @@ local function check_blinded(model)
 end
 
 ---@param model vela.Model
-local function check_scale(model)
+function scale.check(model)
   check_anchored(model.terms)
-  check_zero_points(model.terms)
   if blinded.is_run() then check_blinded(model) end
 end
 
-return check_scale
+return scale

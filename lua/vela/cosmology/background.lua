@@ -1,0 +1,65 @@
+-- The expansion history, as expressions of a cosmology's values. Distances are in units of c / H0.
+
+local Expression = require "vela.model.expression"
+local column = require "vela.core.column"
+local compile = require "vela.model.compile"
+local distance = require "vela.core.distance"
+local functions = require "vela.model.functions"
+local list = require "vela.base.list"
+local vector = require "vela.model.vector"
+local velocity = require "vela.cosmology.velocity"
+
+local background = {}
+
+-- Densities today, as Ω h², for T_CMB = 2.7255 K and a neutrino of 0.06 eV.
+local PHOTONS, NEUTRINO = 2.4729753e-5, 6.448666e-4
+local MAGNITUDES_PER_E_FOLD = 5 / math.log(10)
+local CELLS_PER_E_FOLD, FEWEST_CELLS = 128, 7
+
+---@param values table<string, vela.Value> with `H0`
+---@return vela.Value omega_bc the density of baryons and cold dark matter, as Ω h²
+function background.omega_bc(values) return values.Omega_m * (values.H0 / 100) ^ 2 - NEUTRINO end
+
+---@param values table<string, vela.Value>
+---@param kind "D_M"|"D_H"
+---@param z number[]|vela.Column
+---@return vela.Expression distances infinite where there is no such universe
+function background.distances(values, kind, z)
+  if values.q0 then
+    local q0, x = values.q0, Expression.of(z)
+    local series = 1 + (1 - q0) * (x / 2) - (1 - q0 - 3 * q0 ^ 2 + values.j0) * (x ^ 2 / 6)
+    return x / (1 + x) / Expression.apply("max", 1 / series, 0)
+  end
+  local over_h2 = values.omega_b and (100 / values.H0) ^ 2 or 0
+  return Expression.node(distance.friedmann(kind, z), { values.Omega_m - NEUTRINO * over_h2, values.Omega_k or 0,
+    values.w or values.w0 or -1, values.wa or 0, PHOTONS * over_h2 }, #z)
+end
+
+Expression._operations.interpolate = { internal = true, is_linear = true,
+  length = function(_, detail) return detail.length end, node = function(detail) return detail.node end }
+
+---This is smooth, and zero at x = 0. So many redshifts take it from an even grid, and the nearest are as exact as any.
+---@param values table<string, vela.Value>
+---@param x vela.Column ln (1 + z)
+---@return vela.Expression logarithms of D_M / x
+local function log_distance_ratios(values, x)
+  local cells = math.max(FEWEST_CELLS, math.ceil(x:max() * CELLS_PER_E_FOLD))
+  local at = #x > cells and column.new(list.numbers(cells)) * (x:max() / cells) or x
+  local z = compile.column(Expression.apply("expm1", at))
+  local logs = functions.log(background.distances(values, "D_M", z) / Expression.of(at))
+  if #x <= cells then return logs end
+  return Expression.make("interpolate", { vector.stack { 0, logs } },
+    { node = distance.interpolation(x * (cells / x:max()), cells + 1), length = #x })
+end
+
+---@param values table<string, vela.Value>
+---@param z vela.Expression constant, and positive
+---@param z_hel vela.Expression constant; the kinematic series has no use for it
+---@return vela.Expression moduli at H0 = 1 km/s/Mpc
+function background.moduli(values, z, z_hel)
+  local x = Expression.apply("log1p", z)
+  local fixed = 5 * functions.log10(velocity.LIGHT_SPEED * (1 + (values.q0 and z or z_hel)) * x) + 25
+  return fixed + MAGNITUDES_PER_E_FOLD * log_distance_ratios(values, compile.column(x))
+end
+
+return background
