@@ -16,7 +16,7 @@ local slopes = model(own_old, own_young, { ["Δ alpha"] = own_young.alpha - own_
 beside.fit("A slope for each population", slopes:sample(), { { "old.alpha", "" }, { "young.alpha", "" },
   { "Δ alpha", "consistent with 0" }, { "old.beta", "" }, { "young.beta", "" }, { "Δ beta", "consistent with 0" } })
 
-local function sigma(chi2) return ("%.1fσ"):format(statistics.significance(chi2)) end
+local function sigma(chi2) return ("%.1fσ"):format(vela.significance(chi2, 2).sigma) end
 local apart = model(old, young, { dM = young.M_B - old.M_B, dR = young.R_B - old.R_B })
 local fit = apart:sample()
 local tied = model(old, young:with("young", { M_B = old.M_B, R_B = old.R_B }))

@@ -1,6 +1,4 @@
 -- Classical tests that the examples quote.
-local gaussian = require "vela.core.gaussian"
-local gsl = require "vela.core.gsl"
 
 local statistics = {}
 
@@ -10,9 +8,6 @@ function statistics.distance(x, y)
   local rho = ((x - x:mean()) * (y - y:mean())):sum() / ((#x - 1) * x:sd() * y:sd())
   return (a * a - 2 * rho * a * b + b * b) / (1 - rho * rho)
 end
-
--- A χ² of two degrees of freedom as the two-sided Gaussian significance of the same chance.
-function statistics.significance(chi2) return gaussian.sigmas(gsl.chisq_Q(chi2, 2) / 2) end
 
 -- The exact chance that `n` uniform values stay within `gap` of their distribution function. They are a
 -- Poisson process of rate n that ends on n, so follow the chance of each count from one corner of the band to the next.

@@ -12,6 +12,7 @@ require "vela.methods.table"
 require "vela.sn.population.reddening"
 
 plot.hubble = require("vela.sn.plots.hubble").hubble
+plot.bao = require "vela.cosmology.bao_plot"
 
 return list.merged(require "vela.model.functions", {
   parameter = require "vela.model.parameter",
@@ -37,6 +38,7 @@ return list.merged(require "vela.model.functions", {
   dust = require "vela.sn.dust",
   ladder = { fit = require("vela.sn.ladder.least_squares").fit, control_test = require "vela.sn.ladder.control" },
   compare = require "vela.checking.comparison",
+  significance = require "vela.checking.nested",
   plot = plot,
   load = store.load,
   tabulate = store.tabulate,

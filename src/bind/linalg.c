@@ -88,9 +88,11 @@ static int solve_factored(lua_State *L) {
 }
 
 static int whitened_triangle(lua_State *L) {
-    const gsl_matrix *lower = check_square(L, 1), *given = bind_check_matrix(L, 2);
+    const gsl_matrix *lower = lua_isnil(L, 1) ? NULL : check_square(L, 1),
+                     *given = bind_check_matrix(L, 2);
     luaL_argcheck(L,
-                  given->size2 == lower->size1 && given->size1 > 0 && given->size1 <= given->size2,
+                  (!lower || given->size2 == lower->size1) && given->size1 > 0 &&
+                      given->size1 <= given->size2,
                   2, "its shape does not fit");
     gsl_matrix *vectors = push_copy(L, given);
     if (!symmetric_whitened_triangle(lower, vectors,

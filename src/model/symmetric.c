@@ -34,7 +34,8 @@ bool symmetric_invert(gsl_matrix *matrix, double *ln_det) {
 /* To LAPACK the rows are columns, so its QR factorisation is of the vectors side by side. */
 bool symmetric_whitened_triangle(const gsl_matrix *lower, gsl_matrix *vectors,
                                  gsl_matrix *triangle) {
-    gsl_blas_dtrsm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, lower, vectors);
+    if (lower)
+        gsl_blas_dtrsm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, lower, vectors);
     if (LAPACKE_dgeqrf(LAPACK_COL_MAJOR, (lapack_int)vectors->size2, (lapack_int)vectors->size1,
                        vectors->data, (lapack_int)vectors->tda, triangle->data) != 0)
         return false;

@@ -22,7 +22,8 @@ bool symmetric_spectrum(gsl_matrix *matrix, double *eigenvalues);
  * Returns how many there are, or -1 on failure. */
 int symmetric_defects(gsl_matrix *matrix, double *eigenvalues, gsl_matrix *directions);
 
-/* For the covariance C = L L' and the matrix X whose columns are the rows of `vectors`, writes the
- * upper triangle R with R' R = X' C^-1 X. Overwrites `vectors`. False when memory runs out. */
+/* For the covariance C = L L', or 1 if `lower` is NULL, and the matrix X whose columns are the rows
+ * of `vectors`, writes the upper triangle R with R' R = X' C^-1 X. Overwrites `vectors`. False when
+ * memory runs out. */
 bool symmetric_whitened_triangle(const gsl_matrix *lower, gsl_matrix *vectors,
                                  gsl_matrix *triangle);

@@ -8,3 +8,7 @@ calibrate: $(VELA)
 .PHONY: calibrate-union3
 calibrate-union3: $(VELA)
 	$(WITH_DATA) $(VELA) --out build/calibrate tests/calibration/union3.lua
+
+.PHONY: test-union3
+test-union3: $(VELA)
+	$(WITH_DATA) $(VELA) tests/calibration/union3_fits.lua $(SEEDS)

@@ -66,8 +66,7 @@ describe("the examples' statistics", function()
     end
   end)
 
-  it("turn a χ² of two degrees of freedom into sigmas", function()
-    support.near(3, statistics.significance(11.8292), 1e-4)
+  it("give the squared distance of a cloud of pairs from zero", function()
     local pairs_of = vela.table { x = { 1, 2, 3, 6 }, y = { 2, 0, 4, 2 } }
     support.near(26 / 9, statistics.distance(pairs_of:column "x", pairs_of:column "y"), 1e-12)
   end)

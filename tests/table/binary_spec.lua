@@ -8,10 +8,7 @@ local read, refused = tables.read, tables.refused
 local function fixture(name) return support.read(tables.fixture(name)) end
 local function rows_of(t) return { t:row(1), t:row(2) } end
 
-local function npy(descr, shape, data, by_columns)
-  return "\x93NUMPY\1\0" .. string.pack("<s2", ("{'descr': %s, 'fortran_order': %s, 'shape': (%s), }\n"):format(
-    descr, by_columns and "True" or "False", shape)) .. data
-end
+local npy = require "support.numpy".npy
 
 local function with_card(bytes, keyword, value)
   local at = assert(bytes:find(("%-8s="):format(keyword), 1, true))

@@ -65,6 +65,7 @@ local KNOWN = {
   H0 = "H 0", M_B = "M B", X1 = "X 1", c_int = "c int", R_B = "R B", R_V = "R V",
   sigma_M_B = "sigma M B", sigma_X1 = "sigma X 1", sigma_c_int = "sigma c int", sigma_R_B = "sigma R B",
   w = "w", w0 = "w 0", wa = "w a", q0 = "q 0", j0 = "j 0", r = "r", r_d = "r d",
+  D_M = "D M", D_H = "D H", D_V = "D V",
   mB = "m B", x0 = "x 0", x1 = "x 1", c = "c", z = "z", z_hel = "z hel", zHD = "z HD", zHEL = "z hel", zCMB = "z CMB",
 }
 

@@ -1,32 +1,38 @@
--- A posterior as the samplers see it. With one mode that is the model's own coordinates. Several modes are laid on top
--- of each other, after Wang, Jones and Meng, "Warp Bridge Sampling: The Next Generation": the sampler moves a score z,
--- which stands for a point centre + factor z in each mode, and its density is the sum over those points. That has one
--- hill, so chains need never cross a valley. Each draw then becomes one of its points, with the chance that is due to
--- it.
+-- A posterior as the samplers see it. With one mode that is the model's own coordinates, straightened if it is curved.
+--
+-- Several modes are laid on top of each other, after Wang, Jones and Meng, "Warp Bridge Sampling: The Next Generation":
+-- the sampler moves a score z, which stands for a point centre + factor z in each mode, and its density is the sum over
+-- those points. That has one hill, so chains need never cross a valley. Each draw then becomes one of its points, with
+-- the chance that is due to it.
 
 local Expression = require "vela.model.expression"
 local column = require "vela.core.column"
 local compile = require "vela.model.compile"
+local curve_of = require "vela.fit.curve"
 local functions = require "vela.model.functions"
 local interrupt = require "vela.host.interrupt"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
 local peak = require "vela.fit.peak"
+local pilot = require "vela.fit.pilot"
 local search = require "vela.fit.search"
 local target = require "vela.fit.target"
 
 -- A mode is left out if its Gaussian has less than e^-8 of the heaviest one's mass. Such a guess errs by a few e-folds.
 local LOG_NEGLIGIBLE = -8
 local MOST_MODES = 12
+local MOST_PILOT_RUNS = 4 -- the first may see only a part of a thin ridge
 
 ---@class (private) vela.Landscape
 ---@field model vela.Model
+---@field seed integer
 ---@field density userdata|function of the sampler's coordinates
 ---@field start { coordinates: number[], covariance: vela.Matrix }
 ---@field peaks vela.Peak[] those that are drawn from
 ---@field is_complete boolean false if modes of real weight were left out
 ---@field heights? vela.Compiled of the model's coordinates: ln of each mode's Gaussian, times its copies
+---@field scores? vela.Compiled of the same: z, where a lone mode is straightened
 ---@field terms? vela.Compiled of z: ln of each mode's term, then its ln posterior without the Jacobian, then its point
 local Landscape = {}
 Landscape.__index = Landscape
@@ -38,27 +44,48 @@ local function height(mode, point)
   return mode.log_density - Expression.node(linalg.quadratic_node(mode.precision), { point - mode.coordinates }) / 2
 end
 
+---@param terms vela.Expression[] ln of each mode's part of the density of z
+---@param points vela.Expression[] that z stands for in each
+function Landscape:_map(terms, points)
+  local model, size, plain = self.model, self.model.dimension, self.model:_log_posteriors()
+  self.terms = model:_compile_on_coordinates(list.join(terms,
+    list.map(points, function(point) return compile.at(plain, point) end), points))
+  local sum = model:_compile_on_coordinates { terms[2] and functions.log_sum_exp(table.unpack(terms)) or terms[1] }
+  self.density = model.has_gradient and sum.program:density(sum.slots[1]) or function(z) return self:log_density(z) end
+  self.start = { coordinates = list.filled(size, 0), covariance = matrix.new(size, size) }
+  for i = 1, size do self.start.covariance:set(i, i, 1) end
+end
+
+function Landscape:_straighten()
+  local model, full = self.model, select(2, self.model:_log_posteriors())
+  for round = 1, MOST_PILOT_RUNS do
+    local draws, was_easy = pilot.run(self.density --[[@as userdata]], self.start, ~self.seed - round)
+    if not draws then return end
+    local points = self.terms and table.move(self.terms:map(draws), 3, #draws + 2, 1, {}) or draws
+    local is_fitted, curve = pcall(curve_of, model, points) -- not if a chain is stuck
+    if not is_fitted or curve.is_straight and round == 1 then return end
+    self:_map({ Expression.total { compile.at(full, curve.point), curve.log_jacobian } }, { curve.point })
+    self.scores = model:_compile_on_coordinates { curve.scores }
+    if was_easy then return end
+  end
+end
+
 ---Every point is shared out among all the peaks in proportion to their Gaussians, so that none counts twice. The shares
 ---of relabellings are not drawn, but the peak that stands for them counts so many times.
 ---@param all vela.Peak[]
 function Landscape:_overlay(all)
-  local model, size = self.model, self.model.dimension
-  local input, plain, full = compile.input(1, size), model:_log_posteriors()
+  local model = self.model
+  local input, full = compile.input(1, model.dimension), select(2, model:_log_posteriors())
   local points = list.map(self.peaks, function(mode) return mode.coordinates + mode.factor * input end)
   local terms = list.map(self.peaks, function(mode, k)
     local heights = list.map(all, function(other) return height(other, points[k]) end)
     return Expression.total { compile.at(full, points[k]), mode.log_volume + math.log(mode.copies),
       heights[list.positions(all)[mode]] - functions.log_sum_exp(table.unpack(heights)) }
   end)
-  self.terms = model:_compile_on_coordinates(list.join(terms,
-    list.map(points, function(point) return compile.at(plain, point) end), points))
+  self:_map(terms, points)
   self.heights = model:_compile_on_coordinates(list.map(self.peaks, function(mode)
     return height(mode, input) + math.log(mode.copies)
   end))
-  local sum = model:_compile_on_coordinates { terms[2] and functions.log_sum_exp(table.unpack(terms)) or terms[1] }
-  self.density = model.has_gradient and sum.program:density(sum.slots[1]) or function(z) return self:log_density(z) end
-  self.start = { coordinates = list.filled(size, 0), covariance = matrix.new(size, size) }
-  for i = 1, size do self.start.covariance:set(i, i, 1) end
 end
 
 local kept = setmetatable({}, { __mode = "k" }) -- the latest of each model
@@ -84,6 +111,9 @@ function Landscape.of(model, seed)
     is_complete = is_complete and #heavy <= MOST_MODES }, Landscape)
   if heavy[2] or (heavy[1].copies or 1) > 1 then
     self:_overlay(list.filter(all, function(mode) return mode.copies == 0 or list.positions(self.peaks)[mode] end))
+  elseif model.has_gradient and not model._step and pilot.is_wanted(density --[[@as userdata]], heavy[1]) then
+    self:_straighten()
+    if interrupt.pending() then return nil, "interrupted" end
   end
   kept[model] = self
   return self
@@ -188,7 +218,7 @@ end
 ---@param random vela.core.Random
 ---@return vela.Column[] positions draws of the sampler's
 function Landscape:positions_of(points, random)
-  if not self.terms then return points end
+  if not self.heights then return self.scores and self.scores:map(points) or points end
   local heights, input = self.heights:map(points), compile.input(1, #points)
   local chosen = list.map(points[1], function(_, draw)
     return pick(list.map(heights, function(each) return each[draw] or -math.huge end), random:uniform())

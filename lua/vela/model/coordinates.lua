@@ -116,7 +116,11 @@ local function uncentred(prior, pull)
     functions.sqrt(variance))
 end
 
-local coordinates = {}
+local coordinates = { HALF_WIDTH = HALF_WIDTH }
+
+---@param u vela.Expression coordinates of a parameter between two bounds
+---@return vela.Expression levelled the same inside the interval, and level beyond its ends as the parameter is
+function coordinates.levelled(u) return (between(-HALF_WIDTH, HALF_WIDTH).value(u)) end
 
 ---@param parameter vela.Parameter
 ---@return boolean whether its coordinates can use a `vela.Pull`

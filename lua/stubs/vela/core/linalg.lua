@@ -33,7 +33,7 @@ function linalg.times(matrix, vector) end
 ---@return vela.Column solution for that matrix
 function linalg.solve_factored(lower, vector) end
 
----@param lower vela.Matrix the Cholesky factor of a covariance C
+---@param lower vela.Matrix? the Cholesky factor of a covariance C; 1 if nil
 ---@param vectors vela.Matrix whose rows are the columns of X; no taller than wide
 ---@return vela.Matrix triangle R, with R′ R = X′ C⁻¹ X
 function linalg.whitened_triangle(lower, vectors) end

@@ -1,91 +1,140 @@
 -- The Hubble diagram, with its residuals.
 
 local Cosmology = require "vela.cosmology.cosmology"
+local Expression = require "vela.model.expression"
 local MAGNITUDES_PER_SPEED = require("vela.cosmology.velocity").MAGNITUDES_PER_SPEED
 local Plot = require "vela.plot.plot"
 local Table = require "vela.table.table"
 local annotations = require "vela.plot.annotations"
+local band = require "vela.cosmology.band"
 local blinded = require "vela.model.blinded"
+local blinding = require "vela.cosmology.blinding"
 local check = require "vela.base.check"
 local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
+local functions = require "vela.model.functions"
+local list = require "vela.base.list"
 local note = require "vela.base.note"
 local series = require "vela.plot.series"
+local standardised = require "vela.sn.plots.standardised"
 local text = require "vela.plot.text"
-local tripp_variance = require "vela.sn.tripp_variance"
 
 local hubble = {}
 
+local CROWD, USUAL_BINS = 100, 15
+
 ---@class vela.HubbleOptions
----@field data? vela.Table from `:supernovae()`, or rows of Pantheon+; may also be given as the first item
+---@field data? vela.Table a Hubble diagram, or a table from `:supernovae()`; the fit's unless given. It may be the first item
+---@field fit? vela.Fit whose 68 and 95 % are shaded among the residuals. It may be the first item
+---@field bins? integer|false how many bins of the residuals to show, even in ln z; 15 for over 100 rows with a fit or a covariance
 ---@field H0? number of the curve, in km/s/Mpc; 70 by default
----@field M_B? number by default, the value that makes the median residual zero; while blinded, always that
+---@field M_B? number by default, and always while blinded, the value that centres the residuals: their weighted mean with a fit, bins or a covariance, and else their median
 ---@field alpha? number Tripp's slope in stretch, for a table from `:supernovae()`; 0.14 by default
 ---@field beta? number Tripp's slope in colour; 3 by default
----@field cosmology? vela.Cosmology one with no free value; flat ΛCDM with Ω_m = 0.315 by default
----@field sigma_v? number the peculiar velocity, in km/s, whose effect is shaded among the residuals; 250 by default
+---@field cosmology? vela.Cosmology of the curve, with no free value; flat ΛCDM with Ω_m = 0.315 by default
+---@field sigma_v? number a peculiar velocity in km/s, whose effect is shaded among the residuals; 250 for a plain table
 
----A table `z z_hel m error calibrator`, and the formula for m.
----@param options vela.HubbleOptions
----@return vela.Table
----@return vela.Text
-local function standardised(options)
-  local data = check.instance(options.data or options[1], Table, "the data of plot.hubble")
-  if data:has "var_mB" then
-    local a, b = check.number(options.alpha or 0.14, "alpha"), check.number(options.beta or 3, "beta")
-    return data:with {
-      m = function(sn) return sn.mB + a * sn.x1 - b * sn.c end,
-      error = function(sn) return math.sqrt(tripp_variance(sn, a, b)) end,
-    }, text.symbol "mB" .. (" + %.3g "):format(a) .. text.symbol "x1" .. (" − %.3g "):format(b) .. text.symbol "c"
-  end
-  if not data:has "m_b_corr" then fail "plot.hubble needs a table from :supernovae(), or rows of Pantheon+" end
-  if options.alpha or options.beta then fail "m_b_corr is standardised already, so alpha and beta do not apply" end
-  return Table.new({ "z", "z_hel", "m", "error", "calibrator" }, {
-    z = data:column "zHD", z_hel = data:column "zHEL", m = data:column "m_b_corr",
-    error = data:column "m_b_corr_err_DIAG", calibrator = data:column "IS_CALIBRATOR",
-  }, { marks = data.marks }), "m_b_corr"
+---@param all vela.Table
+---@return vela.Table points that can be drawn, with the shift of a blinded run
+local function drawable(all)
+  local points = all:where(function(sn) return sn.z > 0 end)
+  if #points < 2 then fail "plot.hubble needs two or more supernovae with z above 0" end
+  if #points < #all then note("plot.hubble leaves out %d supernovae whose z is not above 0", #all - #points) end
+  if not blinded.is_run() then return points end
+  return points:with { m = points:column "m" + blinding.shifts(Expression.of(points:column "z")) }
 end
 
----@param sn table
----@return boolean
-local function is_calibrator(sn) return sn.calibrator == true or sn.calibrator == 1 end
+---Each draw's curve takes the offset that suits it, so the band shows the uncertainty of the shape alone.
+---@param fit vela.Fit
+---@param term vela.Term
+---@param points vela.Table with `modulus`
+---@param reference fun(z: any, z_hel: any): vela.Column
+---@return vela.Layer[]
+local function band_of(fit, term, points, reference)
+  local own, z, grid = Cosmology.of(term.options.cosmology, "the fit"), points:column "z", band.grid(points:column "z")
+  local function moduli(at, at_hel)
+    return own:modulus(at, at_hel, 70) + (blinded.is_run() and own:_is_free() and blinding.shifts(Expression.of(at)) or 0)
+  end
+  local offset = functions.sum(standardised.weights(points) * (points:column "modulus" - moduli(z, points:column "z_hel")))
+  return band.layers(fit, grid, moduli(grid, grid) + offset - reference(grid, grid), "plot.hubble")
+end
+
+---@param points vela.Table
+---@param y string
+---@param colour string
+---@return vela.Layer[]
+local function dots(points, y, colour)
+  local function is_calibrator(sn) return sn.calibrator == true or sn.calibrator == 1 end
+  points = points:without_covariance()
+  local calibrators = points:where(is_calibrator)
+  return { series.points { data = points:where(function(sn) return not is_calibrator(sn) end), x = "z", y = y,
+    y_error = colour == "blue" and "error" or nil, colour = colour, opacity = colour ~= "blue" and 0.4 or nil },
+    #calibrators > 0 and series.points { data = calibrators, x = "z", y = y, y_error = "error", colour = "red",
+      size = 0.7, label = y == "modulus" and "calibrators" or nil } }
+end
+
+---@param points vela.Table with `residual`
+---@param bins vela.Table|false|nil
+---@return number reach of the axis of residuals
+local function reach_of(points, bins)
+  if bins then return 1.5 * (bins:column "residual":map(math.abs) + bins:column "error"):max() end
+  local sizes = points:column "residual":map(math.abs)
+  return points:covariance() and 1.1 * (sizes + points:column "error"):max() or 0.1 + 1.1 * sizes:max()
+end
+
+---@param values table<string, vela.Value> with no free one
+---@return vela.Text
+local function legend(values)
+  local label
+  for _, name in ipairs(list.keys(values)) do
+    local figure = (name == "M_B" and " = %.3f" or " = %.4g"):format(compile.evaluate(values[name])):gsub("%-", "−")
+    label = (label and label .. ", " .. text.symbol(name) or text.symbol(name)) .. figure
+  end
+  return label
+end
 
 ---Distance modulus against redshift with a cosmology's curve, above the residuals from it.
----@param options vela.HubbleOptions|vela.Table
+---@param options vela.HubbleOptions|vela.Table|vela.Fit
 ---@return vela.Plot
 function hubble.hubble(options)
-  options = check.options(getmetatable(options) and { options } or options,
-    { "data", "H0", "M_B", "alpha", "beta", "cosmology", "sigma_v" }, "plot.hubble")
+  options = band.options(options, { "bins", "H0", "M_B", "alpha", "beta", "cosmology", "sigma_v" }, "plot.hubble")
   if options.M_B and blinded.is_run() then
     fail "VELA_BLIND is set, and with an M_B the residuals of plot.hubble would show the true H0: leave M_B out"
   end
-  local all, formula = standardised(options)
-  local data = all:where(function(sn) return sn.z > 0 end)
-  if #data < 2 then fail "plot.hubble needs two or more supernovae with z above 0" end
-  if #data < #all then note("plot.hubble leaves out %d supernovae whose z is not above 0", #all - #data) end
+  local fit = options.fit
+  local term = fit and band.term_of(fit, "plot.hubble", function(own)
+    return own.kind.is_of_supernovae and own.kind.name ~= "calibrators" or options.data and own.options.cosmology
+  end, "Hubble flow")
+  local data = check.instance(options.data or term and term.data, Table, "the data of plot.hubble")
+  local all, formula = standardised.of(data, options, term and term.data == data and term.state.columns or nil)
+  local points = drawable(all)
   local cosmology, H0 = Cosmology.of(options.cosmology, "plot.hubble"), check.number(options.H0 or 70, "H0")
-  local velocity = MAGNITUDES_PER_SPEED * check.number(options.sigma_v or 250, "sigma_v")
-  local moduli = cosmology:modulus(data:column "z", data:column "z_hel", H0)
-  if moduli.varies then fail "plot.hubble needs a cosmology with no free value" end
-  local absolute = data:column "m" - compile.evaluate(moduli)
-  local M_B = check.number(options.M_B or absolute:quantile(0.5), "M_B")
-  data = data:with { modulus = data:column "m" - M_B, residual = absolute - M_B }
-
-  local calibrators, others = data:where(is_calibrator), data:where(function(sn) return not is_calibrator(sn) end)
-  local function points(y, labelled)
-    return { series.points { data = others, x = "z", y = y, y_error = "error", colour = "blue" },
-      #calibrators > 0 and series.points { data = calibrators, x = "z", y = y, y_error = "error", colour = "red",
-        size = 0.7, label = labelled and "calibrators" or nil } }
+  local function reference(z, z_hel)
+    local moduli = cosmology:modulus(z, z_hel, H0)
+    return moduli.varies and fail "plot.hubble needs a cosmology with no free value" or compile.column(moduli)
   end
-  local label = text.symbol "H0" .. (" = %.4g"):format(H0)
-  if not blinded.is_run() then label = label .. ", " .. text.symbol "M_B" .. (" = %.3f"):format(M_B):gsub("%-", "−") end
-  local curve = series.curve { function(z) return cosmology:modulus_at(z, H0) end, colour = "black", width = 0.9,
-    range = { data:column "z":min(), data:column "z":max() }, label = label }
-  local reach = 0.1 + 1.1 * math.max(absolute:max() - M_B, M_B - absolute:min())
-  return Plot.panels { columns = 1, heights = { 2, 1 }, share_x = true, size = { 5.6, 5 },
-    Plot._new { points("modulus", true), curve, x = { log = true }, y = formula .. " − " .. text.symbol "M_B" },
-    Plot._new { series.band { lower = function(z) return -velocity / z end, colour = "grey",
-      upper = function(z) return velocity / z end }, points "residual", annotations.rule { y = 0, colour = "black" },
+  local count = options.bins == nil and (fit or points:covariance()) and #points > CROWD and USUAL_BINS or options.bins
+  local is_weighted = count or fit or points:covariance()
+  local absolute = points:column "m" - reference(points:column "z", points:column "z_hel")
+  local centring = is_weighted and not options.M_B and standardised.weights(points)
+  local M_B = check.number(options.M_B or centring and (centring * absolute):sum() or absolute:quantile(0.5), "M_B")
+  points = points:with { modulus = points:column "m" - M_B, residual = absolute - M_B }
+  local bins = count and standardised.binned(points, check.count(count, "bins"), centring or absolute * 0)
+  local shades = fit and band_of(fit, term, points, reference)
+  if centring then points = points:with { error = standardised.errors(points, centring) } end
+
+  local label = legend(list.merged(is_weighted and cosmology.values or nil,
+    { H0 = H0, M_B = formula and not blinded.is_run() and M_B or nil }))
+  local grid, reach = band.grid(points:column "z"), reach_of(points, bins)
+  local velocity = MAGNITUDES_PER_SPEED * check.number(options.sigma_v or is_weighted and 0 or 250, "sigma_v")
+  return Plot.panels { columns = 1, heights = { is_weighted and 1.2 or 2, 1 }, share_x = true, size = { 5.6, 5 },
+    Plot._new { dots(points, "modulus", bins and "grey" or "blue"), x = { log = true }, marks = fit and fit.marks,
+      series.line { x = grid, y = reference(grid, grid), colour = "black", width = 0.9, label = label },
+      y = formula and formula .. " − " .. text.symbol "M_B" or "distance modulus" },
+    Plot._new { velocity > 0 and series.band { lower = function(z) return -velocity / z end, colour = "grey",
+      upper = function(z) return velocity / z end }, bins and dots(points, "residual", "grey"), shades,
+      bins and series.points { data = bins, x = "z", y = "residual", y_error = "error", colour = "blue", label = "bins",
+        shape = "circle" } or dots(points, "residual", "blue"), annotations.rule { y = 0, colour = "black" },
       x = { "redshift", log = true }, y = { "residual [mag]", range = { -reach, reach } } },
   }
 end
