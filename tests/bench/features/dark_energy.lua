@@ -1,0 +1,27 @@
+local checks = require "bench.features.checks"
+local list = require "vela.base.list"
+local vela = require "vela"
+
+local parameter, uniform, likelihood = vela.parameter, vela.prior.uniform, vela.likelihood
+
+local function run(time, scale)
+  local values = { H0 = parameter("H0", uniform(50, 100)), Omega_m = parameter("Omega_m", uniform(0.1, 0.7)),
+    omega_b = parameter("omega_b", uniform(0.018, 0.026)) }
+  local planck = vela.cosmology.flat_lcdm { H0 = 67.4, Omega_m = 0.315, omega_b = 0.0224 }
+  local z = list.map(list.numbers(1800 * scale), function() return 0.02 + 1.5 * math.random() ^ 2 end)
+  local moduli = time("H, D_M and modulus", function() return planck:modulus(z), planck:H(z), planck:D_M(z) end)
+  local rows = vela.table { z = z, mu = list.map(moduli, function(mu) return mu + 0.5 * (math.random() - 0.5) end) }
+    :with { mu_err = 0.15 }
+  local function model_of(cosmology)
+    return vela.model { likelihood.distances { data = rows, cosmology = cosmology },
+      likelihood.bao { data = vela.data.bao "desi_dr2", cosmology = cosmology }, likelihood.cmb { cosmology = cosmology } }
+  end
+  local model = time("vela.model", model_of, vela.cosmology.w0wacdm(list.merged(values,
+    { w0 = parameter("w0", uniform(-3, 1)), wa = parameter("wa", uniform(-3, 2)) })))
+  local fit = checks(time, model, "save evidence sensitivity predictive")
+  time("significance", vela.significance, model_of(vela.cosmology.flat_lcdm(values)), fit)
+  time("plot.hubble", function() return vela.plot.hubble(fit):save "hubble.png" end)
+  time("plot.bao", function() return vela.plot.bao(fit):save "bao.png" end)
+end
+
+return { USUAL = "w0wa from BAO, the CMB and 1800 independent distances", run = run }
