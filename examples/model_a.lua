@@ -23,9 +23,6 @@ local model = vela.model {
 local fit = model:sample()
 print(fit)
 
-print()
-require("lib.beside").fit("Model A (Table 2)", fit, {
-  { "H0", "71.45 ± 1.03" }, { "young.R_B", "4.28 ± 0.65" }, { "young.sigma_R_B", "0.93 ± 0.32" },
-  { "young.sigma_M_B", "0.051 ± 0.018" }, { "young.tau", "0.050 ± 0.012" },
-})
+print(vela.tabulate { { "vela", fit }, { "Table 2", { H0 = "71.45 ± 1.03", ["young.R_B"] = "4.28 ± 0.65",
+  ["young.sigma_R_B"] = "0.93 ± 0.32", ["young.sigma_M_B"] = "0.051 ± 0.018", ["young.tau"] = "0.050 ± 0.012" } } })
 fit:corner { "H0", "young.M_B", "young.R_B", "young.tau", "f_old" }:save "model_a_corner.png"

@@ -24,5 +24,7 @@ local fits = {
   { "model B", paper.model { cal = paper.B() }:sample(), colour = "red" },
 }
 print(vela.tabulate { names = { "H0" }, table.unpack(fits) })
-for i = 4, 5 do print(("%s lies %.1fσ from ΛCDM with the CMB"):format(fits[i][1], vela.tension(fits[i][2], fits[2][2]))) end
+for i = 4, 5 do
+  print(("%s lies %.1fσ from ΛCDM with the CMB"):format(fits[i][1], vela.tension(fits[i][2], fits[2][2])))
+end
 vela.plot.forest("H0", fits):save "inverse_ladder.png"

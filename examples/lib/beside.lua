@@ -1,4 +1,4 @@
--- Prints results beside a paper's.
+-- Prints any figures beside a paper's. For a fit's own quantities, vela.tabulate does that.
 local layout = require "vela.base.layout"
 local marks = require "vela.base.marks"
 
@@ -17,9 +17,6 @@ function beside.measure(fit, name)
   return layout.measure(statistics.mean, (statistics.p84 - statistics.p16) / 2)
 end
 
--- The papers' 1σ upper limit.
-function beside.limit(fit, name) return ("< %.3f"):format(fit:quantile(name, 0.68)) end
-
 -- rows: { what, ours, the paper's }. `...` are the fits or tables behind them, whose marks and problems are shown too.
 function beside.rows(title, rows, ...)
   local held, problems = {}, {}
@@ -33,15 +30,6 @@ function beside.rows(title, rows, ...)
   print(marks.banner(held) .. title)
   print(layout.grid(rows, { header = { "", "vela", "paper" }, align = "lrr" }))
   print(table.concat(problems))
-end
-
--- published: { name, the paper's text }; one that begins with "<" is an upper limit.
-function beside.fit(title, fit, published)
-  local rows = {}
-  for i, row in ipairs(published) do
-    rows[i] = { row[1], (row[2]:find "^<" and beside.limit or beside.measure)(fit, row[1]), row[2] }
-  end
-  beside.rows(title, rows, fit)
 end
 
 return beside

@@ -1,4 +1,4 @@
--- The samples and models of Wojtak & Hjorth, "Stretch to stretch, dust to dust", for the examples to share.
+-- The samples and models of Wojtak & Hjorth, "Stretch to stretch, dust to dust", for the figures and checks to share.
 local vela = require "vela"
 local parameter, uniform = vela.parameter, vela.prior.uniform
 

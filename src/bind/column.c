@@ -1,6 +1,7 @@
 /* Making columns and reading their cells. lua/vela/table/column.lua adds the users' methods. */
 #include "bind/column.h"
 
+#include <limits.h>
 #include <math.h>
 
 #define COLUMN_TYPE "vela.Column"
@@ -199,6 +200,16 @@ static int kind_name(lua_State *L) {
     return 1;
 }
 
+static int to_list(lua_State *L) {
+    const struct column *column = bind_check_column(L, 1);
+    lua_createtable(L, column->length < INT_MAX ? (int)column->length : 0, 0);
+    for (size_t row = 0; row < column->length; row++) {
+        push_cell(L, column, row);
+        lua_rawseti(L, -2, (lua_Integer)row + 1);
+    }
+    return 1;
+}
+
 static int take(lua_State *L) {
     const struct column *from = bind_check_column(L, 1);
     size_t count, text_bytes = 0;
@@ -278,9 +289,9 @@ static int unpack(lua_State *L) {
 }
 
 LUA_MODULE(core, column) {
-    static const luaL_Reg functions[] = {{"new", create},    {"kind", kind_name}, {"take", take},
-                                         {"concat", concat}, {"order", order},    {"pack", pack},
-                                         {"unpack", unpack}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"new", create}, {"kind", kind_name}, {"list", to_list},
+                                         {"take", take},  {"concat", concat},  {"order", order},
+                                         {"pack", pack},  {"unpack", unpack},  {NULL, NULL}};
     luaL_newlib(L, functions);
     push_metatable(L);
     lua_setfield(L, -2, "class");

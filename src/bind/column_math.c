@@ -7,7 +7,8 @@
 
 enum operation { ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER };
 
-static double apply(enum operation operation, double a, double b) {
+static inline __attribute__((always_inline)) double apply(enum operation operation, double a,
+                                                          double b) {
     switch (operation) {
     case ADD:
         return a + b;
@@ -18,7 +19,7 @@ static double apply(enum operation operation, double a, double b) {
     case DIVIDE:
         return a / b;
     default: /* pow would turn a missing value into 1 */
-        return isnan(a) || isnan(b) ? NAN : pow(a, b);
+        return b == 2 ? a * a : b == 0.5 ? sqrt(a) : isnan(a) || isnan(b) ? NAN : pow(a, b);
     }
 }
 
@@ -67,21 +68,46 @@ static void set_number(lua_State *L, const char *name, double value) {
     lua_setfield(L, -2, name);
 }
 
+static int totals(lua_State *L) {
+    size_t length, count = 0;
+    const double *values = bind_check_numbers(L, 1, &length);
+    long double sum = 0;
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < length; i++) {
+        if (isnan(values[i]))
+            continue;
+        sum += values[i];
+        least = values[i] < least ? values[i] : least;
+        most = values[i] > most ? values[i] : most;
+        count++;
+    }
+    lua_createtable(L, 0, 4);
+    set_number(L, "sum", (double)sum);
+    if (count > 0) {
+        set_number(L, "mean", (double)(sum / count));
+        set_number(L, "min", least);
+        set_number(L, "max", most);
+    }
+    return 1;
+}
+
+/* gsl_stats_mean divides at each value, and makes NaN of an infinity. */
+static double mean_of(const double *values, size_t count) {
+    long double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return (double)(sum / count);
+}
+
 static int moments(lua_State *L) {
     struct sample sample = push_sample(L, 2);
     const double *values = sample.values, *weights = sample.weights;
     size_t count = sample.count;
-    long double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i];
-    lua_createtable(L, 0, 5);
-    set_number(L, "sum", (double)sum);
+    lua_createtable(L, 0, 2);
     if (count > 0) {
         double mean =
-            weights ? gsl_stats_wmean(weights, 1, values, 1, count) : (double)(sum / count);
+            weights ? gsl_stats_wmean(weights, 1, values, 1, count) : mean_of(values, count);
         set_number(L, "mean", mean);
-        set_number(L, "min", gsl_stats_min(values, 1, count));
-        set_number(L, "max", gsl_stats_max(values, 1, count));
         if (count > 1)
             set_number(L, "sd",
                        weights ? gsl_stats_wsd_with_fixed_mean(weights, 1, values, 1, count, mean)
@@ -114,17 +140,20 @@ static int quantile(lua_State *L) {
         lua_pushnumber(L, weighted_quantile(sample, fraction));
         return 1;
     }
-    gsl_sort(values, 1, count);
     /* GSL's own interpolation gives NaN beside an infinity. */
     double place = fraction * (double)(count - 1), share = place - floor(place);
-    double low = values[(size_t)place], high = values[(size_t)ceil(place)];
+    double low = gsl_stats_select(values, 1, count, (size_t)place);
+    double high = share > 0 ? gsl_stats_select(values, 1, count, (size_t)place + 1) : low;
     lua_pushnumber(L, low == high ? low : (1 - share) * low + share * high);
     return 1;
 }
 
 LUA_MODULE(core, column_math) {
-    static const luaL_Reg functions[] = {
-        {"arithmetic", arithmetic}, {"moments", moments}, {"quantile", quantile}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"arithmetic", arithmetic},
+                                         {"totals", totals},
+                                         {"moments", moments},
+                                         {"quantile", quantile},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -109,6 +109,15 @@ static int times(lua_State *L) {
     return 1;
 }
 
+static int cross(lua_State *L) {
+    const gsl_matrix *left = bind_check_matrix(L, 1), *right = bind_check_matrix(L, 2);
+    luaL_argcheck(L, left->size2 == right->size2 && left->size1 && left->size2 && right->size1, 2,
+                  "its shape does not fit");
+    gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, left, right, 0,
+                   bind_push_matrix(L, left->size1, right->size1));
+    return 1;
+}
+
 static int transpose(lua_State *L) {
     const gsl_matrix *matrix = bind_check_matrix(L, 1);
     gsl_matrix_transpose_memcpy(bind_push_matrix(L, matrix->size2, matrix->size1), matrix);
@@ -172,6 +181,7 @@ LUA_MODULE(core, linalg) {
                                          {"solve_factored", solve_factored},
                                          {"whitened_triangle", whitened_triangle},
                                          {"times", times},
+                                         {"cross", cross},
                                          {"transpose", transpose},
                                          {"spectrum", spectrum},
                                          {"defects", defects},

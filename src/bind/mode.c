@@ -17,10 +17,14 @@ static int find(lua_State *L) {
     size_t threads = (size_t)luaL_checkinteger(L, 4), n;
     size_t steps = (size_t)luaL_optinteger(L, 5, LUA_MAXINTEGER);
     const double *start = bind_check_numbers(L, 2, &n);
+    const gsl_matrix *known = lua_isnoneornil(L, 6) ? NULL : bind_check_matrix(L, 6);
+    luaL_argcheck(L, !known || (known->size1 == known->size2 && known->size1 <= n), 6,
+                  "wrong size");
     struct target target;
     bind_target(L, 1, n, &target);
     struct mode mode = {.position = lua_newuserdatauv(L, n * sizeof *start, 0),
-                        .steps_left = steps};
+                        .steps_left = steps,
+                        .known = known};
     memcpy(mode.position, start, n * sizeof *start);
     lua_newtable(L);
     mode.covariance = bind_push_matrix(L, n, n);

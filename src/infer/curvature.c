@@ -42,9 +42,14 @@ double surface_slope(const struct surface *surface, double *position, double *gr
 
 static void negative_hessian(const struct surface *surface, double *position,
                              const double *gradient, gsl_matrix *hessian) {
-    size_t dimension = hessian->size1;
+    size_t dimension = hessian->size1,
+           first_known = dimension - (surface->known ? surface->known->size1 : 0);
+    for (size_t i = first_known; i < dimension; i++)
+        for (size_t j = first_known; j < dimension; j++)
+            gsl_matrix_set(hessian, i, j,
+                           gsl_matrix_get(surface->known, i - first_known, j - first_known));
     double *above = surface->spare, *below = above + dimension;
-    for (size_t i = 0; i < dimension; i++) {
+    for (size_t i = 0; i < first_known; i++) {
         double centre = position[i], step = step_along(surface, position, i, CURVATURE_STEP);
         position[i] = centre + step;
         bool has_above = isfinite(surface_slope(surface, position, above));
@@ -55,6 +60,8 @@ static void negative_hessian(const struct surface *surface, double *position,
             gsl_matrix_set(hessian, i, j,
                            -difference(has_below ? below[j] : NAN, gradient[j],
                                        has_above ? above[j] : NAN, step));
+        for (size_t j = first_known; j < dimension; j++)
+            gsl_matrix_set(hessian, j, i, gsl_matrix_get(hessian, i, j));
     }
 }
 

@@ -10,6 +10,7 @@ struct surface {
     bool has_gradient;
     double *scale; /* the density's width along each coordinate, which sizes the differences */
     double *spare; /* two vectors */
+    const gsl_matrix *known; /* minus the Hessian in the last so many coordinates, or NULL */
 };
 
 /* ln p and its gradient. `position` is moved about, and put back. */

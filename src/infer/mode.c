@@ -113,15 +113,15 @@ static void search_with(struct probe *probe, bool has_gradient, double tolerance
     for (size_t i = 0; i < VECTORS; i++)
         rows[i] = gsl_matrix_row(memory, i);
     gsl_vector_set_all(&rows[SCALE].vector, 0.01);
-    struct search s = {
-        .surface = {probe, has_gradient, rows[SCALE].vector.data, rows[SPARE].vector.data},
-        .mode = mode,
-        .position = &position.vector,
-        .gradient = &rows[GRADIENT].vector,
-        .direction = &rows[DIRECTION].vector,
-        .trial = &rows[TRIAL].vector,
-        .trial_gradient = &rows[TRIAL_GRADIENT].vector,
-        .product = &rows[PRODUCT].vector};
+    struct search s = {.surface = {probe, has_gradient, rows[SCALE].vector.data,
+                                   rows[SPARE].vector.data, mode->known},
+                       .mode = mode,
+                       .position = &position.vector,
+                       .gradient = &rows[GRADIENT].vector,
+                       .direction = &rows[DIRECTION].vector,
+                       .trial = &rows[TRIAL].vector,
+                       .trial_gradient = &rows[TRIAL_GRADIENT].vector,
+                       .product = &rows[PRODUCT].vector};
     gsl_matrix_view spare = gsl_matrix_submatrix(memory, VECTORS, 0, dimension, dimension);
     mode->log_density = surface_slope(&s.surface, mode->position, s.gradient->data);
     if (isfinite(mode->log_density) && mode->scouting)

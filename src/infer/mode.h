@@ -10,6 +10,7 @@ struct mode {
     gsl_matrix *covariance; /* the caller's: the inverse of minus the Hessian */
     size_t steps_left;      /* the caller's limit on the search */
     bool scouting; /* the caller's: climb with `covariance` as given, and take no Hessian */
+    const gsl_matrix *known; /* the caller's, or NULL: as in struct surface */
     double log_density;
     double shortfall; /* how much higher the Gaussian's peak is; near zero once converged */
     bool definite;    /* false if the density is flat, or curves upwards, in some direction */

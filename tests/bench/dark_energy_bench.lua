@@ -29,5 +29,6 @@ for i = 1, #z do
 end
 report("wCDM: a dense diagram of 1820 rows, read anew", function()
   return vela.model { vela.likelihood.distances { data = des():with_covariance(dense), cosmology = vela.cosmology.wcdm {
-    Omega_m = vela.parameter("Omega_m", vela.prior.uniform(0, 1)), w = vela.parameter("w", vela.prior.uniform(-3, 0)) } } }
+    Omega_m = vela.parameter("Omega_m", vela.prior.uniform(0, 1)), w = vela.parameter("w", vela.prior.uniform(-3,
+      0)) } } }
 end)

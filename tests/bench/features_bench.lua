@@ -6,7 +6,8 @@ local disk = require "vela.base.disk"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 
-local GROUPS = { "tables", "catalogues", "plots", "flow", "calibrators", "surveys", "parameters", "expressions", "ladder",
+local GROUPS = { "tables", "catalogues", "plots", "flow", "calibrators", "surveys", "parameters", "expressions",
+  "ladder",
   "dark_energy", "studies" }
 
 -- This process's own, and that of the programs that it has waited for, such as gnuplot.

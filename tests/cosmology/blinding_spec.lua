@@ -7,9 +7,12 @@ local PRELUDE = [[
   local Omega_m, w0 = parameter("Omega_m", uniform(0.05, 0.7)), parameter("w0", uniform(-3, 1))
   local H0, M_B = parameter("H0", uniform(50, 100)), parameter("M_B", uniform(-21, -18))
   local lcdm, diagram = vela.cosmology.flat_lcdm { Omega_m = Omega_m }, vela.data.hubble_diagram "union3"
-  local early = vela.cosmology.flat_lcdm { H0 = H0, Omega_m = Omega_m, omega_b = parameter("omega_b", uniform(0.018, 0.026)) }
+  local early = vela.cosmology.flat_lcdm { H0 = H0, Omega_m = Omega_m, omega_b = parameter("omega_b",
+    uniform(0.018, 0.026)) }
   local cmb, ladder = likelihood.cmb { cosmology = early }, function() return vela.data.pantheon_plus():ladder() end
-  local function distances(data, cosmology) return likelihood.distances { data = data, cosmology = cosmology or lcdm } end
+  local function distances(data, cosmology)
+    return likelihood.distances { data = data, cosmology = cosmology or lcdm }
+  end
   local function show(name, terms)
     local mode = vela.model(terms):optimize()
     print(name, mode.values[name:match "^[^:]*"], table.concat(mode.marks, ","))
@@ -17,7 +20,8 @@ local PRELUDE = [[
 ]]
 
 local function run(code, passphrase, folder)
-  return support.run({ "--quiet", "--simulated", "-e", PRELUDE .. code }, { env = { VELA_BLIND = passphrase }, cwd = folder })
+  return support.run({ "--quiet", "--simulated", "-e", PRELUDE .. code }, { env = { VELA_BLIND = passphrase },
+    cwd = folder })
 end
 
 describe("blinding a free cosmology", function()
@@ -33,7 +37,8 @@ describe("blinding a free cosmology", function()
       show("wa", { distances(usual, w0wa) })
       show("Omega_m:ladder", { likelihood.ladder { data = ladder(), M_B = M_B, H0 = H0, cosmology = lcdm } })
       show("Omega_m:flow", { likelihood.hubble_flow { data = require "lib.two_population".flow, H0 = 70, plain = true,
-        cosmology = lcdm, population = vela.population("all", require "vela.sn.data.stand_in.truth".young):with("all", { M_B = M_B }) } })
+        cosmology = lcdm, population = vela.population("all", require "vela.sn.data.stand_in.truth".young):with("all",
+          { M_B = M_B }) } })
       show("H0:public", { cmb, likelihood.bao { data = vela.data.bao "desi_dr2", cosmology = early } })
       show("H0:inverse", { cmb, distances(diagram, early) })
     ]], passphrase), {}

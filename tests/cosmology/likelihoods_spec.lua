@@ -16,7 +16,8 @@ describe("bao and cmb", function()
 
   it("go by each row's label, as the closed forms of a universe of matter show", function()
     local D = 299792.458 / 70 / 150
-    local expected = (28 - D) ^ 2 + (18 - D * (1.25 * (2 / 3) ^ 2 / 1.5 ^ 3) ^ (1 / 3)) ^ 2 / 4 + (3.4 - D / 8) ^ 2 / 0.25
+    local expected = (28 - D) ^ 2 + (18 - D * (1.25 * (2 / 3) ^ 2 / 1.5 ^ 3) ^ (1 / 3)) ^ 2 / 4
+      + (3.4 - D / 8) ^ 2 / 0.25
     local model = vela.model { bao { cosmology = vela.cosmology.flat_lcdm { H0 = 70, Omega_m = 1 }, r_d = r_d } }
     support.near(expected, model:chi2 { r_d = 150 }, 1e-7)
     support.near(-(expected + 3 * math.log(2 * math.pi)) / 2, model:log_likelihood { r_d = 150 }, 1e-7)
@@ -32,7 +33,8 @@ describe("bao and cmb", function()
     support.fails(function() vela.model { flow } end, "H0 and M_B are both free in distances")
     assert.equal(4, vela.model { flow, likelihood.cmb { cosmology = early } }.dimension)
     assert.equal(4, vela.model { flow, bao { r_d = 147 } }.dimension)
-    assert.equal(4, vela.model { flow, bao {}, likelihood.normal { value = omega_b, mean = 0.022, sigma = 1e-3 } }.dimension)
+    assert.equal(4, vela.model { flow, bao {}, likelihood.normal { value = omega_b, mean = 0.022,
+      sigma = 1e-3 } }.dimension)
   end)
 
   it("name the cause of bad input", function()
@@ -46,7 +48,8 @@ describe("bao and cmb", function()
     support.fails(function() vela.data.bao "desi" end, '"desi_dr2"')
     local cmb = likelihood.cmb { cosmology = early }
     support.fails(function() vela.model { cmb, cmb } end, "the CMB is in two cmb terms")
-    support.fails(function() vela.model { cmb, bao {}, bao { data = rows:head(1) } } end, "at z = 3 is in two bao terms")
+    support.fails(function() vela.model { cmb, bao {}, bao { data = rows:head(1) } } end,
+      "at z = 3 is in two bao terms")
     support.fails(function() vela.model { cmb }:log_likelihood { H0 = 90, Omega_m = 0.5, omega_b = 0.022 } end,
       "omega_bc must be between")
   end)

@@ -1,4 +1,5 @@
 local lfs = require "lfs"
+local list = require "vela.base.list"
 local support = require "support"
 local vela = require "vela"
 
@@ -12,18 +13,46 @@ end
 
 local function number_after(label, text) return tonumber(text:match(label .. "%s+([-+]?[%d.]+)")) end
 
-describe("on the stand-in", function()
-  for name in lfs.dir(support.root .. "/examples") do
-    if name:find "%.lua$" then
-      it(name .. " runs, says SIMULATED, and is short", function()
-        assert.matches("SIMULATED", run(name, "--simulated").out)
-        assert.is_true(select(2, support.read(support.root .. "/examples/" .. name):gsub("\n", "")) <= 45)
-      end)
+local function scripts_in(folder)
+  local found = {}
+  for name in lfs.dir(support.root .. "/examples/" .. folder) do
+    found[#found + 1] = name:find "%.lua$" and folder .. name or nil
+  end
+  return found
+end
+
+local SCRIPTS = list.flatten(list.map({ "", "populations/", "ladder/", "checks/", "surveys/", "dark_energy/",
+  "own_models/" },
+  scripts_in))
+-- These need real data and minutes, or are run by the specs of their own topic.
+local NOT_HERE = list.positions { "surveys/union3.lua", "surveys/union3_dust.lua", "surveys/simulated_survey.lua",
+  "surveys/host_methods.lua", "dark_energy/dust.lua", "dark_energy/w0wa.lua", "dark_energy/diagrams.lua",
+  "dark_energy/inverse_ladder.lua", "checks/selection_bias.lua" }
+
+describe("each example", function()
+  it("is short, and in the index", function()
+    local index = support.read(support.root .. "/examples/README.md")
+    for _, name in ipairs(SCRIPTS) do
+      assert.is_true(select(2, support.read(support.root .. "/examples/" .. name):gsub("\n", "")) <= 45, name)
+      assert.truthy(index:find(("| `%s` |"):format(name:match "[^/]*$"), 1, true), name)
     end
+    assert.equal(#SCRIPTS, select(2, index:gsub("\n| `[%w_]+%.lua`", "")))
+  end)
+
+  it("of the first paper needs nothing but vela", function()
+    for _, name in ipairs(scripts_in "") do
+      assert.is_nil(support.read(support.root .. "/examples/" .. name):gsub('require "vela"', ""):find "require", name)
+    end
+  end)
+end)
+
+describe("on the stand-in", function()
+  for _, name in ipairs(list.filter(SCRIPTS, function(each) return not NOT_HERE[each] end)) do
+    it(name .. " runs, and says SIMULATED", function() assert.matches("SIMULATED", run(name, "--simulated").out) end)
   end
 
   it("ignoring a magnitude limit biases H0, and modelling it does not", function()
-    local out = run("selection_bias.lua", "--simulated").out
+    local out = run("checks/selection_bias.lua", "--simulated").out
     local function score(way)
       local bias, uncertainty = out:match(way .. "%s+(%S+) ± (%S+)")
       return bias / uncertainty
@@ -41,13 +70,19 @@ describe("on the real catalogue", function()
     assert.equal("\137PNG", support.read(result.folder .. "/model_a_corner.png"):sub(1, 4))
   end)
 
+  support.with_data("model B gives the H0 of the model that the checks share", function()
+    local paper = require "lib.two_population"
+    -- Each mean is good to 0.04. False alarms: 1e-4.
+    support.near(paper.model { cal = paper.B() }:sample().H0.mean, number_after("\nH0", run "model_b.lua".out), 0.2)
+  end)
+
   support.with_data("the paper's five outliers are the five least likely", function()
     assert.matches("^" .. ("true,"):rep(5) .. "false",
-      run("outliers.lua").out:gsub("[^\n]* (%a+)\n", "%1,"):match "true.*")
+      run("populations/outliers.lua").out:gsub("[^\n]* (%a+)\n", "%1,"):match "true.*")
   end)
 
   support.with_data("the stretch mixture is the one that SciPy finds", function()
-    local out = run("stretch_mixture.lua").out
+    local out = run("populations/stretch_mixture.lua").out
     support.near(0.12, number_after("mean", out), 0.005)
     support.near(0.60, number_after("dispersion", out), 0.005)
     support.near(0.0247, number_after("paper's peak", out), 0.001)

@@ -8,7 +8,8 @@ FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv vizier ipac cds numpy fits c
 FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c src/platform/*.c) \
   $(patsubst %,src/%.c,host/blas host/system host/terminal model/product model/quadratic model/symmetric) \
   $(patsubst %,src/sn/%.c,aliases measurement merge) \
-  $(patsubst %,src/bind/%.c,catalogue column column_math digest files fits json linalg matrix node numpy records source zip)
+  $(patsubst %,src/bind/%.c,catalogue column column_math digest files fits json linalg matrix node numpy records source \
+    spelling zip)
 
 .PHONY: fuzz $(FUZZ_TARGETS)
 fuzz: $(FUZZ_TARGETS)

@@ -63,7 +63,7 @@ mkdir -p "$work/taken/bin"
 echo other >"$work/taken/bin/vela"
 if build "$work/clone" clang PREFIX="$work/taken" 2>/dev/null; then fail "another program was overwritten"; fi
 rm -rf "$work/clone"
-try "$spaced" "$spaced/lib/vela/examples/ladder_H0.lua"
+try "$spaced" "$spaced/lib/vela/examples/ladder/H0.lua"
 
 echo "== uninstalling"
 echo mine >"$spaced/lib/vela/examples/mine.lua"

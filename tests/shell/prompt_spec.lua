@@ -52,7 +52,7 @@ describe("the prompt on a terminal", function()
   end
 
   it("takes a pasted example, and prints what the script prints", function()
-    local path = support.root .. "/examples/ladder_H0.lua"
+    local path = support.root .. "/examples/ladder/H0.lua"
     local screen <close> = started { "--simulated" }
     screen:send(support.read(path):gsub("\n", "\r") .. "'THE' .. 'END'\r")
     local shown = screen:expect "THEEND"

@@ -70,3 +70,35 @@ describe("draws as CSV", function()
     assert.is_nil(support.read(path):find ',"?=')
   end)
 end)
+
+describe("published values in a table of fits", function()
+  local CODE = [[
+    local a, b = vela.parameter("a", vela.prior.normal(5, 1e-9)), vela.parameter("b", vela.prior.normal(0, 1))
+    fit = vela.model { parameters = { a, b }, derived = { c = a, d = a, e = a } }:sample { ess = 100 }
+    shown = vela.tabulate { { "vela", fit },
+      { "paper", { a = "70.50 ± 1.10", c = { 3, 0.2, -0.1 }, d = "< 5 %", e = { 1.5, 0.25 } } } }
+  ]]
+  local function run(code, passphrase)
+    return require "support".run({ "--quiet", "-e", CODE .. code }, { env = { VELA_BLIND = passphrase or false } })
+  end
+
+  it("keep their digits, and choose the rows", function()
+    local out = run "print(shown, shown:latex())".out
+    for _, cell in ipairs { " 70.50 ± 1.10\n", " 3 +0.2 −0.1\n", " < 5 %\n", " 1.5 ± 0.25\n", "& $70.50 \\pm 1.10$",
+      "& ${3}^{+0.2}_{-0.1}$", "& \\textless{} 5 \\%" } do
+      assert.matches(cell, out, 1, true)
+    end
+    assert.is_nil(out:find "\nb ")
+  end)
+
+  it("are hidden while blinded", function()
+    local out = run("print(shown)", "any words").out
+    assert.matches("BLINDED.*hidden", out)
+    assert.is_nil(out:find "70.50")
+  end)
+
+  it("must name quantities of the fits", function()
+    assert.matches('unknown quantity "aa"', run 'vela.tabulate { { "vela", fit }, { "paper", { aa = 1 } } }'.err)
+    assert.matches("an error in a of paper", run 'vela.tabulate { { "x", fit }, { "paper", { a = { 1, "b" } } } }'.err)
+  end)
+end)

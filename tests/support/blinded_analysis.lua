@@ -53,5 +53,6 @@ for i, first in ipairs(fit:_columns(fit.model, { 1 })) do
 end
 local secrets <close> = assert(io.open(arg[1], "w"))
 secrets:write(("return { offset = %.17g, moduli = { %s }, H0 = { %.17g, %.17g, %.17g }, sigma_M_B = %.17g }"):format(
-  require("vela.cosmology.blinding").offset(), table.concat(moduli, ", "), mode.values.H0, best.H0, ladder_mode.values.H0,
+  require("vela.cosmology.blinding").offset(), table.concat(moduli, ", "), mode.values.H0, best.H0,
+    ladder_mode.values.H0,
   mode.values["all.sigma_M_B"]))

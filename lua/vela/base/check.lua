@@ -1,47 +1,15 @@
 -- Checks of what users pass in, with errors that name the cause.
 
 local fail = require "vela.base.fail"
+local spelling = require "vela.core.spelling"
 
 local check = {}
-
----Edits that turn `a` into `b`, a swap of neighbours counting as one.
----@param a string
----@param b string
----@param limit number
----@return number edits or `limit`, as soon as they cannot be fewer
-local function edit_distance(a, b, limit)
-  if math.abs(#a - #b) >= limit then return limit end
-  local before, previous, x, y = {}, {}, { a:byte(1, -1) }, { b:byte(1, -1) }
-  for j = 0, #b do previous[j] = j end
-  for i = 1, #a do
-    local row, least = { [0] = i }, i
-    for j = 1, #b do
-      local edits = previous[j - 1]
-      if x[i] ~= y[j] then
-        local is_swap = x[i] == y[j - 1] and x[i - 1] == y[j]
-        edits = 1 + math.min(is_swap and before[j - 2] or edits, edits, previous[j], row[j - 1])
-      end
-      row[j] = edits
-      if edits < least then least = edits end
-    end
-    if least >= limit then return limit end
-    before, previous = previous, row
-  end
-  return previous[#b]
-end
 
 ---@param name any
 ---@param known string[]
 ---@return string? nearest nil when nothing is known
 ---@return number edits
-function check.nearest(name, known)
-  local wanted, best, least = tostring(name):sub(1, 64):lower(), nil, math.huge
-  for _, candidate in ipairs(known) do
-    local distance = edit_distance(wanted, candidate:sub(1, 64):lower(), least)
-    if distance < least then best, least = candidate, distance end
-  end
-  return best, least
-end
+function check.nearest(name, known) return spelling.nearest(tostring(name), known) end
 
 ---Raises `unknown <kind> "<name>"; did you mean "<nearest>"?`.
 ---@param kind string such as "column" or "option of sample"

@@ -29,6 +29,28 @@ local function user_places()
   return places
 end
 
+---@param level integer of a function that reads a field, as its caller would count
+---@return boolean whether that is the user's own script, or the prompt
+function errors.is_users(level)
+  local source = (debug.getinfo(level + 1, "S") or {}).source
+  return source == "=prompt" or source == "=(command line)" or source == "=stdin" or source == "@"
+    .. (settings.script or "")
+end
+
+---A method that ends in a tail call leaves no frame to look at, so such calls stand in brackets.
+---@return string? cure if the user's innermost call was of a method, written with a dot
+local function missing_colon()
+  local level = 2
+  local function is_own(frame) return frame and (frame.what == "C" or errors.is_library(frame.source)) end
+  while level < DEEPEST_LEVEL and is_own(debug.getinfo(level + 1, "S")) do level = level + 1 end
+  local frame, name, self = debug.getinfo(level, "Snf"), debug.getlocal(level, 1)
+  if name ~= "self" or frame.namewhat ~= "field" or not errors.is_library(frame.source) then return nil end
+  local class = getmetatable(self)
+  if type(class) == "table" and rawget(class, frame.name) == frame.func then return nil end
+  return ("%s is a method, so it is called with a colon: write x:%s(...), not x.%s(...)"):format(frame.name, frame.name,
+    frame.name)
+end
+
 ---Takes a place in the library off the front of a message. Lua shortens a long path to "..." and its end.
 ---@param message string
 ---@return string
@@ -57,7 +79,7 @@ end
 ---@return string
 function errors.explain(problem)
   if os.getenv "VELA_TRACEBACK" then return debug.traceback(as_text(problem), 2) end
-  local message, places = without_library_place(as_text(problem)), user_places()
+  local message, places = missing_colon() or without_library_place(as_text(problem)), user_places()
   local place = message:match "^([^\n]-:%d+): "
   if not place and places[1] then
     place = places[1]

@@ -87,12 +87,12 @@ end
 ---@param map table
 ---@return any[] keys sorted
 function list.keys(map)
-  local keys = {}
-  for key in pairs(map) do keys[#keys + 1] = key end
-  table.sort(keys, function(a, b)
+  local keys, are_text = {}, true
+  for key in pairs(map) do keys[#keys + 1], are_text = key, are_text and type(key) == "string" end
+  table.sort(keys, not are_text and function(a, b)
     if type(a) == "number" and type(b) == "number" then return a < b end
     return tostring(a) < tostring(b)
-  end)
+  end or nil)
   return keys
 end
 

@@ -55,15 +55,19 @@ end
 ---@return number height ln L at the mode, with those priors
 local function height_of(entry, other)
   local mode = entry.model:optimize()
-  if not mode.converged then fail("vela.significance needs the mode of %s, and the search for it failed", entry.label) end
+  if not mode.converged then
+    fail("vela.significance needs the mode of %s, and the search for it failed", entry.label)
+  end
   local height = mode.log_likelihood
   for _, parameter in ipairs(entry.model._declared) do
     local is_added = not other.names[parameter.name]
     local bound = list.filter(parameter.members, function(member) return mode.on_bound[member.name] end)[1]
     if is_added and bound then
-      fail("%s is on a bound of its prior, where Wilks's theorem does not hold: widen it, or use vela.compare", bound.name)
+      fail("%s is on a bound of its prior, where Wilks's theorem does not hold: widen it, or use vela.compare",
+        bound.name)
     elseif is_added and not parameter.prior.vague then
-      fail("%s has the prior %s, and Wilks's theorem needs a flat one: use vela.compare", parameter.name, parameter.prior)
+      fail("%s has the prior %s, and Wilks's theorem needs a flat one: use vela.compare", parameter.name,
+        parameter.prior)
     elseif not (parameter.latent or parameter.prior.vague) then
       height = height + entry.model:_evaluate(parameter.prior:_log_density(parameter), mode.values)
     end
@@ -72,7 +76,8 @@ local function height_of(entry, other)
 end
 
 ---The significance of what a model gains over a special case of it, such as w0waCDM over ΛCDM. It finds the best fit of
----each. Give two fits or models of the same data, the simpler first; or a fall in χ², and the number of parameters added.
+---each. Give two fits or models of the same data, the simpler first; or a fall in χ², and the number of parameters
+---added.
 ---@param simpler vela.Fit|vela.Model|number
 ---@param fuller vela.Fit|vela.Model|integer
 ---@return vela.Significance

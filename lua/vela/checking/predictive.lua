@@ -2,6 +2,7 @@
 
 local Draws = require "vela.checking.draws"
 local Model = require "vela.model.model"
+local Replicas = require "vela.checking.replicas"
 local Table = require "vela.table.table"
 local Term = require "vela.model.term"
 local check = require "vela.base.check"
@@ -13,12 +14,11 @@ local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local printout = require "vela.checking.printout"
 local prior_draws = require "vela.model.prior_draws"
-local replicas = require "vela.checking.replicas"
 local statistics = require "vela.checking.statistics"
 
 local predictive = {}
 
-local DEFAULT_MOCKS, LEAST_MOCKS = 300, 20
+local DEFAULT_MOCKS, LEAST_MOCKS, REFERENCE_MOCKS = 300, 20, 30
 local UNUSUAL = 0.01 -- a two-sided chance
 
 ---Values at which a row is this unlikely to be selected would take ages to simulate, and give no such sample.
@@ -52,22 +52,25 @@ end
 ---@return vela.Plot
 function Predictive:plot() return require "vela.checking.predictive_plot"(self._replicas, self._title, self.marks) end
 
----@param all vela.Replicas[]
----@param own vela.Statistic[]
+---One statistic of one term.
+---@class (private) vela.Tally
+---@field replicas vela.Replicas
+---@field statistic vela.Statistic
+---@field values number[] for each mock
+
+---@param tallies vela.Tally[]
 ---@param marks string[]
 ---@return vela.Table
-local function tabulate(all, own, marks)
+local function tabulate(tallies, marks)
   local names, columns = { "likelihood", "statistic", "observed", "p2_5", "median", "p97_5", "p" }, {}
   for _, name in ipairs(names) do columns[name] = {} end
-  for _, replica in ipairs(all) do
-    for _, statistic in ipairs(list.join(statistics.usual(replica), own)) do
-      local observed, values = statistic.of(replica.observed), column.new(list.map(replica.mocks, statistic.of))
-      local above = values:map(function(value) return value >= observed end):sum()
-      local below = values:map(function(value) return value <= observed end):sum()
-      for j, value in ipairs { replica.label, statistic.name, observed, values:quantile(0.025), values:median(),
-        values:quantile(0.975), math.min(1, 2 * (math.min(above, below) + 1) / (#values + 1)) } do
-        table.insert(columns[names[j]], value)
-      end
+  for _, tally in ipairs(tallies) do
+    local observed, values = tally.statistic.of(tally.replicas.observed), column.new(tally.values)
+    local above = values:map(function(value) return value >= observed end):sum()
+    local below = values:map(function(value) return value <= observed end):sum()
+    for j, value in ipairs { tally.replicas.label, tally.statistic.name, observed, values:quantile(0.025),
+      values:median(), values:quantile(0.975), math.min(1, 2 * (math.min(above, below) + 1) / (#values + 1)) } do
+      table.insert(columns[names[j]], value)
     end
   end
   return Table.new(names, columns, { marks = marks })
@@ -96,12 +99,29 @@ local function predict(model, points, plan, fields)
   local self = setmetatable(fields, Predictive) --[[@as vela.Predictive]]
   local indices, labels = mocks.terms_with_data(model), Term.labels(model.terms)
   if #indices == 0 then fail "a predictive check needs a likelihood with a table of data" end
-  local drawn = list.map(points, function(values) return model:simulate(values, { seed = mocks.seed(plan.stream) }) end)
-  self._replicas = list.map(indices, function(index)
-    return replicas(labels[index], model.terms[index], list.map(drawn, function(tables) return tables[index] end))
+  local function draw(values) return model:simulate(values, { seed = mocks.seed(plan.stream) }) end
+  local references = list.map(list.numbers(REFERENCE_MOCKS), function(k)
+    return draw(points[(k - 1) * #points // REFERENCE_MOCKS + 1])
   end)
+  self._replicas = list.map(indices, function(index)
+    return Replicas.new(labels[index], model.terms[index], list.map(references, function(tables)
+      return tables[index]
+    end))
+  end)
+  local tallies = list.map(self._replicas, function(replicas)
+    return list.map(list.join(statistics.usual(replicas), plan.own), function(statistic)
+      return { replicas = replicas, statistic = statistic, values = {} }
+    end)
+  end)
+  for i, values in ipairs(points) do
+    local tables = draw(values)
+    for k, index in ipairs(indices) do
+      local mock = self._replicas[k]:add(tables[index])
+      for _, tally in ipairs(tallies[k]) do tally.values[i] = tally.statistic.of(mock) end
+    end
+  end
   self._title = ("%s predictive check with %d mocks"):format(self._title, #points)
-  self.table = tabulate(self._replicas, plan.own, self.marks)
+  self.table = tabulate(list.flatten(tallies), self.marks)
   return self
 end
 

@@ -56,9 +56,9 @@ local function histogram(replicas, name, labelled)
     edges[2 * i - 1], edges[2 * i] = lo + (i - 1) * width, lo + i * width
   end
   local function counts(rows)
-    local found, values = list.map(centres, function() return 0 end), rows:column(name)
-    for i = 1, #values do
-      local bin = math.floor((values[i] - lo) / width) + 1
+    local found, values = list.map(centres, function() return 0 end), (rows:column(name) - lo) / width
+    for _, place in ipairs(values:list()) do
+      local bin = place // 1 + 1
       if found[bin] then found[bin] = found[bin] + 1 end
     end
     return found

@@ -1,5 +1,5 @@
--- A term's table beside its mocks, each with a column of residuals.
--- Every step treats the data and the mocks alike, so that the data are one more mock if the model is true.
+-- A term's table beside its mocks, each with a column of residuals. Those are measured from a few more mocks that count
+-- for nothing else, so that the data are one more mock if the model is true, and no mock need be kept.
 
 local column = require "vela.core.column"
 local linalg = require "vela.core.linalg"
@@ -9,48 +9,70 @@ local matrix = require "vela.core.matrix"
 ---@class (private) vela.Replicas
 ---@field label string
 ---@field observed vela.Table
----@field mocks vela.Table[]
+---@field mocks vela.Table[] the first of them, for the plot
 ---@field columns string[] those whose distributions are checked
 ---@field covariates string[] the observables besides the one that the residuals are of
+---@field observables string[]
+---@field means vela.Column[] of each of those, row by row
+---@field slopes number[]|vela.Column of the first on each covariate
+local Replicas = {}
+Replicas.__index = Replicas
 
----@param tables vela.Table[]
----@param name string
----@return vela.Column[] deviations of each table from the mean of all, row by row
-local function deviations(tables, name)
-  local sum = tables[1]:column(name) * 0
-  for _, rows in ipairs(tables) do sum = sum + rows:column(name) end
-  return list.map(tables, function(rows) return rows:column(name) - sum / #tables end)
-end
+local MOST_KEPT_ROWS, FEWEST_KEPT = 500000, 40
 
----Takes out the straight lines in the covariates that all the tables share, as the Tripp formula does.
----@param tables vela.Table[]
----@param name string
----@param covariates string[]
----@return vela.Column[]
-local function residuals_of(tables, name, covariates)
-  local residuals = deviations(tables, name)
-  if #covariates == 0 or #tables[1] == 1 then return residuals end
-  local function pooled(parts) return column.concat(list.map(parts, function(part) return part - part:mean() end)) end
-  local each = list.map(covariates, function(covariate) return deviations(tables, covariate) end)
-  local all = list.map(each, pooled)
-  local function moments(values) return list.map(all, function(other) return (values * other):sum() end) end
-  local slopes = linalg.solve(matrix.from(list.map(all, moments)), moments(pooled(residuals)))
-  return list.map(residuals, function(residual, i)
-    for k, parts in ipairs(each) do residual = residual - slopes[k] * parts[i] end
-    return residual
-  end)
+---The straight lines in the covariates that all the tables share are taken out, as the Tripp formula does.
+---@param pooled vela.Column[] the deviations of each observable, in all the tables
+---@return vela.Column slopes
+local function slopes_of(pooled)
+  local covariates = table.move(pooled, 2, #pooled, 1, {})
+  local function moments(values) return list.map(covariates, function(other) return (values * other):sum() end) end
+  return linalg.solve(matrix.from(list.map(covariates, moments)), moments(pooled[1]))
 end
 
 ---@param label string
 ---@param term vela.Term
----@param mocks vela.Table[]
+---@param references vela.Table[] mocks
 ---@return vela.Replicas
-local function replicas(label, term, mocks)
-  local tables, covariates = list.join({ term.data }, mocks), list.join(term.observables)
-  local residuals = residuals_of(tables, table.remove(covariates, 1), covariates)
-  tables = list.map(tables, function(rows, i) return rows:with { residual = residuals[i] } end)
-  return { label = label, observed = table.remove(tables, 1), mocks = tables, covariates = covariates,
-    columns = list.join(covariates, { "residual" }) }
+function Replicas.new(label, term, references)
+  local observables = term.observables --[[@as string[] ]]
+  local self = setmetatable({ label = label, observables = observables, mocks = {}, slopes = {},
+    covariates = table.move(observables, 2, #observables, 1, {}) }, Replicas)
+  self.columns = list.join(self.covariates, { "residual" })
+  self.means = list.map(observables, function(name)
+    local sum = 0 ---@type any
+    for _, rows in ipairs(references) do sum = sum + rows:column(name) end
+    return sum / #references
+  end)
+  if self.covariates[1] and #term.data > 1 then
+    self.slopes = slopes_of(list.map(observables, function(name, k)
+      return column.concat(list.map(references, function(rows)
+        local deviations = rows:column(name) - self.means[k]
+        return deviations - deviations:mean()
+      end))
+    end))
+  end
+  self.observed = self:with_residuals(term.data --[[@as vela.Table]])
+  return self
 end
 
-return replicas
+---@param rows vela.Table
+---@return vela.Table
+function Replicas:with_residuals(rows)
+  local residuals = rows:column(self.observables[1]) - self.means[1]
+  for k = 1, #self.slopes do
+    residuals = residuals - self.slopes[k] * (rows:column(self.covariates[k]) - self.means[k + 1])
+  end
+  return rows:with { residual = residuals }
+end
+
+---@param mock vela.Table
+---@return vela.Table mock with its residuals
+function Replicas:add(mock)
+  mock = self:with_residuals(mock)
+  if #self.mocks < math.max(FEWEST_KEPT, MOST_KEPT_ROWS / #mock) then
+    table.insert(self.mocks, mock:select(self.columns))
+  end
+  return mock
+end
+
+return Replicas

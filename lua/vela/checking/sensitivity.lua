@@ -4,7 +4,9 @@ local Draws = require "vela.checking.draws"
 local Expression = require "vela.model.expression"
 local Table = require "vela.table.table"
 local interval = require "vela.model.interval"
+local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
+local matrix = require "vela.core.matrix"
 local printout = require "vela.checking.printout"
 local quantities = require "vela.model.quantities"
 
@@ -59,6 +61,13 @@ local function lean_priors(draws)
     { unbounded[1] and ("The priors of %s have no width, and were not tried."):format(list.some(unbounded)) })
 end
 
+---@param values vela.Column
+---@return vela.Column|number[] scores in standard deviations from the mean; 0 where there is none
+local function scores_of(values)
+  local scores = (values - values:mean()) / values:sd()
+  return scores:count() == #scores and scores or list.map(scores, function(score) return score or 0 end)
+end
+
 ---How much each result owes to the priors. Each prior in turn is multiplied by exp(x / its standard deviation), which
 ---moves a Gaussian by one standard deviation and tilts a uniform prior, and the draws are reweighted.
 ---@param self vela.Fit
@@ -67,12 +76,13 @@ local function prior_sensitivity(self)
   local draws = Draws.of(self, "prior_sensitivity", math.maxinteger)
   local leanings, problems = lean_priors(draws)
   local columns, shifts = { name = quantities.names((quantities.fold(self.quantities))), prior = {}, shift = {} }, {}
+  local all = leanings[1] and linalg.cross(matrix.from(list.map(columns.name, function(name)
+    return scores_of(draws:quantity(name))
+  end)), matrix.from(list.map(leanings, function(leaning) return leaning.weights end)))
   for i, name in ipairs(columns.name) do
-    local values = draws:quantity(name)
-    local scores = (values - values:mean()) / values:sd()
     shifts[name], columns.prior[i], columns.shift[i] = {}, "none", 0.0
-    for _, leaning in ipairs(leanings) do
-      local shift = (scores * leaning.weights):sum()
+    for j, leaning in ipairs(leanings) do
+      local shift = all:get(i, j)
       shifts[name][leaning.name] = shift
       if math.abs(shift) > math.abs(columns.shift[i]) then columns.prior[i], columns.shift[i] = leaning.name, shift end
     end

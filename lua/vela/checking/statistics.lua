@@ -17,8 +17,8 @@ local function scores(values) return (values - values:mean()) / values:sd() end
 local SHAPES = {
   { "mean", function(values) return values:mean() end },
   { "sd", function(values) return values:sd() end },
-  { "skewness", function(values) return (scores(values) ^ 3):mean() end },
-  { "kurtosis", function(values) return (scores(values) ^ 4):mean() end },
+  { "skewness", function(values) return (scores(values) ^ 2 * scores(values)):mean() end },
+  { "kurtosis", function(values) return ((scores(values) ^ 2) ^ 2):mean() end },
 }
 
 ---A residual may bend with a covariate, or scatter more at one end of it; dust does both with colour.

@@ -45,7 +45,9 @@ end
 ---@return vela.Matrix
 function bao.covariance(data)
   if data:covariance() then return data:covariance() --[[@as vela.Matrix]] end
-  if not data:has "sigma" then fail 'the table of bao needs a covariance, or a column "sigma" if its rows are independent' end
+  if not data:has "sigma" then
+    fail 'the table of bao needs a covariance, or a column "sigma" if its rows are independent'
+  end
   return Gaussian.covariance_of(list.map(data:column "sigma", function(sigma, i)
     if check.number(sigma, "sigma in row " .. i) <= 0 then fail("sigma in row %d must be above 0, not %g", i, sigma) end
     return list.map(list.numbers(#data), function(j) return i == j and sigma ^ 2 or 0 end)
@@ -80,7 +82,9 @@ local BAO = Term.define {
     consistency.refuse_repeats(term, model.terms)
     scale.check(model)
   end,
-  review = function(term, at_draws) return term.state.early and recombination.review(term.state.early, at_draws) or {} end,
+  review = function(term, at_draws)
+    return term.state.early and recombination.review(term.state.early, at_draws) or {}
+  end,
   mock = function(term, evaluate, random) return Gaussian.mock(term, "value", evaluate, random) end,
 }
 

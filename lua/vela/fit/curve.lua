@@ -37,7 +37,9 @@ end
 ---@param powers vela.Expression[]
 ---@param degree integer
 ---@return vela.Expression terms up to that degree
-local function terms_of(powers, degree) return vector.stack(table.move(powers, 1, math.min(degree + 1, #powers), 1, {})) end
+local function terms_of(powers, degree)
+  return vector.stack(table.move(powers, 1, math.min(degree + 1, #powers), 1, {}))
+end
 
 ---@param terms vela.Column[]
 ---@param values vela.Column
@@ -62,7 +64,9 @@ local function conditional_of(values, terms_at)
     local terms = terms_at(degree)
     if #terms * DRAWS_A_TERM > #values then break end
     local mean, left = regress(terms, values)
-    if left:sd() ^ 2 < WORTHWHILE_SHARE * residuals:sd() ^ 2 then own.degree, own.mean, residuals = degree, mean, left end
+    if left:sd() ^ 2 < WORTHWHILE_SHARE * residuals:sd() ^ 2 then
+      own.degree, own.mean, residuals = degree, mean, left
+    end
   end
   local logs = (residuals ^ 2 + 0.01 * residuals:sd() ^ 2):map(math.log) / 2
   local slopes, scatter = regress(linear, logs)

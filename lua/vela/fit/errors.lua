@@ -22,7 +22,7 @@ end
 ---@return table<string, "lower"|"upper">
 local function find_bounds(model, peak, mode)
   local at_peak, at_mode, bounds = model:_values(peak.coordinates), model:_values(mode.coordinates), {}
-  for i = 1, model.dimension do
+  for i = 1, #list.filter(model.parameters, function(parameter) return not parameter.whole.latent end) do
     local name, width = model.quantities[i].name, math.sqrt(peak.covariance:get(i, i))
     local typical = math.abs(values_shifted(model, peak.coordinates, i, 0.1 * width)[name] - at_peak[name]) / 0.1
     local outwards = mode.coordinates[i] < peak.coordinates[i] and -1 or 1

@@ -4,6 +4,7 @@ local check = require "vela.base.check"
 local column = require "vela.core.column"
 local compile = require "vela.model.compile"
 local diagnostics = require "vela.core.diagnostics"
+local errors = require "vela.base.errors"
 local fail = require "vela.base.fail"
 local failures = require "vela.base.failures"
 local list = require "vela.base.list"
@@ -23,7 +24,7 @@ local settings = require "vela.base.settings"
 ---@field ess_tail number that for its 5 and 95 % points
 ---@field rhat number rank-normalised split R-hat; near 1 when the chains agree
 
----Draws from a posterior, with their diagnostics.
+---Draws from a posterior, with their diagnostics. `fit.H0` is `fit:summary().H0`, unless a field has that name.
 ---@class vela.Fit
 ---@field converged boolean whether every quantity met the targets for R-hat and effective sample size. If not,
 ---the script ends with status 1 unless it reads this field or `problems`
@@ -47,10 +48,15 @@ local Fit = { __name = "vela.Fit", __tostring = report }
 function Fit:__index(key)
   if key == "modes" then return { { weight = 1, means = self:means() } } end
   local recall = key == "model" and rawget(self, "_recall")
-  if not recall then return Fit[key] or failures.read(self, key) end
-  self._recall = nil
-  recall(self)
-  return self.model
+  if recall then
+    self._recall = nil
+    recall(self)
+    return self.model
+  end
+  local found = Fit[key] or failures.read(self, key)
+  if found ~= nil or type(key) ~= "string" or key == "model" or key:find "^_" then return found end
+  if self._draws:has(key) then return self:summary()[key] end
+  return errors.is_users(2) and self:draws(key) or nil -- which says what it might be
 end
 
 local RECORD = { "quantities", "marks", "chains", "converged", "problems", "run", "modes" }

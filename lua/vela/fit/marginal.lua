@@ -10,13 +10,11 @@ local latents = require "vela.model.latents"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
-local program = require "vela.core.program"
 local vector = require "vela.model.vector"
 
 local marginal = {}
 
 local SHRINK = 0.98 -- of the own variances, until what is left is a covariance
-local STEP = 1e-3 -- of a standard normal score
 
 ---@param given vela.Conditional a member's variance given the others is the most that it can have by itself
 ---@return vela.Conditional prior of each member, given the shared part
@@ -31,11 +29,13 @@ local function given_shared_part(given)
     factor = linalg.cholesky(shared)
   until factor
   local scores = linalg.invert_indefinite(whole.prior.factor) * (whole - whole.prior.centre)
-  return { vector = whole, centre = whole.prior.centre + factor * scores, spread = given.spread * math.sqrt(share) }
+  return { vector = whole, centre = whole.prior.centre + factor * scores, spread = given.spread * math.sqrt(share),
+    factor = factor }
 end
 
 ---@class vela.Model
 ---@field _nodes? integer of the grid that integrates its latents out
+---@field _priors? vela.Conditional[] of the latents, given their shared parts
 ---@field _whole? vela.Model the one with them
 ---@field _variances? vela.Expression what that leaves unknown of each latent
 
@@ -62,30 +62,45 @@ function marginal.of(model, positions)
     _variances = vector.stack(list.map(priors, function(prior) return prior.spread ^ 2 end)) * found.score_variance,
     _nodes = found.nodes,
     _whole = model,
+    _priors = priors,
     _programs = {},
   }), getmetatable(model))
 end
 
----The shared part is integrated out by Laplace's method. Its coordinates are the last, and are standard normal.
+---The coordinates of the shared parts are the last, and are standard normal. Differences would cost two gradients for
+---each, but their curvature follows from how much the data narrow each latent.
+---@param reduced vela.Model
+---@param position number[]
+---@return vela.Matrix? curvature of −ln p in those coordinates
+function marginal.curvature(reduced, position)
+  if not reduced._nodes then return nil end
+  local variances = reduced:_compile_on_coordinates { reduced._variances }:elements(position)
+  local size, rows, scaled, before = #variances, {}, {}, 0
+  for _, prior in ipairs(reduced._priors) do
+    for i = 1, prior.vector.length do
+      local row, own = list.filled(size, 0), prior.spread[i] ^ 2
+      for j = 1, i do row[before + j] = prior.factor:get(i, j) end
+      rows[before + i] = column.new(row)
+      scaled[before + i] = rows[before + i] * ((own - variances[before + i]) / own ^ 2)
+    end
+    before = before + prior.vector.length
+  end
+  local curvature = linalg.cross(linalg.transpose(matrix.from(rows)), linalg.transpose(matrix.from(scaled)))
+  for i = 1, size do curvature:set(i, i, curvature:get(i, i) + 1) end
+  return curvature
+end
+
+---The shared part is integrated out by Laplace's method.
 ---@param reduced vela.Model
 ---@param position number[] at its highest point
 ---@return number log_likelihood
 function marginal.log_likelihood(reduced, position)
-  local values = reduced:_values(position)
   local log_likelihood = reduced:_compile_on_coordinates { reduced._log_likelihood }:run(position)[1]
-    + reduced:_called(values)
-  if not reduced._nodes then return log_likelihood end
-  local before, density = reduced.dimension - reduced._variances.length, reduced:_density(false)
-  local indices = list.map(list.numbers(reduced._variances.length), function(i) return before + i end)
-  local function gradient(index, shift)
-    local moved = list.join(position)
-    moved[index] = moved[index] + shift
-    return program.gradient(density, moved):take(indices)
-  end
-  local _, ln_det = linalg.invert_indefinite(matrix.from(list.map(indices, function(index)
-    return (gradient(index, -STEP) - gradient(index, STEP)) / (2 * STEP)
-  end)))
-  return log_likelihood - (ln_det + (column.new(position):take(indices) ^ 2):sum()) / 2
+    + reduced:_called(reduced:_values(position))
+  local curvature = marginal.curvature(reduced, position)
+  if not curvature then return log_likelihood end
+  local scores = column.new(table.move(position, #position - curvature:size() + 1, #position, 1, {}))
+  return log_likelihood - (select(2, linalg.invert_indefinite(curvature)) + (scores ^ 2):sum()) / 2
 end
 
 ---@param reduced vela.Model

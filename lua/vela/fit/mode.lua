@@ -13,7 +13,7 @@ local quantities = require "vela.model.quantities"
 ---@field log_likelihood number
 ---@field deficit number how far its ln posterior lies below the best one's
 
----The highest point of a posterior.
+---The highest point of a posterior. `mode.H0` is `mode.values.H0`.
 ---@class vela.Mode
 ---@field values table<string, number> each parameter and derived quantity
 ---@field errors table<string, number> standard deviations from the curvature; none on a bound
@@ -28,7 +28,11 @@ local quantities = require "vela.model.quantities"
 ---@field quantities table[] those that may be shown
 local Mode = { __name = "vela.Mode" }
 
-function Mode:__index(key) return Mode[key] or failures.read(self, key) end
+function Mode:__index(key)
+  local found = Mode[key] or failures.read(self, key)
+  if found ~= nil or key == "chi2" or key == "bic" then return found end
+  return self.values[key]
+end
 
 ---Drops the blinded quantities.
 ---@param all vela.Quantity[]

@@ -29,14 +29,15 @@ local FURTHEST_RIVAL = 10 -- in ln p below the best
 ---@return vela.Top? top
 ---@return any ... why there is none
 local function climb(model, from)
-  local reduced, top = marginal.of(model, { from.coordinates }), nil
-  repeat
-    local found = table.pack(core.find(target.of(reduced, false), (top or from).coordinates, TOLERANCE,
-      settings.threads))
+  local reduced, top, rounds = marginal.of(model, { from.coordinates }), nil, 0
+  repeat -- the grid and the curvature of any latents are those of the last round's top
+    local start = (top or from).coordinates
+    local found = table.pack(core.find(target.of(reduced, false), start, TOLERANCE, settings.threads, nil,
+      marginal.curvature(reduced, start)))
     if not found[1] then return table.unpack(found, 1, found.n) end
-    top = list.merged(found[1], { peak = from, model = reduced })
-    reduced = marginal.of(model, { from.coordinates, top.coordinates })
-  until (reduced._nodes or 0) <= (top.model._nodes or 0)
+    top, rounds = list.merged(found[1], { peak = from, model = reduced }), rounds + 1
+    reduced = rounds == 1 and marginal.of(model, { from.coordinates, top.coordinates }) or reduced
+  until rounds == 2 or not reduced._nodes
   top.log_likelihood = marginal.log_likelihood(top.model, top.coordinates)
   return top
 end

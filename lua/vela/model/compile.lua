@@ -122,7 +122,8 @@ end
 ---@return fun(row: integer): number
 function compile.by_row(value)
   if type(value) == "number" then return function() return value end end
-  return function(row) return value[row] end
+  local values = column.list(value)
+  return function(row) return values[row] end
 end
 
 return compile

@@ -20,6 +20,7 @@ local TOLERANCE, PROBES = 2e-3, 16 -- in ln L between a grid and the next, at so
 ---@field vector vela.Parameter
 ---@field centre vela.Expression
 ---@field spread vela.Column
+---@field factor? vela.Matrix lower triangular, of the covariance of the centres
 
 ---@param model vela.Model
 ---@return vela.Conditional[] conditionals also by their vectors

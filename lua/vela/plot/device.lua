@@ -12,6 +12,7 @@ local text = require "vela.plot.text"
 ---@field tick number its tic scale for one point
 ---@field text boolean whether it draws with characters
 ---@field coloured boolean? whether those characters have colours
+---@field pixels number? across a picture that is made of them
 ---@field font number? its font size for one point, where the terminal cannot scale them all
 local Device = { CELL_WIDTH = 6 }
 Device.__index = Device
@@ -25,36 +26,42 @@ local function new(fields)
   return setmetatable(fields, Device)
 end
 
----The file formats, each a function of the width and height in points.
----@type table<string, fun(width: number, height: number): vela.Device>
+---The size of a figure in the points of its layout, which has a font of `style.EM`. A larger font magnifies them.
+---@alias vela.Sheet { width: number, height: number, magnification: number, font: string? }
+
+---The file formats.
+---@type table<string, fun(sheet: vela.Sheet): vela.Device>
 Device.FORMATS = {
-  png = function(width, height)
-    local dots = math.min(DOTS_PER_INCH / 72, MOST_DOTS / math.max(width, height))
-    return new { width = width, height = height, line = dots, point = dots / 3, tick = 1 / 5,
-      terminal = ('set terminal pngcairo size %.0f,%.0f font "sans,%d" fontscale %.4f rounded dashlength 2')
-        :format(width * dots, height * dots, style.EM, 0.75 * dots) }
+  png = function(sheet)
+    local width, height = sheet.width, sheet.height
+    local dots = math.min(sheet.magnification * DOTS_PER_INCH / 72, MOST_DOTS / math.max(width, height))
+    return new { width = width, height = height, line = dots, point = dots / 3, tick = 1 / 5, pixels = width * dots,
+      terminal = ('set terminal pngcairo size %.0f,%.0f font "%s,%d" fontscale %.4f rounded dashlength 2')
+        :format(width * dots, height * dots, sheet.font or "sans", style.EM, 0.75 * dots) }
   end,
-  pdf = function(width, height)
-    return new { width = width, height = height, line = 2, point = 1 / 3, tick = 1 / 5,
-      terminal = ('set terminal pdfcairo size %.3fin,%.3fin font "sans,%d" fontscale 0.75 rounded dashlength 2'):format(
-        width / 72, height / 72, style.EM) }
+  pdf = function(sheet)
+    local scale = sheet.magnification
+    return new { width = sheet.width, height = sheet.height, line = 2 * scale, point = scale / 3, tick = 1 / 5,
+      terminal = ('set terminal pdfcairo size %.3fin,%.3fin font "%s,%d" fontscale %.4g rounded dashlength 2'):format(
+        scale * sheet.width / 72, scale * sheet.height / 72, sheet.font or "sans", style.EM, 0.75 * scale) }
   end,
-  svg = function(width, height)
-    return new { width = width, height = height, line = 4 / 3, point = 1 / 3.75, tick = 1 / 5,
-      terminal = ('set terminal svg size %.0f,%.0f font "sans-serif,%d" fontscale %.4f background "white" rounded')
-        :format(width * 4 / 3, height * 4 / 3, style.EM, 4 / 3) }
+  svg = function(sheet)
+    local dots = sheet.magnification * 4 / 3
+    return new { width = sheet.width, height = sheet.height, line = dots, point = dots / 5, tick = 1 / 5,
+      terminal = ('set terminal svg size %.0f,%.0f font "%s,%d" fontscale %.4f background "white" rounded')
+        :format(sheet.width * dots, sheet.height * dots, sheet.font or "sans-serif", style.EM, dots) }
   end,
 }
 
 ---A window of whichever kind gnuplot has chosen, shrunk if need be to fit a screen.
----@param width number
----@param height number
+---@param sheet vela.Sheet
 ---@return vela.Device
-function Device._window(width, height)
-  local dots = math.min(2, 1.6 * WINDOW_DOTS / width, WINDOW_DOTS / height)
+function Device._window(sheet)
+  local width, height = sheet.width, sheet.height
+  local dots = math.min(2 * sheet.magnification, 1.6 * WINDOW_DOTS / width, WINDOW_DOTS / height)
   return new { width = width, height = height, line = dots, point = dots / 3.5, tick = 1 / 5, font = 0.75 * dots,
-    terminal = ([[eval "set terminal " . GPVAL_TERM . " persist size %.0f,%.0f font 'sans,%.0f'"]]):format(
-      width * dots, height * dots, style.EM * 0.75 * dots) }
+    terminal = ([[eval "set terminal " . GPVAL_TERM . " persist size %.0f,%.0f font '%s,%.0f'"]]):format(
+      width * dots, height * dots, sheet.font or "sans", style.EM * 0.75 * dots) }
 end
 
 ---@param columns integer

@@ -29,12 +29,13 @@ function figure.panels(plot)
 end
 
 ---@param plot vela.Plot
----@return number width in points
----@return number height
-function figure.size(plot)
+---@return vela.Sheet
+function figure.sheet(plot)
   local columns, rows = figure.panels(plot)
   local inches = plot.options.size or { 1.4 + 4 * columns, 1.2 + 2.6 * rows }
-  return 72 * inches[1], 72 * inches[2]
+  local magnification = (plot.options.font_size or style.EM) / style.EM
+  return { width = 72 * inches[1] / magnification, height = 72 * inches[2] / magnification,
+    magnification = magnification, font = plot.options.font }
 end
 
 ---@param pen vela.Pen

@@ -15,7 +15,7 @@ local methods = {}
 function methods.corner(self, names, options)
   options = Samples._arguments(names, options, corner.OPTIONS, "corner")
   options[1] = self
-  return corner.corner(options)
+  return (corner.corner(options))
 end
 
 ---Each chain's draws in order, beside each chain's density, to see how well they mix.
@@ -24,7 +24,7 @@ end
 ---@param options? vela.FigureOptions
 ---@return vela.Plot
 function methods.trace(self, names, options)
-  return trace(self, Samples._arguments(names, options, { "names", "title", "size", "marks" }, "trace"))
+  return (trace(self, Samples._arguments(names, options, { "names", "title", "size", "marks" }, "trace")))
 end
 
 return methods

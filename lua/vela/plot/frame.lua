@@ -90,6 +90,7 @@ local function annotate(pen, panel, box)
   for _, pair in ipairs { { "x", "bottom" }, { "y", "left" }, { "x2", "top" }, { "y2", "right" } } do
     name_axis(pen, panel.axes[pair[1]], box, panel.reach[pair[2]])
   end
+  if panel.colour_bar then panel.colour_bar:_draw(pen, box) end
   local legend, title = panel.legend, panel.plot.options.title
   if legend then
     local left, top = legend:_corner(legend.place, box.right - box.left, box.top - box.bottom)

@@ -66,9 +66,10 @@ end
 ---@return string
 function gnuplot.script(plot, format)
   if style.choice(format, Device.FORMATS, "format") then
-    return fitting(script_for(plot, Device.FORMATS[format](figure.size(plot))))
+    return fitting(script_for(plot, Device.FORMATS[format](figure.sheet(plot))))
   end
-  local blocks, window, characters = { names = {} }, Device._window(figure.size(plot)), text_device(plot, 80, 26, false)
+  local blocks, window, characters = { names = {} }, Device._window(figure.sheet(plot)), text_device(plot, 80, 26,
+    false)
   local drawing = fitting(figure.commands(plot, window, blocks))
   local fallback = figure.commands(plot, characters, blocks)
     or "print 'gnuplot has no window, and this plot is too large for text: use plot:script \"png\"'"
@@ -122,7 +123,7 @@ end
 function gnuplot.save(plot, path)
   local format = Device.FORMATS[check.text(path, "the path"):lower():match "%.(%a+)$"]
   if not format then fail('cannot tell the format of "%s": end its name in .png, .svg or .pdf', path) end
-  local drawing, problem = draw(plot, format(figure.size(plot)))
+  local drawing, problem = draw(plot, format(figure.sheet(plot)))
   if not drawing then return report(("cannot draw %s: %s"):format(path, problem)) end
   local written, result = pcall(output.write, path, drawing)
   if written then return result end
@@ -136,7 +137,7 @@ local function open_window(plot)
   local has_x = (os.getenv "DISPLAY" or "") ~= ""
   if not has_x and (os.getenv "WAYLAND_DISPLAY" or "") == "" then return false end
   local shown, complaints = run(("if (!(%s)) { exit status 1 }\n%s"):format(IN_WINDOW, has_x and TRY_DISPLAY or ""))
-  local script = shown and script_for(plot, Device._window(figure.size(plot)))
+  local script = shown and script_for(plot, Device._window(figure.sheet(plot)))
   if not script then return false end
   if not complaints:find(NO_DISPLAY) then shown, complaints = run(script) end
   if shown and not complaints:find(NO_DISPLAY) then return true end

@@ -34,7 +34,7 @@ local weights = require "vela.table.weights"
 ---@field colour string? nil takes the next of the palette
 ---@field label vela.Text?
 ---@field marks string[]
----@field names { x: string?, y: string? } the columns shown, which label the axes by default
+---@field names { x: string?, y: string?, colour_by: string? } the columns shown, which label the axes by default
 ---@field strokes vela.Stroke[]
 ---@field across? fun(low: number, high: number, log: boolean): vela.Stroke[] strokes that depend on the x range
 local Layer = { __name = "plot layer" }
@@ -62,7 +62,10 @@ function Layer._new(kind, options, known, item)
   style.choice(options.shape, style.SHAPES, "shape")
   for _, name in ipairs { "width", "size", "opacity", "rotate" } do check.number(options[name] or 0, name) end
   if options.opacity and (options.opacity < 0 or options.opacity > 1) then fail "opacity must be from 0 to 1" end
-  if options.data then check.instance(options.data, Table, "data") end
+  if options.data and check.instance(options.data, Table, "data"):has(options.colour)
+    and not style.is_colour(options.colour) then
+    fail('"%s" is a column, and no colour: plot.points takes colour_by = "%s"', options.colour, options.colour)
+  end
   return setmetatable({ kind = kind, options = options, strokes = {}, names = {},
     colour = options.colour and style.colour(options.colour), label = text.check(options.label or nil, "a label"),
     marks = marks.union(options.data and options.data.marks) }, Layer)

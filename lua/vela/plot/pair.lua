@@ -12,7 +12,8 @@ local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 
 ---@class vela.PairOptions
----@field [integer] { [1]: vela.Text, [2]: vela.Fit|vela.Table, colour: string? } a label and a fit; the first is at the back
+---@field [integer] { [1]: vela.Text, [2]: vela.Fit|vela.Table, colour: string? } a label and a fit; the first is at the
+---back
 ---@field truths? table<string, number> values to rule across the plot, by name
 ---@field levels? number[] the fraction of the draws inside each contour; 0.68 and 0.95 by default
 ---@field title? vela.Text
@@ -39,7 +40,8 @@ local function pair(x, y, options)
       colour = row.colour or style.nth(style.CYCLE, i), dash = style.nth(style.DASH_CYCLE, i) }
   end)
   for axis, name in ipairs { x, y } do
-    layers[#layers + 1] = truths[name] and annotations.rule { [axis == 1 and "x" or "y"] = truths[name], colour = "grey" }
+    layers[#layers + 1] = truths[name] and annotations.rule { [axis == 1 and "x" or "y"] = truths[name],
+      colour = "grey" }
   end
   return Plot._new { layers, marks = held, title = options.title, size = { 5, 4.4 },
     x = text.with_unit(Samples._label(sources, x)), y = text.with_unit(Samples._label(sources, y)) }

@@ -1,6 +1,7 @@
 -- One frame with its axes, layers and legend, on its way to being drawn.
 
 local Axis = require "vela.plot.axis"
+local ColourBar = require "vela.plot.colour_bar"
 local Extent = require "vela.plot.extent"
 local Legend = require "vela.plot.legend"
 local fail = require "vela.base.fail"
@@ -27,6 +28,7 @@ local text = require "vela.plot.text"
 ---@field axes table<string, vela.Axis>
 ---@field items vela.PanelItem[]
 ---@field legend vela.Legend?
+---@field colour_bar vela.ColourBar?
 ---@field legend_offsets { above: number, right: number } what stands between the frame and a legend outside it
 ---@field reach vela.Box the room that the grid has set aside for the axes, so that neighbours' labels line up
 local Panel = {}
@@ -135,6 +137,8 @@ function Panel:_measure(device, width, height)
   local above, right = headroom(self, device, width, height)
   margins.top = math.max(margins.top + (label_on_top and style.LINE_HEIGHT or 0), above)
   margins.right = math.max(margins.right, right)
+  self.colour_bar = not device.text and ColourBar._new(self.items, margins.right) or nil
+  margins.right = margins.right + (self.colour_bar and ColourBar.ROOM or 0)
   self.legend_offsets = { above = margins.top, right = margins.right }
   local legend = Legend._new(self.items, self.plot.options.legend, device, width, height)
   if legend then

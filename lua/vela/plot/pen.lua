@@ -1,5 +1,6 @@
 -- Turns strokes and words into gnuplot commands for one device.
 
+local list = require "vela.base.list"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 
@@ -17,6 +18,8 @@ Pen.__index = Pen
 
 -- What the dumb terminal draws its line types with.
 local CHARACTERS = { "*", "#", "$", "%", "@", "&", "=" }
+-- Cairo's time grows as the square of a path's crossings, so a line of more points than this is drawn in pieces.
+local LONG, PIECE = 500, 24
 
 ---@param device vela.Device
 ---@param blocks vela.Datablocks
@@ -104,9 +107,11 @@ end
 
 ---@param stroke vela.Stroke
 ---@param ink vela.Ink
+---@param is_shaded? boolean whether the data give each point's colour
 ---@return string
-function Pen:_point_style(stroke, ink)
-  local shape, colour = style.SHAPES[stroke.shape or ink.shape], self:_colour(ink.colour, stroke.opacity)
+function Pen:_point_style(stroke, ink, is_shaded)
+  local shape = style.SHAPES[stroke.shape or ink.shape]
+  local colour = is_shaded and "palette" or self:_colour(ink.colour, stroke.opacity)
   if self.device.text then return ('pointtype "%s" textcolor %s'):format(shape[3], colour) end
   local outlined = stroke.open or shape[1] == shape[2]
   local radius = style.POINT_RADIUS * stroke.size * (shape[1] > 7 and 1.25 or 1)
@@ -135,15 +140,45 @@ local function bounded(stroke, name, axis)
   return values
 end
 
+---Of each run of points within one column of pixels, only the ends, the lowest and the highest can be seen.
 ---@param x number[]
 ---@param y number[]
+---@param pixel_of fun(x: number): number
+---@return number[] x
+---@return number[] y
+local function thinned(x, y, pixel_of)
+  local kept, first, lowest, highest, pixel = {}, 1, 1, 1, nil
+  for i = 1, #x + 1 do
+    local own = i <= #x and y[i] == y[i] and pixel_of(x[i]) or 0 / 0
+    if own ~= pixel and i > 1 then
+      for _, row in ipairs { first, math.min(lowest, highest), math.max(lowest, highest), i - 1 } do
+        kept[#kept + 1] = row ~= kept[#kept] and row or nil
+      end
+      first, lowest, highest = i, i, i
+    elseif i > 1 then
+      lowest, highest = y[i] < y[lowest] and i or lowest, y[i] > y[highest] and i or highest
+    end
+    pixel = own
+  end
+  return list.map(kept, function(row) return x[row] end), list.map(kept, function(row) return y[row] end)
+end
+
+---@param x number[]
+---@param y number[]
+---@param shades? number[] a third column
+---@param piece? integer a line is cut into overlapping pieces of so many points
 ---@return string? name nil if there is nothing to draw
-function Pen:_datablock(x, y)
-  local rows, empty = {}, true
+function Pen:_datablock(x, y, shades, piece)
+  local rows, empty, run = {}, true, 0
   for i = 1, #x do
     local whole = x[i] == x[i] and y[i] == y[i]
+    run = whole and run + 1 or 0
+    if piece and run > piece then
+      table.move({ "", rows[#rows - 1], rows[#rows] }, 1, 3, #rows + 1, rows)
+      run = 3
+    end
     if whole then
-      rows[#rows + 1] = ("%.12g %.12g"):format(x[i], y[i])
+      rows[#rows + 1] = (shades and "%.12g %.12g %.12g" or "%.12g %.12g"):format(x[i], y[i], shades and shades[i])
     elseif not empty and rows[#rows] ~= "" then
       rows[#rows + 1] = ""
     end
@@ -186,8 +221,14 @@ function Pen:_draw(stroke, ink, x_axis, y_axis)
       position(stroke, 1, x_axis, y_axis), position(stroke, 2, x_axis, y_axis),
       (3.5 + 2 * stroke.width) / self.device.width, self:_line_style(stroke, ink))
   end
-  local block = self:_datablock(bounded(stroke, "x", x_axis), bounded(stroke, "y", y_axis))
-  local look = stroke.kind == "points" and "points " .. self:_point_style(stroke, ink)
+  local x, y, pixels = bounded(stroke, "x", x_axis), bounded(stroke, "y", y_axis), self.device.pixels
+  local is_long = pixels and stroke.kind ~= "points" and #x > LONG
+  if is_long and x_axis.from and not stroke.bars then
+    x, y = thinned(x, y, function(at) return x_axis:_fraction(at) * pixels // 1 end)
+  end
+  local shades = not self.device.text and stroke.shades or nil
+  local block = self:_datablock(x, y, shades, is_long and stroke.kind == "line" and not stroke.dash and PIECE or nil)
+  local look = stroke.kind == "points" and "points " .. self:_point_style(stroke, ink, shades ~= nil)
     or stroke.kind == "fill" and not self.device.text
       and "filledcurves closed " .. self:_fill_style(ink.colour, stroke.opacity)
     or "lines " .. self:_line_style(stroke, ink)

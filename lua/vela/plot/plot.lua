@@ -21,6 +21,8 @@ local text = require "vela.plot.text"
 ---@class vela.FigureOptions
 ---@field title? vela.Text above the plot
 ---@field size? number[] width and height in inches
+---@field font? string a family that your system has, such as "serif" or "Times New Roman"; a sans serif unless given
+---@field font_size? number of the labels, in points; 10. Lines and points grow with it
 ---@field marks? string[] more marks to show, such as those of a fit that the numbers came from
 
 ---@class vela.PlotOptions: vela.FigureOptions
@@ -47,8 +49,9 @@ local text = require "vela.plot.text"
 local Plot = { __name = "plot" }
 Plot.__index = Plot
 
-local PLOT_OPTIONS = { "title", "x", "y", "x2", "y2", "legend", "frame", "size", "marks" }
-local PANELS_OPTIONS = { "columns", "widths", "heights", "share_x", "share_y", "title", "size", "marks" }
+local PLOT_OPTIONS = { "title", "x", "y", "x2", "y2", "legend", "frame", "size", "font", "font_size", "marks" }
+local PANELS_OPTIONS = { "columns", "widths", "heights", "share_x", "share_y", "title", "size", "font", "font_size",
+  "marks" }
 local AXIS_OPTIONS = { "label", "range", "log", "reverse", "ticks", "numbers", "tilt", "of" }
 local LEGENDS = list.positions { "top left", "top right", "bottom left", "bottom right", "above", "right" }
 local LARGEST_INCHES = 200
@@ -101,6 +104,16 @@ local function check_sizes(sizes, count, what)
   end
 end
 
+---@param font any
+---@param size any
+local function check_font(font, size)
+  if font ~= nil and not check.text(font, "font"):find "^%w[%w -]*$" then
+    fail('font must be the name of a family, in letters, digits and spaces, not "%s"; its size is font_size', font)
+  elseif size ~= nil and (check.number(size, "font_size") < 2 or size > 72) then
+    fail("font_size is in points, from 2 to 72, not %g", size)
+  end
+end
+
 ---A copy with more layers on top, or with other options: `p:with { plot.rule { y = 0 }, title = "Residuals" }`.
 ---@param changes vela.PlotOptions|vela.PanelsOptions
 ---@return vela.Plot
@@ -117,6 +130,7 @@ function Plot:with(changes)
   if options.size and math.max(table.unpack(options.size)) > LARGEST_INCHES then
     fail("size is in inches, and at most %d", LARGEST_INCHES)
   end
+  check_font(options.font, options.font_size)
   if self.cells then
     if #changes > 0 then fail "a grid of panels takes no layers; add them to its plots first" end
     options.columns = check.count(options.columns or #self.cells, "columns")
@@ -184,12 +198,15 @@ function Plot:show() require("vela.plot.gnuplot").show(self) end
 ---@param path string
 ---@return string? path where it went, or nil
 ---@return string? problem
-function Plot:save(path) return require("vela.plot.gnuplot").save(self, path) end
+function Plot:save(path)
+  local written, problem = require("vela.plot.gnuplot").save(self, path)
+  return written, problem
+end
 
 ---A gnuplot script that holds its own data. Without a format it draws on whatever terminal gnuplot has;
 ---with one, gnuplot writes that file to its standard output.
 ---@param format? "png"|"svg"|"pdf"
 ---@return string
-function Plot:script(format) return require("vela.plot.gnuplot").script(self, format) end
+function Plot:script(format) return (require("vela.plot.gnuplot").script(self, format)) end
 
 return Plot

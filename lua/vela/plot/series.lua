@@ -8,7 +8,7 @@ local style = require "vela.plot.style"
 
 local series = {}
 
-local NAN, CURVE_POINTS, CROWD = 0 / 0, 241, 150
+local NAN, CURVE_POINTS, CROWD, MOST_CATEGORIES = 0 / 0, 241, 150, 28
 
 ---@param layer vela.Layer
 ---@param name "x_error"|"y_error"
@@ -36,17 +36,47 @@ end
 ---@field shape? "circle"|"square"|"triangle"|"diamond"|"cross"|"plus" the next of the first four by default
 ---@field open? boolean draws the outline only
 ---@field size? number relative to the usual size
+---@field colour_by? vela.Values colours each point: numbers by a colour bar, and text or booleans by a legend
+
+---@param options vela.PointsOptions
+---@param name string a column of text or booleans
+---@return vela.Layer[] layers one for each of its values
+local function by_category(options, name)
+  local labels = list.map(options.data:column(name), function(value)
+    return value == nil and "missing" or tostring(value)
+  end)
+  local categories = list.keys(list.positions(labels))
+  if #categories > MOST_CATEGORIES then
+    fail('colour_by can tell %d values apart, but "%s" has %d', MOST_CATEGORIES, name, #categories)
+  end
+  return list.map(categories, function(category)
+    local rows = list.filter(list.numbers(#labels), function(i) return labels[i] == category end)
+    local own = list.merged(options, { data = options.data:take(rows),
+      label = options.data:column(name):kind() == "text" and category or ("%s: %s"):format(name, category) })
+    own.colour_by = nil
+    return series.points(own)
+  end)
+end
 
 ---Points, with error bars if errors are given. Rows with a missing position are left out, with a note.
 ---@param options vela.PointsOptions
----@return vela.Layer
+---@return vela.Layer layer or a list of them, if text or booleans colour it
 function series.points(options)
-  local layer = Layer._new("points", options, { "x", "y", "x_error", "y_error", "shape", "open", "size" })
+  local layer = Layer._new("points", options, { "x", "y", "x_error", "y_error", "shape", "open", "size", "colour_by" })
+  local by = options.colour_by
+  if by and options.colour then fail "plot.points takes colour or colour_by, not both" end
+  local kind = type(by) == "string" and options.data and options.data:column(by):kind()
+  if kind == "text" or kind == "boolean" then return by_category(options, by --[[@as string]]) end
   local x = layer:_numbers "x"
   local y = layer:_numbers("y", #x)
   local left, right = errors(layer, "x_error", #x)
   local below, above = errors(layer, "y_error", #x)
-  x, y, left, right, below, above = layer:_complete(x, y, left, right, below, above)
+  local shades = by and layer:_numbers("colour_by", #x)
+  if shades then
+    y = list.map(y, function(value, i) return value + 0 * shades[i] end) -- a point with no colour is left out
+    layer.colour = style.colour "grey"
+  end
+  x, y, left, right, below, above, shades = layer:_complete(x, y, left, right, below, above, shades)
   local crowded = #x > CROWD
   local bars = { kind = "line", x = {}, y = {}, bars = true, width = crowded and style.THIN or 0.9,
     opacity = (options.opacity or 1) * (crowded and 0.35 or 1) }
@@ -60,7 +90,7 @@ function series.points(options)
     add_bar(x[i], y[i] - below[i], x[i], y[i] + above[i])
   end
   return layer:_add(bars, { kind = "points", x = x, y = y, shape = options.shape, open = options.open,
-    size = options.size or crowded and 0.6 or 1, opacity = options.opacity })
+    size = options.size or crowded and 0.6 or 1, opacity = options.opacity, shades = shades })
 end
 
 ---@class vela.LineStyle: vela.LayerOptions

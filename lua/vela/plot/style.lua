@@ -41,6 +41,10 @@ function style.choice(name, choices, kind)
   return name
 end
 
+---@param name any
+---@return boolean
+function style.is_colour(name) return COLOURS[name] ~= nil end
+
 ---@param colour any a name or "#rrggbb"
 ---@return string hex
 function style.colour(colour)

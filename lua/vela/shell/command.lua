@@ -36,7 +36,7 @@ end
 ---@return function
 local function compile(text, source, scope)
   local chunk, problem = load(text, source)
-  if not chunk then error(problem, 0) end
+  if not chunk then error(require("vela.shell.habits").explain(problem --[[@as string]], text), 0) end
   globals.watch(source, text)
   table.insert(settings.code, text)
   return scope and scope:compile_script(text, source) or chunk

@@ -17,6 +17,7 @@ local function only_asks(tokens, index)
   local function text(offset) return tokens[index + offset] and tokens[index + offset].text or "" end
   local before, after = text(-1), text(1)
   if before == "." or before == ":" then return text(-2) == "_G" or text(-2) == "_ENV" end
+  if text(0) == "True" or text(0) == "False" or text(0) == "None" then return false end
   if after == "or" or after == "and" or after == "then" or after == "do" or before == "not" then return true end
   if (after == "==" or after == "~=") and text(2) == "nil" then return true end
   if (before == "==" or before == "~=") and text(-2) == "nil" then return true end
@@ -56,7 +57,8 @@ end
 ---@param name string
 ---@param others string[]
 local function refuse(name, others)
-  local list = require "vela.base.list"
+  local list, cure = require "vela.base.list", require("vela.shell.habits").NAMES[name]
+  if cure then require "vela.base.fail"('unknown variable "%s"; %s', name, cure) end
   local alike = list.filter(list.join(others, list.keys(_G)), function(other)
     return type(other) == "string" and math.abs(#other - #name) <= 2
       and other:sub(1, 1):lower() == name:sub(1, 1):lower()

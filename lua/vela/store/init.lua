@@ -37,7 +37,7 @@ local KEEPER = { save = store.save, checkpoint = function(...) return require("v
 ---@param self vela.Model
 ---@param given? vela.SampleOptions
 ---@return vela.Fit
-function store.sample(self, given) return sample.start(self, given, KEEPER) end
+function store.sample(self, given) return (sample.start(self, given, KEEPER)) end
 
 ---Samples on, adding to this very fit. Without options, a fit that was interrupted or ran out of draws goes on
 ---towards its target, and one that has converged goes on to twice its `ess`.
@@ -49,11 +49,16 @@ function store.extend(self, given)
 end
 
 ---@class vela.TabulateOptions
----@field [integer] { [1]: string, [2]: vela.Fit } each column's label and fit
----@field names? string[] the rows; by default every quantity but the host moduli and long vectors
+---@field [integer] { [1]: string, [2]: vela.Fit|table } each column's label, and its fit or published values. Those are
+---given by name, each as `{ value, error }`, `{ value, above, below }`, a number, or text such as "70.50 ± 1.10" or "<
+---0.04"
+---@field names? string[] the rows; by default those with a published value, or else all but host moduli and long
+---vectors
 ---@field interval? "sd"|"percentiles" mean ± sd, the default; or the median and the 16th and 84th percentiles
 
----Sets fits side by side, to print or to save as LaTeX or Markdown: `vela.tabulate { { "A", a }, { "B", b } }`.
+---Sets fits and published values side by side, to print or to save as LaTeX or Markdown:
+---`vela.tabulate { { "A", a }, { "B", b }, { "SH0ES", { H0 = { 73.04, 1.04 } } } }`. A blinded run hides published
+---values.
 ---@param options vela.TabulateOptions
 ---@return vela.Tabulation
 function store.tabulate(options) return require("vela.store.tabulation")._new(options) end

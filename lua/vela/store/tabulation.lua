@@ -1,6 +1,7 @@
--- Several fits side by side, as text, LaTeX or Markdown.
+-- Fits and published values side by side, as text, LaTeX or Markdown.
 
 local Fit = require "vela.fit.fit"
+local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
@@ -16,7 +17,7 @@ local symbols = require "vela.base.symbols"
 ---@field marks string[]
 ---@field _labels string[]
 ---@field _rows vela.Quantity[]
----@field _cells string[][][] by row and column: a value and one or two errors; empty if the fit has no such quantity
+---@field _cells string[][][] by row and column: a value and one or two errors; else empty, or with a `text`
 ---@field _notes string[] sentences to go under the table
 local Tabulation = { __name = "vela.Tabulation" }
 Tabulation.__index = Tabulation
@@ -27,28 +28,70 @@ local INTERVALS = {
     figures = function(s) return { s.median, s.p84 - s.median, s.median - s.p16 } end },
 }
 
+---@param given any
+---@param what string
+---@return string[] cell a value and its errors, in the digits given; or the text of a limit
+local function published_cell(given, what)
+  if type(given) == "string" then
+    local figures = { given:match "^%s*(%S+)%s*±%s*(%S+)%s*$" }
+    return tonumber(figures[1] or "") and tonumber(figures[2]) and figures or { text = given }
+  end
+  local figures = type(given) == "table" and not getmetatable(given) and given or { given }
+  if #figures < 1 or #figures > 3 then fail("%s is given as { value, error }, or { value, above, below }", what) end
+  return list.map(figures, function(figure, i)
+    return ("%.10g"):format(i > 1 and math.abs(check.number(figure, "an error in " .. what)) or check.number(figure,
+      what))
+  end)
+end
+
+---A published value beside a blinded one would give the secret away.
+---@param values table
+---@param label string
+---@return table<string, string[]> cells by name
+local function published(values, label)
+  local cells = {}
+  for name, given in pairs(values) do
+    local cell = published_cell(given, ("%s of %s"):format(check.text(name, "the name of a published value"), label))
+    cells[name] = blinded.is_run() and { text = "hidden" } or cell
+  end
+  return cells
+end
+
 ---@param entry any
 ---@param position integer
----@return { label: string, fit: vela.Fit }
+---@return { label: string, fit: vela.Fit?, cells: table<string, string[]>? }
 local function check_entry(entry, position)
   local what = ("item %d of tabulate"):format(position)
   if type(entry) ~= "table" or getmetatable(entry) then
     fail('%s must be a label and a fit, as in { "A", fit }, not %s', what, check.describe(entry))
   end
-  local label, fit = check.text(entry[1], "the label in " .. what), check.instance(entry[2], Fit, "the fit in " .. what)
+  local label, source = check.text(entry[1], "the label in " .. what), entry[2]
+  if type(source) == "table" and not getmetatable(source) then
+    return { label = label, cells = published(source, label) }
+  end
+  local fit = check.instance(source, Fit, "the fit in " .. what)
   if #fit:draws() == 0 then fail('the fit "%s" has no draws yet', label) end
   return { label = label, fit = fit }
 end
 
----@param entries { fit: vela.Fit }[]
+---@param entries table[]
 ---@param chosen any
----@return vela.Quantity[]
+---@return vela.Quantity[] rows by default those with a published value, if there are any
 local function rows_for(entries, chosen)
-  local known, by_name = {}, {}
-  for _, quantity in ipairs(list.flatten(list.map(entries, function(entry) return entry.fit.quantities end))) do
-    if not by_name[quantity.name] then by_name[quantity.name], known[#known + 1] = quantity, quantity end
+  local known, by_name, quoted = {}, {}, {}
+  for _, entry in ipairs(entries) do
+    for _, quantity in ipairs(entry.fit and entry.fit.quantities or {}) do
+      if not by_name[quantity.name] then by_name[quantity.name], known[#known + 1] = quantity, quantity end
+    end
+    quoted = list.merged(quoted, entry.cells)
   end
-  if chosen == nil then return (quantities.fold(known)) end
+  for _, name in ipairs(list.keys(quoted)) do
+    if not by_name[name] then check.unknown("quantity", name, quantities.names(known)) end
+  end
+  if chosen == nil then
+    return next(quoted) and list.filter(known, function(quantity) return quoted[quantity.name] end)
+      or (quantities.fold(known))
+  end
   if type(chosen) ~= "table" or #chosen == 0 then fail 'names must be a list, such as { "H0" }' end
   return list.map(quantities.expand(known, chosen), function(name)
     return by_name[name] or check.unknown("quantity", name, quantities.names(known))
@@ -73,16 +116,18 @@ function Tabulation._new(options)
   if #positions == 0 then fail 'tabulate needs fits, as in vela.tabulate { { "A", fit } }' end
   local entries = list.map(positions, function(position) return check_entry(options[position], position) end)
   local self = { marks = {}, _labels = {}, _rows = rows_for(entries, options.names), _notes = { interval.note } }
-  local summaries = {}
   for i, entry in ipairs(entries) do
     local fit = entry.fit
-    self.marks, self._labels[i], summaries[i] = marks.union(self.marks, fit.marks), entry.label, fit:summary()
-    local verdict = not fit:_record().converged and "did not converge" or fit:_record().problems[1] and "has warnings"
+    self._labels[i], entry.summary = entry.label, fit and fit:summary()
+    self.marks = marks.union(self.marks, fit and fit.marks or marks.of_run())
+    local verdict = fit and (not fit:_record().converged and "did not converge" or fit:_record().problems[1]
+      and "has warnings")
     if verdict then table.insert(self._notes, ("Fit %s %s."):format(entry.label, verdict)) end
   end
   self._cells = list.map(quantities.names(self._rows), function(name)
-    return list.map(summaries, function(summary)
-      return summary[name] and summary[name].mean and rounded(interval.figures(summary[name])) or {}
+    return list.map(entries, function(entry)
+      local own = entry.summary and entry.summary[name]
+      return entry.cells and entry.cells[name] or own and own.mean and rounded(interval.figures(own)) or {}
     end)
   end)
   return setmetatable(self, Tabulation)
@@ -92,11 +137,13 @@ end
 ---@param name_text fun(name: string, label: string?): string
 ---@param patterns string[] of a cell with one, two and three figures
 ---@param figure_text? fun(figure: string): string
+---@param plain_text? fun(text: string): string if it differs from `name_text`
 ---@return string[][]
-local function rows_of(tabulation, name_text, patterns, figure_text)
+local function rows_of(tabulation, name_text, patterns, figure_text, plain_text)
   return list.map(tabulation._rows, function(quantity, row)
     return list.join({ name_text(quantity.name, quantity.label) }, list.map(tabulation._cells[row], function(cell)
-      return #cell == 0 and "" or patterns[#cell]:format(table.unpack(list.map(cell, figure_text or tostring)))
+      return #cell == 0 and (plain_text or name_text)(cell.text or "")
+        or patterns[#cell]:format(table.unpack(list.map(cell, figure_text or tostring)))
     end))
   end)
 end
@@ -128,7 +175,7 @@ function Tabulation:latex()
   lines[#lines + 1] = "\\hline"
   add(list.join({ "" }, list.map(self._labels, markup.latex)))
   lines[#lines + 1] = "\\hline"
-  for _, row in ipairs(rows_of(self, latex_name, LATEX_CELLS, latex_figure)) do add(row) end
+  for _, row in ipairs(rows_of(self, latex_name, LATEX_CELLS, latex_figure, markup.latex)) do add(row) end
   lines[#lines + 1] = "\\hline"
   for _, sentence in ipairs(self._notes) do span("\\footnotesize " .. markup.latex(sentence)) end
   return table.concat(lines, "\n") .. "\n\\end{tabular}\n"

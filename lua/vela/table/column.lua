@@ -26,7 +26,7 @@ function Column:kind() return core.kind(self) end
 
 ---The values as a Lua list, with a hole for each missing one.
 ---@return any[]
-function Column:list() return table.move(self --[[@as table]], 1, #self, 1, {}) end
+function Column:list() return core.list(self) end
 
 ---A column of the given rows, in the given order.
 ---@param rows integer[]|vela.Column
@@ -37,9 +37,9 @@ function Column:take(rows) return weights.pass_on(self, core.take(self, rows), r
 ---@param transform fun(value: any): any
 ---@return vela.Column
 function Column:map(transform)
-  local results = {}
+  local results = core.list(self)
   for i = 1, #self do
-    local value = self[i]
+    local value = results[i]
     if value ~= nil then results[i] = transform(value) end
   end
   return weights.pass_on(self, core.new(results, { length = #self }))
@@ -78,25 +78,28 @@ end
 
 ---A statistic that is a whole number for whole numbers.
 local function exact_statistic(column, name)
-  local value = column_math.moments(numeric(column, name))[name]
+  local value = column_math.totals(numeric(column, name))[name]
   return value and column:kind() ~= "number" and math.tointeger(value) or value
 end
 
 ---The sum; of booleans, how many are true.
 ---@return number
-function Column:sum() return exact_statistic(self, "sum") end
+function Column:sum() return (exact_statistic(self, "sum")) end
 
 ---The least value.
 ---@return number
-function Column:min() return exact_statistic(self, "min") end
+function Column:min() return (exact_statistic(self, "min")) end
 
 ---The greatest value.
 ---@return number
-function Column:max() return exact_statistic(self, "max") end
+function Column:max() return (exact_statistic(self, "max")) end
 
 ---The mean; of booleans, the share that is true. Nil for a column with no values, like the other statistics.
 ---@return number
-function Column:mean() return column_math.moments(numeric(self, "mean"), weights.of(self)).mean end
+function Column:mean()
+  local own = weights.of(numeric(self, "mean"))
+  return (own and column_math.moments(self, own) or column_math.totals(self)).mean
+end
 
 ---The sample standard deviation, with n − 1 in the denominator; with weights, the root of the weighted mean square.
 ---@return number

@@ -4,13 +4,14 @@ local Column = require "vela.table.column"
 local check = require "vela.base.check"
 local core = require "vela.core.column"
 local digest = require "vela.core.digest"
+local errors = require "vela.base.errors"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local weights = require "vela.table.weights"
 
 ---Named columns of one length, perhaps with the covariance of the rows. A table never changes: each operation returns
----a new one. `#t` is the number of rows.
+---a new one. `#t` is the number of rows, and `t.z` the column z, unless a method has that name.
 ---@class vela.Table
 ---@field marks string[] warnings, such as SIMULATED, that follow the data into every result
 ---@field meta table where it came from: `sources` (files and checksums) and `history` (cuts and repairs); and
@@ -23,7 +24,26 @@ local weights = require "vela.table.weights"
 ---@field _moved string? the step that took the rows out of their first order
 ---@operator len: integer
 local Table = { __name = "table" }
-Table.__index = Table
+
+---`t.z` is the column z. What the user's own code asks for in vain is an error.
+function Table:__index(key)
+  local found = Table[key]
+  if found or type(key) == "string" and key:find "^_" then return found end
+  if self._columns[key] then return self:column(key) end
+  if not errors.is_users(2) then return nil end
+  if type(key) ~= "string" then
+    fail("a table takes no %s in brackets: use t:row(i), t:where(test), t:select(names) or t:rows()",
+      check.describe(key))
+  end
+  return check.unknown("column or method", key, list.join(self._names, list.keys(Table)))
+end
+
+function Table:__newindex(key, value)
+  if self._columns[key] or errors.is_users(2) then
+    fail("a table never changes: make a new one, as in t = t:with { %s = ... }", tostring(key))
+  end
+  rawset(self, key, value)
+end
 
 ---@param name any
 ---@param values any

@@ -28,12 +28,13 @@ local function run(time, scale)
   local sne = time("supernovae", rows.supernovae, rows, options)
   time("audit", function() return tostring(sne:audit()) end)
   time("data.combine", vela.data.combine, { sne, other })
-  time("join_nearby", rows.join_nearby, rows, rows:select("RA", "DEC", "PKMJD", "zHD"):take(list.spaced(size, size // 21))
-    :with { extra = 1 }:where(function(row) return row.RA > 0 end):head(1))
+  time("join_nearby", rows.join_nearby, rows, rows:select("RA", "DEC", "PKMJD", "zHD"):with { extra = 1 }
+    :take(list.filter(list.numbers(size), function(i) return i % 20 > 0 end)))
   time("with_systematics", sne.with_systematics, sne, { drift = { mB = 0.01 * vela.column "z", c = 0.01 } })
   local hosts = list.map(list.numbers(100 * scale), function(i) return "NGC " .. (i + 1) // 2 end)
   time("data.hosts, of 100 distances", vela.data.hosts, vela.table { host = hosts,
-    supernovae = list.map(hosts, function(name) return "sn" .. name:sub(5) end), mu = list.filled(#hosts, 32),
+    supernovae = list.map(hosts, function(name) return "sn" .. name:sub(5) end),
+      mu = list.map(hosts, function() return 32 + 0.2 * math.random() end),
     sigma = list.filled(#hosts, 0.1) }, { shared_error = 0.02 })
   time("the releases, at their own size", function()
     return vela.data.pantheon_plus():supernovae(), vela.data.cepheid_hosts(), vela.data.host_distances(),

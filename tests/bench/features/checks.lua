@@ -11,7 +11,9 @@ local ACTIONS = {
   evidence = { "evidence", function(fit) return fit:evidence() end },
   sensitivity = { "prior_sensitivity", function(fit) return fit:prior_sensitivity() end },
   supernovae = { "fit:supernovae", function(fit) return fit:supernovae() end },
-  predictive = { "posterior_predictive, and its plot", function(fit) return fit:posterior_predictive():plot():script() end },
+  predictive = { "posterior_predictive, and its plot", function(fit)
+    return fit:posterior_predictive():plot():script()
+  end },
   trace = { "trace", function(fit) return fit:trace():save "trace.png" end },
 }
 

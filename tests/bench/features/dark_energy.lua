@@ -14,7 +14,8 @@ local function run(time, scale)
     :with { mu_err = 0.15 }
   local function model_of(cosmology)
     return vela.model { likelihood.distances { data = rows, cosmology = cosmology },
-      likelihood.bao { data = vela.data.bao "desi_dr2", cosmology = cosmology }, likelihood.cmb { cosmology = cosmology } }
+      likelihood.bao { data = vela.data.bao "desi_dr2", cosmology = cosmology },
+        likelihood.cmb { cosmology = cosmology } }
   end
   local model = time("vela.model", model_of, vela.cosmology.w0wacdm(list.merged(values,
     { w0 = parameter("w0", uniform(-3, 1)), wa = parameter("wa", uniform(-3, 2)) })))

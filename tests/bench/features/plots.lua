@@ -24,7 +24,9 @@ local function run(time, scale)
   end)
   local columns, previous = {}, list.filled(4000 * scale, 0)
   for k = 1, 21 do
-    previous = list.map(previous, function(value) return 0.7 * value + math.random() + math.random() + math.random() end)
+    previous = list.map(previous, function(value)
+      return 0.7 * value + math.random() + math.random() + math.random()
+    end)
     columns[("p%02d"):format(k)] = previous
   end
   local draws = vela.table(columns)

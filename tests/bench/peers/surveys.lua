@@ -39,5 +39,6 @@ local model = union3.model(vela.data.union3(), { c = false })
 local ours, theirs = 1e6 * timing.gradient(model, union3.POINT), tonumber(ask("0", "union3.py", "gradient"):match "%d+")
 compare("a gradient of Union3 on one core", "µs", ours, theirs, theirs / ours)
 if arg[3] == "fit" then
-  race("two populations on Union3", model, tonumber(ask("0,1", "union3.py", "sample", "draws=500"):match "least ESS (%S+)"))
+  race("two populations on Union3", model,
+    tonumber(ask("0,1", "union3.py", "sample", "draws=500"):match "least ESS (%S+)"))
 end

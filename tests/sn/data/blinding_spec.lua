@@ -127,7 +127,8 @@ describe("while blinded", function()
   end)
 
   it("the examples print no published value", function()
-    for name, published in pairs { model_a = "71.45", ladder_H0 = "70.5 ± 1.0,", ladder_table2 = "-19.338 ± 0.03" } do
+    for name, published in pairs { model_a = "71.45", ["ladder/H0"] = "70.5 ± 1.0,",
+      ["ladder/table2"] = "-19.338 ± 0.03" } do
       local script = { ("%s/examples/%s.lua"):format(support.root, name) }
       local result = run(script, PASSPHRASE)
       assert.equal(0, result.status, result.err)

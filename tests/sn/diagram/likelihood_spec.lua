@@ -31,7 +31,8 @@ describe("the likelihood of a Hubble diagram", function()
     local model = vela.model { distances { data = rows, cosmology = free } }
 
     it("with " .. what .. " is Gaussian about M_B plus the modulus", function()
-      local residuals = rows:with { r = function(sn) return sn.mu - 0.25 - exact.modulus(sn.z, sn.z_hel, 70) end }:column "r"
+      local residuals = rows:with { r = function(sn) return sn.mu - 0.25 - exact.modulus(sn.z, sn.z_hel,
+        70) end }:column "r"
       local weighted = rows:covariance() and linalg.solve(rows:covariance(), residuals)
         or residuals / rows:column "mu_err" ^ 2
       support.near((residuals * weighted):sum(), tied:chi2(list.merged(USUAL, { M_B = 0.25 })), 1e-5)
@@ -56,14 +57,17 @@ describe("the likelihood of a Hubble diagram", function()
 
   it("takes errors that depend on a parameter, and recovers them from its own mock", function()
     local scatter = parameter("scatter", uniform(0, 1))
-    local model = vela.model { distances { data = diagram(2000), sigma = vela.sqrt(vela.column "mu_err" ^ 2 + scatter ^ 2) } }
+    local model = vela.model { distances { data = diagram(2000), sigma = vela.sqrt(vela.column "mu_err" ^ 2
+      + scatter ^ 2) } }
     local mode = model:with_data(model:simulate({ scatter = 0.2 }, { seed = support.seed(1) })):optimize()
     support.near(0.2, mode.values.scatter, 4 * mode.errors.scatter) -- false alarms: 6e-5
   end)
 
   it("finds its columns by name, and asks where it cannot tell", function()
     local rows = diagram(5)
-    local function chi2(data, options) return vela.model { distances(list.merged({ data = data }, options)) }:chi2 {} end
+    local function chi2(data, options)
+      return vela.model { distances(list.merged({ data = data }, options)) }:chi2 {}
+    end
     local released = rows:rename { z = "zHD", z_hel = "zHEL", mu = "MU", mu_err = "MUERR" }:with { zCMB = 1 }
     assert.equal(chi2(rows), chi2(released))
     assert.equal(chi2(rows), chi2(rows:rename { mu = "mb", mu_err = "dmb" }, { value = "mb", sigma = "dmb" }))
@@ -81,13 +85,16 @@ describe("the likelihood of a Hubble diagram", function()
   it("may not share supernovae with another term", function()
     local rows, sne = diagram(4), require "support.populations".sample(3)
     local function both(first, second)
-      return vela.model { distances { data = first }, getmetatable(second) == getmetatable(first) and distances { data = second } or second }
+      local is_table = getmetatable(second) == getmetatable(first)
+      return vela.model { distances { data = first }, is_table and distances { data = second } or second }
     end
     local named = rows:with { name = { "SN2011fe", "b", "c", "sn2" } }
     support.fails(function() both(rows, rows:head(2)) end, "is in two distances terms")
-    support.fails(function() both(named:with { z = 0.02 }, diagram(2):with { name = { "x", "2011fe" }, z = 0.021 }) end, "2011fe", "count twice")
+    support.fails(function() both(named:with { z = 0.02 }, diagram(2):with { name = { "x", "2011fe" }, z = 0.021 }) end,
+      "2011fe", "count twice")
     support.fails(function()
-      both(named:with { z = sne:column "z"[2] }, require "support.populations".flow(sne, require "support.populations".old))
+      both(named:with { z = sne:column "z"[2] }, require "support.populations".flow(sne,
+        require "support.populations".old))
     end, "sn2", "count twice")
     assert.equal(2, #both(named:head(2), named:take { 3, 4 }).terms)
   end)

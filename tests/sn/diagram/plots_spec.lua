@@ -5,7 +5,8 @@ local vela = require "vela"
 
 describe("the points of a Hubble diagram", function()
   local errors = { 1, 2, 1, 1 }
-  local rows = vela.table { z = { 0.01, 0.02, 0.5, 1 }, mu = { 1, 6, 3, 5 } }:with_covariance(list.map(errors, function(own, i)
+  local rows = vela.table { z = { 0.01, 0.02, 0.5, 1 }, mu = { 1, 6, 3, 5 } }:with_covariance(list.map(errors,
+    function(own, i)
     return list.map(errors, function(_, j) return (i == j and own ^ 2 or 0) + 100 end)
   end))
   local points = standardised.of(rows, {}):with { residual = rows:column "mu" }
@@ -27,7 +28,8 @@ describe("the plots of dark energy", function()
   it("are drawn by the examples, with their marks", function()
     for name, files in pairs { w0wa = { "w0wa", "w0wa_hubble", "w0wa_bao" }, diagrams = { "diagrams", "union3_hubble" },
       inverse_ladder = { "inverse_ladder" } } do
-      local result = support.run { "--quiet", "--simulated", ("%s/examples/dark_energy/%s.lua"):format(support.root, name) }
+      local result = support.run { "--quiet", "--simulated", ("%s/examples/dark_energy/%s.lua"):format(support.root,
+        name) }
       assert.equal(0, result.status, result.err)
       assert.matches("SIMULATED", result.out)
       for _, file in ipairs(files) do
@@ -37,8 +39,10 @@ describe("the plots of dark energy", function()
   end)
 
   it("show BAO as per cent from a cosmology", function()
-    local rows = vela.table { z = { 3 }, value = { 1.07 * 299792.458 / 70 / 8 / 150 }, sigma = { 0.1 }, quantity = { "DH_over_rs" } }
-    local script = vela.plot.bao { rows, cosmology = vela.cosmology.flat_lcdm { H0 = 70, Omega_m = 1 }, r_d = 150 }:script()
+    local rows = vela.table { z = { 3 }, value = { 1.07 * 299792.458 / 70 / 8 / 150 }, sigma = { 0.1 },
+      quantity = { "DH_over_rs" } }
+    local script = vela.plot.bao { rows, cosmology = vela.cosmology.flat_lcdm { H0 = 70, Omega_m = 1 },
+      r_d = 150 }:script()
     assert.matches("\n3 7%.?0*\n", script)
   end)
 

@@ -22,7 +22,8 @@ describe("published Hubble diagrams", function()
       support.near(text:column "mb"[i], row.mu, 1e-6)
       for j = 1, #rows do support.near(covariance:get(i, j), rows:covariance():get(i, j), 1e-8) end
     end
-    support.fails(function() vela.data.hubble_diagram("union3", { systematics = false }) end, "with their systematics only")
+    support.fails(function() vela.data.hubble_diagram("union3", { systematics = false }) end,
+      "with their systematics only")
     support.fails(function()
       vela.likelihood.distances { data = rows, M_B = 0, H0 = vela.parameter("H0", vela.prior.uniform(50, 100)) }
     end, "arbitrary zero point")
@@ -41,7 +42,8 @@ describe("published Hubble diagrams", function()
   -- The inverse of D + u u' has a closed form, and u = 0.03 z stands for the systematics.
   support.with_data("DES's full matrix is the default, as the inverse's packed triangle", function(folder)
     local rows, own = vela.data.hubble_diagram("des_dovekie", { systematics = false }), support.folder()
-    os.execute(("mkdir %s/des_dovekie && cp %s/des_dovekie/DES-Dovekie_HD.csv %s/des_dovekie"):format(own, support.quote(folder), own))
+    os.execute(("mkdir %s/des_dovekie && cp %s/des_dovekie/DES-Dovekie_HD.csv %s/des_dovekie"):format(own,
+      support.quote(folder), own))
     local missing = run(own, 'vela.data.hubble_diagram "des_dovekie"')
     assert.matches("STAT+SYS.npz is missing", missing.err, 1, true)
     assert.matches("vela fetch des_dovekie", missing.err)
@@ -64,7 +66,8 @@ describe("published Hubble diagrams", function()
     support.near(u[1000] * u[1820], tonumber(across), 1e-8)
     support.near(1 / weights[5] + u[5] ^ 2, tonumber(variance), 1e-8)
 
-    support.write(own .. "/des_dovekie/STAT+SYS.npz", numpy.npz { { "cov.npy", numpy.npy("'<f4'", "2, 2", string.pack("<ffff", 9, 0, 0, 9)) } })
+    support.write(own .. "/des_dovekie/STAT+SYS.npz",
+      numpy.npz { { "cov.npy", numpy.npy("'<f4'", "2, 2", string.pack("<ffff", 9, 0, 0, 9)) } })
     assert.matches("is 2 × 2, but the table has 1820 rows", run(own, 'vela.data.hubble_diagram "des_dovekie"').err)
   end)
 
@@ -72,17 +75,21 @@ describe("published Hubble diagrams", function()
     local own, all = support.folder(), vela.data.pantheon_plus()
     whole.write(own)
     local result = run(own, [[local rows = vela.data.hubble_diagram "pantheon_plus"
-      print(#rows, rows:column "z":min() > 0.01, #rows.marks, rows:covariance():get(1590, 1590), rows:covariance():get(1, 1590))
+      print(#rows, rows:column "z":min() > 0.01, #rows.marks, rows:covariance():get(1590, 1590),
+        rows:covariance():get(1, 1590))
       print(select(2, pcall(vela.data.hubble_diagram, "pantheon_plus", { systematics = false })))]])
     assert.matches(("1590\ttrue\t0\t%s\t%s\n"):format(whole.variance(#all), whole.SHARED), result.out, 1, true)
     assert.matches("STATONLY.cov is missing.*Copy it there", result.out)
   end)
 
   support.with_data("two that share supernovae are refused in one model", function()
-    local union3, des = vela.data.hubble_diagram "union3", vela.data.hubble_diagram("des_dovekie", { systematics = false })
+    local union3, des = vela.data.hubble_diagram "union3", vela.data.hubble_diagram("des_dovekie",
+      { systematics = false })
     local flow = vela.data.pantheon_plus():ladder():where(function(row) return row.IS_CALIBRATOR == 0 end)
     local function both(first, second)
-      return vela.model(list.map({ first, second }, function(rows) return vela.likelihood.distances { data = rows } end))
+      return vela.model(list.map({ first, second }, function(rows)
+        return vela.likelihood.distances { data = rows }
+      end))
     end
     support.fails(function() both(des, union3) end, "the bins of Union3 hold supernovae")
     support.fails(function() both(union3, flow) end, "the bins of Union3 hold supernovae")

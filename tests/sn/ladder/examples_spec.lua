@@ -1,7 +1,7 @@
 local support = require "support"
 
 local function printed(name, folder)
-  local script = ("%s/examples/ladder_%s.lua"):format(support.root, name)
+  local script = ("%s/examples/ladder/%s.lua"):format(support.root, name)
   local result = support.run({ script }, { env = { VELA_DATA = folder } })
   assert.are.equal(0, result.status, result.err)
   return (result.out:gsub("%s+", " "))

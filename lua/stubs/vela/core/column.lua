@@ -17,6 +17,10 @@ function column.new(values, options) end
 function column.kind(values) end
 
 ---@param values vela.Column
+---@return any[] cells with holes
+function column.list(values) end
+
+---@param values vela.Column
 ---@param rows integer[]|vela.Column
 ---@return vela.Column
 function column.take(values, rows) end

@@ -12,8 +12,12 @@ local column_math = {}
 function column_math.arithmetic(sign, a, b) end
 
 ---@param values vela.Column|number[]
----@param weights? vela.Column for the mean and sd; a row with none is left out
----@return { sum: number, mean: number?, sd: number?, min: number?, max: number? }
+---@return { sum: number, mean: number?, min: number?, max: number? }
+function column_math.totals(values) end
+
+---@param values vela.Column|number[]
+---@param weights? vela.Column a row with none is left out
+---@return { mean: number?, sd: number? }
 function column_math.moments(values, weights) end
 
 ---@param values vela.Column|number[]

@@ -38,6 +38,11 @@ function linalg.solve_factored(lower, vector) end
 ---@return vela.Matrix triangle R, with R′ R = X′ C⁻¹ X
 function linalg.whitened_triangle(lower, vectors) end
 
+---@param left vela.Matrix
+---@param right vela.Matrix as wide
+---@return vela.Matrix products of each row of `left` with each row of `right`
+function linalg.cross(left, right) end
+
 ---@param matrix vela.Matrix
 ---@return vela.Matrix
 function linalg.transpose(matrix) end

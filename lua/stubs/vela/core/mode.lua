@@ -18,11 +18,12 @@ local mode = {}
 ---@param tolerance number the shortfall at which to stop
 ---@param threads integer
 ---@param steps? integer at most
+---@param known? vela.Matrix minus the Hessian in the last so many coordinates, which saves their differences
 ---@return vela.core.Mode? mode
 ---@return vela.core.Outcome? outcome why there is none
 ---@return number[]? coordinates of a NaN
 ---@return any problem the error that a function raised there
-function mode.find(target, start, tolerance, threads, steps) end
+function mode.find(target, start, tolerance, threads, steps, known) end
 
 ---Climbs from many starts at once, with no Hessian. One that meets trouble ends at minus infinity.
 ---@param density userdata|function

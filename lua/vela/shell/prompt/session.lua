@@ -4,6 +4,7 @@ local continuation = require "vela.shell.prompt.continuation"
 local errors = require "vela.base.errors"
 local format = require "vela.shell.prompt.format"
 local globals = require "vela.shell.globals"
+local habits = require "vela.shell.habits"
 local lexer = require "vela.shell.lexer"
 local note = require "vela.base.note"
 local script = require "vela.shell.script"
@@ -96,7 +97,7 @@ function Session:feed(line, record)
   settings.interactive = true
   local succeeded = input ~= nil and chunk ~= nil and self:run(chunk, input)
   if problem then
-    errors.report(problem)
+    errors.report(habits.explain(problem, text))
     self.previous = nil
   end
   settings.interactive = false

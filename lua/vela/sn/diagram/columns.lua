@@ -55,7 +55,8 @@ function columns.of(data, options, owner)
       fail("%s of %s must be the name of a column", option, owner)
     end
     return given or only(data, option, names) or what
-      and fail('%s finds no column of %s in its table: name it, as in %s = "%s"', owner, what, option, SPELLINGS[option][1])
+      and fail('%s finds no column of %s in its table: name it, as in %s = "%s"', owner, what, option,
+        SPELLINGS[option][1])
   end
   local redshifts = spelt_as(data, "z")
   local is_corrected = list.filter(redshifts, function(name) return name:lower() ~= "z" end)[1]

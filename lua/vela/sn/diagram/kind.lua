@@ -64,7 +64,9 @@ function diagram.define(own)
       local name, state = term.observables[1], term.state
       if state.gaussian then return Gaussian.mock(term, name, evaluate, random) end
       local mean, sigma = evaluate(state.mean), evaluate(state.sigma)
-      return template:with { [name] = list.map(rows, function(row) return mean(row) + sigma(row) * random:normal() end) }
+      return template:with { [name] = list.map(rows, function(row)
+        return mean(row) + sigma(row) * random:normal()
+      end) }
     end,
   }))
 end

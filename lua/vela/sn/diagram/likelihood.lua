@@ -46,7 +46,8 @@ local function errors_of(data, found, bind)
     return { gaussian = Gaussian.new(data:covariance() --[[@as vela.Matrix]],
       list.map(list.numbers(#data), function(i) return binding.row_name(data, i) end)) }
   end
-  local sigma = bind(type(found.sigma) == "string" and functions.column(found.sigma) or found.sigma, "sigma of distances")
+  local sigma = bind(type(found.sigma) == "string" and functions.column(found.sigma) or found.sigma,
+    "sigma of distances")
   if not sigma.varies and interval(sigma) == 0 then fail "sigma of distances cannot be zero" end
   return { sigma = sigma }
 end
@@ -58,7 +59,9 @@ local DISTANCES = diagram.define {
     local cosmology, found = Cosmology.of(options.cosmology, "distances"), columns.of(data, options, "distances")
     local bind, by_position = binding.to(data)
     local M_B = options.M_B ~= nil and bind(options.M_B, "M_B of distances") or nil
-    if not M_B and options.H0 then fail "distances has no use for an H0 without an M_B, as it integrates its offset out" end
+    if not M_B and options.H0 then
+      fail "distances has no use for an H0 without an M_B, as it integrates its offset out"
+    end
     if not M_B and #data < 2 then fail "distances needs two or more rows, or an M_B" end
     local H0 = bind(M_B and (options.H0 or cosmology:_H0 "distances with an M_B") or REFERENCE_H0, "H0 of distances")
     local moduli = bind(cosmology:modulus(functions.column(found.z), functions.column(found.z_hel), H0), "the modulus")

@@ -23,7 +23,8 @@ function READERS.union3(release, with_systematics)
   local image = read(path)
   local columns = list.map(image:names(), function(name) return image:column(name) end)
   local inner = table.move(list.numbers(#image), 2, #image, 1, {})
-  local covariance = #columns == #image and columns[1][1] == 0 and inner[1] and linalg.invert(matrix.from(columns):take(inner))
+  local covariance = #columns == #image and columns[1][1] == 0 and inner[1]
+    and linalg.invert(matrix.from(columns):take(inner))
     or fail("%s is not Union3's matrix of redshifts, distances and their inverse covariance", path)
   local z = list.map(inner, function(j) return columns[j][1] end)
   return Table.new({ "z", "z_hel", "mu" }, { z = z, z_hel = z, mu = columns[1]:take(inner) },
@@ -33,7 +34,8 @@ end
 
 function READERS.pantheon_plus(release, with_systematics)
   local rows = require("vela.sn.data").data.pantheon_plus()
-  rows = rows:with { name = require("vela.sn.data.aliases").names(rows), z = rows:column "zHD", z_hel = rows:column "zHEL" }
+  rows = rows:with { name = require("vela.sn.data.aliases").names(rows), z = rows:column "zHD",
+    z_hel = rows:column "zHEL" }
   local function is_far(row) return row.z > NEAREST_Z end
   if with_systematics then return (require("vela.sn.data.pantheon").with_covariance(rows:where(is_far))) end
   return rows:with_covariance(releases.find(release, "Pantheon+SH0ES_STATONLY.cov"), { kind = "total" }):where(is_far)
@@ -41,7 +43,8 @@ end
 
 function READERS.des_dovekie(release, with_systematics)
   local rows = read(releases.find(release, release.files[1].name))
-  return rows:with_covariance(releases.find(release, with_systematics and "STAT+SYS.npz" or "STATONLY.npz"), { kind = "inverse" })
+  return rows:with_covariance(releases.find(release, with_systematics and "STAT+SYS.npz" or "STATONLY.npz"),
+    { kind = "inverse" })
     :with { name = rows:column "CID", z = rows:column "zHD", z_hel = rows:column "zHEL" }:rename { MU = "mu" }
     :with_meta { zero_point = "that of DES's moduli" }
 end

@@ -63,7 +63,9 @@ local function estimator(covariance, magnitudes)
     for i = 1, count do table.move(supernovae[i].rows, 1, #supernovae[i].rows, #members + 1, members) end
     table.sort(members)
     local own = magnitudes:take(members)
-    local weights = linalg.solve(covariance:take(members), own ^ 0)
+    local block = covariance:take(members)
+    local lower = linalg.cholesky(block)
+    local weights = lower and linalg.solve_factored(lower, own ^ 0) or linalg.solve(block, own ^ 0)
     return (weights * own):sum() / weights:sum()
   end
 end

@@ -24,11 +24,14 @@ local hubble = {}
 local CROWD, USUAL_BINS = 100, 15
 
 ---@class vela.HubbleOptions
----@field data? vela.Table a Hubble diagram, or a table from `:supernovae()`; the fit's unless given. It may be the first item
+---@field data? vela.Table a Hubble diagram, or a table from `:supernovae()`; the fit's unless given. It may be the
+---first item
 ---@field fit? vela.Fit whose 68 and 95 % are shaded among the residuals. It may be the first item
----@field bins? integer|false how many bins of the residuals to show, even in ln z; 15 for over 100 rows with a fit or a covariance
+---@field bins? integer|false how many bins of the residuals to show, even in ln z; 15 for over 100 rows with a fit or a
+---covariance
 ---@field H0? number of the curve, in km/s/Mpc; 70 by default
----@field M_B? number by default, and always while blinded, the value that centres the residuals: their weighted mean with a fit, bins or a covariance, and else their median
+---@field M_B? number by default, and always while blinded, the value that centres the residuals: their weighted mean
+---with a fit, bins or a covariance, and else their median
 ---@field alpha? number Tripp's slope in stretch, for a table from `:supernovae()`; 0.14 by default
 ---@field beta? number Tripp's slope in colour; 3 by default
 ---@field cosmology? vela.Cosmology of the curve, with no free value; flat ΛCDM with Ω_m = 0.315 by default
@@ -53,9 +56,11 @@ end
 local function band_of(fit, term, points, reference)
   local own, z, grid = Cosmology.of(term.options.cosmology, "the fit"), points:column "z", band.grid(points:column "z")
   local function moduli(at, at_hel)
-    return own:modulus(at, at_hel, 70) + (blinded.is_run() and own:_is_free() and blinding.shifts(Expression.of(at)) or 0)
+    return own:modulus(at, at_hel, 70) + (blinded.is_run() and own:_is_free() and blinding.shifts(Expression.of(at))
+      or 0)
   end
-  local offset = functions.sum(standardised.weights(points) * (points:column "modulus" - moduli(z, points:column "z_hel")))
+  local offset = functions.sum(standardised.weights(points) * (points:column "modulus" - moduli(z,
+    points:column "z_hel")))
   return band.layers(fit, grid, moduli(grid, grid) + offset - reference(grid, grid), "plot.hubble")
 end
 

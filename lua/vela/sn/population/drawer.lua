@@ -53,8 +53,9 @@ function Drawer.new(mixture, evaluate, random)
     for key, value in pairs(values) do evaluated[key] = evaluate(value) end
     return evaluated
   end
+  mixture.factor_of_errors = mixture.factor_of_errors or measurements.cholesky(mixture.data)
   return setmetatable({ mixture = mixture, random = random, components = evaluate_components(mixture, evaluate),
-    factor = measurements.cholesky(mixture.data), variance = evaluate(mixture.distances.variance - mixture.included),
+    factor = mixture.factor_of_errors, variance = evaluate(mixture.distances.variance - mixture.included),
     shifts = each(mixture.shifts), ranges = { x1 = cuts.x1 and each(cuts.x1), c = cuts.c and each(cuts.c) },
     limit = cuts.magnitude and each(cuts.magnitude) }, Drawer)
 end
@@ -63,7 +64,8 @@ end
 ---@return vela.Lot
 function Drawer:lot(row)
   local random = self.random
-  local lot, left = { random:normal(), random:normal() }, random:uniform()
+  local lot, left = { random:normal(), random:normal(), 0, 0, 0, 0, 0, 0, population = false, E = 0 },
+    random:uniform()
   for _, component in ipairs(self.components) do
     lot.population, left = component, left - component.weight(row)
     if left < 0 then break end

@@ -9,17 +9,15 @@ local measurements = { COLUMNS = { "mB", "x1", "c", "var_mB", "var_x1", "var_c",
 
 ---@param data vela.Table
 ---@return fun(i: integer): number, number, number, number, number, number factor
----of a row's covariance in (x1, c, mB): the rows of a lower triangle, NaN or zero at its end if there is none
+---of a row's covariance in (x1, c, mB): the rows of a lower triangle, nil or zero at its end if there is none
 function measurements.cholesky(data)
-  local var_m, var_x, var_c = data:column "var_mB", data:column "var_x1", data:column "var_c"
-  local cov_mx, cov_mc, cov_xc = data:column "cov_mB_x1", data:column "cov_mB_c", data:column "cov_x1_c"
-  return function(i)
-    local xx = math.sqrt(var_x[i])
-    local cx, mx = cov_xc[i] / xx, cov_mx[i] / xx
-    local cc = math.sqrt(var_c[i] - cx * cx)
-    local mc = (cov_mc[i] - cx * mx) / cc
-    return xx, cx, cc, mx, mc, math.sqrt(var_m[i] - mx * mx - mc * mc)
-  end
+  local xx = data:column "var_x1" ^ 0.5
+  local cx, mx = data:column "cov_x1_c" / xx, data:column "cov_mB_x1" / xx
+  local cc = (data:column "var_c" - cx * cx) ^ 0.5
+  local mc = (data:column "cov_mB_c" - cx * mx) / cc
+  local mm = (data:column "var_mB" - mx * mx - mc * mc) ^ 0.5
+  local a, b, c, d, e, f = xx:list(), cx:list(), cc:list(), mx:list(), mc:list(), mm:list()
+  return function(i) return a[i], b[i], c[i], d[i], e[i], f[i] end
 end
 
 ---@param data any
@@ -45,7 +43,7 @@ function measurements.check_covariances(data, included)
   local factor, excess = measurements.cholesky(data), compile.by_row(compile.evaluate(included))
   for i = 1, #data do
     local last = select(6, factor(i))
-    if last ~= last or last == 0 then
+    if not last or last == 0 then
       fail("the covariance of mB, x1 and c of %s is not positive definite", binding.row_name(data, i))
     elseif last ^ 2 <= excess(i) then
       fail("var_mB of %s is too small to hold the scatter, lensing and velocities that its catalogue puts in it; if "

@@ -41,6 +41,7 @@ local OBSERVABLES = { "mB", "x1", "c" }
 ---@field limits vela.Limit[]
 ---@field distances vela.Distances
 ---@field scale vela.Scale
+---@field factor_of_errors? function as `measurements.cholesky` gives it, once a mock needs it
 ---@field order integer[]|integer for the density, by colour: neighbours then need about as many nodes as each other
 local Mixture = {}
 Mixture.__index = Mixture
@@ -117,7 +118,8 @@ end
 ---@param fraction vela.Value of the selected sample
 ---@param population vela.Population
 function Mixture:add_outliers(fraction, population)
-  local own, cuts = setmetatable({ components = {}, outliers = false, order = #self.data }, { __index = self }), self.cuts or {}
+  local own, cuts = setmetatable({ components = {}, outliers = false, order = #self.data }, { __index = self }),
+    self.cuts or {}
   own.cuts = (cuts.c or cuts.x1) and { c = cuts.c, x1 = cuts.x1 } or false
   own:_add(1, population)
   self.outliers = { fraction = self.bind(fraction, "the fraction of outliers"), mixture = own }

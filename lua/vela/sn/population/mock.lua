@@ -20,12 +20,14 @@ local function mock(mixture, evaluate, random, template, rows, moduli)
   local ordinary = Drawer.new(mixture, evaluate, random)
   local outlier = outliers and Drawer.new(outliers.mixture, evaluate, random)
   local fraction = evaluate(outliers and outliers.fraction or 0)
-  local drawn = { mB = {}, x1 = {}, c = {}, true_population = {}, true_X1 = {}, true_c_int = {}, true_E = {} }
+  local mB, x1, c, population, X1, c_int, E = {}, {}, {}, {}, {}, {}, {}
   for i, row in ipairs(rows) do
     local drawer = outlier and random:uniform() < fraction(row) and outlier or ordinary
     local sn = drawer:selected(row, moduli and moduli[i] or modulus(row))
-    for name, values in pairs(drawn) do values[i] = sn[name] end
+    mB[i], x1[i], c[i] = sn.mB, sn.x1, sn.c
+    population[i], X1[i], c_int[i], E[i] = sn.true_population, sn.true_X1, sn.true_c_int, sn.true_E
   end
+  local drawn = { mB = mB, x1 = x1, c = c, true_population = population, true_X1 = X1, true_c_int = c_int, true_E = E }
   local wanted = list.positions(list.join(KEPT, measurements.COLUMNS, list.keys(mixture.columns)))
   local kept = list.filter(template:names(), function(name) return wanted[name] end)
   local result = template:select(kept):with(drawn):with_meta { nature = known.of_mock(mixture) }

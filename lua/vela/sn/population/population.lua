@@ -112,7 +112,7 @@ end
 ---@param name string
 ---@param slots? vela.Slots
 ---@return vela.Population
-function Population:with(name, slots) return make(name, slots, self) end
+function Population:with(name, slots) return (make(name, slots, self)) end
 
 ---@param slots table a population, or its slots bound to a table
 ---@return vela.Slot[] slots those that are not empty

@@ -1,5 +1,5 @@
 -- How much do the fast decliners matter to H0? A ratio of two fits answers that while H0 itself stays hidden:
---   VELA_BLIND='any words' vela examples/blinding.lua
+--   VELA_BLIND='any words' vela examples/checks/blinding.lua
 local vela = require "vela"
 local paper = require "lib.two_population"
 
