@@ -8,8 +8,8 @@ local cal = sne:where(function(sn) return sn.calibrator end)
 local flow = sne:where(function(sn) return not sn.calibrator and sn.z > 0.015 and sn.z < 0.15 end)
   :without { "2010ai", "2009dc", "2007ci", "1998ab", "2006cz" }
 
--- Towards r = 0 the young population empties and its parameters roam, so the prior stops at 0.3. It shapes the flow's
--- r.
+-- Towards r = 0 the young population empties and its parameters roam, so the prior stops at 0.3.
+-- That bound shapes the r of the flow alone.
 local f_low, r = parameter("f_low", uniform(0, 1)), parameter("r", uniform(0.3, 1))
 local old, young = vela.population("old", { X1 = uniform(-3, 0) }), vela.population("young", { X1 = uniform(0, 3) })
 local old_high = old:with("old_high", { X1 = young.X1, sigma_X1 = young.sigma_X1 })
@@ -17,8 +17,7 @@ local mixture = { { f_low, old }, { (1 - f_low) * r, young }, { (1 - f_low) * (1
 
 local function fit(H0, calibrators)
   return vela.model { vela.likelihood.hubble_flow { data = flow, H0 = H0, mixture = mixture, plain = true },
-    calibrators,
-    derived = { f_old = f_low + (1 - f_low) * (1 - r) } }:sample()
+    calibrators, derived = { f_old = f_low + (1 - f_low) * (1 - r) } }:sample()
 end
 local alone = fit(70)
 local joint = fit(parameter("H0", uniform(50, 100)), vela.likelihood.calibrators { data = cal,

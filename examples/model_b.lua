@@ -28,5 +28,4 @@ print(fit)
 print(vela.tabulate { { "vela", fit }, { "Table 2", { H0 = "70.59 ± 1.15", ["young.R_B"] = "4.22 ± 0.52",
   ["young.sigma_R_B"] = "0.91 ± 0.30", ["young.sigma_M_B"] = "0.060 ± 0.015", ["young.tau"] = "0.051 ± 0.010",
   ["cal.sigma_M_B"] = "< 0.038", ["cal.tau"] = "0.101 ± 0.039", ["cal.E"] = "0.071 ± 0.015" } } })
-print(("The paper's limit is at 68 %%, where vela has cal.sigma_M_B < %.3f."):format(fit:quantile("cal.sigma_M_B",
-  0.68)))
+print(("At the paper's 68 %%, cal.sigma_M_B < %.3f."):format(fit:quantile("cal.sigma_M_B", 0.68)))

@@ -34,4 +34,4 @@ print(vela.tabulate {
     ["young.sigma_R_B"] = "0.91 ± 0.31", ["young.sigma_M_B"] = "0.060 ± 0.015", ["young.tau"] = "0.051 ± 0.010",
     ["cal.sigma_M_B"] = "< 0.036", ["cal.tau"] = "0.120 ± 0.043" } },
 })
-print(("The paper's limit is at 68 %%, where vela has cal.sigma_M_B < %.3f."):format(b:quantile("cal.sigma_M_B", 0.68)))
+print(("At the paper's 68 %%, cal.sigma_M_B < %.3f."):format(b:quantile("cal.sigma_M_B", 0.68)))

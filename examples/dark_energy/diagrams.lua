@@ -11,8 +11,8 @@ for _, label in ipairs(arg[1] and arg or { "union3", "pantheon_plus", "des_dovek
   local function fit(cosmology)
     return vela.model { vela.likelihood.distances { data = diagram, cosmology = cosmology } }:sample()
   end
-  local lcdm, wcdm = fit(vela.cosmology.flat_lcdm { Omega_m = Omega_m }), fit(vela.cosmology.wcdm { Omega_m = Omega_m,
-    w = w })
+  local lcdm = fit(vela.cosmology.flat_lcdm { Omega_m = Omega_m })
+  local wcdm = fit(vela.cosmology.wcdm { Omega_m = Omega_m, w = w })
   fits[#fits + 1], fits[#fits + 2] = { label .. ", ΛCDM", lcdm }, { label .. ", wCDM", wcdm }
   contours[#contours + 1] = { label, wcdm }
   vela.plot.hubble(wcdm):save(name .. "_hubble.png")

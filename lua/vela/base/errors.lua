@@ -33,8 +33,8 @@ end
 ---@return boolean whether that is the user's own script, or the prompt
 function errors.is_users(level)
   local source = (debug.getinfo(level + 1, "S") or {}).source
-  return source == "=prompt" or source == "=(command line)" or source == "=stdin" or source == "@"
-    .. (settings.script or "")
+  return source == "=prompt" or source == "=(command line)" or source == "=stdin"
+    or source == "@" .. (settings.script or "")
 end
 
 ---A method that ends in a tail call leaves no frame to look at, so such calls stand in brackets.

@@ -76,8 +76,7 @@ local function height_of(entry, other)
 end
 
 ---The significance of what a model gains over a special case of it, such as w0waCDM over ΛCDM. It finds the best fit of
----each. Give two fits or models of the same data, the simpler first; or a fall in χ², and the number of parameters
----added.
+---each. Give two fits or models of the same data, the simpler first; or a fall in χ², and the parameters added.
 ---@param simpler vela.Fit|vela.Model|number
 ---@param fuller vela.Fit|vela.Model|integer
 ---@return vela.Significance

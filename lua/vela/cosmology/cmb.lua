@@ -13,8 +13,7 @@ local scale = require "vela.cosmology.scale"
 local vector = require "vela.model.vector"
 
 -- θ*, ω_b and ω_bc, from the DESI Collaboration's "DESI DR2 Results II: Measurements of Baryon Acoustic Oscillations
--- and
--- Cosmological Constraints", after Lemos & Lewis, "CMB constraints on the early universe independent of late time
+-- and Cosmological Constraints", after Lemos & Lewis, "CMB constraints on the early universe independent of late time
 -- cosmology".
 local NAMES, MEANS = { "theta_star", "omega_b", "omega_bc" }, { 0.01041027, 0.02223208, 0.14207901 }
 local COVARIANCE = {

@@ -43,9 +43,8 @@ function ColourBar:_draw(pen, box)
   pen:_write("set colorbox vertical user origin %s size %s noborder", pen:_at(left, box.bottom),
     pen:_at(WIDTH, box.top - box.bottom))
   if not self.label then return end
-  pen:_words(self.label, pen:_at(box.right + self.offset + ColourBar.ROOM - style.LINE_HEIGHT / 2,
-    (box.bottom + box.top) / 2),
-    { align = "centre", rotate = 90 })
+  local x = box.right + self.offset + ColourBar.ROOM - style.LINE_HEIGHT / 2
+  pen:_words(self.label, pen:_at(x, (box.bottom + box.top) / 2), { align = "centre", rotate = 90 })
 end
 
 return ColourBar

@@ -68,8 +68,8 @@ function gnuplot.script(plot, format)
   if style.choice(format, Device.FORMATS, "format") then
     return fitting(script_for(plot, Device.FORMATS[format](figure.sheet(plot))))
   end
-  local blocks, window, characters = { names = {} }, Device._window(figure.sheet(plot)), text_device(plot, 80, 26,
-    false)
+  local blocks, window = { names = {} }, Device._window(figure.sheet(plot))
+  local characters = text_device(plot, 80, 26, false)
   local drawing = fitting(figure.commands(plot, window, blocks))
   local fallback = figure.commands(plot, characters, blocks)
     or "print 'gnuplot has no window, and this plot is too large for text: use plot:script \"png\"'"

@@ -12,8 +12,7 @@ local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 
 ---@class vela.PairOptions
----@field [integer] { [1]: vela.Text, [2]: vela.Fit|vela.Table, colour: string? } a label and a fit; the first is at the
----back
+---@field [integer] { [1]: vela.Text, [2]: vela.Fit|vela.Table, colour: string? } each label and fit, back to front
 ---@field truths? table<string, number> values to rule across the plot, by name
 ---@field levels? number[] the fraction of the draws inside each contour; 0.68 and 0.95 by default
 ---@field title? vela.Text

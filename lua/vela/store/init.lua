@@ -50,8 +50,8 @@ end
 
 ---@class vela.TabulateOptions
 ---@field [integer] { [1]: string, [2]: vela.Fit|table } each column's label, and its fit or published values. Those are
----given by name, each as `{ value, error }`, `{ value, above, below }`, a number, or text such as "70.50 ± 1.10" or "<
----0.04"
+---given by name, each as `{ value, error }`, `{ value, above, below }`, a number, or text such as "70.50 ± 1.10"
+---or "< 0.04"
 ---@field names? string[] the rows; by default those with a published value, or else all but host moduli and long
 ---vectors
 ---@field interval? "sd"|"percentiles" mean ± sd, the default; or the median and the 16th and 84th percentiles

@@ -39,8 +39,8 @@ local function published_cell(given, what)
   local figures = type(given) == "table" and not getmetatable(given) and given or { given }
   if #figures < 1 or #figures > 3 then fail("%s is given as { value, error }, or { value, above, below }", what) end
   return list.map(figures, function(figure, i)
-    return ("%.10g"):format(i > 1 and math.abs(check.number(figure, "an error in " .. what)) or check.number(figure,
-      what))
+    check.number(figure, i > 1 and "an error in " .. what or what)
+    return ("%.10g"):format(i > 1 and math.abs(figure) or figure)
   end)
 end
 
@@ -120,8 +120,8 @@ function Tabulation._new(options)
     local fit = entry.fit
     self._labels[i], entry.summary = entry.label, fit and fit:summary()
     self.marks = marks.union(self.marks, fit and fit.marks or marks.of_run())
-    local verdict = fit and (not fit:_record().converged and "did not converge" or fit:_record().problems[1]
-      and "has warnings")
+    local record = fit and fit:_record()
+    local verdict = record and (not record.converged and "did not converge" or record.problems[1] and "has warnings")
     if verdict then table.insert(self._notes, ("Fit %s %s."):format(entry.label, verdict)) end
   end
   self._cells = list.map(quantities.names(self._rows), function(name)

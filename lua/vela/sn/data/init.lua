@@ -25,8 +25,7 @@ function data.union3() return require "vela.sn.data.union3"() end
 ---@field systematics? boolean false gives the statistical errors only, and marks every result so
 
 ---A published Hubble diagram with its full covariance, for `vela.likelihood.distances`. It has the columns `z`,
----`z_hel`,
----and `mu` or `m_b_corr`. It is read from VELA_DATA, or else from the cache that `vela fetch NAME` fills.
+---`z_hel`, and `mu` or `m_b_corr`. It is read from VELA_DATA, or else from the cache that `vela fetch NAME` fills.
 ---@param name "union3"|"pantheon_plus"|"des_dovekie" Union3's 22 bins, Pantheon+ beyond z = 0.01, or DES-Dovekie
 ---@param options? vela.HubbleDiagramOptions
 ---@return vela.Table

@@ -52,9 +52,8 @@ function release.with_covariance(data)
     return positions[key] or fail("%s is outside the %d-row block of the covariance that is on this machine; "
       .. "`vela fetch` downloads the whole matrix", key, #covered)
   end)
-  return data:with_covariance(matrix:take(places)):with_meta { sources = list.join(data.meta.sources or {},
-    { source }) },
-    covered:column "CEPH_DIST":take(places)
+  local sources = list.join(data.meta.sources or {}, { source })
+  return data:with_covariance(matrix:take(places)):with_meta { sources = sources }, covered:column "CEPH_DIST":take(places)
 end
 
 return release

@@ -40,7 +40,7 @@ releases.ALL = {
       { name = "STATONLY.npz", blob = "6d8b618da9871e55a05f1bdb84b149b2e0576e0c" } } },
   { name = "desi_dr2", title = "DESI DR2", credit = "DESI Collaboration 2025",
     repository = "CobayaSampler/bao_data", commit = "bb0c1c9009dc76d1391300e169e8df38fd1096db",
-      folder = "/desi_bao_dr2",
+    folder = "/desi_bao_dr2",
     files = { { name = "desi_gaussian_bao_ALL_GCcomb_mean.txt", blob = "8aff444fdb42c0946342aa0011ab287eda097c4c" },
       { name = "desi_gaussian_bao_ALL_GCcomb_cov.txt", blob = "fd8e5697ab61379b07b52efb781ea6713417a4d9" } } },
 }

@@ -15,15 +15,14 @@ local LADDER = diagram.define {
   build = function(options)
     local data = rows.check(options.data, "ladder")
     local bind, by_position = binding.to(data)
-    local M_B, H0 = bind(options.M_B, "M_B of ladder"), options.H0 or Cosmology.of(options.cosmology,
-      "ladder").values.H0
-    H0 = H0 and bind(H0, "H0 of ladder")
+    local given_H0 = options.H0 or Cosmology.of(options.cosmology, "ladder").values.H0
+    local M_B, H0 = bind(options.M_B, "M_B of ladder"), given_H0 and bind(given_H0, "H0 of ladder")
     local rungs = distances(data, options.cosmology, H0, "ladder")
     if #rungs.flow == 0 and H0 and H0.varies then note "this ladder has only calibrators, so it does not measure H0" end
     local factor = diagram.factor { column = "m_b_corr", gaussian = rows.gaussian(data, options.indefinite),
       observed = Expression.of(rows.magnitudes(data)), moduli = rungs.moduli, M_B = M_B }
-    factor.marks, factor.by_position, factor.blinds = marks.union(factor.marks, rungs.marks), by_position,
-      rungs.is_blinded
+    factor.marks = marks.union(factor.marks, rungs.marks)
+    factor.by_position, factor.blinds = by_position, rungs.is_blinded
     factor.state.scale = { standards = { M_B }, [#rungs.calibrators == 0 and "H0" or "anchored_H0"] = H0 }
     return factor
   end,

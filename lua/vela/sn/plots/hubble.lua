@@ -56,11 +56,11 @@ end
 local function band_of(fit, term, points, reference)
   local own, z, grid = Cosmology.of(term.options.cosmology, "the fit"), points:column "z", band.grid(points:column "z")
   local function moduli(at, at_hel)
-    return own:modulus(at, at_hel, 70) + (blinded.is_run() and own:_is_free() and blinding.shifts(Expression.of(at))
-      or 0)
+    local is_shifted = blinded.is_run() and own:_is_free()
+    return own:modulus(at, at_hel, 70) + (is_shifted and blinding.shifts(Expression.of(at)) or 0)
   end
-  local offset = functions.sum(standardised.weights(points) * (points:column "modulus" - moduli(z,
-    points:column "z_hel")))
+  local residuals = points:column "modulus" - moduli(z, points:column "z_hel")
+  local offset = functions.sum(standardised.weights(points) * residuals)
   return band.layers(fit, grid, moduli(grid, grid) + offset - reference(grid, grid), "plot.hubble")
 end
 

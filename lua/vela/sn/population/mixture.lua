@@ -118,8 +118,8 @@ end
 ---@param fraction vela.Value of the selected sample
 ---@param population vela.Population
 function Mixture:add_outliers(fraction, population)
-  local own, cuts = setmetatable({ components = {}, outliers = false, order = #self.data }, { __index = self }),
-    self.cuts or {}
+  local own = setmetatable({ components = {}, outliers = false, order = #self.data }, { __index = self })
+  local cuts = self.cuts or {}
   own.cuts = (cuts.c or cuts.x1) and { c = cuts.c, x1 = cuts.x1 } or false
   own:_add(1, population)
   self.outliers = { fraction = self.bind(fraction, "the fraction of outliers"), mixture = own }
