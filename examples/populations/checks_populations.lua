@@ -13,8 +13,9 @@ local own_old = old:with("old", { alpha = uniform(0, 0.5), beta = uniform(0, 6) 
 local own_young = young:with("young", { alpha = uniform(0, 0.5), beta = uniform(0, 6) })
 local slopes = model(own_old, own_young, { ["Δ alpha"] = own_young.alpha - own_old.alpha,
   ["Δ beta"] = own_young.beta - own_old.beta })
-beside.fit("A slope for each population", slopes:sample(), { { "old.alpha", "" }, { "young.alpha", "" },
-  { "Δ alpha", "consistent with 0" }, { "old.beta", "" }, { "young.beta", "" }, { "Δ beta", "consistent with 0" } })
+print(("A slope for each population\n%s\n"):format(vela.tabulate { { "vela", slopes:sample() },
+  { "paper", { ["Δ alpha"] = "consistent with 0", ["Δ beta"] = "consistent with 0" } },
+  names = { "old.alpha", "young.alpha", "Δ alpha", "old.beta", "young.beta", "Δ beta" } }))
 
 local function sigma(chi2) return ("%.1fσ"):format(vela.significance(chi2, 2).sigma) end
 local apart = model(old, young, { dM = young.M_B - old.M_B, dR = young.R_B - old.R_B })

@@ -27,7 +27,8 @@ for index, survey in ipairs(SURVEYS) do
   local flow = supernovae(index):where(function(sn) return sn.z > 0.015 and sn.z < 0.15 end)
   local function fit(mixture)
     return vela.model(vela.likelihood.hubble_flow { data = flow, H0 = 70, mixture = mixture,
-      plain = settings.simulated }):sample { ess = 400 } -- the stand-in does without its cuts, for speed
+      plain = settings.simulated }) -- the stand-in does without its cuts, for speed
+      :sample { ess = 400, max_draws = 30000 }
   end
   local two = fit { { f_old, old }, { 1 - f_old, young } }
   print(("%s, %d supernovae\n%s"):format(survey.name, #flow, two))

@@ -31,10 +31,10 @@ describe("on the Hubble flow", function()
       return posteriors.quietly(models.model { populations = models.appendix_b(least_r) }, { max_draws = 3500 })
     end
     local free, bounded = fit(0), fit(0.3)
-    assert.is_false(free.converged)
-    assert.matches("^Not converged.*R%-hat", free.problems[1])
-    assert.is_true(free:summary().r.ess_bulk < 1000)
+    -- At about one seed in six the free chains agree, and have half the true weight below r = 0.3.
+    assert.matches("The population young nearly empties", table.concat(free.problems))
     assert.is_true(bounded.converged)
+    assert.is_nil(table.concat(bounded.problems):find "empties")
     assert.matches("r presses on its lower bound, 0.3", tostring(bounded):gsub("\n", " "), 1, true)
   end)
 end)

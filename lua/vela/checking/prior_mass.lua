@@ -6,7 +6,7 @@ local list = require "vela.base.list"
 local prior_draws = require "vela.model.prior_draws"
 local random = require "vela.core.random"
 
-local DRAWS, DRAWS_IF_HALVED = 40000, 4000 -- the change on halving is shown to one decimal
+local DRAWS = 40000
 
 local prior_mass = {}
 
@@ -48,10 +48,9 @@ end
 function prior_mass.of(model, halved)
   local involved = prior_mass.involved(model)
   if not next(involved) then return 0, 0 end
-  local count = halved and DRAWS_IF_HALVED or DRAWS
-  local _, weights = prior_draws.weighted(model, count, random.new(1), { only = involved, halved = halved })
+  local _, weights = prior_draws.weighted(model, DRAWS, random.new(1), { only = involved, halved = halved })
   local masses = column.new(weights)
-  return math.log(masses:mean()), masses:sd() / masses:mean() / math.sqrt(count)
+  return math.log(masses:mean()), masses:sd() / masses:mean() / math.sqrt(DRAWS)
 end
 
 return prior_mass

@@ -24,8 +24,11 @@ local function review(model, columns)
     local program = model:_compile { value }
     return list.map(inputs, function(input) return program:run(input)[1] end)
   end
+  local function at_every_draw(scalar)
+    return model:_compile { scalar }:map(table.move(columns, 1, model.dimension, 1, {}))[1]
+  end
   return list.flatten(list.map(model.terms, function(term)
-    return term.kind.review and not interrupt.pending() and term.kind.review(term, at_draws) or {}
+    return term.kind.review and not interrupt.pending() and term.kind.review(term, at_draws, at_every_draw) or {}
   end))
 end
 

@@ -50,7 +50,8 @@ local weights = require "vela.table.weights"
 ---@field mock? fun(term: vela.Term, evaluate: vela.Evaluate, random: vela.core.Random, template: vela.Table,
 ---rows: integer[]): vela.Table? draws the observables of `template`, which is made of those rows of its table
 ---@field selected? fun(term: vela.Term): vela.Expression? ln of each unit's chance of being in the sample
----@field review? fun(term: vela.Term, at_draws: fun(value: vela.Value): any[]): string[] what is wrong with a fit
+---@field review? fun(term: vela.Term, at_draws: function, at_every_draw: function): string[] what is wrong with a fit.
+---The first function gives a list of a value at a few draws, and the second a column of a scalar at them all
 ---@field exchanges? fun(term: vela.Term): vela.Exchange[] the ways in which its parts could trade places
 
 ---One factor of a likelihood, for `vela.model`.

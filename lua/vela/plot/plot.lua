@@ -200,7 +200,8 @@ function Plot:show() require("vela.plot.gnuplot").show(self) end
 ---@return string? problem
 function Plot:save(path)
   local written, problem = require("vela.plot.gnuplot").save(self, path)
-  return written, problem
+  if written then return written end
+  return nil, problem
 end
 
 ---A gnuplot script that holds its own data. Without a format it draws on whatever terminal gnuplot has;

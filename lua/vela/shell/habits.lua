@@ -23,7 +23,7 @@ habits.NAMES = {
 local OPERATORS = { ["!="] = "Lua writes ~= for !=", ["**"] = "Lua writes ^ for **", ["&&"] = "Lua writes `and`",
   ["||"] = "Lua writes `or`", ["+="] = "Lua has no +=: write x = x + 1", ["-="] = "Lua has no -=: write x = x - 1",
   ["*="] = "Lua has no *=: write x = x * 2", ["# "] = "a comment begins with --" }
-local WORDS = { import = "Lua has no import: `vela` is already there, and require \"name\" loads a module",
+local WORDS = { import = "Lua has no import: `vela` is already there, and help \"coming-from\" lists the differences",
   def = "Lua writes function f(x) ... end", lambda = "Lua writes function(x) return ... end",
   elif = "Lua writes elseif" }
 local VALUE_ENDS, BLOCKS = lexer.set ") ] }", lexer.set "if elseif else for while"

@@ -9,6 +9,7 @@ local list = require "vela.base.list"
 local mock = require "vela.sn.population.mock"
 local nuisances = require "vela.sn.population.nuisances"
 local review_edges = require "vela.sn.population.edges"
+local review_emptying = require "vela.sn.population.emptying"
 
 -- Errors in one supernova's ln L. Each reweights a draw by about as much, so these are far below the sampling noise
 -- unless hundreds of supernovae err together.
@@ -77,7 +78,10 @@ local function define(own)
     end,
     mock = function(term, ...) return mock(term.state, ...) end,
     selected = function(term) return term.state.cuts and term.state:selection():each() end,
-    review = function(...) return list.join(review_quadrature(...), review_edges(...)) end,
+    review = function(term, at_draws, at_every_draw)
+      return list.join(review_quadrature(term, at_draws), review_edges(term, at_draws),
+        review_emptying(term, at_every_draw))
+    end,
     exchanges = function(term) return exchanges(term.state.components) end,
   }, own, { options = list.join({ "data", "population", "mixture", "selection", "systematics", "plain" },
     own.options) }))
