@@ -12,7 +12,7 @@ if arg[1] then
   model = model:with_data(model:simulate(values, { size = { size } }))
   local alone, shared = timing.gradient(model, values, 1), timing.gradient(model, values, settings.threads)
   local started = terminal.now()
-  model:sample { max_draws = 50, warmup = 50 }
+  model:sample { max_draws = 50, warmup = 50, may_fail = true }
   return print(("%7d supernovae: %8.1f µs a gradient (%4.1f ns each), %8.1f µs on %d threads; 100 steps of 4 chains "
     .. "%5.1f s, peak %3.0f MB"):format(size, 1e6 * alone, 1e9 * alone / size, 1e6 * shared, settings.threads,
     terminal.now() - started, terminal.peak_memory() / 1e6))

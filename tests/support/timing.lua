@@ -35,9 +35,9 @@ function timing.least_ess(statistics)
 end
 
 -- Wall seconds of a default fit, from the search for the mode to the verdict, and its least ESS.
-function timing.fit(model, seed)
+function timing.fit(model, seed, ess)
   local started = terminal.now()
-  local summary = model:sample { seed = seed }:summary()
+  local summary = model:sample { seed = seed, ess = ess }:summary()
   return terminal.now() - started, timing.least_ess(summary)
 end
 

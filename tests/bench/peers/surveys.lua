@@ -32,8 +32,13 @@ local function dark_energy_run(draws)
 end
 local short, short_ess = dark_energy_run "1000"
 local long, long_ess = dark_energy_run "30000"
-race("w0wa from DESI, the CMB and Union3", dark_energy.model("w0wacdm", "bao+cmb+union3"),
-  (long_ess - short_ess) / (long - short))
+local theirs_warm = (long_ess - short_ess) / (long - short)
+local function w0wa() return dark_energy.model("w0wacdm", "bao+cmb+union3") end
+race("w0wa from DESI, the CMB and Union3, with vela's search and warm-up", w0wa(), theirs_warm)
+short, short_ess = timing.fit(w0wa(), settings.seed)
+long, long_ess = timing.fit(w0wa(), settings.seed, 30000)
+local ours_warm = (long_ess - short_ess) / (long - short)
+compare("the same, with both warmed up", "effective draws a second", ours_warm, theirs_warm, ours_warm / theirs_warm)
 
 local model = union3.model(vela.data.union3(), { c = false })
 local ours, theirs = 1e6 * timing.gradient(model, union3.POINT), tonumber(ask("0", "union3.py", "gradient"):match "%d+")
