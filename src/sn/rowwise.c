@@ -127,18 +127,21 @@ VECTORISED static void add_row_slopes(const struct call *call, const struct oper
     const double *adjoint = call->output.adjoint;
     size_t rows = ((const struct rowwise *)call->data)->options.rows;
     double *sums = input->adjoint, sum = 0;
-    if (call->output.length == 1)
+    if (call->output.length == 1) {
 #pragma omp simd
         for (size_t i = 0; i < rows; i++)
             sums[i] += adjoint[0] * slopes[i];
-    else if (input->length > 1)
+        return;
+    }
+    if (input->length > 1) {
 #pragma omp simd
         for (size_t i = 0; i < rows; i++)
             sums[i] += adjoint[i] == 0 ? 0 : adjoint[i] * slopes[i];
-    else
+        return;
+    }
 #pragma omp simd reduction(+ : sum) simdlen(8)
-        for (size_t i = 0; i < rows; i++)
-            sum += adjoint[i] == 0 ? 0 : adjoint[i] * slopes[i];
+    for (size_t i = 0; i < rows; i++)
+        sum += adjoint[i] == 0 ? 0 : adjoint[i] * slopes[i];
     sums[0] += sum;
 }
 

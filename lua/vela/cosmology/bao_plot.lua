@@ -30,7 +30,7 @@ local function plot_bao(options)
   options = band.options(options, { "cosmology", "r_d" }, "plot.bao")
   local fit = options.fit
   local term = fit and band.term_of(fit, "plot.bao", function(own) return own.kind.name == "bao" end, "bao term")
-  local data = check.instance(options.data or term and term.data, Table, "the data of plot.bao")
+  local data = check.instance(options.data or term and term.data, Table, "the data of plot.bao") --[[@as vela.Table]]
   local cosmology = Cosmology.of(options.cosmology or Cosmology.new("flat_lcdm", PLANCK), "plot.bao")
   local r_d, kinds, z = options.r_d or cosmology.r_d, bao.kinds(data), data:column "z"
   local function expected(at, own_kinds)

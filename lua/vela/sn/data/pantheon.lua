@@ -40,11 +40,12 @@ end
 ---@return vela.Table rows with their part of its covariance
 ---@return vela.Column distances `CEPH_DIST` as released, whose errors that holds
 function release.with_covariance(data)
-  local all, matrix, source = release.rows(), release.covariance()
+  local all = release.rows()
+  local matrix, source = release.covariance()
   local covered = matrix:size() == #all and all
     or all:where(function(row) return row.IS_CALIBRATOR == 1 or row.USED_IN_SH0ES_HF == 1 end)
   if matrix:size() ~= #covered then
-    fail("the covariance in %s has %d rows, but Pantheon+ has %d", source.path, matrix:size(), #all)
+    fail("the covariance in %s has %d rows, but Pantheon+ has %d", assert(source).path, matrix:size(), #all)
   end
   local positions, in_release = list.positions(row_keys(covered)), list.positions(row_keys(all))
   local places = list.map(row_keys(data), function(key)
@@ -53,7 +54,8 @@ function release.with_covariance(data)
       .. "`vela fetch` downloads the whole matrix", key, #covered)
   end)
   local sources = list.join(data.meta.sources or {}, { source })
-  return data:with_covariance(matrix:take(places)):with_meta { sources = sources }, covered:column "CEPH_DIST":take(places)
+  return data:with_covariance(matrix:take(places)):with_meta { sources = sources },
+    covered:column "CEPH_DIST":take(places)
 end
 
 return release

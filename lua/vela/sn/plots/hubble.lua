@@ -61,7 +61,7 @@ local function band_of(fit, term, points, reference)
   end
   local residuals = points:column "modulus" - moduli(z, points:column "z_hel")
   local offset = functions.sum(standardised.weights(points) * residuals)
-  return band.layers(fit, grid, moduli(grid, grid) + offset - reference(grid, grid), "plot.hubble")
+  return band.layers(fit, grid, Expression.of(moduli(grid, grid) + offset - reference(grid, grid)), "plot.hubble")
 end
 
 ---@param points vela.Table
@@ -110,7 +110,8 @@ function hubble.hubble(options)
   local term = fit and band.term_of(fit, "plot.hubble", function(own)
     return own.kind.is_of_supernovae and own.kind.name ~= "calibrators" or options.data and own.options.cosmology
   end, "Hubble flow")
-  local data = check.instance(options.data or term and term.data, Table, "the data of plot.hubble")
+  local data = check.instance(options.data or term and term.data, Table,
+    "the data of plot.hubble") --[[@as vela.Table]]
   local all, formula = standardised.of(data, options, term and term.data == data and term.state.columns or nil)
   local points = drawable(all)
   local cosmology, H0 = Cosmology.of(options.cosmology, "plot.hubble"), check.number(options.H0 or 70, "H0")

@@ -70,7 +70,7 @@ function Drawer:lot(row)
     lot.population, left = component, left - component.weight(row)
     if left < 0 then break end
   end
-  local p = lot.population
+  local p = lot.population --[[@as table]]
   lot[3], lot[4] = random:normal(), random:normal()
   lot.E = p.tau(row) / p.gamma(row) * random:gamma(p.gamma(row))
   lot[5] = random:normal()

@@ -1,5 +1,5 @@
--- As a population empties, its own parameters spread over their priors. Chains seldom find the way into that wide region,
--- so they can agree with one another and still give it too little weight.
+-- As a population empties, its own parameters spread over their priors. Chains seldom find the way into that wide
+-- region, so they can agree with one another and still give it too little weight.
 
 local Expression = require "vela.model.expression"
 local functions = require "vela.model.functions"

@@ -86,7 +86,7 @@ function Mixture.new(options, label, shared, are_calibrators)
   local data = measurements.check(options.data, label)
   local bind, by_position = binding.to(data)
   local self = setmetatable({ data = data, columns = {}, by_position = by_position, nature = known.nature(options),
-    sn = {}, components = {}, order = {}, nuisances = {}, shared = shared or {} }, Mixture)
+    sn = {}, components = {}, nuisances = {}, shared = shared or {} }, Mixture)
   for _, name in ipairs(measurements.COLUMNS) do self.sn[name] = bind(functions.column(name)) end
   function self.bind(value, what)
     for _, name in ipairs(binding.columns_of(Expression.of(value, what))) do
@@ -108,9 +108,9 @@ function Mixture.new(options, label, shared, are_calibrators)
   self.cuts, self.limits = selection.bind(options.selection, own_cuts, data, self.bind)
   for _, part in ipairs(parts_of(options, label)) do self:_add(part[1], part[2]) end
 
-  local colours = data:column("c"):list()
-  for i = 1, #data do self.order[i] = i end
-  table.sort(self.order, function(i, j) return colours[i] < colours[j] or colours[i] == colours[j] and i < j end)
+  local colours, order = data:column("c"):list(), list.numbers(#data)
+  table.sort(order, function(i, j) return colours[i] < colours[j] or colours[i] == colours[j] and i < j end)
+  self.order = order
   return self
 end
 
