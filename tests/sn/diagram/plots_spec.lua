@@ -46,6 +46,18 @@ describe("the plots of dark energy", function()
     assert.matches("\n3 7%.?0*\n", script)
   end)
 
+  it("draw the light curves of a fit of populations, and the rows of a ladder", function()
+    local result = support.run { "--quiet", "--simulated", "-e", [[
+      local paper, uniform = require "lib.two_population", vela.prior.uniform
+      local ladder = vela.likelihood.ladder { data = vela.data.pantheon_plus():ladder(),
+        M_B = vela.parameter("M_B", uniform(-21, -18)), H0 = vela.parameter("H0", uniform(50, 100)) }
+      for _, model in ipairs { paper.model { cal = paper.A() }, vela.model { ladder } } do
+        local script = vela.plot.hubble(model:sample { ess = 200 }):script()
+        print(script:find "0%.14" ~= nil and script:find "calibrators" == nil, script:find "calibrators" ~= nil)
+      end]] }
+    assert.equal("true\tfalse\nfalse\ttrue\n", result.out, result.err)
+  end)
+
   it("name what they lack", function()
     local fit = vela.model { parameters = { vela.parameter("w0", vela.prior.normal(0, 1)) } }:sample { ess = 100 }
     support.fails(function() vela.plot.bao(fit) end, "has no bao term")

@@ -112,7 +112,8 @@ function hubble.hubble(options)
   end, "Hubble flow")
   local data = check.instance(options.data or term and term.data, Table,
     "the data of plot.hubble") --[[@as vela.Table]]
-  local all, formula = standardised.of(data, options, term and term.data == data and term.state.columns or nil)
+  local found = term and term.kind.name == "distances" and term.data == data and term.state.columns or nil
+  local all, formula = standardised.of(data, options, found)
   local points = drawable(all)
   local cosmology, H0 = Cosmology.of(options.cosmology, "plot.hubble"), check.number(options.H0 or 70, "H0")
   local function reference(z, z_hel)
