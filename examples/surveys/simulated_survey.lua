@@ -27,7 +27,7 @@ end
 local fit = vela.model(terms):sample { ess = 400 }
 print(("%s\n%s\n"):format(fit, fit:posterior_predictive { mocks = 100 }))
 
--- The simulation's stated errors of colour are about twice its real scatter, which biases beta.
+-- The simulation's stated errors of colour are about twice its real scatter, which may bias beta.
 for _, truth in ipairs(truths) do
   local found = fit:summary()[truth[1]]
   print(("%-12s %6.3f ± %.3f, truly %.3f"):format(truth[1], found.mean, found.sd, truth[2]))
