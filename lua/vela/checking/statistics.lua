@@ -17,7 +17,10 @@ local function scores(values) return (values - values:mean()) / values:sd() end
 local SHAPES = {
   { "mean", function(values) return values:mean() end },
   { "sd", function(values) return values:sd() end },
-  { "skewness", function(values) return (scores(values) ^ 2 * scores(values)):mean() end },
+  { "skewness", function(values)
+    local own = scores(values)
+    return (own ^ 2 * own):mean()
+  end },
   { "kurtosis", function(values) return ((scores(values) ^ 2) ^ 2):mean() end },
 }
 

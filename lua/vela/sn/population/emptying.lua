@@ -24,9 +24,10 @@ end
 ---@return string[] problems
 local function review_emptying(term, at_every_draw)
   local problems, all = {}, term.state.components
+  local total = parameters_of(all)
   for _, component in ipairs(all) do
     local weight, others = component.weight, list.filter(all, function(other) return other ~= component end)
-    local has_own_parameters = parameters_of(others) < parameters_of(all)
+    local has_own_parameters = parameters_of(others) < total
     local shares = weight.varies and has_own_parameters and at_every_draw(functions.sum(weight) / weight.length)
     if shares and shares:min() < NEARLY_EMPTY * shares:mean() then
       problems[#problems + 1] = ("The population %s nearly empties: its share is %.2g on average, but falls to %.2g. "
