@@ -3,7 +3,7 @@ local layout = require "vela.base.layout"
 local marks = require "vela.base.marks"
 
 -- A published value beside a blinded one would give the offset away.
-local beside = { is_blinded = require("vela.model.blinded").is_run() }
+local beside = { is_blinded = marks.has(marks.of_run(), marks.BLINDED) }
 
 function beside.published(text) return beside.is_blinded and "hidden" or text end
 

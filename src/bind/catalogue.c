@@ -1,8 +1,8 @@
-/* From rows to supernovae: aliases, repairs and merges. */
+/* From rows to supernovae: neighbours, repairs and merges. */
 #include "bind/bind.h"
 #include "bind/column.h"
-#include "sn/aliases.h"
 #include "sn/merge.h"
+#include "sn/neighbours.h"
 
 /* A measurement is nine columns: three values, then these entries of the covariance. */
 enum { FIELDS = 9 };
@@ -15,25 +15,26 @@ static const double *check_rows(lua_State *L, int index, size_t rows) {
     return values;
 }
 
-static int coincident(lua_State *L) {
-    struct alias_tolerance tolerance = {luaL_checknumber(L, 5), luaL_checknumber(L, 6),
-                                        luaL_checknumber(L, 7)};
-    struct sightings rows;
-    rows.ra = bind_check_numbers(L, 1, &rows.count);
-    rows.dec = check_rows(L, 2, rows.count);
-    rows.peak = check_rows(L, 3, rows.count);
-    rows.z = check_rows(L, 4, rows.count);
-    size_t *first = lua_newuserdatauv(L, rows.count * sizeof *first, 0), crowded;
-    if (!aliases_find(rows, tolerance, first, &crowded))
-        return luaL_error(L, "not enough memory");
+static int neighbours(lua_State *L) {
+    size_t rows, most = (size_t)luaL_checkinteger(L, 4);
+    const double *ra = bind_check_numbers(L, 1, &rows), *dec = check_rows(L, 2, rows);
+    double arcseconds = luaL_checknumber(L, 3);
+    struct sky_point *points = lua_newuserdatauv(L, rows * sizeof *points, 0);
+    size_t *found = lua_newuserdatauv(L, most * sizeof *found, 0);
+    size_t count = neighbours_sort(ra, dec, rows, points);
     lua_newtable(L);
-    for (size_t i = 0; i < rows.count; i++)
-        if (first[i] != i) {
-            lua_pushinteger(L, (lua_Integer)first[i] + 1);
-            lua_rawseti(L, -2, (lua_Integer)i + 1);
+    for (size_t own = 0; own < count; own++) {
+        size_t listed = neighbours_of(points, count, own, arcseconds, most, found);
+        if (listed == 0)
+            continue;
+        lua_newtable(L);
+        for (size_t k = 0; k < listed && listed < most; k++) {
+            lua_pushinteger(L, (lua_Integer)found[k] + 1);
+            lua_rawseti(L, -2, (lua_Integer)k + 1);
         }
-    lua_pushinteger(L, (lua_Integer)crowded);
-    return 2;
+        lua_rawseti(L, -2, (lua_Integer)points[own].row + 1);
+    }
+    return 1;
 }
 
 /* Pushes and returns the measurements in the nine columns from stack index 1. */
@@ -130,7 +131,7 @@ static int merge(lua_State *L) {
 
 LUA_MODULE(core, catalogue) {
     static const luaL_Reg functions[] = {
-        {"coincident", coincident}, {"repair", repair}, {"merge", merge}, {NULL, NULL}};
+        {"neighbours", neighbours}, {"repair", repair}, {"merge", merge}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

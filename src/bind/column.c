@@ -66,7 +66,7 @@ struct column *bind_push_column(lua_State *L, enum column_kind kind, size_t leng
     push_metatable(L);
     lua_pop(L, 1);
     size_t size = sizeof(struct column) + column_storage_size(length, text_bytes);
-    struct column *column = bind_push_object(L, size, 0, COLUMN_TYPE);
+    struct column *column = bind_push_object(L, size, 1, COLUMN_TYPE);
     column_init(column, kind, length, column + 1);
     return column;
 }
@@ -200,6 +200,22 @@ static int kind_name(lua_State *L) {
     return 1;
 }
 
+/* The weights of a chain's column are its user value. */
+static int weigh(lua_State *L) {
+    bind_check_column(L, 1);
+    lua_settop(L, 2);
+    lua_setiuservalue(L, 1, 1);
+    return 1;
+}
+
+static int weights(lua_State *L) {
+    if (luaL_testudata(L, 1, COLUMN_TYPE))
+        lua_getiuservalue(L, 1, 1);
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
 static int to_list(lua_State *L) {
     const struct column *column = bind_check_column(L, 1);
     lua_createtable(L, column->length < INT_MAX ? (int)column->length : 0, 0);
@@ -289,9 +305,10 @@ static int unpack(lua_State *L) {
 }
 
 LUA_MODULE(core, column) {
-    static const luaL_Reg functions[] = {{"new", create}, {"kind", kind_name}, {"list", to_list},
-                                         {"take", take},  {"concat", concat},  {"order", order},
-                                         {"pack", pack},  {"unpack", unpack},  {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"new", create},    {"kind", kind_name},  {"list", to_list}, {"take", take},
+        {"concat", concat}, {"order", order},     {"pack", pack},    {"unpack", unpack},
+        {"weigh", weigh},   {"weights", weights}, {NULL, NULL}};
     luaL_newlib(L, functions);
     push_metatable(L);
     lua_setfield(L, -2, "class");

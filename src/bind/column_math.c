@@ -68,35 +68,37 @@ static void set_number(lua_State *L, const char *name, double value) {
     lua_setfield(L, -2, name);
 }
 
-static int totals(lua_State *L) {
-    size_t length, count = 0;
-    const double *values = bind_check_numbers(L, 1, &length);
-    long double sum = 0;
-    double least = INFINITY, most = -INFINITY;
+struct totals {
+    long double sum; /* gsl_stats_mean divides at each value, and makes NaN of an infinity */
+    double least, most;
+    size_t count; /* of the values that are not missing */
+};
+
+static struct totals add_up(const double *values, size_t length) {
+    struct totals found = {0, INFINITY, -INFINITY, 0};
     for (size_t i = 0; i < length; i++) {
         if (isnan(values[i]))
             continue;
-        sum += values[i];
-        least = values[i] < least ? values[i] : least;
-        most = values[i] > most ? values[i] : most;
-        count++;
+        found.sum += values[i];
+        found.least = values[i] < found.least ? values[i] : found.least;
+        found.most = values[i] > found.most ? values[i] : found.most;
+        found.count++;
     }
-    lua_createtable(L, 0, 4);
-    set_number(L, "sum", (double)sum);
-    if (count > 0) {
-        set_number(L, "mean", (double)(sum / count));
-        set_number(L, "min", least);
-        set_number(L, "max", most);
-    }
-    return 1;
+    return found;
 }
 
-/* gsl_stats_mean divides at each value, and makes NaN of an infinity. */
-static double mean_of(const double *values, size_t count) {
-    long double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i];
-    return (double)(sum / count);
+static int totals(lua_State *L) {
+    size_t length;
+    const double *values = bind_check_numbers(L, 1, &length);
+    struct totals found = add_up(values, length);
+    lua_createtable(L, 0, 4);
+    set_number(L, "sum", (double)found.sum);
+    if (found.count > 0) {
+        set_number(L, "mean", (double)(found.sum / found.count));
+        set_number(L, "min", found.least);
+        set_number(L, "max", found.most);
+    }
+    return 1;
 }
 
 static int moments(lua_State *L) {
@@ -105,8 +107,8 @@ static int moments(lua_State *L) {
     size_t count = sample.count;
     lua_createtable(L, 0, 2);
     if (count > 0) {
-        double mean =
-            weights ? gsl_stats_wmean(weights, 1, values, 1, count) : mean_of(values, count);
+        double mean = weights ? gsl_stats_wmean(weights, 1, values, 1, count)
+                              : (double)(add_up(values, count).sum / count);
         set_number(L, "mean", mean);
         if (count > 1)
             set_number(L, "sd",

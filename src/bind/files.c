@@ -23,6 +23,14 @@ static const char *check_path(lua_State *L, int index) {
     return path;
 }
 
+static int stamp(lua_State *L) {
+    struct stat status = {0};
+    stat(luaL_checkstring(L, 1), &status);
+    lua_pushfstring(L, "%I %I %I", (lua_Integer)status.st_ino, (lua_Integer)status.st_size,
+                    (lua_Integer)status.st_mtime);
+    return 1;
+}
+
 static int kind(lua_State *L) {
     struct stat status;
     if (stat(check_path(L, 1), &status) != 0)
@@ -194,9 +202,8 @@ static void define_resource(lua_State *L, const char *type, lua_CFunction closer
 
 LUA_MODULE(core, files) {
     static const luaL_Reg functions[] = {
-        {"kind", kind},       {"list", list},        {"make_folders", make_folders},
-        {"sync", sync_names}, {"write", write_file}, {"lock", lock},
-        {NULL, NULL}};
+        {"kind", kind},       {"stamp", stamp},      {"list", list}, {"make_folders", make_folders},
+        {"sync", sync_names}, {"write", write_file}, {"lock", lock}, {NULL, NULL}};
     define_resource(L, LISTING_TYPE, close_listing);
     define_resource(L, LOCK_TYPE, release);
     luaL_newlib(L, functions);

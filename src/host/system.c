@@ -19,9 +19,32 @@ const char *system_push_root(lua_State *L) {
     return lua_pushstring(L, dirname(dirname(find_executable(L, path))));
 }
 
+/* A C function runs in this very frame, so its errors name it and its caller as before. */
+static int call_observed(lua_State *L) {
+    int count = lua_gettop(L);
+    luaL_checkstack(L, count + 1 + LUA_MINSTACK, NULL);
+    lua_pushvalue(L, lua_upvalueindex(2));
+    for (int i = 1; i <= count; i++)
+        lua_pushvalue(L, i);
+    lua_call(L, count, 0);
+    if (lua_iscfunction(L, lua_upvalueindex(1)))
+        return lua_tocfunction(L, lua_upvalueindex(1))(L);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, count, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+static int observed(lua_State *L) {
+    lua_settop(L, 2);
+    lua_pushcclosure(L, call_observed, 2);
+    return 1;
+}
+
 LUA_MODULE(host, system) {
     char path[PATH_MAX];
-    lua_newtable(L);
+    static const luaL_Reg functions[] = {{"observed", observed}, {NULL, NULL}};
+    luaL_newlib(L, functions);
     lua_pushstring(L, find_executable(L, path));
     lua_setfield(L, -2, "executable");
     lua_pushstring(L, platform_program());

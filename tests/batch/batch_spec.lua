@@ -48,7 +48,7 @@ describe("vela.batch", function()
       local function draw(options) return vela.batch(1, function() return math.random(0) end, options)[1] end
       local first, second, third = draw(), draw(), draw { folder = "kept" }
       assert(first ~= second and second ~= third and first ~= third)
-      assert(draw { seed = 5 } == first and draw { folder = "kept" } == third)
+      assert(draw { seed = 5 } == first and not pcall(draw, { folder = "kept" }))
       local nested = vela.batch(1, function() return { draw(), draw() } end)[1]
       assert(nested[1] ~= nested[2])
       print(second, third, nested[2])]]

@@ -53,7 +53,7 @@ end
 
 local nodes, values = 0, timing.typical(model_a, paper)
 for _, term in ipairs(model_a.terms) do
-  nodes = nodes + model_a:evaluate(term.state:density(0):details().nodes, values):sum()
+  nodes = nodes + model_a:evaluate(term._state:density(0):details().nodes, values):sum()
 end
 local each = tonumber(assert(process.run { settings.root .. "/build/exponentials" }).out)
 print(("model A has %.0f nodes; their exponentials alone take %.1f µs with %s, and its gradient %.1f times that")

@@ -18,7 +18,8 @@ end
 local function report(what, data, mean)
   local model = vela.model { vela.likelihood.normal { data = data, value = column "y", mean = mean,
     sigma = parameter("sigma", prior.uniform(0, 5)) } }
-  print(("%-52s %8.1f µs a gradient"):format(what, 1e6 * timing.gradient(model, model:_values(model:_start()))))
+  local seconds = timing.gradient(model, model.space:values(model.space:start()))
+  print(("%-52s %8.1f µs a gradient"):format(what, 1e6 * seconds))
 end
 
 for _, size in ipairs { { 600, 60 }, { 6000, 600 }, { 60000, 6000 } } do

@@ -1,6 +1,7 @@
 -- The coverage of Ω_m on mocks of Union3, drawn through its systematics, limits, cut and outliers; and of an analysis
 -- that ignores the limits, which must fail. Sampling every mock would take hours. So each is fitted by the peak of its
 -- posterior, and all take their error from the curvature of the first.
+local coordinates = require "support.coordinates"
 local settings = require "vela.base.settings"
 package.path = settings.root .. "/tests/?.lua;" .. package.path
 local column = require "vela.core.column"
@@ -9,7 +10,7 @@ local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
 local prior_draws = require "vela.model.prior_draws"
 local random = require "vela.core.random"
-local significance = require "vela.checking.significance"
+local Calibration = require "vela.checking.calibration"
 local union3 = require "support.union3"
 local vela = require "vela"
 
@@ -29,10 +30,10 @@ end
 
 local function passes(name, analysis)
   local index = list.positions(analysis:__names()).Omega_m
-  local start = analysis:_coordinates(union3.POINT)
-  local guide = core.find(analysis:with_data(mock(0)):_density(true), start, 1e-3, settings.threads).covariance
+  local start = coordinates(analysis, union3.POINT)
+  local guide = core.find(analysis:with_data(mock(0)).space:density(true), start, 1e-3, settings.threads).covariance
   local scores = column.new(vela.batch(MOCKS, function(seed)
-    local density = analysis:with_data(mock(seed)):_density(true)
+    local density = analysis:with_data(mock(seed)).space:density(true)
     local peak = core.scout(density, matrix.from { start }, 1e-3, 1, 500, guide)[1]
     return (peak.coordinates[index] - start[index]) / math.sqrt(guide:get(index, index))
   end))
@@ -40,7 +41,7 @@ local function passes(name, analysis)
   local passed = true
   for _, level in ipairs { { 0.683, 1 }, { 0.954, 2 } } do
     local coverage = scores:map(function(score) return math.abs(score) < level[2] end):mean()
-    passed = passed and significance.of_coverage(coverage, MOCKS, level[1]) > LEAST_CHANCE
+    passed = passed and Calibration._chance_of_coverage(coverage, MOCKS, level[1]) > LEAST_CHANCE
     line[#line + 1] = ("%.0f %% within %d"):format(100 * coverage, level[2])
   end
   print(table.concat(line, ", "), passed and "passed" or "FAILED")

@@ -1,6 +1,6 @@
 local column = require "vela.core.column"
 local random = require "vela.core.random"
-local significance = require "vela.checking.significance"
+local Calibration = require "vela.checking.calibration"
 local support = require "support"
 
 -- Batches fork, so these run in a process of their own. `line(sigma)` is a line with N(0, 1) priors.
@@ -41,10 +41,10 @@ describe("model:calibrate", function()
   it("fails when a mock cannot be fitted, however the others fare", function()
     local out = run [[
       local model = line(1)
-      local kind = model.terms[1].kind
-      local mock = kind.mock
-      kind.mock = function(term, evaluate, ...)
-        return evaluate(a)(1) < 1 and mock(term, evaluate, ...) or error "no such sample"
+      local kind = model.terms[1]._kind
+      local draw = kind.mock
+      kind.mock = function(state, mock)
+        return mock.evaluate(a)(1) < 1 and draw(state, mock) or error "no such sample"
       end
       local result = model:calibrate { mocks = 20, sample = quick }
       print(result, result.passed)]]
@@ -93,14 +93,14 @@ describe("the tests of a calibration", function()
     for i = 1, 2000 do
       local ranks = {}
       for j = 1, 100 do ranks[j] = stream:uniform() end
-      chances[i] = significance.of_ranks(column.new(ranks))
+      chances[i] = Calibration._chance_of_ranks(column.new(ranks))
     end
     support.near(0.05, column.new(chances):quantile(0.05), 0.02)
     support.near(0.5, column.new(chances):median(), 0.05)
   end)
 
   it("give the binomial chance of a coverage", function()
-    support.near(2 * (1 + 10 + 45) / 1024, significance.of_coverage(0.2, 10, 0.5), 1e-12)
-    support.near(2 * 0.95 ^ 200, significance.of_coverage(1, 200, 0.95), 1e-12)
+    support.near(2 * (1 + 10 + 45) / 1024, Calibration._chance_of_coverage(0.2, 10, 0.5), 1e-12)
+    support.near(2 * 0.95 ^ 200, Calibration._chance_of_coverage(1, 200, 0.95), 1e-12)
   end)
 end)

@@ -29,7 +29,7 @@ for _, method in ipairs { "nuts", "ensemble" } do
       local plan = { method = method, seed = 5, chains = 3, warmup = 30, max_depth = 10, target_accept = 0.8 }
       local function started()
         local run = Run.new(model, plan)
-        local peak = core.find(model:_density(true), model:_start(), 1e-3, 1)
+        local peak = core.find(model.space:density(true), model.space:start(), 1e-3, 1)
         run.sampler:start(peak.coordinates, peak.covariance)
         return run.sampler
       end

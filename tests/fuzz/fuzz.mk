@@ -7,7 +7,7 @@ fuzz-fits: FUZZ_BYTES := 11520
 FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv vizier ipac cds numpy fits covariance packed)
 FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c src/platform/*.c) \
   $(patsubst %,src/%.c,host/blas host/system host/terminal model/product model/quadratic model/symmetric) \
-  $(patsubst %,src/sn/%.c,aliases measurement merge) \
+  $(patsubst %,src/sn/%.c,neighbours measurement merge) \
   $(patsubst %,src/bind/%.c,catalogue column column_math digest files fits json linalg matrix node numpy records source \
     spelling zip)
 

@@ -9,6 +9,7 @@ local matrices = require "vela.core.matrix"
 local tables = { data = { read = require("vela.table.read").read,
   read_covariance = require("vela.table.covariance").read } }
 local save = require("vela.table.write").save
+require "vela.sn.vocabulary"
 require "vela.table.cut"
 require "vela.table.reshape"
 

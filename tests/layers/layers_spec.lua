@@ -4,8 +4,12 @@ local support = require "support"
 
 -- From the bottom up. The C modules, vela.core and vela.host, lie under all.
 local LAYERS = list.positions { "base", "table", "model", "fit", "plot", "store", "batch", "checking", "cosmology",
-  "sn",
-  "methods", "init", "shell" }
+  "sn", "methods", "init", "shell" }
+
+-- Whole words, in lower case, and parts of words.
+local ASTRONOMY = list.positions { "h0", "m_b", "r_b", "mb", "zhd", "zcmb", "cid", "snid", "pkmjd", "ra", "dec",
+  "host", "hosts", "sne", "mixture", "modulus", "moduli" }
+local STEMS = { "supernova", "redshift", "cepheid", "calibrator", "pantheon", "hubble", "omega_", "_mb", "mu_" }
 
 local sources = {}
 for path in io.popen(("cd %s/lua/vela && find . -name '*.lua'"):format(support.quote(support.root))):lines() do
@@ -23,9 +27,11 @@ local function breaches(find, files)
   return found
 end
 
+local function without_comments(text) return (text:gsub("%-%-[^\n]*", "")) end
+
 local function upward_requires(path, text)
   local found = {}
-  for argument in text:gsub("%-%-[^\n]*", ""):gmatch "%f[%w_:]require%f[^%w_]%s*%(?%s*([^\n]*)" do
+  for argument in without_comments(text):gmatch "%f[%w_:]require%f[^%w_]%s*%(?%s*([^\n]*)" do
     local name = argument:match '^"([^"]*)"'
     local area = name and (name == "vela" and "init" or name:match "^vela%.(%a+)")
     if area ~= "core" and area ~= "host" and (LAYERS[area] or math.huge) > layer_of(path) then
@@ -35,22 +41,36 @@ local function upward_requires(path, text)
   return found
 end
 
--- Strings and comments may speak of supernovae; the code may not.
+-- Comments may speak of supernovae; the code and its strings may not.
 local function astronomy(path, text)
   local found = {}
-  if layer_of(path) >= LAYERS.cosmology or path == "base/symbols.lua" then return found end
-  for word in text:gsub('"[^"\n]*"', ""):gsub("'[^'\n]*'", ""):gsub("%-%-[^\n]*", ""):gmatch "[%a_][%w_]*" do
-    if word:find "^H0$" or word:find "^M_B$" or word:find "hosts?$" or word:find "supernova" or word:find "mixture" then
+  if layer_of(path) >= LAYERS.cosmology then return found end
+  for word in without_comments(text):gsub('"vela%.host%.', ""):gmatch "[%a_][%w_]*" do
+    local lower = word:lower()
+    if ASTRONOMY[lower] or list.find(STEMS, function(stem) return lower:find(stem, 1, true) end) then
       found[#found + 1] = word
     end
   end
   return found
 end
 
--- A term's state belongs to the files that define its kind.
-local function insides_of_terms(path, text)
-  local is_owner = layer_of(path) >= LAYERS.cosmology or path == "model/likelihoods.lua" or path == "model/gaussian.lua"
-  return { not is_owner and text:match "term%.state" or nil }
+-- The members whose names start with one underscore, and that a file in model/ defines.
+local PRIVATE = {}
+for path, text in pairs(sources) do
+  for _, definition in ipairs { "function [%w_]+[.:](_%a[%w_]*)", "[^%w_](_%a[%w_]*) = " } do
+    for member in without_comments(text):gmatch(definition) do
+      PRIVATE[member] = PRIVATE[member] or path:find "^model/"
+    end
+  end
+end
+
+local function insides_of_model(path, text)
+  local found = {}
+  if layer_of(path) == LAYERS.model then return found end
+  for member in without_comments(text):gmatch "[.:\"](_%a[%w_]*)" do
+    if PRIVATE[member] then found[#found + 1] = member end
+  end
+  return found
 end
 
 describe("the layers", function()
@@ -61,13 +81,14 @@ describe("the layers", function()
 
   it("know no astronomy below cosmology", function() assert.same({}, breaches(astronomy, sources)) end)
 
-  it("leave a term's state to its kind", function() assert.same({}, breaches(insides_of_terms, sources)) end)
+  it("leave the private members of model/ to it", function() assert.same({}, breaches(insides_of_model, sources)) end)
 
   it("would be found in breach", function()
-    local bad = { ["fit/a.lua"] = 's = require "vela.store.x"\nrequire("vela")\nrequire(name)\nterm.state.H0 = 1' }
+    local bad = { ["fit/a.lua"] = 's = require "vela.store.x"\nrequire("vela")\nrequire(name)\nterm._state.H0 = "zHD"',
+      ["sn/b.lua"] = "return term._kind" }
     assert.same({ "fit/a.lua: vela.store.x", "fit/a.lua: vela", "fit/a.lua: name)" }, breaches(upward_requires, bad))
-    assert.same({ "fit/a.lua: H0" }, breaches(astronomy, bad))
-    assert.same({ "fit/a.lua: term.state" }, breaches(insides_of_terms, bad))
+    assert.same({ "fit/a.lua: H0", "fit/a.lua: zHD" }, breaches(astronomy, bad))
+    assert.same({ "fit/a.lua: _state", "sn/b.lua: _kind" }, breaches(insides_of_model, bad))
   end)
 
   it("list every method of a table, a model and a fit in one file each", function()

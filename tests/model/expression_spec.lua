@@ -1,3 +1,4 @@
+local coordinates = require "support.coordinates"
 local Expression = require "vela.model.expression"
 local assert_gradient = require "support.gradient"
 local interval = require "vela.model.interval"
@@ -51,7 +52,7 @@ describe("expressions", function()
         expected = expected + ((row.t - value) / 2) ^ 2
       end
       support.near(expected, model:chi2(values), 1e-12 * (1 + expected))
-      assert_gradient(model, model:_coordinates(values), 1e-5, 1e-6)
+      assert_gradient(model, coordinates(model, values), 1e-5, 1e-6)
     end
   end)
 
@@ -59,7 +60,7 @@ describe("expressions", function()
     local x = parameter("x", uniform(0.5, 1))
     local model = vela.model { vela.likelihood.normal { data = data, value = vela.column "t", sigma = 1,
       mean = vela.ifelse(vela.column("t"):gt(0), vela.sqrt(x * vela.column "t"), 0) } }
-    assert_gradient(model, model:_start(), 1e-6)
+    assert_gradient(model, model.space:start(), 1e-6)
   end)
 
   it("print as they were written", function()

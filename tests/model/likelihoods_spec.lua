@@ -1,3 +1,4 @@
+local coordinates = require "support.coordinates"
 local assert_gradient = require "support.gradient"
 local support = require "support"
 local vela = require "vela"
@@ -43,7 +44,7 @@ describe("likelihoods of one's own", function()
   it("a dispersion that an expression makes negative has no density", function()
     local slope = parameter("slope", uniform(-1, 2))
     local model = vela.model { likelihood.normal { data = data, value = y, mean = 0, sigma = 1 + slope * x } }
-    assert.equal(-math.huge, model:_log_density(model:_coordinates { slope = -0.5 }, true))
+    assert.equal(-math.huge, model.space:log_density(coordinates(model, { slope = -0.5 }), true))
     support.fails(function() model:log_likelihood { slope = -0.5 } end,
       "sigma of normal cannot be negative, but is -0.5")
   end)

@@ -1,3 +1,4 @@
+local coordinates = require "support.coordinates"
 local assert_gradient = require "support.gradient"
 local exact = require "support.exact"
 local prior_draws = require "vela.model.prior_draws"
@@ -35,7 +36,7 @@ describe("priors", function()
     it(tostring(given) .. " is normalised and has the right moments, seen through its coordinate", function()
       for power, expected in ipairs { 1, mean, variance + mean ^ 2 } do
         support.near(expected, exact.integrate(function(u)
-          return model:_values({ u }).x ^ (power - 1) * math.exp(model:_log_density({ u }, true))
+          return model.space:values({ u }).x ^ (power - 1) * math.exp(model.space:log_density({ u }, true))
         end, -30, 30, 120), 1e-5)
       end
     end)
@@ -43,8 +44,8 @@ describe("priors", function()
     it(tostring(given) .. " has a gradient, an inverse map, and draws of the right mean", function()
       for _, u in ipairs { -9.5, -1.3, 0, 0.7 } do
         assert_gradient(model, { u }, 1e-6)
-        support.near(u, model:_coordinates(model:_values { u })[1], 1e-9)
-        support.near(model:_log_density({ u }, false), model:log_prior(model:_values { u }), 1e-12)
+        support.near(u, coordinates(model, model.space:values { u })[1], 1e-9)
+        support.near(model.space:log_density({ u }, false), model:log_prior(model.space:values { u }), 1e-12)
       end
       local stream, sum, count = random.new(support.seed(1)), 0, 4000
       for _ = 1, count do sum = sum + prior_draws.one(model, stream).x end
@@ -59,7 +60,7 @@ describe("priors", function()
       local function moment(power)
         return exact.integrate(function(u)
           return exact.integrate(function(v)
-            return model:_values({ u, v }).outer ^ power * math.exp(model:_log_density({ u, v }, true))
+            return model.space:values({ u, v }).outer ^ power * math.exp(model.space:log_density({ u, v }, true))
           end, -24, 24, 12, 1e-4)
         end, -24, 24, 12, 1e-4)
       end

@@ -29,9 +29,9 @@ describe("a Gaussian whose mean is linear in a few values", function()
       local model = vela.model { term }
       assert.equal(case[2], term.chi2.lowered.op ~= "node")
       local position = list.map(model.parameters, function() return stream:normal() end)
-      local residuals = rows:column "y" - model:evaluate(term.state.mean, model:_values(position))
+      local residuals = rows:column "y" - model:evaluate(term._state.mean, model.space:values(position))
       local expected = (residuals * linalg.solve(rows:covariance(), residuals)):sum()
-      support.near(expected, model:chi2(model:_values(position)), 1e-10 * expected)
+      support.near(expected, model:chi2(model.space:values(position)), 1e-10 * expected)
       assert_gradient(model, position, 1e-6)
     end)
   end

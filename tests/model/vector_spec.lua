@@ -1,3 +1,4 @@
+local coordinates = require "support.coordinates"
 local assert_gradient = require "support.gradient"
 local exact = require "support.exact"
 local list = require "vela.base.list"
@@ -37,7 +38,7 @@ describe("a vector parameter", function()
     support.near(expected, model:with_data { rows:sort "-y" }:log_likelihood(values), 1e-12)
     support.near(log_normal(0.5, 0, 3) + log_normal(1, 0, 3) + log_normal(3, 0, 3) - math.log(50),
       model:log_prior(values), 1e-12)
-    assert_gradient(model, model:_coordinates(values), 1e-6)
+    assert_gradient(model, coordinates(model, values), 1e-6)
   end)
 
   it("may be left at the centre of a normal prior, and of no other", function()
@@ -104,7 +105,7 @@ describe("a matrix times a vector", function()
         for j, entry in ipairs(row) do sum = sum + entry * values.v[j] end
         support.near(sum, model:evaluate(product, values)[i], 1e-12)
       end
-      assert_gradient(model, model:_coordinates(values), 1e-6)
+      assert_gradient(model, coordinates(model, values), 1e-6)
     end
   end)
 end)
@@ -118,7 +119,7 @@ describe("a multivariate normal prior", function()
     local values = { centre = 0.5, v = { 1.5, 1 } }
     support.near(log_normal(0.5, 1, 0.5) + log_normal(1.5, 0.5, 2) + log_normal(1, 2.3, 0.8), model:log_prior(values),
       1e-12)
-    support.near(model:log_prior(values), model:_log_density(model:_coordinates(values), false), 1e-12)
+    support.near(model:log_prior(values), model.space:log_density(coordinates(model, values), false), 1e-12)
     assert_gradient(model, { 0.3, -1, 2 }, 1e-6)
   end)
 
@@ -162,10 +163,10 @@ describe("vela.log_sum_exp", function()
         log_density = vela.log_sum_exp(vela.log(f) + rows_of(old, selection), vela.log(1 - f) + rows_of(young)) } }
     end
     local whole = vela.model { populations.flow(data, nil, { mixture = { { f, old }, { 1 - f, young } } }) }
-    local values = whole:_values(whole:_start())
+    local values = whole.space:values(whole.space:start())
     support.near(whole:log_likelihood(values), mixed():log_likelihood(values), 1e-6)
     for _, model in ipairs { mixed(), mixed { c = { -0.15, 0.15 } } } do
-      assert_gradient(model, model:_coordinates(values), 2e-3, 1e-4)
+      assert_gradient(model, coordinates(model, values), 2e-3, 1e-4)
     end
   end)
 end)

@@ -63,15 +63,18 @@ describe("a global that was never assigned", function()
     assert.matches('near.lua:1: unknown variable "missing"', result.err, 1, true)
   end)
 
-  it("is nil to the ways of asking whether it exists", function()
+  it("is an error wherever it is read, whatever other lines do with it", function()
+    for _, line in ipairs { "print(R_hihg)", "if R_hihg then end", "local x = R_hihg or 1", "print(_G.R_hihg)",
+      "local slots = { R_B = R_hihg } if R_hihg == nil then end" } do
+      assert.matches('mine.lua:1: unknown variable "R_hihg"', complaint(line), 1, true)
+    end
+  end)
+
+  it("can be asked for by rawget, and is no error once it has been assigned, even nil", function()
     local result = run_script [[
-      local unpack = unpack or table.unpack
-      if jit then error "no" end
-      if not cache then cache = {} end
-      count = (count or 0) + 1
       cleared = nil
-      print(a == nil, nil ~= b, type(c), _G.d, _G["e"], f and 1, count, #{ cleared }, unpack { 7 })
-      print(g)]]
-    assert.same({ "", "true\tfalse\tnil\tnil\tnil\tnil\t1\t0\t7\nnil\n" }, { result.err, result.out })
+      count = (rawget(_G, "count") or 0) + 1
+      print(cleared, count)]]
+    assert.same({ "", "nil\t1\n" }, { result.err, result.out })
   end)
 end)

@@ -49,7 +49,8 @@ describe("the prompt", function()
   end)
 
   it("keeps locals out of the globals, and inner ones to their blocks", function()
-    prints("1\tnil\nnil\n", "local a = 1\na, _G.a\ndo local inner = 1 end\nprint(inner)")
+    prints("1\tnil\nnil\n", "local a = 1\na, rawget(_G, 'a')\ndo local inner = 1 end\nprint(rawget(_G, 'inner'))")
+    assert.matches('unknown variable "inner"', select(2, session "do local inner = 1 end\ninner\n"))
   end)
 
   it("keeps more locals than one function may have", function()

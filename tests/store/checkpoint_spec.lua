@@ -96,7 +96,7 @@ describe("a checkpoint", function()
     assert.matches("instruction set was %w+ and is now other",
       pretending 'require("vela.core.cpu").instruction_set = function() return "other" end')
     assert.matches("the build of vela changed",
-      pretending 'require("vela.store.origin").build = function() return ("0"):rep(64) end')
+      pretending 'require("vela.store.provenance").build = function() return ("0"):rep(64) end')
   end)
 
   it("refuses a second writer, and a folder of the user's", function()

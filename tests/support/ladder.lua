@@ -1,4 +1,5 @@
 -- What the specs of the ladder, its dust models and its cosmologies share.
+local coordinates = require "support.coordinates"
 local support = require "support"
 local vela = require "vela"
 
@@ -46,13 +47,13 @@ end
 
 -- Compares the gradient that a sampler sees with central differences.
 function ladders.assert_gradient(model, values)
-  local position = model:_coordinates(values)
-  local gradient = require("vela.core.program").gradient(model:_density(true), position)
+  local position = coordinates(model, values)
+  local gradient = require("vela.core.program").gradient(model.space:density(true), position)
   for k = 1, #position do
     local function at(step)
       local moved = table.move(position, 1, #position, 1, {})
       moved[k] = moved[k] + step
-      return model:_log_density(moved, true)
+      return model.space:log_density(moved, true)
     end
     local slope = (at(1e-5) - at(-1e-5)) / 2e-5
     support.near(slope, gradient[k], 1e-6 * (1 + math.abs(slope)), "slope in " .. model.parameters[k].name)

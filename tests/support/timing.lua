@@ -1,4 +1,5 @@
 -- Timing of gradients, for the benchmarks.
+local coordinates = require "support.coordinates"
 local program = require "vela.core.program"
 local terminal = require "vela.host.terminal"
 
@@ -6,7 +7,7 @@ local timing = {}
 
 -- Seconds for one density with its gradient at `values`: the best of five runs of about 0.1 s.
 function timing.gradient(model, values, threads)
-  local density, position, repeats, best = model:_density(true), model:_coordinates(values), 3, math.huge
+  local density, position, repeats, best = model.space:density(true), coordinates(model, values), 3, math.huge
   for _ = 0, 5 do
     local started = terminal.now()
     program.gradient(density, position, threads or 1, repeats)
@@ -18,7 +19,7 @@ end
 
 -- Values in the bulk of a two-population posterior: the paper's Table 1, and the model's start for the rest.
 function timing.typical(model, paper)
-  local values = model:_values(model:_start())
+  local values = model.space:values(model.space:start())
   for name in pairs(values) do values[name] = name == "H0" and 70 or paper.table_1[name] or values[name] end
   return values
 end

@@ -99,6 +99,24 @@ describe("a chain's weights", function()
     end, "the table's rows have weights")
   end)
 
+  it("are not found in a fit's draws, whatever its quantities are called", function()
+    local function fit_with(name)
+      local share, x = vela.parameter(name, vela.prior.uniform(0, 1)), vela.parameter("x", vela.prior.uniform(50, 100))
+      return vela.model { vela.likelihood.normal { value = x - 10 * share, mean = 65, sigma = 0.5 } }:sample()
+    end
+    local plain = fit_with "share"
+    for _, name in ipairs { "weight", "log_weight" } do
+      local fit, folder = fit_with(name), support.folder()
+      fit:save(folder .. "/fit")
+      fit:draws():save(folder .. "/draws.ecsv")
+      for _, draws in ipairs { fit:draws(), vela.load(folder .. "/fit"):draws(), vela.data.read(folder .. "/draws.ecsv"),
+        fit:draws():where(function() return true end):select { "x", name } } do
+        support.near(plain:summary().x.mean, draws:column "x":mean(), 1e-9)
+      end
+      assert.equal(plain:quantile("x", 0.5), fit:quantile("x", 0.5))
+    end
+  end)
+
   support.with_data("give DES-Dovekie's published Omega_m", function(data)
     local omega_m = vela.data.read(data .. "/des_dovekie/dovekie_lcdm_nautilus.txt")
       :column "cosmological_parameters--omega_m"

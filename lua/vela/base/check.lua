@@ -1,6 +1,7 @@
 -- Checks of what users pass in, with errors that name the cause.
 
 local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local spelling = require "vela.core.spelling"
 
 local check = {}
@@ -39,11 +40,10 @@ end
 ---@return table options an empty table for nil
 function check.options(options, known, owner)
   if options == nil then return {} end
-  if type(options) ~= "table" or getmetatable(options) then
+  if not list.is_plain(options) then
     fail("%s takes options in braces, such as { %s = ... }, not %s", owner, known[1], check.describe(options))
   end
-  local allowed = {}
-  for _, name in ipairs(known) do allowed[name] = true end
+  local allowed = list.positions(known)
   for name in pairs(options) do
     if not allowed[name] and math.type(name) ~= "integer" then check.unknown("option of " .. owner, name, known) end
   end
@@ -51,12 +51,24 @@ function check.options(options, known, owner)
 end
 
 ---@param value any
+---@return boolean whether it is a number, and neither NaN nor infinite
+function check.is_finite(value) return type(value) == "number" and value - value == 0 end
+
+---@param value any
+---@param what string
+---@return boolean? value nil if it is left out
+function check.flag(value, what)
+  if value ~= nil and type(value) ~= "boolean" then
+    fail("%s must be true or false, not %s", what, check.describe(value))
+  end
+  return value
+end
+
+---@param value any
 ---@param what string
 ---@return number value finite
 function check.number(value, what)
-  if type(value) ~= "number" or value - value ~= 0 then
-    fail("%s must be a finite number, not %s", what, check.describe(value))
-  end
+  if not check.is_finite(value) then fail("%s must be a finite number, not %s", what, check.describe(value)) end
   return value
 end
 

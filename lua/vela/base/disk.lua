@@ -49,28 +49,32 @@ local function is_velas(folder)
 end
 
 ---Takes a folder for writing, and makes it if need be. It must be vela's already, or hold only folders that are.
+---What a killed writer left half written there is removed.
 ---@param folder string
----@return vela.core.Lock
-function disk.claim(folder)
+---@param inspect fun(folder: string, ...: any): any is called under the lock, and may refuse the folder
+---@param ... any
+---@return vela.core.Lock lock
+---@return any found what `inspect` gives
+function disk.claim(folder, inspect, ...)
   local kind = files.kind(folder)
   if kind and kind ~= "folder" then fail("%s is a file, not a folder; choose another name", folder) end
-  for _, name in ipairs(kind and disk.names(folder) or {}) do
-    if not is_velas(folder) and not is_velas(folder .. "/" .. name) then
-      fail("%s holds files that vela did not write, such as %s; choose a new or empty folder", folder, name)
-    end
+  local function is_foreign(name) return not is_velas(folder .. "/" .. name) end
+  local foreign = kind and not is_velas(folder) and list.find(disk.names(folder), is_foreign)
+  if foreign then
+    fail("%s holds files that vela did not write, such as %s; choose a new or empty folder", folder, foreign)
   end
   disk.must("make the folder", folder, files.make_folders(folder))
   local lock = disk.must("write in", folder, files.lock(folder .. "/" .. disk.LOCK))
   if not lock then fail("%s is in use: another vela is writing there", folder) end
-  return lock
-end
-
----Removes what a killed writer left half written. The caller holds the lock.
----@param folder string
-function disk.sweep(folder)
+  local is_accepted, found = pcall(inspect, folder, ...)
+  if not is_accepted then
+    lock:close()
+    error(found, 0)
+  end
   for _, name in ipairs(disk.names(folder)) do
     if name:find(DRAFT) then os.remove(folder .. "/" .. name) end
   end
+  return lock, found
 end
 
 ---Removes a folder of vela's own making, which has no folder in it.

@@ -1,5 +1,6 @@
 -- Any plain Lua value as strict JSON. What JSON lacks is an object with a single key that starts with "$".
 
+local check = require "vela.base.check"
 local json = require "vela.core.json"
 local list = require "vela.base.list"
 
@@ -19,17 +20,16 @@ end
 local function tag(value, number_of)
   if type(value) == "function" or type(value) ~= "string" and getmetatable(value) then
     return { ["$object"] = number_of(value) }
-  elseif type(value) == "number" and value - value ~= 0 then
+  elseif type(value) == "number" and not check.is_finite(value) then
     return { ["$number"] = value ~= value and "NaN" or value > 0 and "Infinity" or "-Infinity" }
   elseif type(value) == "string" and not utf8.len(value) then
     return { ["$bytes"] = value:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end) }
   elseif type(value) ~= "table" then
     return value
   end
-  local keys, is_list, is_object = list.keys(value), true, true
-  for position, key in ipairs(keys) do
-    is_list, is_object = is_list and key == position, is_object and is_json_key(key)
-  end
+  local keys = list.keys(value)
+  local is_list = list.equal(keys, list.numbers(#keys))
+  local is_object = #list.filter(keys, is_json_key) == #keys
   if not is_list and not is_object then
     return { ["$pairs"] = list.map(keys, function(key)
       return { tag(key, number_of), tag(value[key], number_of) }

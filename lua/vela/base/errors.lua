@@ -1,5 +1,6 @@
 -- Runs the user's code, and reports its errors by the user's own files and lines.
 
+local fail = require "vela.base.fail"
 local interrupt = require "vela.host.interrupt"
 local settings = require "vela.base.settings"
 local terminal = require "vela.host.terminal"
@@ -22,9 +23,8 @@ local function user_places()
     local frame = debug.getinfo(level, "Sl")
     if not frame or #places > MOST_CALLERS then break end
     local place = frame.short_src .. ":" .. frame.currentline
-    if frame.currentline > 0 and not errors.is_library(frame.source) and place ~= places[#places] then
-      places[#places + 1] = place
-    end
+    local is_users = frame.currentline > 0 and not errors.is_library(frame.source)
+    if is_users and place ~= places[#places] then table.insert(places, place) end
   end
   return places
 end
@@ -43,7 +43,8 @@ local function missing_colon()
   local level = 2
   local function is_own(frame) return frame and (frame.what == "C" or errors.is_library(frame.source)) end
   while level < DEEPEST_LEVEL and is_own(debug.getinfo(level + 1, "S")) do level = level + 1 end
-  local frame, name, self = debug.getinfo(level, "Snf"), debug.getlocal(level, 1)
+  local frame = debug.getinfo(level, "Snf")
+  local name, self = debug.getlocal(level, 1)
   if name ~= "self" or frame.namewhat ~= "field" or not errors.is_library(frame.source) then return nil end
   local class = getmetatable(self)
   if type(class) == "table" and rawget(class, frame.name) == frame.func then return nil end
@@ -79,8 +80,8 @@ end
 ---@return string
 function errors.explain(problem)
   if os.getenv "VELA_TRACEBACK" then return debug.traceback(as_text(problem), 2) end
-  local message, places = missing_colon() or without_library_place(as_text(problem)), user_places()
-  local place = message:match "^([^\n]-:%d+): "
+  local message = missing_colon() or without_library_place(as_text(problem))
+  local places, place = user_places(), message:match "^([^\n]-:%d+): "
   if not place and places[1] then
     place = places[1]
     message = place .. ": " .. message
@@ -89,6 +90,21 @@ function errors.explain(problem)
     if caller ~= place then message = message .. "\n  called from " .. caller end
   end
   return message
+end
+
+---Like `pcall`, but only for what vela refuses by `fail`. Faults and interruptions go on.
+---@param action function
+---@param ... any
+---@return boolean succeeded
+---@return any result or the refusal
+function errors.try(action, ...)
+  local is_refusal = false
+  local succeeded, result = xpcall(action, function(problem)
+    is_refusal = debug.getinfo(3, "f").func == fail -- above this handler and `error`
+    return problem
+  end, ...)
+  if not (succeeded or is_refusal) then error(result, 0) end
+  return succeeded, result
 end
 
 ---@param message string

@@ -27,7 +27,10 @@ end
 ---@param names string[]
 function failures.watch(object, message, names)
   object._unread = { failure = failures.record(message), fields = {} }
-  for _, name in ipairs(names) do object._unread.fields[name], object[name] = object[name], nil end
+  for _, name in ipairs(names) do
+    object._unread.fields[name] = object[name]
+    object[name] = nil
+  end
 end
 
 ---@param object table

@@ -1,5 +1,6 @@
 -- Aligned text that suits the width of the terminal. No result ends in a newline.
 
+local list = require "vela.base.list"
 local terminal = require "vela.host.terminal"
 
 local layout = { GAP = 2 }
@@ -28,8 +29,12 @@ function layout.wrap(text, options)
   for margin, words in (text .. "\n"):gmatch "( *)([^\n]*)\n" do
     local indent, line = (options.indent or "") .. margin, nil
     for spaces, word in words:gmatch "( *)([^ ]+)" do
-      if line and layout.width(line .. spaces .. word) > room then lines[#lines + 1], line = line, nil end
-      line = line and line .. spaces .. word or indent .. word
+      if line and layout.width(line .. spaces .. word) <= room then
+        line = line .. spaces .. word
+      else
+        lines[#lines + 1] = line
+        line = indent .. word
+      end
     end
     lines[#lines + 1] = line or ""
   end
@@ -55,7 +60,10 @@ local function split_into_blocks(widths, align, room)
     local left = room - used - layout.GAP
     local is_prose = j == #widths and align:sub(j, j) ~= "r" and left >= NARROWEST_PROSE
     if is_prose then widths[j] = math.min(widths[j], left) end
-    if widths[j] > left and #blocks[#blocks] > 1 then blocks[#blocks + 1], used = { 1 }, widths[1] end
+    if widths[j] > left and #blocks[#blocks] > 1 then
+      table.insert(blocks, { 1 })
+      used = widths[1]
+    end
     table.insert(blocks[#blocks], j)
     used = used + layout.GAP + widths[j]
   end
@@ -86,7 +94,7 @@ end
 ---@return string
 function layout.grid(rows, options)
   options = options or {}
-  if options.header then rows = table.move(rows, 1, #rows, 2, { options.header }) end
+  rows = list.join({ options.header }, rows)
   local widths, align = column_widths(rows), options.align or ""
   if #widths == 0 then return "" end
   local room = options.width or terminal.is_terminal(io.stdout) and terminal.size() or math.huge
@@ -97,6 +105,11 @@ function layout.grid(rows, options)
   end
   return table.concat(lines, "\n")
 end
+
+---@param count integer
+---@param noun string
+---@return string phrase such as "2 rows"
+function layout.counted(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
 
 ---A value, down to its error's third digit; or second, if that error begins with 3 or more.
 ---@param value number?

@@ -3,6 +3,7 @@
 
 local check = require "vela.base.check"
 local list = require "vela.base.list"
+local settings = require "vela.base.settings"
 
 local marks = {
   SIMULATED = "SIMULATED",
@@ -10,6 +11,7 @@ local marks = {
   STATISTICAL = "STATISTICAL ERRORS ONLY",
   UNCONVERGED = "NOT CONVERGED",
   INVALID = "NOT A VALID LIKELIHOOD",
+  PASSPHRASE = "VELA_BLIND", -- the variable that marks a run BLINDED
 }
 
 ---@param ... string[]|nil
@@ -25,14 +27,21 @@ end
 ---@param held string[]?
 ---@param mark string
 ---@return boolean
-function marks.has(held, mark) return list.positions(held or {})[mark] ~= nil end
+function marks.has(held, mark) return list.contains(held or {}, mark) end
 
 ---The marks of this whole run, for outputs such as plots that may be made from bare numbers.
 ---@return string[]
 function marks.of_run()
-  return marks.union(require("vela.base.settings").simulated and { marks.SIMULATED } or nil,
-    (os.getenv "VELA_BLIND" or "") ~= "" and { marks.BLINDED } or nil)
+  local held = {}
+  if (os.getenv(marks.PASSPHRASE) or "") ~= "" then table.insert(held, marks.BLINDED) end
+  if settings.simulated then table.insert(held, marks.SIMULATED) end
+  return held
 end
+
+---@param text string
+---@param held string[]
+---@return string line the first of a file
+function marks.heading(text, held) return held[1] and text .. " " .. marks.banner(held) or text .. "\n" end
 
 ---@param held string[]
 ---@return string line "[SIMULATED] [BLINDED]\n", or nothing without marks

@@ -1,73 +1,11 @@
--- The known parameters and columns: how they are related, and how they are written in a figure and in LaTeX.
+-- How the names of parameters and columns are written in a figure and in LaTeX.
+local subject = require "vela.base.subject"
 
-local list = require "vela.base.list"
-
-local symbols = {
-  ROW = "supernova", -- what a message calls a row that has a name
-  HEADLINE = "H0", -- the quantity that a check looks at hardest, unless told another
-  UNITS = { H0 = "km s^{−1} Mpc^{−1}" }, -- in gnuplot's enhanced text
-}
-
--- What blinding hides, the likelihoods that hide it, and the columns that would give it away.
-symbols.SECRETS = { H0 = true, H_0 = true, h0 = true, h_0 = true, H = true, h = true }
-symbols.SHIFTED_SECRETS = { Omega_m = true, w = true, w0 = true, wa = true, q0 = true }
-symbols.BLINDERS = "vela.likelihood.calibrators or vela.likelihood.ladder"
-symbols.TRUE_DISTANCES = { CEPH_DIST = true, MU_SH0ES = true }
-
--- Columns that no likelihood may read, and why.
-local FOR_PLOTS = "is for plots only, and is not the diagonal of the covariance: use vela.likelihood.ladder, or "
-  .. "multivariate_normal on a :ladder()"
-symbols.UNFIT = { m_b_corr_err_DIAG = FOR_PLOTS, MU_SH0ES_ERR_DIAG = FOR_PLOTS }
-
-local MASSES = { log_mass = true, host_logmass = true, ["3rdvar"] = true }
-local CODES = list.positions { -9, -99, -999, -9999, -9191, 99, 999, 9999 }
-
----@param value any
----@return boolean whether catalogues write it for a missing value
-function symbols.is_code(value) return CODES[value] ~= nil end
-
----@param name string a column
----@return fun(value: any): boolean is_code whether a value in it stands for a missing one
-function symbols.code_test(name)
-  name = name:lower()
-  if MASSES[name] then
-    return function(value) return symbols.is_code(value) or type(value) == "number" and value <= 0 end
-  end
-  local has_codes = name:match "^host_" and name ~= "host_ra" and name ~= "host_dec"
-  return function(value) return has_codes and symbols.is_code(value) or false end
-end
-
--- The measurements that a systematic may shift.
-symbols.SHIFTED = { "mB", "x1", "c" }
-
----@param name string a column; "d_c.filter" holds the shift of c for one standard deviation of the systematic "filter"
----@return string? measurement
----@return string? systematic
-function symbols.shift_in(name)
-  local measurement, systematic = name:match "^d_(%w+)%.(.+)"
-  if list.positions(symbols.SHIFTED)[measurement] then return measurement, systematic end
-end
-
--- The columns from which a column was worked out, and the correction that it has been given.
-local SOURCES = { m_b_corr = { "m_b_corr", "mB", "x1", "c" } }
-symbols.CORRECTIONS = { m_b_corr = "biasCor_m_b" }
-
----@param name string a column
----@return string[] names that one, and those that it was worked out from
-function symbols.sources(name) return SOURCES[name] or { name } end
+local symbols = {}
 
 local GREEK = { alpha = "α", beta = "β", gamma = "γ", delta = "δ", mu = "μ", nu = "ν", sigma = "σ", tau = "τ",
   chi = "χ", epsilon = "ε", eta = "η", theta = "θ", kappa = "κ", lambda = "λ", rho = "ρ", phi = "φ", omega = "ω",
   Delta = "Δ", Omega = "Ω" }
-
--- A letter, then its subscript, which may have one of its own.
-local KNOWN = {
-  H0 = "H 0", M_B = "M B", X1 = "X 1", c_int = "c int", R_B = "R B", R_V = "R V",
-  sigma_M_B = "sigma M B", sigma_X1 = "sigma X 1", sigma_c_int = "sigma c int", sigma_R_B = "sigma R B",
-  w = "w", w0 = "w 0", wa = "w a", q0 = "q 0", j0 = "j 0", r = "r", r_d = "r d",
-  D_M = "D M", D_H = "D H", D_V = "D V",
-  mB = "m B", x0 = "x 0", x1 = "x 1", c = "c", z = "z", z_hel = "z hel", zHD = "z HD", zHEL = "z hel", zCMB = "z CMB",
-}
 
 ---@class vela.Notation
 ---@field letter fun(word: string): string
@@ -98,7 +36,7 @@ local WORD = "%w[%w_ %-]*"
 ---@return string? subscript
 ---@return string? inner the subscript's subscript
 local function parts(name)
-  if KNOWN[name] then return KNOWN[name]:match "^(%S+) ?(%S*) ?(%S*)$" end
+  if subject.SYMBOLS[name] then return subject.SYMBOLS[name]:match "^(%S+) ?(%S*) ?(%S*)$" end
   if GREEK[name] then return name, "", "" end
   local whole, member = name:match("^(%a+)%.(" .. WORD .. ")$")
   if not whole then whole, member = name:match "^(%a+)%[(%d+)%]$" end
@@ -122,7 +60,7 @@ local function write(name, notation)
   return ("%s_{%s}"):format(notation.letter(letter), below or notation.upright(subscript))
 end
 
----@param name string such as "H0", "old.sigma_R_B" or "mu.N4536"
+---@param name string such as "tau", "old.sigma_c" or "mu.N4536"
 ---@return string? markup gnuplot's enhanced text; nil for a name with no symbol
 function symbols.gnuplot(name) return write(name, GNUPLOT) end
 

@@ -1,18 +1,18 @@
 -- Runs items on this machine. Each gets a fresh copy of the process, so none sees what another did, wherever it ran.
 
-local Shelf = require "vela.batch.shelf"
+local ItemFolder = require "vela.batch.item_folder"
 local codec = require "vela.store.codec"
 local digest = require "vela.core.digest"
 local errors = require "vela.base.errors"
 local fail = require "vela.base.fail"
 local failures = require "vela.base.failures"
-local inputs = require "vela.batch.inputs"
+local inputs = require "vela.base.inputs"
 local settings = require "vela.base.settings"
 local worker = require "vela.host.worker"
 
 ---@class vela.batch.Outcome
 ---@field value string? what the item returned, encoded
----@field inputs table<string, string>? checksums of the files that it read
+---@field inputs table<string, vela.Input>? what it read
 ---@field unheeded string[]? the failures that it met and did not acknowledge
 ---@field failure string?
 ---@field out string what it printed
@@ -23,7 +23,7 @@ local worker = require "vela.host.worker"
 ---@field stream string what the items' seeds derive from
 ---@field workers integer
 ---@field threads integer for each worker
----@field prepare fun() called first in each worker
+---@field prepare fun(item: integer) called first in each worker
 
 ---@class vela.batch.Pool
 ---@field job vela.batch.Job
@@ -48,13 +48,12 @@ end
 ---@param item integer
 ---@param result file*
 local function work(job, item, result)
-  job.prepare()
+  job.prepare(item)
   settings.seed, settings.threads, settings.interactive = seed_of(job.stream, item), job.threads, false
   math.randomseed(settings.seed)
   -- A real exit would run the parent's finalisers.
   rawset(os, "exit", function() fail "an item may not call os.exit" end)
   failures.take() -- those are the parent's
-  local files_read = inputs.watch()
   local succeeded, value = xpcall(function()
     local returned = table.pack(job.item(item))
     if returned.n > 1 and returned[2] ~= nil then
@@ -62,8 +61,8 @@ local function work(job, item, result)
     end
     return codec.encode(returned[1])
   end, errors.explain)
-  Shelf.tidy(succeeded)
-  local outcome = succeeded and { value = value, inputs = files_read(), unheeded = failures.take() }
+  ItemFolder.tidy(succeeded)
+  local outcome = succeeded and { value = value, inputs = inputs.so_far(), unheeded = failures.take() }
   assert(result:write(codec.encode(outcome or { failure = value })))
 end
 

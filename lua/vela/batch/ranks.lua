@@ -2,10 +2,11 @@
 -- batch, catch up, and serve. The first sends { item } to run, and at its next batch every { item, outcome } of this
 -- one, then { advance, complete }. The others send { identity, workers } and { item, outcome }.
 
-local changes = require "vela.store.changes"
 local codec = require "vela.store.codec"
 local fail = require "vela.base.fail"
 local mpi = require "vela.host.mpi"
+local output = require "vela.base.output"
+local provenance = require "vela.store.provenance"
 local settings = require "vela.base.settings"
 local system = require "vela.host.system"
 local worker = require "vela.host.worker"
@@ -42,8 +43,7 @@ local function receive()
   local bytes, sender = mpi.receive()
   if bytes ~= "" then return bytes and codec.decode(bytes), sender end
   if ranks.rank > 0 then os.exit(true) end
-  fail("MPI rank %d has stopped; every rank must be able to run the script up to the batch", sender)
-  return nil, sender
+  return fail("MPI rank %d has stopped; every rank must be able to run the script up to the batch", sender)
 end
 
 ---@return table message
@@ -54,6 +54,32 @@ local function await()
     if message then return message, sender end
     worker.wait({}, ranks.POLL_MILLISECONDS)
   end
+end
+
+local NOWHERE = "/dev/null"
+local stderr = io.stderr
+
+---@param library table
+---@param name string
+---@param instead fun(original: function, ...: any): ...
+local function divert(library, name, instead)
+  local original = library[name]
+  library[name] = function(...)
+    if output.repeating then return instead(original, ...) end
+    return original(...)
+  end
+end
+
+---A rank other than the first gets a batch's function by running the script up to it. The first has been through those
+---lines already, so here they print nothing and change no file.
+local function fall_silent()
+  mpi.mute()
+  rawset(io, "stderr", assert(io.open(NOWHERE, "w")))
+  output.repeating = true
+  divert(io, "open", function(open, path, mode) return open(mode and mode:find "[wa+]" and NOWHERE or path, mode) end)
+  divert(io, "output", function(choose, file) return choose(type(file) == "string" and NOWHERE or file) end)
+  divert(os, "remove", function() return true end)
+  divert(os, "rename", function() return true end)
 end
 
 ---Under a launcher, joins the other ranks. All but the first then wait here for its first batch, or exit with it.
@@ -68,26 +94,27 @@ function ranks.join()
   end
   if ranks.rank == 0 then return end
   settings.threads = math.min(settings.threads, ranks.cores)
-  require("vela.batch.repeating").begin()
+  fall_silent()
   await()
 end
 
 ---Makes a worker a process on its own, in which a batch stays local.
 function ranks.leave()
   ranks.rank, ranks.size = 0, 1
-  require("vela.batch.repeating").stop()
+  if output.repeating then rawset(io, "stderr", stderr) end
+  output.repeating = false
 end
 
 ---The other ranks, as the first sees them.
----@class vela.batch.Crew
+---@class vela.batch.RemoteWorkers
 ---@field free integer[] a rank for each idle worker
-local Crew = {}
-Crew.__index = Crew
+local RemoteWorkers = {}
+RemoteWorkers.__index = RemoteWorkers
 
 ---Waits for the other ranks to come to this batch.
----@param identity vela.store.Identity
----@return vela.batch.Crew
-function ranks.gather(identity)
+---@param facts vela.store.Identity
+---@return vela.batch.RemoteWorkers
+function ranks.gather(facts)
   local size, variable = launched()
   if size > 1 then
     fail("this is one of %d processes, but vela was built without MPI. Build it with `make MPI=1`; or, if this process "
@@ -103,23 +130,23 @@ function ranks.gather(identity)
     local message, sender = await()
     if message.identity then -- anything else is left over from a batch that ended in an error
       missing = missing - 1
-      mismatch = mismatch or changes(identity, message.identity)
+      mismatch = mismatch or provenance.changes(facts, message.identity)
       for _ = 1, message.workers do free[#free + 1] = sender end
     end
   end
   if mismatch then fail("the MPI ranks do not agree on this batch: from one to another, %s", mismatch) end
-  return setmetatable({ free = free }, Crew)
+  return setmetatable({ free = free }, RemoteWorkers)
 end
 
 ---@return boolean
-function Crew:has_room() return #self.free > 0 end
+function RemoteWorkers:has_room() return #self.free > 0 end
 
 ---@param item integer
-function Crew:start(item) send(table.remove(self.free), { item = item }) end
+function RemoteWorkers:start(item) send(table.remove(self.free), { item = item }) end
 
 ---@return integer? item one that has ended
 ---@return vela.batch.Outcome outcome
-function Crew:collect()
+function RemoteWorkers:collect()
   if ranks.size == 1 then return nil, {} end
   local message, sender = receive()
   if not message then return nil, {} end
@@ -132,10 +159,10 @@ function ranks.remember(outcomes) last_outcomes = ranks.size > 1 and outcomes or
 
 ---Runs the items that the first rank sends, until it comes to its next batch or exits.
 ---@param pool vela.batch.Pool
----@param identity vela.store.Identity
+---@param facts vela.store.Identity
 ---@return vela.batch.Outcome[] outcomes of every item, wherever it ran
-function ranks.serve(pool, identity)
-  send(0, { identity = identity, workers = pool.job.workers })
+function ranks.serve(pool, facts)
+  send(0, { identity = facts, workers = pool.job.workers })
   local outcomes = {}
   while true do
     local message = receive()

@@ -1,6 +1,7 @@
 -- The integral of a density, from draws of it: the optimal bridge of Meng and Wong, "Simulating ratios of normalizing
 -- constants via a simple identity", between a Gaussian and the density made symmetric about that Gaussian's centre.
 
+local Gaussian = require "vela.model.gaussian"
 local column = require "vela.core.column"
 local diagnostics = require "vela.core.diagnostics"
 local fail = require "vela.base.fail"
@@ -24,7 +25,8 @@ local TOLERANCE, MOST_ROUNDS = 1e-9, 1000
 ---@return integer[] fitting the first half of each chain
 ---@return integer[] judging whole steps of the second half
 local function split(sample)
-  local length, walkers, fitting, judging = #sample.columns[1] // sample.chains, sample.walkers, {}, {}
+  local length, walkers = #sample.columns[1] // sample.chains, sample.walkers
+  local fitting, judging = {}, {}
   local half = length // walkers // 2
   local steps = list.spaced(length // walkers - half, math.max(16, MOST_DRAWS // (sample.chains * walkers)))
   for chain = 0, sample.chains - 1 do
@@ -41,15 +43,8 @@ end
 ---@return vela.Matrix
 local function covariance_of(columns, centre)
   local deviations = list.map(columns, function(values, i) return values - centre[i] end)
-  local covariance = matrix.new(#columns, #columns)
-  for i, values in ipairs(deviations) do
-    for j = 1, i do
-      local entry = (values * deviations[j]):sum() / (#values - 1)
-      covariance:set(i, j, entry)
-      covariance:set(j, i, entry)
-    end
-  end
-  return covariance
+  local scaled = list.map(deviations, function(values) return values / (#values - 1) end)
+  return linalg.cross(matrix.from(deviations), matrix.from(scaled))
 end
 
 ---The covariance of n draws in d dimensions misses the true one by d² / 4n in ln p. Where that passes 1, the gradients
@@ -83,16 +78,15 @@ end
 ---@return vela.Column at_proposals the same at draws of the Gaussian
 local function log_ratios(sample, log_density, random)
   local fitting, judging = split(sample)
-  local dimension, centre, covariance = #sample.columns, fitted_gaussian(sample, fitting)
-  local factor, precision, ln_det
-  if covariance then factor, precision, ln_det = linalg.cholesky(covariance), linalg.invert(covariance) end
-  if not factor or not precision then
+  local dimension = #sample.columns
+  local centre, covariance = fitted_gaussian(sample, fitting)
+  if not (covariance and linalg.cholesky(covariance)) then
     fail("%d draws are too few for the evidence of %d parameters: go on with fit:extend{}", #sample.columns[1],
       dimension)
   end
+  local gaussian = Gaussian.new(covariance --[[@as vela.Matrix]], {})
   local function log_ratio(offset)
-    local log_gaussian = -((linalg.times(precision --[[@as vela.Matrix]], offset) * offset):sum() + ln_det
-      + dimension * math.log(2 * math.pi)) / 2
+    local log_gaussian = gaussian:log_likelihood((gaussian:weigh(offset) * offset):sum())
     return log_add(log_density(centre + offset), log_density(centre - offset)) - math.log(2) - log_gaussian
   end
   local function at_draw(row)
@@ -100,7 +94,7 @@ local function log_ratios(sample, log_density, random)
   end
   local function at_proposal()
     local scores = list.map(centre, function() return random:normal() end)
-    return log_ratio(linalg.times(factor --[[@as vela.Matrix]], scores))
+    return log_ratio(linalg.times(gaussian.lower --[[@as vela.Matrix]], scores))
   end
   return column.new(list.map(judging, at_draw)), column.new(list.map(judging, at_proposal))
 end

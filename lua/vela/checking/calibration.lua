@@ -6,11 +6,11 @@ local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local failures = require "vela.base.failures"
+local gsl = require "vela.core.gsl"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local printout = require "vela.checking.printout"
-local significance = require "vela.checking.significance"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 local trials = require "vela.checking.trials"
 
 ---A right method fails the ranks of some quantity with the first chance, and each test of the focus with the second.
@@ -76,24 +76,49 @@ function Calibration:plot(names)
   return plot.panels(panels)
 end
 
+---Neyman's smooth test: the means of the first four Legendre polynomials of the ranks, which catch a bias, a wrong
+---width, skew and tails. Their squares sum to a χ² of four degrees of freedom.
+---@param ranks vela.Column from 0 to 1
+---@return number p that a right method does as badly
+function Calibration._chance_of_ranks(ranks)
+  local x = 2 * ranks - 1
+  local before, legendre, chi2 = x ^ 0, x, 0
+  for order = 1, 4 do
+    chi2 = chi2 + (2 * order + 1) * legendre:sum() ^ 2 / #ranks
+    before, legendre = legendre, ((2 * order + 1) * x * legendre - order * before) / (order + 1)
+  end
+  return gsl.chisq_Q(chi2, 4)
+end
+
+---The exact binomial test, two-sided.
+---@param coverage number the share of `count` intervals that held the truth
+---@param count integer
+---@param level number the share that should
+---@return number p
+function Calibration._chance_of_coverage(coverage, count, level)
+  local held = math.floor(coverage * count + 0.5)
+  return math.min(1, 2 * gsl.binomial_P(held, level, count), 2 * gsl.binomial_P(count - held, 1 - level, count))
+end
+
 ---@param scores vela.Table
 ---@param count integer
 ---@param focus string?
 ---@return string[] faults
 local function judge(scores, count, focus)
-  local uneven, faults = {}, {}
-  for _, row in scores:rows() do
-    local least = math.max(ANY_RANKS / #scores, row.name == focus and EACH_OF_FOCUS or 0)
-    if row.p_ranks < least then uneven[#uneven + 1] = row.name end
-    for _, level in ipairs(row.name == focus and LEVELS or {}) do
-      local coverage = row["coverage_" .. level]
-      if significance.of_coverage(coverage, count, level / 100) < EACH_OF_FOCUS then
-        faults[#faults + 1] = ("The %d %% interval of %s holds the truth in %.1f %% of the mocks."):format(level,
-          focus, 100 * coverage)
-      end
+  local uneven = scores:where(function(row)
+    return row.p_ranks < math.max(ANY_RANKS / #scores, row.name == focus and EACH_OF_FOCUS or 0)
+  end):column "name":list()
+  local faults = { uneven[1] and ("The ranks of %s are not uniform."):format(list.some(uneven)) }
+  local focused = list.positions(scores:column "name")[focus]
+  if not focused then return faults end
+  for _, level in ipairs(LEVELS) do
+    local coverage = scores:column("coverage_" .. level)[focused]
+    if Calibration._chance_of_coverage(coverage, count, level / 100) < EACH_OF_FOCUS then
+      table.insert(faults, ("The %d %% interval of %s holds the truth in %.1f %% of the mocks."):format(level, focus,
+        100 * coverage))
     end
   end
-  return list.join({ uneven[1] and ("The ranks of %s are not uniform."):format(list.some(uneven)) }, faults)
+  return faults
 end
 
 ---@class vela.CalibrateOptions: vela.TrialOptions
@@ -104,11 +129,11 @@ end
 ---@param self vela.Model
 ---@param options? vela.CalibrateOptions
 ---@return vela.Calibration
-local function calibrate(self, options)
+function Calibration._of(self, options)
   check.instance(self, Model, "what calibrate is called on")
   options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder", "focus" }, "calibrate")
   local known = self:__names()
-  if options.focus and not list.positions(known)[options.focus] then check.unknown("quantity", options.focus, known) end
+  if options.focus and not list.contains(known, options.focus) then check.unknown("quantity", options.focus, known) end
   if #mocks.terms_with_data(self) < #self.terms then
     fail "calibrate cannot redraw a likelihood that has no table: write an outside measurement as a prior"
   end
@@ -116,13 +141,13 @@ local function calibrate(self, options)
   local columns = { name = done.names, p_ranks = {}, coverage_68 = {}, coverage_95 = {} }
   for i, name in ipairs(done.names) do
     ranks[name] = done.of(i, "rank")
-    columns.p_ranks[i] = significance.of_ranks(ranks[name])
+    columns.p_ranks[i] = Calibration._chance_of_ranks(ranks[name])
     local below = done.of(i, "below")
     columns.coverage_68[i], columns.coverage_95[i] = trials.coverage(below, 0.68), trials.coverage(below, 0.95)
   end
   for _, quantity in ipairs(self.quantities) do folded[quantity.name] = quantity.group end
   local scores = Table.new({ "name", "p_ranks", "coverage_68", "coverage_95" }, columns, { marks = done.marks })
-  local faults = judge(scores, done.count, options.focus or symbols.HEADLINE)
+  local faults = judge(scores, done.count, options.focus or subject.HEADLINE)
   local result = { passed = #faults == 0 and #done.failures == 0, table = scores, marks = done.marks,
     ranks = Table.new(done.names, ranks, { marks = done.marks }), problems = list.join(faults, done.problems),
     _folded = folded }
@@ -132,4 +157,4 @@ local function calibrate(self, options)
   return setmetatable(result, Calibration)
 end
 
-return calibrate
+return Calibration

@@ -7,8 +7,8 @@ local Loo = require "vela.checking.loo"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
+local errors = require "vela.base.errors"
 local fail = require "vela.base.fail"
-local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local observations = require "vela.checking.observations"
@@ -50,7 +50,7 @@ function Comparison:__tostring()
 end
 
 ---@class (private) vela.Entry
----@field label string
+---@field name string
 ---@field fit vela.Fit
 ---@field model vela.Model
 ---@field draws vela.Draws
@@ -59,30 +59,23 @@ end
 ---@param given any
 ---@return vela.Entry[]
 local function entries_of(given)
-  local keys = type(given) == "table" and not getmetatable(given) and list.keys(given) or {}
+  local keys = list.is_plain(given) and list.keys(given) or {}
   if #keys < 2 then fail "compare takes two or more fits, as in vela.compare { A = first, B = second }" end
   local seen = {}
   return list.map(keys, function(key)
     local label, fit = math.type(key) and "fit " .. key or key, given[key]
-    if type(fit) == "table" and not getmetatable(fit) then label, fit = fit[1], fit[2] end
+    if list.is_plain(fit) then label, fit = fit[1], fit[2] end
     if seen[check.text(label, "the name of a fit")] then fail('two fits are named "%s"', label) end
     seen[label] = true
     local draws = Draws.of(check.instance(fit, Fit, label), "comparing " .. label)
-    return { label = label, fit = fit, model = draws.model, draws = draws,
-      parameters = #list.filter(draws.model.parameters, function(parameter) return not parameter.whole.is_own end) }
+    return { name = label, fit = fit, model = draws.model, draws = draws, parameters = #draws.model.joint:free() }
   end)
 end
 
 ---@param entries vela.Entry[]
 ---@param merit fun(entry: vela.Entry): number
 ---@return vela.Entry
-local function best_of(entries, merit)
-  local best = entries[1]
-  for _, entry in ipairs(entries) do
-    if merit(entry) > merit(best) then best = entry end
-  end
-  return best
-end
+local function best_of(entries, merit) return list.sorted_by(entries, function(entry) return -merit(entry) end)[1] end
 
 ---@param label string
 ---@param problems string[]
@@ -95,7 +88,7 @@ end
 ---@return string units what they hold
 local function aligned(loo)
   local keys = column.new(loo._keys)
-  local order = column.order({ keys }, { false })
+  local order = keys:_order()
   return loo.pointwise:column("elpd"):take(order), keys:take(order):pack()
 end
 
@@ -103,22 +96,22 @@ end
 function Comparison:_add_loo(entries)
   for _, entry in ipairs(entries) do
     local obstacle = Loo._obstacle(entry.model)
-    if obstacle then return self:_remark("No LOO", { ("in %s, %s."):format(entry.label, obstacle) }) end
+    if obstacle then return self:_remark("No LOO", { ("in %s, %s."):format(entry.name, obstacle) }) end
   end
   local loos = list.map(entries, function(entry) return entry.fit:loo() end)
   for i, entry in ipairs(entries) do
     entry.pointwise, entry.units = aligned(loos[i])
     if entry.units ~= entries[1].units then
       return self:_remark("No LOO", { ("%s and %s group their rows into different units."):format(
-        entries[1].label, entry.label) })
+        entries[1].name, entry.name) })
     end
   end
   local best = best_of(entries, function(entry) return entry.pointwise:sum() end)
   for i, entry in ipairs(entries) do
     local loo, differences = loos[i], entry.pointwise - best.pointwise
     entry.elpd, entry.elpd_error, entry.p_loo, entry.worst_k = loo.elpd, loo.error, loo.p_loo, loo.worst_k
-    entry.d_elpd, entry.d_elpd_error, self.loo[entry.label] = differences:sum(), Loo._error(differences), loo
-    self:_remark(entry.label, loo.problems)
+    entry.d_elpd, entry.d_elpd_error, self.loo[entry.name] = differences:sum(), Loo._error(differences), loo
+    self:_remark(entry.name, loo.problems)
   end
 end
 
@@ -126,19 +119,20 @@ end
 function Comparison:_add_evidence(entries)
   local proper = list.filter(entries, function(entry)
     local obstacle = Evidence._obstacle(entry.draws)
-    self:_remark(entry.label, { obstacle and ("There is no evidence, as %s."):format(obstacle) })
+    self:_remark(entry.name, { obstacle and ("There is no evidence, as %s."):format(obstacle) })
     return not obstacle
   end)
   for _, entry in ipairs(proper) do
     local evidence = entry.fit:evidence()
     entry.log_evidence, entry.log_evidence_error = evidence.log_evidence, evidence.error
-    entry.sensitivity, self.evidence[entry.label] = evidence.sensitivity, evidence
-    self:_remark(entry.label, evidence.problems)
+    entry.sensitivity, self.evidence[entry.name] = evidence.sensitivity, evidence
+    self:_remark(entry.name, evidence.problems)
   end
+  if #proper < 2 then return end
   local best = best_of(proper, function(entry) return entry.log_evidence end)
-  for _, entry in ipairs(#proper > 1 and proper or {}) do
+  for _, entry in ipairs(proper) do
     entry.d_log_evidence = entry.log_evidence - best.log_evidence
-    entry.d_log_evidence_error = entry == best and 0
+    entry.d_log_evidence_error = entry == best and 0.0
       or math.sqrt(entry.log_evidence_error ^ 2 + best.log_evidence_error ^ 2)
     entry.d_log_evidence_halved = entry.d_log_evidence + entry.sensitivity - best.sensitivity
   end
@@ -147,14 +141,16 @@ end
 ---@param entries vela.Entry[]
 function Comparison:_add_bic(entries)
   local found = list.filter(entries, function(entry)
-    local is_found, mode = pcall(entry.model.optimize, entry.model)
-    if not is_found and interrupt.pending() then error(mode, 0) end
+    local is_found, mode = errors.try(entry.model.optimize, entry.model)
     entry.bic = is_found and mode.converged and mode.bic or nil
-    if not entry.bic then self:_remark(entry.label, { "There is no BIC, as the search for the mode failed." }) end
+    local cause = is_found and "" or (" (%s)"):format(mode:gsub("^[^\n]-:%d+: ", ""))
+    local remark = ("There is no BIC, as the search for the mode failed%s."):format(cause)
+    if not entry.bic then self:_remark(entry.name, { remark }) end
     return entry.bic
   end)
+  if #found < 2 then return end
   local best = best_of(found, function(entry) return -entry.bic end)
-  for _, entry in ipairs(#found > 1 and found or {}) do entry.d_bic = entry.bic - best.bic end
+  for _, entry in ipairs(found) do entry.d_bic = entry.bic - best.bic end
 end
 
 ---Compares fits by LOO, evidence and BIC: `vela.compare { A = first, B = second }`, or in an order of your own,
@@ -168,17 +164,12 @@ local function compare(fits)
     local difference = entry ~= entries[1] and observations.difference(entries[1], entry)
     if difference then fail("fits compare only if they model the same observables of the same rows: %s", difference) end
     self.marks = marks.union(self.marks, entry.draws.marks)
-    self:_remark(entry.label, entry.fit:_record().problems)
+    self:_remark(entry.name, entry.fit:_record().problems)
   end
   self:_add_loo(entries)
   self:_add_evidence(entries)
   self:_add_bic(entries)
-  local columns = { name = list.map(entries, function(entry) return entry.label end) }
-  for _, figure in ipairs(FIGURES) do
-    columns[figure] = column.new(list.map(entries, function(entry) return entry[figure] end),
-      { length = #entries, kind = figure == "parameters" and "integer" or "number" })
-  end
-  self.table = Table.new(list.join({ "name" }, FIGURES), columns, { marks = self.marks })
+  self.table = Table._of_rows(list.join({ "name" }, FIGURES), entries, self.marks)
   return self
 end
 

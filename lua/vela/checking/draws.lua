@@ -18,7 +18,7 @@ local MOST_VALUES = 2e7 -- of ln L, over all draws and rows
 ---@field marks string[]
 ---@field rows vela.Column those of the fit's draws that are kept
 ---@field count integer
----@field columns vela.Column[] one for each parameter, blinded ones too
+---@field columns vela.Column[] one for each parameter, hidden ones too
 ---@field efficiency number the effective share of these draws, averaged over the parameters
 local Draws = { WORST_K = 0.7 }
 Draws.__index = Draws
@@ -44,9 +44,8 @@ end
 ---@param most? integer how many to keep; by default as many as memory and time allow
 ---@return vela.Draws
 function Draws.of(fit, action, most)
-  local model, ess, size = fit:_need_model(action), check_usable(fit, action), 1
-  for _, term in ipairs(model.terms) do size = size + term.size end
-  most = most or math.floor(math.min(MOST_DRAWS, math.max(FEWEST_DRAWS, MOST_VALUES / size)))
+  local model, ess = fit:_need_model(action), check_usable(fit, action)
+  most = most or math.floor(math.min(MOST_DRAWS, math.max(FEWEST_DRAWS, MOST_VALUES / (1 + model.size))))
   local rows = column.new(list.spaced(#fit:draws(), most))
   return setmetatable({
     fit = fit, model = model, rows = rows, count = #rows, efficiency = math.min(1, ess / #rows),
@@ -61,8 +60,8 @@ end
 ---@return vela.Column[] runs of consecutive rows
 function Draws.runs(total, count)
   local rows = list.numbers(total)
-  return list.map(list.numbers(count), function(i)
-    return column.new(table.move(rows, (i - 1) * total // count + 1, i * total // count, 1, {}))
+  return list.generate(count, function(i)
+    return column.new(list.slice(rows, (i - 1) * total // count + 1, i * total // count))
   end)
 end
 
@@ -72,15 +71,11 @@ function Draws:quantity(name) return self.fit:draws(name):take(self.rows) end
 
 ---@param i integer
 ---@return table<string, number> values of the parameters
-function Draws:values(i)
-  local values = {}
-  for j, parameter in ipairs(self.model.parameters) do values[parameter.name] = self.columns[j][i] end
-  return values
-end
+function Draws:values(i) return self.model.joint:named(list.map(self.columns, function(draws) return draws[i] end)) end
 
 ---@param values vela.Value[]
 ---@return vela.Column[] columns each element's value at every draw
-function Draws:map(values) return self.model:_compile(values):map(self.columns) end
+function Draws:map(values) return self.model.joint:compile(values):map(self.columns) end
 
 ---@return vela.Integrated? integrated each latent given the others; nil for a model with none
 function Draws:integrated()

@@ -10,7 +10,7 @@ local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local modes = require "vela.fit.modes"
 local printout = require "vela.checking.printout"
-local prior_mass = require "vela.checking.prior_mass"
+local prior_mass = require "vela.model.prior_mass"
 local program = require "vela.core.program"
 local random = require "vela.core.random"
 local settings = require "vela.base.settings"
@@ -56,8 +56,8 @@ local function halve_priors(draws, log_mass)
   local function members_of(part) return part.members or { part } end
   local log_ratios = draws:map(list.map(parts, function(part)
     local stretched = 2 * part - list.map(members_of(part), function(member) return medians[member] end)
-    return Expression.total { part.prior:_log_density(stretched), part.length * math.log(2),
-      -part.prior:_log_density_inside(part) }
+    return Expression.total { part.prior:log_density(stretched), part.length * math.log(2),
+      -part.prior:log_density_inside(part) }
   end))
   for i, part in ipairs(parts) do
     local halved = {}
@@ -76,19 +76,19 @@ end
 local function integrate(fit, stream)
   local model = fit.model --[[@as vela.Model]]
   local landscape = Landscape.of(model, fit.run.seed) or fail "the search for the modes failed"
-  local points = model:_inverse():map(fit:_columns(model))
+  local points = model.space:inverse():map(fit:_columns(model))
   if landscape.peaks[2] and modes.any_missed(landscape, landscape:modes_of(points) --[[@as vela.Column]]) then
     fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
   end
   local sample = { columns = landscape:positions_of(points, stream), chains = fit.chains,
     walkers = fit.run.walkers or 1 }
-  if model.has_gradient and not model._step then
+  if model.joint.has_gradient and not model.joint.step then
     function sample.gradient(position) return (program.gradient(landscape.density --[[@as userdata]], position)) end
   end
   return bridge(sample, function(position)
     local density = landscape:log_density(position)
-    return density == density and density or target.raise(target.explain(model, "nan",
-      landscape:blame(position:list())))
+    if density ~= density then target.raise(target.explain(model, "nan", landscape:blame(position:list()))) end
+    return density
   end, stream)
 end
 
@@ -107,8 +107,8 @@ function Evidence._of(self, options)
   if obstacle then fail("there is no evidence, as %s", obstacle) end
   local log_integral, error = integrate(self, random.new(seed, -1))
   local log_mass, mass_error = prior_mass.of(draws.model)
-  local halved, sensitivity = halve_priors(draws, log_mass), 0
-  for _, name in ipairs(list.keys(halved)) do sensitivity = sensitivity + halved[name] end
+  local halved = halve_priors(draws, log_mass)
+  local sensitivity = list.sum(list.keys(halved), function(name) return halved[name] end)
   return setmetatable({
     log_evidence = log_integral - log_mass, error = math.sqrt(error ^ 2 + mass_error ^ 2),
     halved = halved, sensitivity = sensitivity, marks = draws.marks,

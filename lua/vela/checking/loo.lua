@@ -42,8 +42,8 @@ end
 function Loo._obstacle(model)
   local terms = terms_of_data(model)
   for _, term in ipairs(terms) do
-    if term.log_likelihood.op == "call" then return "a likelihood written in Lua does not give ln L row by row" end
-    if not term.pointwise then return ("the rows of the %s likelihood are correlated"):format(term.kind.name) end
+    if term:is_in_lua() then return "a likelihood written in Lua does not give ln L row by row" end
+    if not term.pointwise then return ("the rows of the %s likelihood are correlated"):format(term.name) end
   end
   return #terms == 0 and "the model has no rows of data" or nil
 end
@@ -62,7 +62,7 @@ local function latent_units(draws)
   local units = list.map(integrated.names, function(name, member)
     return { name = name, keys = {}, parts = { vector.slice(integrated.by_member, member) } }
   end)
-  local terms = list.filter(draws.model.terms, function(term) return term.latents end)
+  local terms = list.filter(draws.model.terms, function(term) return term.units.latents end)
   for row, observation in ipairs(list.flatten(list.map(terms, observations.of_term))) do
     unit_of[observation.name] = units[integrated.member_of[row]]
   end
@@ -79,10 +79,11 @@ local function units_of(draws)
       local unit = observation.is_named and unit_of[observation.name]
       if not unit then
         unit = { name = observation.name, keys = {}, parts = {} }
-        units[#units + 1], unit_of[observation.name] = unit, unit
+        table.insert(units, unit)
+        unit_of[observation.name] = unit
       end
       table.insert(unit.keys, observation.key)
-      if not term.latents then table.insert(unit.parts, vector.slice(term.pointwise, row)) end
+      if not term.units.latents then table.insert(unit.parts, vector.slice(term.pointwise, row)) end
     end
   end
   for _, unit in ipairs(list.join(units, of_latents)) do table.sort(unit.keys) end
@@ -103,7 +104,8 @@ function Loo._of(self)
   if obstacle then fail("LOO is not possible, as %s; the evidence and BIC still compare such fits", obstacle) end
   local units, doubtful = units_of(draws), {}
   local columns = { name = {}, elpd = {}, p_loo = {}, pareto_k = {} }
-  for i, log_likelihood in ipairs(draws:map(list.map(units, function(unit) return Expression.total(unit.parts) end))) do
+  local totals = list.map(units, function(unit) return Expression.total(unit.parts) end)
+  for i, log_likelihood in ipairs(draws:map(totals)) do
     local weights, k = draws:weights(-log_likelihood)
     columns.name[i], columns.elpd[i], columns.pareto_k[i] = units[i].name, psis.log_sum(log_likelihood, weights), k
     columns.p_loo[i] = Draws.log_mean(log_likelihood) - columns.elpd[i]

@@ -27,7 +27,7 @@ function mocks.seed(stream) return stream:integer(0x7fffffff) end
 function mocks.with_fresh_latents(draws, conditionals, index, stream)
   local values = draws:values(index)
   for _, prior in ipairs(conditionals) do
-    local centre = draws.model:_evaluate(prior.centre, values)
+    local centre = draws.model.joint:evaluate(prior.centre, values)
     for k, member in ipairs(prior.vector.members) do
       values[member.name] = (type(centre) == "number" and centre or centre[k]) + prior.spread[k] * stream:normal()
     end

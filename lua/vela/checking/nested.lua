@@ -6,6 +6,7 @@ local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local gaussian = require "vela.core.gaussian"
 local gsl = require "vela.core.gsl"
+local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local observations = require "vela.checking.observations"
@@ -24,8 +25,8 @@ local Significance = { __name = "vela.Significance" }
 Significance.__index = Significance
 
 function Significance:__tostring()
-  return ("%sΔχ² = −%.2f for %d more parameter%s: %.1fσ (p = %.2g)"):format(marks.banner(self.marks), self.delta_chi2,
-    self.dof, self.dof == 1 and "" or "s", self.sigma, self.p)
+  return ("%sΔχ² = −%.2f for %s: %.1fσ (p = %.2g)"):format(marks.banner(self.marks), self.delta_chi2,
+    layout.counted(self.dof, "more parameter"), self.sigma, self.p)
 end
 
 ---@param gain number
@@ -40,13 +41,13 @@ end
 
 ---@param given any
 ---@param label string
----@return { label: string, model: vela.Model, names: table<string, vela.Parameter> }
+---@return { name: string, model: vela.Model, names: table<string, vela.Parameter> }
 local function entry_of(given, label)
   local model = getmetatable(given) == Fit and given:_need_model "vela.significance"
     or check.instance(given, Model, label .. " of vela.significance, if it is no fit,")
   local names = {}
-  for _, parameter in ipairs(model._declared) do names[parameter.name] = parameter end
-  return { label = label, model = model, names = names }
+  for _, parameter in ipairs(model.joint.declared) do names[parameter.name] = parameter end
+  return { name = label, model = model, names = names }
 end
 
 ---A prior that both models have is a measurement like any other, and counts in χ².
@@ -56,12 +57,12 @@ end
 local function height_of(entry, other)
   local mode = entry.model:optimize()
   if not mode.converged then
-    fail("vela.significance needs the mode of %s, and the search for it failed", entry.label)
+    fail("vela.significance needs the mode of %s, and the search for it failed", entry.name)
   end
   local height = mode.log_likelihood
-  for _, parameter in ipairs(entry.model._declared) do
+  for _, parameter in ipairs(entry.model.joint.declared) do
     local is_added = not other.names[parameter.name]
-    local bound = list.filter(parameter.members, function(member) return mode.on_bound[member.name] end)[1]
+    local bound = list.find(parameter.members, function(member) return mode.on_bound[member.name] end)
     if is_added and bound then
       fail("%s is on a bound of its prior, where Wilks's theorem does not hold: widen it, or use vela.compare",
         bound.name)
@@ -69,7 +70,7 @@ local function height_of(entry, other)
       fail("%s has the prior %s, and Wilks's theorem needs a flat one: use vela.compare", parameter.name,
         parameter.prior)
     elseif not (parameter.latent or parameter.prior.vague) then
-      height = height + entry.model:_evaluate(parameter.prior:_log_density(parameter), mode.values)
+      height = height + entry.model.joint:evaluate(parameter.prior:log_density(parameter), mode.values)
     end
   end
   return height

@@ -1,18 +1,20 @@
 -- What a model's likelihood is a density of. Two likelihoods compare only if that is the same.
 
-local blinded = require "vela.model.blinded"
+local Expression = require "vela.model.expression"
 local compile = require "vela.model.compile"
 local digest = require "vela.core.digest"
 local formula = require "vela.model.formula"
-local identity = require "vela.table.identity"
 local list = require "vela.base.list"
-local spellings = require "vela.table.names"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 
 local observations = {}
 
 ---Added before a value is rounded to eight digits, so that no short decimal lies where rounding errors could tip it.
 local NUDGE = math.pi * 1e-11
+
+---@param names string[]
+---@return string[] names sorted, each once
+local function sorted(names) return list.keys(list.positions(names)) end
 
 ---One row of a term.
 ---@class (private) vela.Observation
@@ -22,24 +24,18 @@ local NUDGE = math.pi * 1e-11
 ---@field observables string
 ---@field key string the same for the same row in any model
 
----@param names string[]
----@return string[] names each once
-local function sorted(names) return list.keys(list.positions(names)) end
-
 ---@param term vela.Term with data
 ---@return vela.Column[] columns what was measured, before any correction that a model may replace
 local function measured_columns(term)
-  local data, names = term.data --[[@as vela.Table]], {}
-  for _, observable in ipairs(sorted(term.observables or data:names())) do
-    if data:has(observable) then names[#names + 1] = observable end
-    for word in (data:has(observable) and "" or observable):gmatch "[%a_][%w_]*" do -- a formula
-      if data:has(word) then names[#names + 1] = word end
-    end
-  end
-  return list.filter(list.map(names, function(name)
-    local correction = symbols.CORRECTIONS[name]
+  local data = term.data --[[@as vela.Table]]
+  local names = sorted(term:is_in_lua() and data:names() or term:observed_columns())
+  local numeric = list.filter(names, function(name)
+    return list.contains({ "number", "integer" }, data:column(name):kind())
+  end)
+  return list.map(numeric, function(name)
+    local correction = subject.CORRECTIONS[name]
     return correction and data:has(correction) and data:column(name) + data:column(correction) or data:column(name)
-  end), function(values) return values:kind() == "number" or values:kind() == "integer" end)
+  end)
 end
 
 ---Where no side of a term is free of parameters, it is known only by its formula.
@@ -47,11 +43,11 @@ end
 ---@return string observables
 ---@return fun(row: integer): number[]
 local function without_table(term)
-  if not term.measured then
+  if not term.units.observed[1] then
     local text = digest.sha256(formula.of(term.log_likelihood)):sub(1, 8)
-    return ("%s likelihood %s without a table"):format(term.kind.name, text), function() return {} end
+    return ("%s likelihood %s without a table"):format(term.name, text), function() return {} end
   end
-  local value = compile.by_row(compile.evaluate(term.measured))
+  local value = compile.by_row(compile.evaluate(term.units.observed[1]))
   return "a measurement without a table", function(row) return { value(row) } end
 end
 
@@ -62,24 +58,22 @@ function observations.of_term(term)
   local observables, values_of
   if data then
     local columns = measured_columns(term)
-    observables = term.observables and table.concat(sorted(term.observables), ", ") or "what a Lua function describes"
+    observables = term:is_in_lua() and "what a Lua function describes" or table.concat(sorted(term:observables()), ", ")
     values_of = function(row) return list.map(columns, function(values) return values[row] or 0 end) end
   else
     observables, values_of = without_table(term)
   end
-  if blinded.is_shifted(term) then observables = observables .. ", shifted to blind a free cosmology" end
-  local written, found = data and identity.names_of(data) or {}, {}
-  local known_as = spellings.finder(data and data.meta.catalogue or {})
-  for row = 1, term.size do
-    local name, values = not spellings.is_missing(written[row]) and tostring(written[row]) or nil, values_of(row)
-    name = name and known_as(name) or name
-    local object = name and spellings.key(name)
-    local rounded = list.map(values, function(value) return ("%.7e"):format(value + NUDGE) end)
-    found[row] = { name = name or ("row " .. row), is_named = name ~= nil, observables = observables,
-      object = object or ("row " .. row),
-      key = ("%q %q %s"):format(observables, object or "", table.concat(rounded, " ")) }
-  end
-  return found
+  -- An operation that marks its results has changed what they mean.
+  local shifts = Expression.marks(term.log_likelihood)
+  observables = table.concat(list.join({ observables }, shifts), ", shifted as ")
+  local names, objects = {}, {}
+  if data then names, objects = subject.names_in(data) end
+  return list.generate(term.size, function(row)
+    local rounded = list.map(values_of(row), function(value) return ("%.7e"):format(value + NUDGE) end)
+    return { name = names[row] or "row " .. row, is_named = names[row] ~= nil, observables = observables,
+      object = objects[row] or "row " .. row,
+      key = ("%q %q %s"):format(observables, objects[row] or "", table.concat(rounded, " ")) }
+  end)
 end
 
 ---@param model vela.Model
@@ -106,8 +100,8 @@ local function distinct(found, field)
   return sorted(list.map(found, function(observation) return observation[field] end))
 end
 
----@param first { label: string, model: vela.Model }
----@param second { label: string, model: vela.Model }
+---@param first { name: string, model: vela.Model }
+---@param second { name: string, model: vela.Model }
 ---@return string? difference in words; nil if both describe the same observations
 function observations.difference(first, second)
   local these, those = of_model(first.model), of_model(second.model)
@@ -118,13 +112,13 @@ function observations.difference(first, second)
   if ours ~= theirs then
     local outside = (ours .. theirs):find "without a table"
       and ". Put an outside measurement in both, or write it as a prior" or ""
-    return ("%s models (%s), but %s models (%s)%s"):format(first.label, ours, second.label, theirs, outside)
+    return ("%s models (%s), but %s models (%s)%s"):format(first.name, ours, second.name, theirs, outside)
   end
   local sides = { { first, unmatched(these, those, "object") }, { second, unmatched(those, these, "object") } }
   for _, side in ipairs(sides) do
-    if #side[2] > 0 then return ("only %s has %s"):format(side[1].label, list.some(distinct(side[2], "name"))) end
+    if #side[2] > 0 then return ("only %s has %s"):format(side[1].name, list.some(distinct(side[2], "name"))) end
   end
-  return ("%s and %s hold different measurements of %s"):format(first.label, second.label,
+  return ("%s and %s hold different measurements of %s"):format(first.name, second.name,
     list.some(distinct(changed, "name")))
 end
 

@@ -62,18 +62,15 @@ function Predictive:plot() return require "vela.checking.predictive_plot"(self._
 ---@param marks string[]
 ---@return vela.Table
 local function tabulate(tallies, marks)
-  local names, columns = { "likelihood", "statistic", "observed", "p2_5", "median", "p97_5", "p" }, {}
-  for _, name in ipairs(names) do columns[name] = {} end
-  for _, tally in ipairs(tallies) do
-    local observed, values = tally.statistic.of(tally.replicas.observed), column.new(tally.values)
-    local above = values:map(function(value) return value >= observed end):sum()
-    local below = values:map(function(value) return value <= observed end):sum()
-    for j, value in ipairs { tally.replicas.label, tally.statistic.name, observed, values:quantile(0.025),
-      values:median(), values:quantile(0.975), math.min(1, 2 * (math.min(above, below) + 1) / (#values + 1)) } do
-      table.insert(columns[names[j]], value)
-    end
-  end
-  return Table.new(names, columns, { marks = marks })
+  return Table._of_rows({ "likelihood", "statistic", "observed", "p2_5", "median", "p97_5", "p" },
+    list.map(tallies, function(tally)
+      local observed, values = tally.statistic.of(tally.replicas.observed), column.new(tally.values)
+      local above = values:map(function(value) return value >= observed end):sum()
+      local below = values:map(function(value) return value <= observed end):sum()
+      return { likelihood = tally.replicas.label, statistic = tally.statistic.name, observed = observed,
+        p2_5 = values:quantile(0.025), median = values:median(), p97_5 = values:quantile(0.975),
+        p = math.min(1, 2 * (math.min(above, below) + 1) / (#values + 1)) }
+    end), marks)
 end
 
 ---@class vela.PredictiveOptions
@@ -100,7 +97,7 @@ local function predict(model, points, plan, fields)
   local indices, labels = mocks.terms_with_data(model), Term.labels(model.terms)
   if #indices == 0 then fail "a predictive check needs a likelihood with a table of data" end
   local function draw(values) return model:simulate(values, { seed = mocks.seed(plan.stream) }) end
-  local references = list.map(list.numbers(REFERENCE_MOCKS), function(k)
+  local references = list.generate(REFERENCE_MOCKS, function(k)
     return draw(points[(k - 1) * #points // REFERENCE_MOCKS + 1])
   end)
   self._replicas = list.map(indices, function(index)
@@ -148,15 +145,13 @@ function predictive.prior(self, options)
   check.instance(self, Model, "what prior_predictive is called on")
   local plan, points, refused = plan_of(options, "prior_predictive"), {}, 0
   local log_chances = {}
-  for _, term in ipairs(self.terms) do
-    log_chances[#log_chances + 1] = term.kind.selected and term.kind.selected(term)
-  end
+  for _, term in ipairs(self.terms) do log_chances[#log_chances + 1] = term.units.selected end
   while #points < plan.count do
     local values = prior_draws.one(self, plan.stream)
-    local barren = list.filter(log_chances, function(log_chance)
-      return interval(self:_evaluate(log_chance, values)) < math.log(LEAST_CHANCE)
+    local barren = list.find(log_chances, function(log_chance)
+      return interval(self.joint:evaluate(log_chance, values)) < math.log(LEAST_CHANCE)
     end)
-    if barren[1] then refused = refused + 1 else points[#points + 1] = values end
+    if barren then refused = refused + 1 else points[#points + 1] = values end
     if refused > MOST_REFUSALS * (#points + 1) then fail "under these priors the selection passes almost nothing" end
   end
   return predict(self, points, plan, { marks = self.marks, _title = "Prior", problems = {

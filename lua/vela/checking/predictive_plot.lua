@@ -56,7 +56,7 @@ local function histogram(replicas, name, labelled)
     edges[2 * i - 1], edges[2 * i] = lo + (i - 1) * width, lo + i * width
   end
   local function counts(rows)
-    local found, values = list.map(centres, function() return 0 end), (rows:column(name) - lo) / width
+    local found, values = list.filled(bins, 0), (rows:column(name) - lo) / width
     for _, place in ipairs(values:list()) do
       local bin = place // 1 + 1
       if found[bin] then found[bin] = found[bin] + 1 end
@@ -77,9 +77,9 @@ end
 ---@return vela.Plot
 local function trend(replicas, name, statistic)
   local function grouped(rows, of, measure)
-    local order, found = column.order({ rows:column(name) }, { false }):list(), {}
+    local order, found = rows:column(name):_order(), {}
     for i = 1, TREND_BINS do
-      local group = table.move(order, (i - 1) * #order // TREND_BINS + 1, i * #order // TREND_BINS, 1, {})
+      local group = list.slice(order, (i - 1) * #order // TREND_BINS + 1, i * #order // TREND_BINS)
       local values = rows:column(of):take(group)
       found[i] = values[measure](values)
     end
@@ -87,7 +87,7 @@ local function trend(replicas, name, statistic)
   end
   local function curve(rows) return grouped(rows, "residual", statistic) end
   local x = grouped(replicas.observed, name, "median")
-  return panel(list.join(bands(list.map(replicas.mocks, curve), x, list.map(x, function(_, i) return i end)),
+  return panel(list.join(bands(list.map(replicas.mocks, curve), x, list.numbers(#x)),
     { plot.points { x = x, y = curve(replicas.observed), colour = "black" } }),
     { x = plot.symbol(name), y = statistic .. " of residual" })
 end
@@ -100,9 +100,9 @@ local function predictive_plot(all, title, marks)
   local panels = { title = title, marks = marks }
   for _, replicas in ipairs(all) do
     for _, name in ipairs(replicas.columns) do panels[#panels + 1] = histogram(replicas, name, #panels == 0) end
-    for k, name in ipairs(#replicas.observed >= LEAST_ROWS_FOR_TRENDS and replicas.covariates or {}) do
-      panels[#panels + 1] = trend(replicas, name, "mean")
-      panels[#panels + 1] = k == #replicas.covariates and trend(replicas, name, "sd") or nil
+    if #replicas.observed >= LEAST_ROWS_FOR_TRENDS and replicas.covariates[1] then
+      for _, name in ipairs(replicas.covariates) do table.insert(panels, trend(replicas, name, "mean")) end
+      table.insert(panels, trend(replicas, replicas.covariates[#replicas.covariates], "sd"))
     end
   end
   panels.columns = math.min(3, #panels)

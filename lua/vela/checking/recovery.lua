@@ -42,23 +42,19 @@ local function recover(self, values, options)
   check.instance(self, Model, "what recover is called on")
   options = check.options(options, { "mocks", "seed", "sample", "analysis", "folder" }, "recover")
   if self:log_prior(values) == -math.huge then fail "these values lie outside the priors" end
-  local fixed = self:_check_values(values)
+  local fixed = self.joint:checked(values)
   for _, parameter in ipairs(self.parameters) do
     if parameter.whole.is_own then fixed[parameter.name] = nil end
   end
-  local done, columns = trials.run(self, options, fixed), { name = {} }
-  for _, figure in ipairs(FIGURES) do columns[figure] = {} end
+  local done, rows = trials.run(self, options, fixed), {}
   for i, name in ipairs(done.names) do
     local offsets, below = done.of(i, "offset"), done.of(i, "below")
-    if fixed[name] then
-      table.insert(columns.name, name)
-      for j, figure in ipairs { fixed[name], offsets:mean(), offsets:sd() / math.sqrt(done.count), offsets:sd(),
-        done.of(i, "sd"):mean(), trials.coverage(below, 0.68), trials.coverage(below, 0.95) } do
-        table.insert(columns[FIGURES[j]], figure)
-      end
-    end
+    table.insert(rows, { name = name, truth = fixed[name], bias = offsets:mean(), scatter = offsets:sd(),
+      bias_error = offsets:sd() / math.sqrt(done.count), sd = done.of(i, "sd"):mean(),
+      coverage_68 = trials.coverage(below, 0.68), coverage_95 = trials.coverage(below, 0.95) })
   end
-  return setmetatable({ table = Table.new(list.join({ "name" }, FIGURES), columns, { marks = done.marks }),
+  rows = list.filter(rows, function(row) return row.truth end)
+  return setmetatable({ table = Table._of_rows(list.join({ "name" }, FIGURES), rows, done.marks),
     mocks = done.count, problems = done.problems, marks = done.marks }, Recovery)
 end
 

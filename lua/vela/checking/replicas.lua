@@ -24,7 +24,7 @@ local MOST_KEPT_ROWS, FEWEST_KEPT = 500000, 40
 ---@param pooled vela.Column[] the deviations of each observable, in all the tables
 ---@return vela.Column slopes
 local function slopes_of(pooled)
-  local covariates = table.move(pooled, 2, #pooled, 1, {})
+  local covariates = list.slice(pooled, 2)
   local function moments(values) return list.map(covariates, function(other) return (values * other):sum() end) end
   return linalg.solve(matrix.from(list.map(covariates, moments)), moments(pooled[1]))
 end
@@ -34,14 +34,12 @@ end
 ---@param references vela.Table[] mocks
 ---@return vela.Replicas
 function Replicas.new(label, term, references)
-  local observables = term.observables --[[@as string[] ]]
+  local observables = term:observables()
   local self = setmetatable({ label = label, observables = observables, mocks = {}, slopes = {},
-    covariates = table.move(observables, 2, #observables, 1, {}) }, Replicas)
+    covariates = list.slice(observables, 2) }, Replicas)
   self.columns = list.join(self.covariates, { "residual" })
   self.means = list.map(observables, function(name)
-    local sum = 0 ---@type any
-    for _, rows in ipairs(references) do sum = sum + rows:column(name) end
-    return sum / #references
+    return list.sum(references, function(rows) return rows:column(name) end) / #references
   end)
   if self.covariates[1] and #term.data > 1 then
     self.slopes = slopes_of(list.map(observables, function(name, k)

@@ -43,10 +43,10 @@ end
 ---@param priors any
 ---@return { parameter: vela.Parameter, prior: vela.Prior }[]
 local function changes_of(model, priors)
-  if type(priors) ~= "table" or getmetatable(priors) or not next(priors) then
-    fail "reweight takes new priors by name, such as { H0 = vela.prior.normal(70, 5) }"
+  if not list.is_plain(priors) or not next(priors) then
+    fail "reweight takes new priors by name, such as { mean = vela.prior.normal(0, 5) }"
   end
-  local known = list.join(model.parameters, model._declared)
+  local known = list.join(model.parameters, model.joint.declared)
   local names = quantities.names(known)
   return list.map(list.keys(priors), function(name)
     local parameter = known[list.positions(names)[name]] or check.unknown("parameter", name, names)
@@ -66,7 +66,7 @@ end
 ---@param weights vela.Column
 local function check_covered(draws, weights, parameter, prior)
   local _, sd = Draws.weighted(draws:quantity(parameter.name), weights)
-  local is_natural = limits.natural(draws.model._limits)
+  local is_natural = limits.natural(draws.model.joint.limits)
   for _, side in ipairs { "lower", "upper" } do
     local old, inwards = parameter.prior[side], side == "lower" and 1 or -1
     if old ~= -inwards * math.huge and not is_natural(parameter, old) then
@@ -84,15 +84,14 @@ end
 ---@param weights vela.Column
 ---@return vela.Table
 local function shifts(draws, weights)
-  local columns = { name = quantities.names((quantities.fold(draws.fit.quantities))),
-    mean = {}, sd = {}, new_mean = {}, new_sd = {}, shift = {} }
-  for i, name in ipairs(columns.name) do
-    local values = draws:quantity(name)
-    local mean, sd = values:mean(), values:sd()
-    columns.mean[i], columns.sd[i], columns.new_mean[i], columns.new_sd[i] = mean, sd, Draws.weighted(values, weights)
-    columns.shift[i] = sd > 0 and (columns.new_mean[i] - mean) / sd or 0.0
-  end
-  return Table.new({ "name", "mean", "sd", "new_mean", "new_sd", "shift" }, columns, { marks = draws.marks })
+  local rows = list.map(quantities.fold(draws.fit.quantities), function(quantity)
+    local values = draws:quantity(quantity.name)
+    local row = { name = quantity.name, mean = values:mean(), sd = values:sd() }
+    row.new_mean, row.new_sd = Draws.weighted(values, weights)
+    row.shift = row.sd > 0 and (row.new_mean - row.mean) / row.sd or 0.0
+    return row
+  end)
+  return Table._of_rows({ "name", "mean", "sd", "new_mean", "new_sd", "shift" }, rows, draws.marks)
 end
 
 ---Every quantity's mean and standard deviation under other priors, by reweighting the draws:
@@ -105,7 +104,7 @@ local function reweight(self, priors)
   local changes, parts, texts = changes_of(draws.model, priors), {}, {}
   for i, change in ipairs(changes) do
     local parameter = change.parameter
-    parts[i] = change.prior:_log_density(parameter) - parameter.prior:_log_density_inside(parameter)
+    parts[i] = change.prior:log_density(parameter) - parameter.prior:log_density_inside(parameter)
     texts[i] = ("%s ~ %s"):format(parameter.name, change.prior)
   end
   local log_ratios = draws:map({ Expression.total(parts) })[1]
@@ -118,7 +117,7 @@ local function reweight(self, priors)
   end
   for _, change in ipairs(changes) do
     for i, member in ipairs(change.parameter.members or { change.parameter }) do
-      check_covered(draws, weights, member, change.prior:_of_member(i))
+      check_covered(draws, weights, member, change.prior:of_member(i))
     end
   end
   return setmetatable({ table = shifts(draws, weights), pareto_k = k, ess = ess, marks = draws.marks,

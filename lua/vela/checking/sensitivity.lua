@@ -44,16 +44,16 @@ end
 ---@return { name: string, weights: vela.Column }[] leanings of the priors that can be tried
 ---@return string[] problems
 local function lean_priors(draws)
-  local leanings, unbounded, doubtful = {}, {}, {}
-  local scores = {}
-  for _, parameter in ipairs(list.filter(draws.model.parameters, function(p) return not p.whole.is_own end)) do
+  local leanings, scores, unbounded, doubtful = {}, {}, {}, {}
+  for _, parameter in ipairs(draws.model.joint:free()) do
     local score = score_of(parameter)
+    if score then table.insert(leanings, { name = parameter.name }) else table.insert(unbounded, parameter.name) end
     scores[#scores + 1] = score
-    table.insert(score and leanings or unbounded, score and { name = parameter.name } or parameter.name)
   end
   for i, log_ratios in ipairs(draws:map(scores)) do
     local weights, k = draws:weights(log_ratios)
-    leanings[i].weights, doubtful[#doubtful + 1] = weights, k > Draws.WORST_K and leanings[i].name or nil
+    leanings[i].weights = weights
+    if k > Draws.WORST_K then table.insert(doubtful, leanings[i].name) end
   end
   return leanings, list.join(
     { doubtful[1] and ("The weights for the priors of %s have heavy tails, so those shifts are probably too small. Fit "
@@ -64,7 +64,7 @@ end
 ---@param values vela.Column
 ---@return vela.Column|number[] scores in standard deviations from the mean; 0 where there is none
 local function scores_of(values)
-  local scores = (values - values:mean()) / values:sd()
+  local scores = values:_scores()
   return scores:count() == #scores and scores or list.map(scores, function(score) return score or 0 end)
 end
 
@@ -76,9 +76,9 @@ local function prior_sensitivity(self)
   local draws = Draws.of(self, "prior_sensitivity", math.maxinteger)
   local leanings, problems = lean_priors(draws)
   local columns, shifts = { name = quantities.names((quantities.fold(self.quantities))), prior = {}, shift = {} }, {}
-  local all = leanings[1] and linalg.cross(matrix.from(list.map(columns.name, function(name)
-    return scores_of(draws:quantity(name))
-  end)), matrix.from(list.map(leanings, function(leaning) return leaning.weights end)))
+  local scores = list.map(columns.name, function(name) return scores_of(draws:quantity(name)) end)
+  local weights = list.map(leanings, function(leaning) return leaning.weights end)
+  local all = leanings[1] and linalg.cross(matrix.from(scores), matrix.from(weights))
   for i, name in ipairs(columns.name) do
     shifts[name], columns.prior[i], columns.shift[i] = {}, "none", 0.0
     for j, leaning in ipairs(leanings) do

@@ -50,7 +50,8 @@ end
 local function likelihood_outcome(fit, truth, stream)
   local model = fit.model --[[@as vela.Model]]
   local columns = fit:_columns(model, list.spaced(#fit:draws(), RANKED_DRAWS))
-  return outcome(model:_compile { model._log_likelihood }:map(columns)[1], model:log_likelihood(truth), stream)
+  local at_draws = model.joint:compile { model.joint.log_likelihood }:map(columns)[1]
+  return outcome(at_draws, model:log_likelihood(truth), stream)
 end
 
 ---@param model vela.Model
@@ -58,7 +59,7 @@ end
 ---@param stream vela.core.Random
 ---@return table<string, number> truth the fixed values, and the likelihoods' own parameters from their priors
 local function with_drawn_own(model, fixed, stream)
-  local own, truth = list.filter(model._declared, function(parameter) return parameter.is_own end), {}
+  local own, truth = list.filter(model.joint.declared, function(parameter) return parameter.is_own end), {}
   local columns = prior_draws.weighted(model, 1, stream, { only = list.positions(own) })
   for i, parameter in ipairs(model.parameters) do truth[parameter.name] = fixed[parameter.name] or columns[i][1] end
   return truth
@@ -134,8 +135,7 @@ function trials.run(model, options, fixed)
   local count = check.count(options.mocks or DEFAULT_MOCKS, "mocks", LEAST_MOCKS)
   local all, failures = batch(count, function() return trial(plan) end,
     { seed = options.seed, folder = options.folder })
-  local results = {}
-  for i = 1, count do results[#results + 1] = all[i] or nil end
+  local results = list.filter(all, function(result) return result end)
   if #results < 2 then fail("the mocks could not be fitted: %s", failures[1].message) end
   return { names = plan.names, count = #results, failures = failures, problems = problems_of(results, failures),
     marks = marks.union(model.marks, { marks.SIMULATED }),

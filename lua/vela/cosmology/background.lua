@@ -7,13 +7,12 @@ local distance = require "vela.core.distance"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
-local velocity = require "vela.cosmology.velocity"
+local constants = require "vela.cosmology.constants"
 
 local background = {}
 
 -- Densities today, as Ω h², for T_CMB = 2.7255 K and a neutrino of 0.06 eV.
 local PHOTONS, NEUTRINO = 2.4729753e-5, 6.448666e-4
-local MAGNITUDES_PER_E_FOLD = 5 / math.log(10)
 local CELLS_PER_E_FOLD, FEWEST_CELLS = 128, 7
 
 ---@param values table<string, vela.Value> with `H0`
@@ -35,7 +34,7 @@ function background.distances(values, kind, z)
     values.w or values.w0 or -1, values.wa or 0, PHOTONS * over_h2 }, #z)
 end
 
-Expression._operations.interpolate = { internal = true, is_linear = true,
+Expression.operations.interpolate = { internal = true, is_linear = true,
   length = function(_, detail) return detail.length end, node = function(detail) return detail.node end }
 
 ---This is smooth, and zero at x = 0. So many redshifts take it from an even grid, and the nearest are as exact as any.
@@ -58,8 +57,8 @@ end
 ---@return vela.Expression moduli at H0 = 1 km/s/Mpc
 function background.moduli(values, z, z_hel)
   local x = Expression.apply("log1p", z)
-  local fixed = 5 * functions.log10(velocity.LIGHT_SPEED * (1 + (values.q0 and z or z_hel)) * x) + 25
-  return fixed + MAGNITUDES_PER_E_FOLD * log_distance_ratios(values, compile.column(x))
+  local fixed = 5 * functions.log10(constants.LIGHT_SPEED * (1 + (values.q0 and z or z_hel)) * x) + 25
+  return fixed + constants.MAGNITUDES_PER_E_FOLD * log_distance_ratios(values, compile.column(x))
 end
 
 return background

@@ -29,13 +29,13 @@ end
 ---@param what string
 ---@return vela.Term term the first such
 function band.term_of(fit, owner, is_wanted, what)
-  return list.filter(fit:_need_model(owner).terms, is_wanted)[1] or fail("the fit of %s has no %s", owner, what)
+  return list.find(fit:_need_model(owner).terms, is_wanted) or fail("the fit of %s has no %s", owner, what)
 end
 
 ---@param z vela.Column
 ---@return number[] redshifts across those, even in their logarithm
 function band.grid(z)
-  return list.map(list.numbers(POINTS), function(i)
+  return list.generate(POINTS, function(i)
     return math.min(z:max(), z:min() * (z:max() / z:min()) ^ ((i - 1) / (POINTS - 1)))
   end)
 end

@@ -3,17 +3,14 @@
 local Cosmology = require "vela.cosmology.cosmology"
 local Expression = require "vela.model.expression"
 local Gaussian = require "vela.model.gaussian"
+local Matrix = require "vela.table.matrix"
 local Term = require "vela.model.term"
-local binding = require "vela.model.binding"
 local check = require "vela.base.check"
-local consistency = require "vela.model.consistency"
 local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
-local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local recombination = require "vela.cosmology.recombination"
-local scale = require "vela.cosmology.scale"
 local vector = require "vela.model.vector"
 
 local bao = { KINDS = { "D_M", "D_H", "D_V" } }
@@ -48,44 +45,41 @@ function bao.covariance(data)
   if not data:has "sigma" then
     fail 'the table of bao needs a covariance, or a column "sigma" if its rows are independent'
   end
-  return Gaussian.covariance_of(list.map(data:column "sigma", function(sigma, i)
+  return Gaussian.covariance_of(Matrix._diagonal(list.map(data:column "sigma", function(sigma, i)
     if check.number(sigma, "sigma in row " .. i) <= 0 then fail("sigma in row %d must be above 0, not %g", i, sigma) end
-    return list.map(list.numbers(#data), function(j) return i == j and sigma ^ 2 or 0 end)
-  end), #data)
+    return sigma ^ 2
+  end)))
 end
 
 local BAO = Term.define {
   name = "bao", options = { "data", "cosmology", "r_d" },
-  heeds_covariance = function() return true end,
-  build = function(options)
-    local data = Term.check_data(options.data, "bao")
+  build = function(options, binder)
+    local data = binder:rows()
     local cosmology = check.instance(options.cosmology, Cosmology, "the cosmology of bao")
-    local bind, by_position = binding.to(data)
-    local early = options.r_d == nil and cosmology:_recombination "bao without an r_d" or nil
-    local r_d, z, kinds = early and early.r_d or bind(options.r_d, "r_d of bao"), data:column "z", bao.kinds(data)
+    local early = options.r_d == nil and cosmology:_recombination("bao without an r_d", binder) or nil
+    local r_d = early and early.r_d or binder:bind(options.r_d, "r_d of bao")
     if select(2, interval(r_d)) <= 0 then fail("r_d of bao must be above 0, not %s", r_d) end
-    local function row_name(row) return binding.row_name(data, row) end
-    cosmology:_check_redshifts(z, z, row_name)
-    local factor = Gaussian.new(bao.covariance(data), list.map(list.numbers(#data), row_name))
-      :factor(bind(functions.column "value"), bao.distances(cosmology, z, kinds) / r_d)
-    factor.state.early, factor.state.r_d = early, r_d
-    factor.state.scale = { H0 = cosmology.values.H0, standards = { early and cosmology.values.omega_b or r_d },
-      ruler = early and "omega_b" or "r_d" }
-    return list.merged(factor, { observables = { "value" }, by_position = by_position, is_public = true,
-      limits = early and early.limits or { limits.new(r_d / TYPICAL_R_D, "r_d / 147", 0) },
-      hints = { [r_d] = { typical = TYPICAL_R_D } },
-      row_keys = list.map(kinds, function(kind, row)
-        return ("%s / r_d = %.10g at z = %g"):format(kind, data:column("value")[row], z[row])
-      end) })
+    if not early then binder:limit(r_d / TYPICAL_R_D, "r_d / 147", 0) end
+    local z, kinds, names = data:column "z", bao.kinds(data), binder:row_names(#data)
+    cosmology:_check_redshifts(z, z, function(row) return names[row] end)
+    binder.uses.covariance = true
+    local state = { cosmology = cosmology, early = early, r_d = r_d, column = "value",
+      gaussian = Gaussian.new(bao.covariance(data), names), mean = bao.distances(cosmology, z, kinds) / r_d }
+    local log_likelihood, units = state.gaussian:term(binder:column "value" - state.mean, functions.column "value")
+    state.keys = list.map(kinds, function(kind, row)
+      return ("%s / r_d = %.10g at z = %g"):format(kind, data:column("value")[row], z[row])
+    end)
+    return log_likelihood, units, state
   end,
-  check = function(term, model)
-    consistency.refuse_repeats(term, model.terms)
-    scale.check(model)
+  check = Term.refuse_repeats,
+  mock = Gaussian.mock,
+  review = recombination.review,
+  advise = function(state) return { hints = { [state.r_d] = { typical = TYPICAL_R_D } } } end,
+  scale = function(state)
+    local values = state.cosmology.values
+    return { H0 = values.H0, standards = { state.early and values.omega_b or state.r_d },
+      ruler = state.early and "omega_b" or "r_d", is_public = true }
   end,
-  review = function(term, at_draws)
-    return term.state.early and recombination.review(term.state.early, at_draws) or {}
-  end,
-  mock = function(term, evaluate, random) return Gaussian.mock(term, "value", evaluate, random) end,
 }
 
 ---@class vela.BaoOptions

@@ -3,6 +3,7 @@
 local Cosmology = require "vela.cosmology.cosmology"
 local Plot = require "vela.plot.plot"
 local Table = require "vela.table.table"
+local Term = require "vela.model.term"
 local annotations = require "vela.plot.annotations"
 local band = require "vela.cosmology.band"
 local bao = require "vela.cosmology.bao"
@@ -29,7 +30,7 @@ local PLANCK = { H0 = 67.4, Omega_m = 0.315, omega_b = 0.0224 } -- from Planck 2
 local function plot_bao(options)
   options = band.options(options, { "cosmology", "r_d" }, "plot.bao")
   local fit = options.fit
-  local term = fit and band.term_of(fit, "plot.bao", function(own) return own.kind.name == "bao" end, "bao term")
+  local term = fit and band.term_of(fit, "plot.bao", function(own) return own.name == "bao" end, "bao term")
   local data = check.instance(options.data or term and term.data, Table, "the data of plot.bao") --[[@as vela.Table]]
   local cosmology = Cosmology.of(options.cosmology or Cosmology.new("flat_lcdm", PLANCK), "plot.bao")
   local r_d, kinds, z = options.r_d or cosmology.r_d, bao.kinds(data), data:column "z"
@@ -40,14 +41,15 @@ local function plot_bao(options)
   local covariance, scale = bao.covariance(data), 100 / expected(z, kinds)
   local rows = Table.new({ "z", "kind", "residual", "error" }, { z = z, kind = kinds,
     residual = data:column "value" * scale - 100,
-    error = column.new(list.map(z, function(_, i) return covariance:get(i, i) ^ 0.5 end)) * scale }, data)
+    error = covariance:_errors() * scale }, data)
   local range = { 0.7 * z:min(), 1.07 * z:max() }
   local grid = band.grid(column.new(range))
-  local panels = list.map(list.filter(bao.KINDS, function(kind) return list.positions(kinds)[kind] end), function(kind)
+  local fitted = Term.states({ term }, "bao")[1]
+  local panels = list.map(list.filter(bao.KINDS, function(kind) return list.contains(kinds, kind) end), function(kind)
     local same = list.filled(#grid, kind)
+    local percent = fitted and bao.distances(fitted.cosmology, grid, same) / fitted.r_d * (100 / expected(grid, same))
     return Plot._new { annotations.rule { y = 0, colour = "black" },
-      term and band.layers(fit, grid, bao.distances(term.options.cosmology, grid, same) / term.state.r_d
-        * (100 / expected(grid, same)) - 100, "plot.bao"),
+      percent and band.layers(fit, grid, percent - 100, "plot.bao"),
       series.points { data = rows:where(function(row) return row.kind == kind end), x = "z", y = "residual",
         y_error = "error", colour = "blue" },
       x = { "redshift", range = range }, legend = false,

@@ -5,11 +5,7 @@ local Expression = require "vela.model.expression"
 local Gaussian = require "vela.model.gaussian"
 local Term = require "vela.model.term"
 local check = require "vela.base.check"
-local consistency = require "vela.model.consistency"
-local hints_of = require "vela.cosmology.hints"
-local list = require "vela.base.list"
 local recombination = require "vela.cosmology.recombination"
-local scale = require "vela.cosmology.scale"
 local vector = require "vela.model.vector"
 
 -- θ*, ω_b and ω_bc, from the DESI Collaboration's "DESI DR2 Results II: Measurements of Baryon Acoustic Oscillations
@@ -24,20 +20,18 @@ local COVARIANCE = {
 
 local CMB = Term.define {
   name = "cmb", options = { "cosmology" },
-  build = function(options)
+  build = function(options, binder)
     local cosmology = check.instance(options.cosmology, Cosmology, "the cosmology of cmb")
-    local early, measured = cosmology:_recombination "cmb", Expression.of(MEANS)
-    local factor = Gaussian.new(Gaussian.covariance_of(COVARIANCE), NAMES)
-      :factor(measured, vector.stack { early.theta_star, early.densities.omega_b, early.densities.omega_bc })
-    factor.state.early = early
-    return list.merged(factor, { size = #MEANS, measured = measured, limits = early.limits, is_public = true,
-      hints = hints_of(cosmology.values), row_keys = { "the CMB" } })
+    local early, measured = cosmology:_recombination("cmb", binder), Expression.of(MEANS)
+    local expected = vector.stack { early.theta_star, early.densities.omega_b, early.densities.omega_bc }
+    local gaussian = Gaussian.new(Gaussian.covariance_of(COVARIANCE), NAMES)
+    local log_likelihood, units = gaussian:term(measured - expected, measured)
+    return log_likelihood, units, { cosmology = cosmology, early = early, keys = { "the CMB" } }
   end,
-  check = function(term, model)
-    consistency.refuse_repeats(term, model.terms)
-    scale.check(model)
-  end,
-  review = function(term, at_draws) return recombination.review(term.state.early, at_draws) end,
+  check = Term.refuse_repeats,
+  review = recombination.review,
+  advise = function(state) return { hints = state.cosmology:_hints() } end,
+  scale = function() return { standards = {}, is_public = true } end,
 }
 
 ---@class vela.CmbOptions

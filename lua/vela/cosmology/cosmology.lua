@@ -3,19 +3,18 @@
 local Expression = require "vela.model.expression"
 local background = require "vela.cosmology.background"
 local binding = require "vela.model.binding"
-local blinded = require "vela.model.blinded"
 local blinding = require "vela.cosmology.blinding"
 local check = require "vela.base.check"
 local compile = require "vela.model.compile"
+local constants = require "vela.cosmology.constants"
 local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
 local functions = require "vela.model.functions"
-local hints_of = require "vela.cosmology.hints"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local recombination = require "vela.cosmology.recombination"
-local velocity = require "vela.cosmology.velocity"
 
 ---An expansion history. Each of its values is a number, or an expression if it is free. So is what it gives.
 ---@class vela.Cosmology
@@ -30,6 +29,8 @@ local Cosmology = { __name = "vela.Cosmology" }
 local SLOTS = { kinematic = { "q0", "j0" }, flat_lcdm = { "Omega_m" }, lcdm = { "Omega_m", "Omega_k" },
   wcdm = { "Omega_m", "w", "Omega_k" }, w0wacdm = { "Omega_m", "w0", "wa", "Omega_k" } }
 local DEFAULTS = { Omega_m = 0.315, Omega_k = 0, w = -1, w0 = -1, wa = 0, q0 = -0.51, j0 = 1 }
+-- Where a search starts: inside the range of vela's recombination, which the middle of wide priors may not be.
+local TYPICAL = { H0 = 68, Omega_m = 0.31, Omega_k = 0, omega_b = 0.0223, w = -1, w0 = -1, wa = 0 }
 local GREATEST_Z, GREATEST_Z_WITH_RADIATION = 10, 1200
 local GREATEST_KINEMATIC_Z = 1 -- a series in z cannot converge beyond
 
@@ -76,8 +77,19 @@ end
 
 ---@return boolean whether a parameter changes the shape of its Hubble diagram
 function Cosmology:_is_free()
-  return list.filter(SLOTS[self.name], function(slot) return Expression.of(self.values[slot]).varies end)[1] ~= nil
+  return list.find(SLOTS[self.name], function(slot) return Expression.of(self.values[slot]).varies end) ~= nil
 end
+
+---@return table<vela.Expression, vela.Hint>
+function Cosmology:_hints()
+  local hints = {}
+  for name, value in pairs(self.values) do hints[Expression.of(value)] = { typical = TYPICAL[name] } end
+  return hints
+end
+
+---@param z vela.Expression constant
+---@return number|vela.Column shifts that blinding takes from its moduli, which is the same as adding them to the data
+function Cosmology:_shifts(z) return self:_is_free() and blinding.shifts(z) or 0 end
 
 ---@param z any[]|vela.Column
 ---@param z_hel any[]|vela.Column|nil given for a modulus, which z = 0 does not have
@@ -85,7 +97,8 @@ end
 function Cosmology:_check_redshifts(z, z_hel, name_of)
   if #z == 0 or #z ~= #(z_hel or z) then fail("there are %d values of z and %d of z_hel", #z, #(z_hel or z)) end
   local values = self.values
-  local greatest = values.q0 and GREATEST_KINEMATIC_Z or values.omega_b and GREATEST_Z_WITH_RADIATION or GREATEST_Z
+  local greatest = values.omega_b and GREATEST_Z_WITH_RADIATION or GREATEST_Z
+  if values.q0 then greatest = GREATEST_KINEMATIC_Z end
   for i = 1, #z do
     local value, heliocentric = z[i], (z_hel or z)[i]
     if not (type(value) == "number" and (value > 0 or value == 0 and not z_hel) and value <= greatest) then
@@ -118,7 +131,7 @@ end
 ---@param of fun(cosmology: vela.Cosmology, z: vela.Expression, z_hel: vela.Expression): vela.Expression
 ---@return vela.Operation
 local function define(op, of)
-  Expression._operations[op] = { hints = function(part) return hints_of(among(part.args, part.detail).values) end,
+  Expression.operations[op] = { hints = function(part) return among(part.args, part.detail):_hints() end,
     lower = function(args, name, data)
       local self = among(args, name)
       self:_check_redshifts(fixed(args[1]), op == "modulus" and fixed(args[2]) or nil,
@@ -128,16 +141,19 @@ local function define(op, of)
       local numbers = compile.column(distances)
       return numbers[1] < math.huge and numbers or fail("%s is no universe that reaches these redshifts", self)
     end }
-  return Expression._operations[op]
+  return Expression.operations[op]
 end
 
--- These are at H0 = 1 km/s/Mpc. Blinding takes its shift from the model, which is the same as adding it to the data.
-define("modulus", function(self, z, z_hel)
-  return background.moduli(self.values, z, z_hel) - (blinded.is_run() and self:_is_free() and blinding.shifts(z) or 0)
-end).is_shifted = function(part) return among(part.args, part.detail):_is_free() end
+-- These are at H0 = 1 km/s/Mpc.
+local MODULUS = define("modulus", function(self, z, z_hel)
+  return background.moduli(self.values, z, z_hel) - self:_shifts(z)
+end)
+function MODULUS.mark(part)
+  if blinding.is_on() and among(part.args, part.detail):_is_free() then return marks.BLINDED end
+end
 
 for _, kind in ipairs { "D_M", "D_H" } do
-  define(kind, function(self, z) return velocity.LIGHT_SPEED * background.distances(self.values, kind, fixed(z)) end)
+  define(kind, function(self, z) return constants.LIGHT_SPEED * background.distances(self.values, kind, fixed(z)) end)
 end
 
 ---@param op string
@@ -172,7 +188,7 @@ end
 ---The expansion rate in km/s/Mpc. It is a number or a column if nothing is free, and else an expression.
 ---@param z vela.Value a number, a list, a column or `vela.column "z"`
 ---@return vela.Value
-function Cosmology:H(z) return settled(velocity.LIGHT_SPEED / self:_distances("D_H", z, "H(z)")) end
+function Cosmology:H(z) return settled(constants.LIGHT_SPEED / self:_distances("D_H", z, "H(z)")) end
 
 ---The transverse comoving distance in Mpc, given as `:H` gives the rate.
 ---@param z vela.Value
@@ -208,12 +224,15 @@ function Cosmology:modulus_at(z, H0)
 end
 
 ---@param what string
+---@param binder? vela.Binder of a likelihood, which is held to its limits
 ---@return vela.Recombination
-function Cosmology:_recombination(what)
+function Cosmology:_recombination(what, binder)
   if not self.values.omega_b then
     fail("%s needs a cosmology with H0 and omega_b, as in flat_lcdm { H0 = 68, omega_b = 0.0223 }, not %s", what, self)
   end
-  return recombination.of(self.values)
+  local early = recombination.of(self.values)
+  if binder then binder.limits = list.join(binder.limits, early.limits) end
+  return early
 end
 
 function Cosmology:__index(key)
@@ -222,7 +241,7 @@ function Cosmology:__index(key)
 end
 
 for _, name in ipairs { "r_d", "theta_star" } do
-  Expression._operations[name] = { hints = Expression._operations.modulus.hints,
+  Expression.operations[name] = { hints = MODULUS.hints,
     lower = function(args, kind) return among(args, kind):_recombination(name)[name] end }
 end
 

@@ -8,7 +8,7 @@ local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
 local vector = require "vela.model.vector"
-local velocity = require "vela.cosmology.velocity"
+local constants = require "vela.cosmology.constants"
 
 local recombination = {}
 
@@ -55,18 +55,19 @@ function recombination.of(values)
   local ends, along = background.distances(values, "D_M", { BEFORE, AFTER }), (z_star - BEFORE) / (AFTER - BEFORE)
   local distance = (1 - along) * ends:at(1) + along * ends:at(2)
   return { densities = densities, limits = bounds, r_d = r_d + outside,
-    theta_star = r_star * values.H0 / (velocity.LIGHT_SPEED * distance)
-      + (outside - Expression.apply("barrier", 1e300 - distance)) }
+    theta_star = r_star * values.H0 / (constants.LIGHT_SPEED * distance)
+      + (outside - Expression.apply("barrier", Expression.finite_margin(distance))) }
 end
 
 ---The limits act as a prior that nobody asked for, so a fit must keep clear of them.
----@param self vela.Recombination
----@param at_draws fun(value: vela.Value): any[]
+---@param state { early: vela.Recombination? }
+---@param reviewed vela.Reviewed
 ---@return string[] problems
-function recombination.review(self, at_draws)
+function recombination.review(state, reviewed)
+  if not state.early then return {} end
   local problems = {}
-  for _, limit in ipairs(list.filter(self.limits, function(own) return limits.barriers(own)[1] end)) do
-    local draws = column.new(at_draws(limit.value))
+  for _, limit in ipairs(list.filter(state.early.limits, function(own) return limits.barriers(own)[1] end)) do
+    local draws = column.new(reviewed.at_some(limit.value))
     if math.min(draws:mean() - limit.least, limit.most - draws:mean()) < CLEARANCE * (draws:sd() or 0) then
       problems[#problems + 1] = ("The limits of vela's recombination shape the result: %s %s, and the posterior "
         .. "reaches that. Add data that hold it, or give bao an r_d of its own."):format(limit.what, limits.rule(limit))

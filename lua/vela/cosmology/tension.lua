@@ -1,7 +1,7 @@
-local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local marks = require "vela.base.marks"
+local scale = require "vela.cosmology.scale"
 
 local PLANCK = { 67.4, 0.5 } -- H0 in flat ΛCDM, from Planck 2018 results VI
 
@@ -17,7 +17,7 @@ local function measurement(given)
     if marks.has(given.marks, marks.UNCONVERGED) then
       fail "this fit has NOT CONVERGED, which a tension could not show: go on with fit:extend{}"
     end
-    if marks.has(given.marks, marks.BLINDED) and given.model and not blinded.has_offset(given.model) then
+    if marks.has(given.marks, marks.BLINDED) and given.model and not scale.is_calibrated(given.model) then
       fail "blinding moves this fit's H0 by another amount than the calibrators', so it has no tension: unblind first"
     end
     local H0 = given:summary().H0

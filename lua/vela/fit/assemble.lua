@@ -18,26 +18,26 @@ local REVIEWED_DRAWS = 16
 ---@return string[] problems
 local function review(model, columns)
   local inputs = list.map(list.spaced(#columns[1], REVIEWED_DRAWS), function(row)
-    return list.map(model.parameters, function(_, i) return columns[i][row] end)
+    return list.generate(model.dimension, function(i) return columns[i][row] end)
   end)
-  local function at_draws(value)
-    local program = model:_compile { value }
+  local draws = {}
+  function draws.at_some(value)
+    local program = model.joint:compile { value }
     return list.map(inputs, function(input) return program:run(input)[1] end)
   end
-  local function at_every_draw(scalar)
-    return model:_compile { scalar }:map(table.move(columns, 1, model.dimension, 1, {}))[1]
-  end
+  local of_parameters = list.slice(columns, 1, model.dimension)
+  function draws.at_all(scalar) return model.joint:compile { scalar }:map(of_parameters)[1] end
   return list.flatten(list.map(model.terms, function(term)
-    return term.kind.review and not interrupt.pending() and term.kind.review(term, at_draws, at_every_draw) or {}
+    return not interrupt.pending() and term:ask("review", draws) or {}
   end))
 end
 
 ---@return table facts plain values
-local function describe_run(run, leg)
+local function describe_run(run, call)
   local width, before = run.sampler:width(), run.earlier and run.earlier.run or {}
-  return list.merged(run.plan, { draws = leg.harvest.steps * width, stopped = leg.stopped,
+  return list.merged(run.plan, { draws = call.harvest.steps * width, stopped = call.stopped,
     walkers = run.plan.method == "ensemble" and width or nil, ess = run.ess, max_draws = run.max_draws,
-    divergences = leg.harvest.divergences, too_deep = leg.harvest.too_deep, provenance = before.provenance,
+    divergences = call.harvest.divergences, too_deep = call.harvest.too_deep, provenance = before.provenance,
     evaluations = (before.evaluations or 0) + run.sampler:evaluations(),
     seconds = (before.seconds or 0) + run.seconds })
 end
@@ -50,32 +50,34 @@ local function number_draws(chains, draws)
 end
 
 ---@param run vela.Run
----@param leg vela.Leg
+---@param call vela.SamplingCall
 ---@return vela.Fit
-local function assemble(run, leg)
-  local model, statistics, columns = run.model, leg.statistics, leg.columns
+local function assemble(run, call)
+  local model, statistics, columns = run.model, call.statistics, call.columns
   if not statistics or not columns then
-    statistics, columns = convergence.describe(leg.harvest, list.numbers(#model.quantities))
+    statistics, columns = convergence.describe(call.harvest, list.numbers(#model.quantities))
   end
-  local facts = describe_run(run, leg)
-  local converged, problems = verdict.of(facts, model.quantities, columns, statistics,
-    run.landscape and not run.landscape.is_complete and "too many" or not modes.are_settled(leg.harvest, run.ess)
-      and "unsettled")
+  local facts = describe_run(run, call)
+  local trouble_with_modes = not modes.are_settled(call.harvest, run.ess) and "unsettled"
+  if run.landscape and not run.landscape.is_complete then trouble_with_modes = "too many" end
+  local converged, problems = verdict.of(facts, model.quantities, columns, statistics, trouble_with_modes)
 
-  if not leg.stopped then problems = list.join(problems, review(model, columns)) end
+  if not call.stopped then problems = list.join(problems, review(model, columns)) end
   local names, by_name = { "chain", "draw", "log_posterior" }, number_draws(facts.chains, facts.draws)
-  by_name.log_posterior = leg.harvest:gather "log_posterior"
+  by_name.log_posterior = call.harvest:gather "log_posterior"
   local shown, known, hidden = {}, {}, {}
   for i, quantity in ipairs(model.quantities) do
     local name = quantity.name
     if quantity.hidden then
       hidden[#hidden + 1] = columns[i] - compile.evaluate(model.parameters[i].prior.centre)
     else
-      shown[#shown + 1], names[#names + 1], by_name[name], known[name] = quantity, name, columns[i], statistics[i]
+      table.insert(shown, quantity)
+      table.insert(names, name)
+      by_name[name], known[name] = columns[i], statistics[i]
     end
   end
   local fit = Fit.new { quantities = shown, marks = model.marks, chains = facts.chains, converged = converged,
-    problems = problems, run = facts, modes = modes.of(leg.harvest, columns),
+    problems = problems, run = facts, modes = modes.of(call.harvest, columns),
     hidden = hidden, draws = Table.new(names, by_name, { marks = model.marks }) }
   fit.model, fit._source, fit._statistics = model, run, known
   return fit

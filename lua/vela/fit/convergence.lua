@@ -58,11 +58,7 @@ function convergence.laggards(quantities, indices, statistics, ess)
       laggards[#laggards + 1] = { index = index, statistics = statistics[i] }
     end
   end
-  table.sort(laggards, function(a, b)
-    local first, second = convergence.least_ess(a.statistics), convergence.least_ess(b.statistics)
-    return first < second or first == second and a.index < b.index
-  end)
-  return laggards
+  return list.sorted_by(laggards, function(laggard) return convergence.least_ess(laggard.statistics) end)
 end
 
 return convergence

@@ -3,6 +3,7 @@
 -- how fast a sampler moves, and never the posterior.
 
 local Expression = require "vela.model.expression"
+local check = require "vela.base.check"
 local compile = require "vela.model.compile"
 local coordinates = require "vela.model.coordinates"
 local functions = require "vela.model.functions"
@@ -38,7 +39,7 @@ end
 ---@param degree integer
 ---@return vela.Expression terms up to that degree
 local function terms_of(powers, degree)
-  return vector.stack(table.move(powers, 1, math.min(degree + 1, #powers), 1, {}))
+  return vector.stack(list.slice(powers, 1, math.min(degree + 1, #powers)))
 end
 
 ---@param terms vela.Column[]
@@ -60,7 +61,8 @@ local function conditional_of(values, terms_at)
   local linear, own = terms_at(1), { degree = 1, width_degree = 0 }
   local residuals
   own.mean, residuals = regress(linear, values)
-  for degree = 2, #linear > 1 and 3 or 1 do
+  local highest_degree = #linear > 1 and 3 or 1 -- the first coordinate has no others to follow
+  for degree = 2, highest_degree do
     local terms = terms_at(degree)
     if #terms * DRAWS_A_TERM > #values then break end
     local mean, left = regress(terms, values)
@@ -87,21 +89,23 @@ end
 local function variables_of(model, draws)
   local clearances, variables = {}, {}
   for i, parameter in ipairs(model.parameters) do
-    local is_bounded = parameter.prior.lower ~= -math.huge and parameter.prior.upper ~= math.huge
+    local is_bounded = parameter.prior:is_bounded()
     local function level(u) return is_bounded and coordinates.levelled(u) or u end
     local values = compile.column(level(Expression.of(draws[i])))
     variables[i] = function(u) return (level(u) - values:mean()) / values:sd() end
     clearances[i] = is_bounded and (coordinates.HALF_WIDTH - math.abs(values:mean())) / values:sd() or math.huge
   end
-  local order = list.numbers(#draws)
-  table.sort(order, function(i, j) return clearances[i] < clearances[j] or clearances[i] == clearances[j] and i < j end)
-  return order, variables
+  return list.sorted_by(list.numbers(#draws), function(i) return clearances[i] end), variables
 end
 
 ---@param model vela.Model
----@param draws vela.Column[] of its coordinates, each of which varies
----@return vela.Curve
+---@param draws vela.Column[] of its coordinates
+---@return vela.Curve? curve none if the chains hardly moved, or left the numbers
 local function curve(model, draws)
+  local function is_stuck(values)
+    return not check.is_finite(values:sd()) or #list.distinct(values) < DRAWS_A_TERM * (#draws + 1)
+  end
+  if list.find(draws, is_stuck) then return nil end
   local order, variables = variables_of(model, draws)
   local point, log_widths, scores, is_straight = {}, {}, {}, true
   local of_point, of_input = { Expression.of(1) }, { Expression.of(1) } -- the powers, for each direction of the map

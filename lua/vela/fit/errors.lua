@@ -3,7 +3,7 @@
 local column = require "vela.core.column"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
-local marginal = require "vela.fit.marginal"
+local marginal = require "vela.model.marginal"
 
 local errors = {}
 
@@ -14,22 +14,24 @@ local COINCIDING = 0.1 -- posterior widths between two tops that are one
 local function values_shifted(model, coordinates, index, shift)
   local moved = list.join(coordinates)
   moved[index] = moved[index] + shift
-  return model:_values(moved)
+  return model.space:values(moved)
 end
 
 ---A parameter is on a bound if its coordinate, pushed further, no longer moves it. This finds bounds that are
 ---other parameters too. The peak tells what counts as far, for the coordinate and for the value.
 ---@return table<string, "lower"|"upper">
 local function find_bounds(model, peak, mode)
-  local at_peak, at_mode, bounds = model:_values(peak.coordinates), model:_values(mode.coordinates), {}
-  for i = 1, #list.filter(model.parameters, function(parameter) return not parameter.whole.latent end) do
-    local name, width = model.quantities[i].name, math.sqrt(peak.covariance:get(i, i))
+  local at_peak, at_mode, bounds = model.space:values(peak.coordinates), model.space:values(mode.coordinates), {}
+  local free = list.filter(model.parameters, function(parameter) return not parameter.whole.latent end)
+  local widths = peak.covariance:_errors()
+  for i = 1, #free do -- the latents come last
+    local name, width = model.quantities[i].name, widths[i]
     local typical = math.abs(values_shifted(model, peak.coordinates, i, 0.1 * width)[name] - at_peak[name]) / 0.1
     local outwards = mode.coordinates[i] < peak.coordinates[i] and -1 or 1
     local room = math.abs(values_shifted(model, mode.coordinates, i, outwards * 5 * width)[name] - at_mode[name])
     if room < TOUCHING * typical then
-      bounds[name] = values_shifted(model, mode.coordinates, i, peak.coordinates[i] - mode.coordinates[i])[name]
-        > at_mode[name] and "lower" or "upper"
+      local inside = values_shifted(model, mode.coordinates, i, peak.coordinates[i] - mode.coordinates[i])[name]
+      bounds[name] = inside > at_mode[name] and "lower" or "upper"
     end
   end
   return bounds
@@ -42,12 +44,13 @@ end
 ---@return table<string, number> variances
 local function variances_at(model, point, held)
   local slopes = list.map(model.quantities, function() return list.filled(model.dimension, 0.0) end)
+  local widths = point.covariance:_errors()
   for i, parameter in ipairs(model.parameters) do
-    local step = 1e-3 * math.min(math.sqrt(point.covariance:get(i, i)), 1 + math.abs(point.coordinates[i]))
+    local step = 1e-3 * math.min(widths[i], 1 + math.abs(point.coordinates[i]))
     local above = values_shifted(model, point.coordinates, i, step)
     local below = values_shifted(model, point.coordinates, i, -step)
-    for j, quantity in ipairs(held[parameter.name] and {} or model.quantities) do
-      slopes[j][i] = (above[quantity.name] - below[quantity.name]) / (2 * step)
+    for j, quantity in ipairs(model.quantities) do
+      if not held[parameter.name] then slopes[j][i] = (above[quantity.name] - below[quantity.name]) / (2 * step) end
     end
   end
   local variances = {}
@@ -66,7 +69,7 @@ function errors.top(top)
   local model, found = top.model, {}
   local bounds = find_bounds(model, top.peak, top)
   if not top.definite then return found, bounds end
-  local inside = next(bounds) and variances_at(model._whole or model, top.peak, {}) or {}
+  local inside = next(bounds) and variances_at(marginal.whole(model), top.peak, {}) or {}
   local unknown = marginal.variances(model, top.coordinates)
   for name, variance in pairs(variances_at(model, top, bounds)) do
     variance = math.max(variance + (unknown[name] or 0), inside[name] or 0)
@@ -80,11 +83,12 @@ end
 ---@param b vela.Top
 ---@return boolean
 function errors.coincide(a, b)
-  local model = a.model._whole or a.model
-  local widths, own, other = variances_at(model, a.peak, {}), model:_values(a.coordinates), model:_values(b.coordinates)
-  return not list.filter(model.parameters, function(parameter)
+  local model = marginal.whole(a.model)
+  local widths = variances_at(model, a.peak, {})
+  local own, other = model.space:values(a.coordinates), model.space:values(b.coordinates)
+  return not list.find(model.parameters, function(parameter)
     return (own[parameter.name] - other[parameter.name]) ^ 2 > COINCIDING ^ 2 * widths[parameter.name]
-  end)[1]
+  end)
 end
 
 return errors

@@ -37,7 +37,7 @@ local settings = require "vela.base.settings"
 ---@field model vela.Model? nil for a fit that was loaded without one
 ---@field _draws vela.Table
 ---@field _statistics table<string, vela.Statistics> those worked out so far
----@field _hidden vela.Column[] the draws of blinded parameters, less the centres of their priors
+---@field _hidden vela.Column[] the draws of hidden parameters, less the centres of their priors
 ---@field _derivations { name: string, compute: function }[]
 ---@field _source vela.Run? the run that made it, in this process
 ---@field _archive vela.store.Archive? the model as it was saved
@@ -103,13 +103,17 @@ end
 
 ---@param model vela.Model
 ---@param rows? integer[]|vela.Column all unless given
----@return vela.Column[] columns the draws of each of its parameters, blinded ones too
+---@return vela.Column[] columns the draws of each of its parameters, hidden ones too
 function Fit:_columns(model, rows)
   local hidden = 0
   return list.map(model.parameters, function(parameter, i)
-    hidden = hidden + (model.quantities[i].hidden and 1 or 0)
-    local draws = model.quantities[i].hidden and self._hidden[hidden] + compile.evaluate(parameter.prior.centre)
-      or self._draws:column(parameter.name)
+    local draws
+    if model.quantities[i].hidden then
+      hidden = hidden + 1
+      draws = self._hidden[hidden] + compile.evaluate(parameter.prior.centre)
+    else
+      draws = self._draws:column(parameter.name)
+    end
     return rows and draws:take(rows) or draws
   end)
 end
@@ -117,7 +121,7 @@ end
 ---@param name string
 ---@return boolean
 function Fit:_hides(name)
-  return self._hidden[1] ~= nil and self.model ~= nil and list.positions(self.model:__names())[name] ~= nil
+  return self._hidden[1] ~= nil and self.model ~= nil and list.contains(self.model:__names(), name)
 end
 
 ---The draws as a table: `chain`, `draw`, `log_posterior` and a column for each quantity. Given a name, that column.
@@ -126,7 +130,7 @@ end
 function Fit:draws(name)
   if name == nil then return self._draws end
   if self._draws:has(check.text(name, "a quantity's name")) then return self._draws:column(name) end
-  if self:_hides(name) then fail("%s is hidden while the fit is blinded", name) end
+  if self:_hides(name) then fail("%s is hidden in a fit marked %s", name, list.some(self.marks)) end
   local members = quantities.expand(self.quantities, { name })
   if members[1] ~= name then fail('"%s" is a vector: name one of its members, such as "%s"', name, members[1]) end
   return check.unknown("quantity", name, self:__names())

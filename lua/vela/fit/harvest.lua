@@ -20,10 +20,10 @@ local BATCH_DRAWS = 2000 -- at most, which bounds the copies alive at once
 function Harvest.new(run)
   local model, earlier = run.model, run.earlier
   local before = earlier and earlier.run or { draws = 0, divergences = 0, too_deep = 0 }
-  local chains = list.map(list.numbers(run.plan.chains), function(chain)
+  local chains = list.generate(run.plan.chains, function(chain)
     if not earlier or before.draws == 0 then return {} end
-    local rows = list.map(list.numbers(before.draws), function(draw) return (chain - 1) * before.draws + draw end)
-    local batch = model:_compile(model._expressions):map(earlier:_columns(model, rows)) ---@type table
+    local rows = list.generate(before.draws, function(draw) return (chain - 1) * before.draws + draw end)
+    local batch = model.joint:compile(model.joint.expressions):map(earlier:_columns(model, rows)) ---@type table
     batch.log_posterior = earlier:draws("log_posterior"):take(rows)
     return { batch }
   end)
@@ -56,7 +56,7 @@ function Harvest:gather(key)
   for _, batches in ipairs(self.chains) do
     for _, batch in ipairs(batches) do
       local model = self.run.model -- an earlier process's draws have no modes yet
-      batch[key] = batch[key] or self.run.landscape:modes_of(model:_inverse():map(batch))
+      batch[key] = batch[key] or self.run.landscape:modes_of(model.space:inverse():map(batch))
       pieces[#pieces + 1] = batch[key]
     end
   end

@@ -6,6 +6,7 @@
 -- the chance that is due to it.
 
 local Expression = require "vela.model.expression"
+local Matrix = require "vela.table.matrix"
 local column = require "vela.core.column"
 local compile = require "vela.model.compile"
 local curve_of = require "vela.fit.curve"
@@ -13,7 +14,6 @@ local functions = require "vela.model.functions"
 local interrupt = require "vela.host.interrupt"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
-local matrix = require "vela.core.matrix"
 local peak = require "vela.fit.peak"
 local pilot = require "vela.fit.pilot"
 local search = require "vela.fit.search"
@@ -47,25 +47,29 @@ end
 ---@param terms vela.Expression[] ln of each mode's part of the density of z
 ---@param points vela.Expression[] that z stands for in each
 function Landscape:_map(terms, points)
-  local model, size, plain = self.model, self.model.dimension, self.model:_log_posteriors()
-  self.terms = model:_compile_on_coordinates(list.join(terms,
-    list.map(points, function(point) return compile.at(plain, point) end), points))
-  local sum = model:_compile_on_coordinates { terms[2] and functions.log_sum_exp(table.unpack(terms)) or terms[1] }
-  self.density = model.has_gradient and sum.program:density(sum.slots[1]) or function(z) return self:log_density(z) end
-  self.start = { coordinates = list.filled(size, 0), covariance = matrix.new(size, size) }
-  for i = 1, size do self.start.covariance:set(i, i, 1) end
+  local space, size = self.model.space, self.model.dimension
+  local plain = space:log_posteriors()
+  local heights = list.map(points, function(point) return compile.at(plain, point) end)
+  self.terms = space:compile(list.join(terms, heights, points))
+  if space.joint.has_gradient then
+    self.density = space:compile { terms[2] and functions.log_sum_exp(table.unpack(terms)) or terms[1] }:density(1)
+  else
+    self.density = function(z) return self:log_density(z) end
+  end
+  self.start = { coordinates = list.filled(size, 0), covariance = Matrix._diagonal(list.filled(size, 1)) }
 end
 
 function Landscape:_straighten()
-  local model, full = self.model, select(2, self.model:_log_posteriors())
+  local model = self.model
+  local _, full = model.space:log_posteriors()
   for round = 1, MOST_PILOT_RUNS do
     local draws, was_easy = pilot.run(self.density --[[@as userdata]], self.start, ~self.seed - round)
     if not draws then return end
-    local points = self.terms and table.move(self.terms:map(draws), 3, #draws + 2, 1, {}) or draws
-    local is_fitted, curve = pcall(curve_of, model, points) -- not if a chain is stuck
-    if not is_fitted or curve.is_straight and round == 1 then return end
+    local points = self.terms and list.slice(self.terms:map(draws), 3, #draws + 2) or draws
+    local curve = curve_of(model, points)
+    if not curve or curve.is_straight and round == 1 then return end
     self:_map({ Expression.total { compile.at(full, curve.point), curve.log_jacobian } }, { curve.point })
-    self.scores = model:_compile_on_coordinates { curve.scores }
+    self.scores = model.space:compile { curve.scores }
     if was_easy then return end
   end
 end
@@ -75,7 +79,8 @@ end
 ---@param all vela.Peak[]
 function Landscape:_overlay(all)
   local model = self.model
-  local input, full = compile.input(1, model.dimension), select(2, model:_log_posteriors())
+  local input = compile.input(1, model.dimension)
+  local _, full = model.space:log_posteriors()
   local points = list.map(self.peaks, function(mode) return mode.coordinates + mode.factor * input end)
   local terms = list.map(self.peaks, function(mode, k)
     local heights = list.map(all, function(other) return height(other, points[k]) end)
@@ -83,7 +88,7 @@ function Landscape:_overlay(all)
       heights[list.positions(all)[mode]] - functions.log_sum_exp(table.unpack(heights)) }
   end)
   self:_map(terms, points)
-  self.heights = model:_compile_on_coordinates(list.map(self.peaks, function(mode)
+  self.heights = model.space:compile(list.map(self.peaks, function(mode)
     return height(mode, input) + math.log(mode.copies)
   end))
 end
@@ -107,11 +112,12 @@ function Landscape.of(model, seed)
     return mode == all[1] or log_weight(mode) > log_weight(all[1]) + LOG_NEGLIGIBLE
   end)
   local self = setmetatable({ model = model, seed = seed, density = density, start = heavy[1],
-    peaks = table.move(heavy, 1, math.min(#heavy, MOST_MODES), 1, {}),
+    peaks = list.slice(heavy, 1, math.min(#heavy, MOST_MODES)),
     is_complete = is_complete and #heavy <= MOST_MODES }, Landscape)
+  local is_smooth = model.joint.has_gradient and not model.joint.step
   if heavy[2] or (heavy[1].copies or 1) > 1 then
-    self:_overlay(list.filter(all, function(mode) return mode.copies == 0 or list.positions(self.peaks)[mode] end))
-  elseif model.has_gradient and not model._step and pilot.is_wanted(density --[[@as userdata]], heavy[1]) then
+    self:_overlay(list.filter(all, function(mode) return mode.copies == 0 or list.contains(self.peaks, mode) end))
+  elseif is_smooth and pilot.is_wanted(density --[[@as userdata]], heavy[1]) then
     self:_straighten()
     if interrupt.pending() then return nil, "interrupted" end
   end
@@ -123,22 +129,23 @@ end
 ---@param point number[]|vela.Column
 ---@return number part of ln L that is written in Lua, where it matters
 function Landscape:_called(log_term, point)
-  local model = self.model
-  return not model.has_gradient and log_term > -math.huge and model:_called(model:_values(point)) or 0
+  local space = self.model.space
+  if space.joint.has_gradient or log_term == -math.huge then return 0 end
+  return space.joint:called(space:values(point))
 end
 
 ---@param position number[]|vela.Column the sampler's coordinates
 ---@return number
 function Landscape:log_density(position)
-  if not self.terms then return self.model:_log_density(position, true) end
+  if not self.terms then return self.model.space:log_density(position, true) end
   local outputs, count, logs = self.terms:run(position), #self.peaks, {}
   for k = 1, count do
     local point = outputs[2 * count + k]
     logs[k] = outputs[k] + self:_called(outputs[k], type(point) == "number" and { point } or point)
   end
-  local top, sum = math.max(table.unpack(logs)), 0
-  for k = 1, count do sum = sum + math.exp(logs[k] - top) end
-  return top == -math.huge and top or top + math.log(sum)
+  local top = math.max(table.unpack(logs))
+  if top == -math.huge then return top end
+  return top + math.log(list.sum(logs, function(value) return math.exp(value - top) end))
 end
 
 ---@param logs number[] of chances, up to a constant
@@ -156,19 +163,20 @@ end
 ---@return vela.Column[] columns `width` of them, each draw from its own mode's
 local function chosen_columns(columns, chosen, width)
   local rows = column.new(list.map(chosen, function(k, draw) return (k - 1) * #chosen + draw end))
-  return list.map(list.numbers(width), function(i)
-    return column.concat(list.map(list.numbers(#columns // width), function(k) return columns[(k - 1) * width + i] end))
-      :take(rows)
+  return list.generate(width, function(i)
+    local in_each_mode = list.generate(#columns // width, function(k) return columns[(k - 1) * width + i] end)
+    return column.concat(in_each_mode):take(rows)
   end)
 end
 
 ---@param position number[] the sampler's coordinates, at which its density is NaN
 ---@return number[] position the model's coordinates that are to blame
 function Landscape:blame(position)
-  local outputs, count = self.terms and self.terms:elements(position), #self.peaks
-  if not outputs then return position end
-  local k = list.filter(list.numbers(count), function(own) return outputs[own] ~= outputs[own] end)[1] or 1
-  return table.move(outputs, 2 * count + (k - 1) * #position + 1, 2 * count + k * #position, 1, {})
+  if not self.terms then return position end
+  local outputs, count = self.terms:elements(position), #self.peaks
+  local mode = list.find(list.numbers(count), function(k) return outputs[k] ~= outputs[k] end) or 1
+  local before = 2 * count + (mode - 1) * #position
+  return list.slice(outputs, before + 1, before + #position)
 end
 
 ---The digits of a score beyond the sixth are as good as a random number, and the same whenever a draw is read.
@@ -178,37 +186,43 @@ end
 function Landscape:record(positions, log_density)
   local model, count, size = self.model, #self.peaks, #positions
   if not self.terms then
-    local batch = model:_recorder():map(positions) ---@type table
+    local batch = model.space:recorder():map(positions) ---@type table
     batch.log_posterior = log_density - table.remove(batch)
     return batch
   end
-  local outputs, called = self.terms:map(positions), {}
-  local chosen = list.map(positions[1], function(z, draw)
-    local extra = list.map(self.peaks, function(_, k)
-      local first = 2 * count + (k - 1) * size
-      return model.has_gradient and 0
-        or self:_called(outputs[k][draw], list.map(positions, function(_, i) return outputs[first + i][draw] end))
-    end)
-    local k = pick(list.map(extra, function(part, own) return outputs[own][draw] + part end), z * 2 ^ 20 % 1)
-    called[draw] = extra[k]
-    return k
-  end)
-  local points = chosen_columns(table.move(outputs, 2 * count + 1, #outputs, 1, {}), chosen, size)
-  local batch = model:_recorder():map(points) ---@type table
-  batch[#batch], batch.mode = nil, self:modes_of(points)
-  batch.log_posterior = chosen_columns(table.move(outputs, count + 1, 2 * count, 1, {}), chosen, 1)[1]
-    + column.new(called)
+  local outputs = self.terms:map(positions)
+  local log_terms, log_posteriors = list.slice(outputs, 1, count), list.slice(outputs, count + 1, 2 * count)
+  local all_points = list.slice(outputs, 2 * count + 1)
+  local function part_in_lua(mode, draw)
+    if model.joint.has_gradient then return 0 end
+    local point = list.generate(size, function(i) return all_points[(mode - 1) * size + i][draw] end)
+    return self:_called(log_terms[mode][draw], point)
+  end
+  local chosen, called = {}, {}
+  for draw = 1, #log_density do
+    local parts = list.generate(count, function(mode) return part_in_lua(mode, draw) end)
+    local log_chances = list.map(parts, function(part, mode) return log_terms[mode][draw] + part end)
+    local uniform = positions[1][draw] * 2 ^ 20 % 1
+    chosen[draw] = pick(log_chances, uniform)
+    called[draw] = parts[chosen[draw]]
+  end
+  local points = chosen_columns(all_points, chosen, size)
+  local batch = model.space:recorder():map(points) ---@type table
+  table.remove(batch) -- the Jacobian
+  batch.mode = self:modes_of(points)
+  batch.log_posterior = chosen_columns(log_posteriors, chosen, 1)[1] + column.new(called)
   return batch
 end
 
 ---@param points vela.Column[] the model's coordinates
 ---@return vela.Column? modes for each point, the one whose Gaussian is highest there; nil if nothing is overlaid
 function Landscape:modes_of(points)
-  local heights = self.heights and self.heights:map(points)
-  return heights and column.new(list.map(heights[1], function(_, draw)
+  if not self.heights then return nil end
+  local heights = self.heights:map(points)
+  return column.new(list.generate(#points[1], function(draw)
     local best = 1
     for k = 2, #heights do
-      best = (heights[k][draw] or -math.huge) > (heights[best][draw] or -math.huge) and k or best
+      if (heights[k][draw] or -math.huge) > (heights[best][draw] or -math.huge) then best = k end
     end
     return best
   end), { kind = "number" })
@@ -223,9 +237,10 @@ function Landscape:positions_of(points, random)
   local chosen = list.map(points[1], function(_, draw)
     return pick(list.map(heights, function(each) return each[draw] or -math.huge end), random:uniform())
   end)
-  return chosen_columns(self.model:_compile_on_coordinates(list.map(self.peaks, function(mode)
+  local scores = list.map(self.peaks, function(mode)
     return linalg.invert_indefinite(mode.factor) * (input - mode.coordinates)
-  end)):map(points), chosen, #points)
+  end)
+  return chosen_columns(self.model.space:compile(scores):map(points), chosen, #points)
 end
 
 return Landscape

@@ -34,16 +34,14 @@ function Mode:__index(key)
   return self.values[key]
 end
 
----Drops the blinded quantities.
+---Drops the hidden quantities.
 ---@param all vela.Quantity[]
 ---@param fields table
 ---@return vela.Mode
 function Mode.new(all, fields)
-  for _, quantity in ipairs(all) do
-    for _, point in ipairs(quantity.hidden and list.join({ fields, { values = fields.errors } }, fields.rivals)
-      or {}) do
-      point.values[quantity.name] = nil
-    end
+  for _, quantity in ipairs(list.filter(all, function(own) return own.hidden end)) do
+    fields.values[quantity.name], fields.errors[quantity.name] = nil, nil
+    for _, rival in ipairs(fields.rivals) do rival.values[quantity.name] = nil end
   end
   fields.quantities = list.filter(all, function(quantity) return not quantity.hidden end)
   if not fields.converged then
@@ -75,7 +73,7 @@ function Mode:__tostring()
   local lines = { marks.banner(self.marks) .. headline(self),
     layout.grid(rows, { header = { "", "value", "error", "" }, align = "lrrl" }) }
   for _, group in ipairs(folded) do
-    lines[#lines + 1] = ("%d %s are not shown; they are in .values."):format(#group, group.label)
+    lines[#lines + 1] = ("%d %s are not shown; they are in .values."):format(#group, group[1].group)
   end
   local points = list.map(list.join({ self }, self.rivals), function(point) return point.values end)
   local texts = modes.describe(self.quantities, points, function(name) return self.errors[name] end)

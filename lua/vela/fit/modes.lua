@@ -1,11 +1,12 @@
 -- The modes of a fit, as its draws weigh them.
 
+local column = require "vela.core.column"
 local convergence = require "vela.fit.convergence"
 local diagnostics = require "vela.core.diagnostics"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local quantities = require "vela.model.quantities"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 
 ---@class vela.FitMode
 ---@field weight number its share of the draws
@@ -22,7 +23,7 @@ local MOST_NAMED = 3
 ---@param count integer
 ---@return integer[][] rows by mode
 local function rows_of(labels, count)
-  local rows = list.map(list.numbers(count), function() return {} end)
+  local rows = list.generate(count, function() return {} end)
   for row = 1, #labels do table.insert(rows[labels[row]], row) end
   return rows
 end
@@ -31,14 +32,13 @@ end
 ---@param labels vela.Column
 ---@return boolean whether a mode that should hold many draws has next to none
 function modes.any_missed(landscape, labels)
-  local rows, sum = rows_of(labels, #landscape.peaks), 0
-  local weights = list.map(landscape.peaks, function(mode)
+  local rows = rows_of(labels, #landscape.peaks)
+  local weights = column.new(list.map(landscape.peaks, function(mode)
     return mode.copies * math.exp(mode.log_mass - landscape.peaks[1].log_mass)
-  end)
-  for _, weight in ipairs(weights) do sum = sum + weight end
-  return #list.filter(list.numbers(#rows), function(k)
-    return weights[k] / sum > EXPECTED_SHARE and #rows[k] < MISSED_PART * weights[k] / sum * #labels
-  end) > 0
+  end))
+  local shares = weights / weights:sum()
+  local function is_missed(k) return shares[k] > EXPECTED_SHARE and #rows[k] < MISSED_PART * shares[k] * #labels end
+  return list.find(list.numbers(#rows), is_missed) ~= nil
 end
 
 ---The chains must pass between the modes often enough to agree on their weights.
@@ -77,14 +77,14 @@ end
 ---@param widths fun(name: string): number?
 ---@return string[] texts each mode's values of the few quantities that tell them apart best
 function modes.describe(all, points, widths)
-  local gaps = {}
-  local names = list.filter(quantities.names(quantities.fold(all)[1] and quantities.fold(all) or all), function(name)
+  local gaps, shown = {}, quantities.fold(all)
+  local names = list.filter(quantities.names(shown[1] and shown or all), function(name)
     if not (points[1][name] and (widths(name) or 0) > 0) then return false end
     local values = list.map(points, function(point) return point[name] end)
     gaps[name] = (math.max(table.unpack(values)) - math.min(table.unpack(values))) / widths(name)
     return gaps[name] > 0.1
   end)
-  gaps[symbols.HEADLINE] = math.huge
+  gaps[subject.HEADLINE] = math.huge
   table.sort(names, function(a, b) return gaps[a] > gaps[b] or gaps[a] == gaps[b] and a < b end)
   return list.map(points, function(point)
     return table.concat(list.map(names, function(name)

@@ -8,7 +8,7 @@ local core = require "vela.core.mode"
 local errors_of = require "vela.fit.errors"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
-local marginal = require "vela.fit.marginal"
+local marginal = require "vela.model.marginal"
 local peak = require "vela.fit.peak"
 local search = require "vela.fit.search"
 local settings = require "vela.base.settings"
@@ -29,17 +29,17 @@ local FURTHEST_RIVAL = 10 -- in ln p below the best
 ---@return vela.Top? top
 ---@return any ... why there is none
 local function climb(model, from)
-  local reduced, top, rounds = marginal.of(model, { from.coordinates }), nil, 0
-  repeat -- the grid and the curvature of any latents are those of the last round's top
-    local start = (top or from).coordinates
-    local found = table.pack(core.find(target.of(reduced, false), start, TOLERANCE, settings.threads, nil,
-      marginal.curvature(reduced, start)))
-    if not found[1] then return table.unpack(found, 1, found.n) end
-    top, rounds = list.merged(found[1], { peak = from, model = reduced }), rounds + 1
-    reduced = rounds == 1 and marginal.of(model, { from.coordinates, top.coordinates }) or reduced
-  until rounds == 2 or not reduced._nodes
-  top.log_likelihood = marginal.log_likelihood(top.model, top.coordinates)
-  return top
+  local function top_of(reduced, start)
+    local found, outcome, position, problem = core.find(target.of(reduced, false), start, TOLERANCE, settings.threads,
+      nil, marginal.curvature(reduced, start))
+    if not found then return nil, outcome, position, problem end
+    return list.merged(found, { peak = from, model = reduced,
+      log_likelihood = marginal.log_likelihood(reduced, found.coordinates) })
+  end
+  local top, outcome, position, problem = top_of(marginal.of(model, { from.coordinates }), from.coordinates)
+  if not (top and top.model.reduction) then return top, outcome, position, problem end
+  -- The grid and the curvature of the latents are taken again where the first round ended.
+  return top_of(marginal.of(model, { from.coordinates, top.coordinates }), top.coordinates)
 end
 
 ---@param model vela.Model
@@ -49,7 +49,7 @@ end
 ---@return any nothing
 local function give_up(model, outcome, position, problem)
   if outcome == "interrupted" then error("interrupted", 0) end
-  local funnel = outcome == "nan" and not problem and list.filter(model._declared, coordinates.is_hierarchical)[1]
+  local funnel = outcome == "nan" and not problem and list.find(model.joint.declared, coordinates.is_hierarchical)
   if funnel then
     fail('the posterior has no highest point: it rises without end as the prior of "%s" narrows. Use model:sample()',
       funnel.name)
@@ -65,9 +65,10 @@ local function find_tops(model)
   if not first then return give_up(model, outcome, position, problem) end
   local tops = {}
   for i, from in ipairs((search(model, density, first, settings.seed))) do
-    local top = from.copies ~= 0 and table.pack(climb(model, from)) or {}
-    if top[2] and (i == 1 or top[2] == "interrupted") then give_up(model, table.unpack(top, 2, top.n)) end
-    tops[#tops + 1] = top[1]
+    if from.copies ~= 0 then
+      tops[#tops + 1], outcome, position, problem = climb(model, from)
+      if outcome and (i == 1 or outcome == "interrupted") then give_up(model, outcome, position, problem) end
+    end
   end
   table.sort(tops, function(a, b) return a.log_density > b.log_density end)
   return tops
@@ -78,15 +79,12 @@ end
 ---@return number? bic nil if a term does not say how many data it has, or if it has own parameters that are not
 ---integrated out
 local function find_bic(model, log_likelihood)
-  local size, free = 0, list.filter(model.parameters, function(parameter) return not parameter.whole.is_own end)
-  if list.filter(model._declared, function(parameter) return parameter.is_own and not parameter.latent end)[1] then
+  local function is_maximised_over(parameter) return parameter.is_own and not parameter.latent end
+  local function has_no_size(term) return term:is_in_lua() and not term.data end
+  if #model.terms == 0 or list.find(model.joint.declared, is_maximised_over) or list.find(model.terms, has_no_size) then
     return nil
   end
-  for _, term in ipairs(model.terms) do
-    if term.log_likelihood.op == "call" and not term.data then return nil end
-    size = size + term.size
-  end
-  return size > 0 and #free * math.log(size) - 2 * log_likelihood or nil
+  return #model.joint:free() * math.log(model.size) - 2 * log_likelihood
 end
 
 ---@param tops vela.Top[]
@@ -95,12 +93,12 @@ local function rivals_among(tops)
   local distinct = { tops[1] }
   for _, top in ipairs(tops) do
     local function is_same(other) return top == other or errors_of.coincide(top, other) end
-    if tops[1].log_density - top.log_density < FURTHEST_RIVAL and not list.filter(distinct, is_same)[1] then
+    if tops[1].log_density - top.log_density < FURTHEST_RIVAL and not list.find(distinct, is_same) then
       distinct[#distinct + 1] = top
     end
   end
-  return list.map({ table.unpack(distinct, 2) }, function(top)
-    return { values = top.model:_values(top.coordinates), log_likelihood = top.log_likelihood,
+  return list.map(list.slice(distinct, 2), function(top)
+    return { values = top.model.space:values(top.coordinates), log_likelihood = top.log_likelihood,
       deficit = tops[1].log_density - top.log_density }
   end)
 end
@@ -115,12 +113,12 @@ local function optimize(self, none)
   check.instance(self, Model, "what optimize is called on")
   if none ~= nil and (type(none) ~= "table" or next(none)) then
     fail "optimize takes no options; to add a search from elsewhere, give a parameter a `start`"
-  elseif self._step then
+  elseif self.joint.step then
     fail('optimize cannot follow a step, and "%s" is inside :gt or :lt. Use model:sample(), or a steep vela.sigmoid',
-      self._step.name)
+      self.joint.step.name)
   end
   local tops = find_tops(self)
-  local values = tops[1].model:_values(tops[1].coordinates)
+  local values = tops[1].model.space:values(tops[1].coordinates)
   for _, parameter in ipairs(self.parameters) do
     if math.abs(values[parameter.name]) == math.huge then
       fail('the posterior has no highest point: "%s" runs off to infinity; bound its prior', parameter.name)

@@ -1,5 +1,6 @@
 -- A short run that shows the shape of a posterior, where that may be too curved for a sampler to follow.
 
+local Matrix = require "vela.table.matrix"
 local column = require "vela.core.column"
 local core = require "vela.core.mode"
 local linalg = require "vela.core.linalg"
@@ -23,10 +24,11 @@ local EASY_GRADIENTS = 8 -- for each step
 function pilot.is_wanted(density, peak)
   local size = #peak.coordinates
   if size < 2 or size > MOST_DIMENSIONS then return false end
-  local widths = column.new(list.map(peak.coordinates, function(_, i) return peak.covariance:get(i, i) ^ 0.5 end))
-  local variances, axes = linalg.spectrum(matrix.from(list.map(widths, function(width, i)
-    return list.map(widths, function(other, j) return peak.covariance:get(i, j) / (width * other) end)
-  end)))
+  local widths = peak.covariance:_errors()
+  local correlation = Matrix._tabulate(size, function(i, j)
+    return peak.covariance:get(i, j) / (widths[i] * widths[j])
+  end)
+  local variances, axes = linalg.spectrum(correlation)
   local centre, step = column.new(peak.coordinates), REACH * math.sqrt(variances[size]) * axes[size] * widths
   local sides = core.scout(density, matrix.from { centre + step, centre - step }, 0, 1, 0, peak.covariance)
   return math.max(sides[1].log_density, sides[2].log_density) < peak.log_density - SUSPECT_FALL
@@ -43,10 +45,11 @@ function pilot.run(density, start, seed)
   local outcome = chains:advance(STEPS, math.huge, settings.threads)
   chains:rest()
   if outcome or chains:steps() < STEPS then return nil end
-  local each = list.map(list.numbers(PLAN.chains), function(chain) return (chains:draws(chain, 0, STEPS)) end)
-  return list.map(start.coordinates, function(_, i)
+  local each = list.generate(PLAN.chains, function(chain) return (chains:draws(chain, 0, STEPS)) end)
+  local joined = list.generate(#start.coordinates, function(i)
     return column.concat(list.map(each, function(draws) return draws[i] end))
-  end), chains:evaluations() < EASY_GRADIENTS * PLAN.chains * (PLAN.warmup + STEPS)
+  end)
+  return joined, chains:evaluations() < EASY_GRADIENTS * PLAN.chains * (PLAN.warmup + STEPS)
 end
 
 return pilot

@@ -42,7 +42,7 @@ local function headline(fit)
     return ("Ensemble sampler: %d × %d walkers, %d draws an ensemble, seed %d"):format(fit.chains, run.walkers, draws,
       run.seed)
   end
-  return ("NUTS: %d chain%s of %d draws, seed %d"):format(fit.chains, fit.chains == 1 and "" or "s", draws, run.seed)
+  return ("NUTS: %s of %d draws, seed %d"):format(layout.counted(fit.chains, "chain"), draws, run.seed)
 end
 
 ---@param fit vela.Fit
@@ -66,7 +66,7 @@ local function report(fit)
     local rows = list.map(shown, function(quantity) return row(quantity.name, summary[quantity.name]) end)
     lines[#lines + 1] = layout.grid(rows, { header = HEADER, align = "lrrrrrrr" })
     for _, group in ipairs(folded) do
-      lines[#lines + 1] = layout.wrap(("%d %s (%s) are in fit:summary()."):format(#group, group.label,
+      lines[#lines + 1] = layout.wrap(("%d %s (%s) are in fit:summary()."):format(#group, group[1].group,
         worst_of(group, summary)))
     end
   end

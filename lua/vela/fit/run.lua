@@ -2,7 +2,7 @@
 
 local Harvest = require "vela.fit.harvest"
 local Landscape = require "vela.fit.landscape"
-local Progress = require "vela.fit.progress"
+local Progress = require "vela.base.progress"
 local convergence = require "vela.fit.convergence"
 local core = require "vela.core.sampler"
 local fail = require "vela.base.fail"
@@ -38,8 +38,8 @@ Run.__index = Run
 ---@field save fun(self: vela.Checkpoint, state: string)
 ---@field offer fun(self: vela.Checkpoint, get_state: fun(): string) saves if it is time to
 
----One stretch of a run.
----@class vela.Leg
+---What one call of `sample` or `extend` has made of a run so far.
+---@class vela.SamplingCall
 ---@field harvest vela.Harvest
 ---@field progress vela.Progress
 ---@field checkpoint vela.Checkpoint?
@@ -73,40 +73,40 @@ function Run:aim(ess, max_draws)
 end
 
 ---@param run vela.Run
----@param leg vela.Leg
+---@param call vela.SamplingCall
 ---@return integer steps that every chain has after warm-up
-local function steps_of(run, leg) return leg.harvest.before + math.max(0, run.sampler:steps()) end
+local function steps_of(run, call) return call.harvest.before + math.max(0, run.sampler:steps()) end
 
----@return boolean well
-local function note_outcome(run, leg, outcome, position, problem)
+---@return boolean is_going_on
+local function note_outcome(run, call, outcome, position, problem)
   if outcome == "interrupted" or interrupt.pending() then
-    leg.stopped = "interrupted"
+    call.stopped = "interrupted"
   elseif outcome then
     if position and run.landscape then position = run.landscape:blame(position) end
-    leg.stopped, leg.failure = "failed", target.explain(run.model, outcome, position, problem)
+    call.stopped, call.failure = "failed", target.explain(run.model, outcome, position, problem)
   end
-  return not leg.stopped
+  return not call.stopped
 end
 
----@return boolean well
-local function begin(run, leg)
+---@return boolean is_going_on
+local function begin(run, call)
   local landscape, outcome, position, problem = Landscape.of(run.model, run.plan.seed)
-  if not note_outcome(run, leg, outcome, position, problem) then return false end ---@cast landscape -nil
+  if not note_outcome(run, call, outcome, position, problem) then return false end ---@cast landscape -nil
   run.landscape, run.sampler = landscape, core.new(landscape.density, run.shape)
-  local state = leg.checkpoint and leg.checkpoint.state
+  local state = call.checkpoint and call.checkpoint.state
   if not state then
     run.sampler:start(landscape.start.coordinates, landscape.start.covariance)
   elseif not run.sampler:restore(state) then
-    fail("%s does not fit this sampler", leg.checkpoint.path)
+    fail("%s does not fit this sampler", call.checkpoint.path)
   end
   run.started = true
   return true
 end
 
-local function show(run, leg)
-  local steps, worst = run.sampler:steps(), leg.laggards[1]
-  if steps < 0 then return leg.progress:show("warm-up", 1 + steps / run.plan.warmup, "") end
-  local draws = steps_of(run, leg) * run.sampler:width()
+local function show(run, call)
+  local steps, worst = run.sampler:steps(), call.laggards[1]
+  if steps < 0 then return call.progress:show("warm-up", 1 + steps / run.plan.warmup, "") end
+  local draws = steps_of(run, call) * run.sampler:width()
   local detail, fraction = ("%d draws a chain"):format(draws), draws / run.max_draws
   if worst and worst.statistics.rhat then
     local ess = convergence.least_ess(worst.statistics)
@@ -114,69 +114,70 @@ local function show(run, leg)
       run.model.quantities[worst.index].name)
     fraction = math.max(fraction, math.min(ess / run.ess, 0.95))
   end
-  leg.progress:show("sampling", fraction, detail)
+  call.progress:show("sampling", fraction, detail)
 end
 
----@return boolean well
-local function reach(run, leg, steps)
+---@return boolean is_going_on
+local function reach(run, call, steps)
   local function state() return run.sampler:state() end
-  steps = steps - leg.harvest.before
+  steps = steps - call.harvest.before
   while run.sampler:steps() < steps do
-    if not note_outcome(run, leg, run.sampler:advance(steps, SLICE_SECONDS, settings.threads)) then return false end
-    show(run, leg)
-    if leg.checkpoint then leg.checkpoint:offer(state) end
+    if not note_outcome(run, call, run.sampler:advance(steps, SLICE_SECONDS, settings.threads)) then return false end
+    show(run, call)
+    if call.checkpoint then call.checkpoint:offer(state) end
   end
   return true
 end
 
 ---Tests the quantities that failed before, worst first, and all of them only once those pass.
 ---@return boolean
-local function has_converged(run, leg)
+local function has_converged(run, call)
   local quantities = run.model.quantities
-  leg.harvest:reach(steps_of(run, leg))
-  while leg.laggards[1] do
-    local worst = leg.laggards[1]
-    worst.statistics = convergence.describe(leg.harvest, { worst.index })[1]
+  call.harvest:reach(steps_of(run, call))
+  while call.laggards[1] do
+    local worst = call.laggards[1]
+    worst.statistics = convergence.describe(call.harvest, { worst.index })[1]
     if not convergence.passes(quantities[worst.index], worst.statistics, run.ess) then return false end
-    table.remove(leg.laggards, 1)
+    table.remove(call.laggards, 1)
   end
   local all = list.numbers(#quantities)
-  local statistics, columns = convergence.describe(leg.harvest, all)
-  leg.laggards = convergence.laggards(quantities, all, statistics, run.ess)
-  if leg.laggards[1] or not modes.are_settled(leg.harvest, run.ess) then return false end
-  leg.statistics, leg.columns = statistics, columns
+  local statistics, columns = convergence.describe(call.harvest, all)
+  call.laggards = convergence.laggards(quantities, all, statistics, run.ess)
+  if call.laggards[1] or not modes.are_settled(call.harvest, run.ess) then return false end
+  call.statistics, call.columns = statistics, columns
   return true
 end
 
-local function pursue(run, leg)
-  if not run.started and not begin(run, leg) then return end
+local function pursue(run, call)
+  if not run.started and not begin(run, call) then return end
   local width = run.sampler:width()
   local most = run.max_draws // width
-  local least = math.max(steps_of(run, leg), math.ceil(run.ess / run.plan.chains / width))
-  repeat
+  local least = math.max(steps_of(run, call), math.ceil(run.ess / run.plan.chains / width))
+  while true do
     local steps = math.min(convergence.next_check(run.plan.method, least), most)
+    if not reach(run, call, steps) or steps == most or has_converged(run, call) then return end
     least = steps + 1
-  until not reach(run, leg, steps) or steps == most or has_converged(run, leg)
+  end
 end
 
----Samples on, with Ctrl-C deferred by the caller. Trouble ends the leg, and is noted in it.
----@return vela.Leg
+---Samples on, with Ctrl-C deferred by the caller. Trouble ends the call, and is noted in it.
+---@return vela.SamplingCall
 function Run:go()
   local began = terminal.now()
   local checkpoint <close> = self.open_checkpoint and self.open_checkpoint()
   local progress <close> = Progress.new()
-  local leg = { harvest = Harvest.new(self), progress = progress, checkpoint = checkpoint, laggards = {} }
+  local call = { harvest = Harvest.new(self), progress = progress, checkpoint = checkpoint, laggards = {} }
   local function attempt(action)
     local succeeded, problem = pcall(action)
     if not succeeded and not self.started then error(problem, 0) end
-    if not succeeded and not leg.failure then leg.stopped, leg.failure = "failed", tostring(problem) end
+    if not succeeded and not call.failure then call.stopped, call.failure = "failed", tostring(problem) end
   end
-  attempt(function() pursue(self, leg) end)
+  attempt(function() pursue(self, call) end)
   self.sampler:rest()
   if checkpoint and self.started then attempt(function() checkpoint:save(self.sampler:state()) end) end
-  leg.harvest:reach(steps_of(self, leg))
+  call.harvest:reach(steps_of(self, call))
   self.seconds = self.seconds + terminal.now() - began
-  return leg
+  return call
 end
 
 return Run

@@ -4,6 +4,7 @@ local Model = require "vela.model.model"
 local Run = require "vela.fit.run"
 local assemble = require "vela.fit.assemble"
 local check = require "vela.base.check"
+local errors = require "vela.base.errors"
 local fail = require "vela.base.fail"
 local failures = require "vela.base.failures"
 local interrupt = require "vela.host.interrupt"
@@ -34,8 +35,8 @@ local function rescue(fit, keeper)
   fit.model.partial_fit = fit
   local kept = ("The %d draws so far are kept in model.partial_fit"):format(#fit:draws())
   if settings.interactive or fit._source.open_checkpoint then return kept end
-  local saved, path = pcall(keeper.save, fit, RESCUE_FOLDER)
-  return saved and ("%s, and saved in %s"):format(kept, path) or kept
+  local is_saved, path_or_cause = errors.try(keeper.save, fit, RESCUE_FOLDER)
+  return (is_saved and "%s, and saved in %s" or "%s, but were not saved: %s"):format(kept, path_or_cause)
 end
 
 ---At the prompt, Ctrl-C gives the draws so far; in a script it stays an error.
@@ -45,14 +46,16 @@ end
 ---@return vela.Fit
 local function go(run, keeper, finish)
   local fit, failure = interrupt.defer(function()
-    local leg = run:go()
+    local call = run:go()
     if interrupt.pending() and not settings.interactive then return end
-    local result = finish(assemble(run, leg))
+    local result = finish(assemble(run, call))
     if settings.interactive then interrupt.clear() end
-    return result, leg.failure
+    return result, call.failure
   end)
-  if failure then failures.excuse(fit) end -- the error tells of it
-  if failure then target.raise(#fit:draws() > 0 and ("%s\n%s."):format(failure, rescue(fit, keeper)) or failure) end
+  if failure then
+    failures.excuse(fit) -- the error tells of it
+    target.raise(#fit:draws() > 0 and ("%s\n%s."):format(failure, rescue(fit, keeper)) or failure)
+  end
   -- A script may never print the fit.
   if not fit:_record().converged then note("%s", fit:_record().problems[1]) end
   if run.may_fail then failures.excuse(fit) end
@@ -93,11 +96,13 @@ function sample.extend(self, given, keeper)
   if goal.max_draws and goal.max_draws <= before.draws then
     fail("max_draws counts all of a chain's draws, and this fit has %d already", before.draws)
   end
-  local run, ess = self._source or run_after(self, model), goal.ess or (self.converged and 2 or 1) * before.ess
+  local run = self._source or run_after(self, model)
+  local ess = goal.ess or (self.converged and 2 or 1) * before.ess
   run.may_fail = run.may_fail or goal.may_fail
   run:aim(ess, goal.max_draws)
   if not goal.max_draws then
-    run:aim(ess, before.stopped and not goal.ess and before.max_draws or math.max(run.max_draws, 2 * before.draws))
+    local has_same_goal = before.stopped and not goal.ess
+    run:aim(ess, has_same_goal and before.max_draws or math.max(run.max_draws, 2 * before.draws))
   end
   return go(run, keeper, function(fit)
     for _, derivation in ipairs(self._derivations) do fit = fit:derive(derivation.name, derivation.compute) end

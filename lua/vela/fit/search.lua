@@ -1,6 +1,8 @@
 -- The search for every mode of a posterior. Cheap scouts climb from draws of the priors, and from each mode with two
 -- parts of a mixture exchanged; where one ends on a hill of its own, the optimiser finds the top.
 
+local Matrix = require "vela.table.matrix"
+local check = require "vela.base.check"
 local column = require "vela.core.column"
 local core = require "vela.core.mode"
 local linalg = require "vela.core.linalg"
@@ -51,15 +53,17 @@ function Search:weigh(point)
   local precision = linalg.invert(point.covariance)
   if not precision then return nil end
   for i, parameter in ipairs(self.model.parameters) do
-    local is_bounded = parameter.prior.lower ~= -math.huge and parameter.prior.upper ~= math.huge
-    if is_bounded then precision:set(i, i, precision:get(i, i) + 1 / WIDEST_VARIANCE) end
+    if parameter.prior:is_bounded() then precision:set(i, i, precision:get(i, i) + 1 / WIDEST_VARIANCE) end
   end
   local covariance, ln_det = linalg.invert(precision)
   local factor = covariance and linalg.cholesky(covariance)
   return factor and list.merged(point, { precision = precision, spread = covariance, factor = factor,
-    log_volume = -ln_det / 2,
-    log_mass = point.log_density - ln_det / 2, copies = 1 })
+    log_volume = -ln_det / 2, log_mass = point.log_density - ln_det / 2, copies = 1 })
 end
+
+---@param points { log_density: number }[]
+---@return number[]
+local function heights_of(points) return list.map(points, function(point) return point.log_density end) end
 
 ---@param from { coordinates: number[] }
 ---@param to { coordinates: number[] }
@@ -74,8 +78,7 @@ end
 ---@param point table
 ---@return number[] heights along the straight line to it
 function Search:heights_straight(known, point)
-  return list.map(core.scout(self.density, matrix.from(way_between(known, point)), 0, 1, 0, known.covariance),
-    function(scout) return scout.log_density end)
+  return heights_of(core.scout(self.density, matrix.from(way_between(known, point)), 0, 1, 0, known.covariance))
 end
 
 ---A ridge may curve away from the straight line. So scouts climb from that line, under a covariance that has no width
@@ -85,17 +88,11 @@ end
 ---@return number[] heights along the highest way between them
 function Search:heights_on_ridge(known, other)
   local size, gap = self.model.dimension, column.new(other.coordinates) - column.new(known.coordinates)
-  local both = matrix.new(size, size)
-  local function fill(entry)
-    for i = 1, size do
-      for j = 1, size do both:set(i, j, entry(i, j)) end
-    end
-  end
-  fill(function(i, j) return known.spread:get(i, j) + other.spread:get(i, j) end)
+  local both = Matrix._tabulate(size, function(i, j) return known.spread:get(i, j) + other.spread:get(i, j) end)
   local distance = (linalg.solve(both, gap) * gap):sum()
-  fill(function(i, j) return both:get(i, j) - gap[i] * gap[j] / distance end)
-  return list.map(core.scout(self.density, matrix.from(way_between(known, other)), SCOUT_TOLERANCE, settings.threads,
-    SCOUT_STEPS, both), function(scout) return scout.log_density end)
+  local across = Matrix._tabulate(size, function(i, j) return both:get(i, j) - gap[i] * gap[j] / distance end)
+  local way = matrix.from(way_between(known, other))
+  return heights_of(core.scout(self.density, way, SCOUT_TOLERANCE, settings.threads, SCOUT_STEPS, across))
 end
 
 ---@param point table
@@ -117,9 +114,7 @@ end
 
 ---@return number floor the ln p below which a peak is not worth a look
 function Search:floor()
-  local free = #list.filter(self.model.parameters, function(parameter) return not parameter.whole.is_own end)
-  return math.max(table.unpack(list.map(self.peaks, function(known) return known.log_density end)))
-    - REACH - REACH_PER_PARAMETER * free
+  return math.max(table.unpack(heights_of(self.peaks))) - REACH - REACH_PER_PARAMETER * #self.model.joint:free()
 end
 
 ---@param from vela.Peak
@@ -127,9 +122,9 @@ end
 ---@return number[]? coordinates none if they lie outside the priors
 function Search:exchanged(from, exchange)
   local model = self.model
-  local values = exchange.program:elements(model:_input(model:_values(from.coordinates)))
-  local coordinates = model:_inverse():elements(values)
-  return #list.filter(coordinates, function(u) return u - u == 0 end) == model.dimension and coordinates or nil
+  local values = exchange.program:elements(model.joint:input(model.space:values(from.coordinates)))
+  local coordinates = model.space:inverse():elements(values)
+  return #list.filter(coordinates, check.is_finite) == model.dimension and coordinates or nil
 end
 
 ---@param starts number[][]
@@ -138,12 +133,7 @@ function Search:explore(starts)
   local guide = self.peaks[1].covariance:copy()
   for i = 1, self.model.dimension do guide:set(i, i, guide:get(i, i) * SCOUT_BOLDNESS) end
   local scouts = core.scout(self.density, matrix.from(starts), SCOUT_TOLERANCE, settings.threads, SCOUT_STEPS, guide)
-  local by_height = list.numbers(#scouts)
-  table.sort(by_height, function(i, j)
-    return scouts[i].log_density > scouts[j].log_density or scouts[i].log_density == scouts[j].log_density and i < j
-  end)
-  for _, i in ipairs(by_height) do
-    local scout = scouts[i]
+  for _, scout in ipairs(list.sorted_by(scouts, function(own) return -own.log_density end)) do
     self.evaluations = self.evaluations + scout.evaluations
     local is_high = #self.peaks < MOST_PEAKS and scout.log_density > self:floor()
     if is_high and self:is_news(scout, self:hill_of(scout, self.heights_straight)) then
@@ -170,11 +160,11 @@ end
 ---@return number[][] starts
 function Search:draw_starts(stream)
   local model, first = self.model, self.peaks[1].coordinates
-  local columns = model:_inverse():map((prior_draws.weighted(model, SCOUTS, stream)))
-  return list.map(list.numbers(SCOUTS), function(draw)
+  local columns = model.space:inverse():map((prior_draws.weighted(model, SCOUTS, stream)))
+  return list.generate(SCOUTS, function(draw)
     return list.map(model.parameters, function(parameter, i)
       local u = parameter.whole.is_own and first[i] or columns[i][draw]
-      return u and u - u == 0 and u or first[i] * stream:normal()
+      return check.is_finite(u) and u or first[i] * stream:normal()
     end)
   end)
 end
@@ -183,35 +173,36 @@ end
 ---@param b vela.Peak
 ---@return boolean whether an exchange turns the one into the other
 function Search:are_relabellings(a, b)
-  for _, exchange in ipairs(math.abs(a.log_mass - b.log_mass) < SAME_MASS and self.exchanges or {}) do
+  if math.abs(a.log_mass - b.log_mass) >= SAME_MASS then return false end
+  local parameters, widths = self.model.parameters, b.covariance:_errors()
+  return list.find(self.exchanges, function(exchange)
     local moved = self:exchanged(a, exchange)
-    for i, parameter in ipairs(self.model.parameters) do
-      local is_near = moved and math.abs(moved[i] - b.coordinates[i]) < SAME_PLACE * math.sqrt(b.covariance:get(i, i))
-      moved = (is_near or exchange.weights[parameter.whole]) and moved or nil
-    end
-    if moved then return true end
-  end
-  return false
+    return moved and not list.find(list.numbers(#moved), function(i)
+      local is_elsewhere = math.abs(moved[i] - b.coordinates[i]) >= SAME_PLACE * widths[i]
+      return is_elsewhere and not exchange.weights[parameters[i].whole]
+    end)
+  end) ~= nil
 end
 
 ---Of each set of relabellings, the one that lies nearest to the first peak stands for all.
 function Search:count_copies()
   local first, seen = self.peaks[1], {}
   local function distance(other)
-    local sum = 0
-    for i, u in ipairs(other.coordinates) do sum = sum + (u - first.coordinates[i]) ^ 2 / first.covariance:get(i, i) end
-    return sum
+    return list.sum(other.coordinates, function(u, i)
+      return (u - first.coordinates[i]) ^ 2 / first.covariance:get(i, i)
+    end)
+  end
+  local function gather(member, set)
+    seen[member], member.copies = true, 0
+    table.insert(set, member)
+    for _, other in ipairs(self.peaks) do
+      if not seen[other] and self:are_relabellings(member, other) then gather(other, set) end
+    end
+    return set
   end
   for _, leader in ipairs(self.peaks) do
-    local set, nearest = { not seen[leader] and leader or nil }, leader
-    for _, member in ipairs(set) do -- which grows
-      seen[member], member.copies = true, 0
-      nearest = distance(member) < distance(nearest) and member or nearest
-      for _, other in ipairs(self.peaks) do
-        if not seen[other] and self:are_relabellings(member, other) then set[#set + 1], seen[other] = other, true end
-      end
-    end
-    nearest.copies = set[1] and #set or nearest.copies
+    local set = not seen[leader] and list.sorted_by(gather(leader, {}), distance)
+    if set then set[1].copies = #set end
   end
 end
 
@@ -219,9 +210,9 @@ end
 ---@return table[]
 local function exchanges_of(model)
   return list.flatten(list.map(model.terms, function(term)
-    return list.map(term.kind.exchanges and term.kind.exchanges(term) or {}, function(exchange)
+    return list.map((term:ask "advise" or {}).exchanges or {}, function(exchange)
       return { weights = exchange.weights,
-        program = model:_compile(list.map(model._declared, function(p) return exchange.swap[p] or p end)) }
+        program = model.joint:compile(list.map(model.joint.declared, function(p) return exchange.swap[p] or p end)) }
     end)
   end))
 end
@@ -238,7 +229,7 @@ local function search(model, density, first, seed)
   self.peaks = { self:weigh(first) }
   if not self.peaks[1] then return { first }, true end
   self:explore_exchanges(self.peaks[1])
-  local stream, per_gradient = random.new(seed, STREAM), model.has_gradient and 1 or 2 * model.dimension + 1
+  local stream, per_gradient = random.new(seed, STREAM), model.joint.has_gradient and 1 or 2 * model.dimension + 1
   local budget = math.min(BUDGET, BUDGET_PER_DIMENSION * model.dimension) * per_gradient
   for _ = 1, MOST_ROUNDS do
     local known = #self.peaks

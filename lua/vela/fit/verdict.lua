@@ -11,7 +11,6 @@ local NAMED_AT_MOST = 3
 -- Gaussian cut 1.6 deviations from its centre just does, and has lost 5 % of its mass.
 local PRESSING_SHARE, PRESSING_DEVIATIONS = 0.03, 0.25
 
-
 local MODES = {
   ["too many"] = "Not converged: the posterior has more modes than can be weighed together. Narrow the priors to those "
     .. "that matter.",
@@ -66,18 +65,26 @@ local function too_deep(run)
     .. "in combination."):format(100 * share, run.max_depth) or nil
 end
 
+---@param draws vela.Column
+---@param statistics vela.Statistics
+---@param side "lower"|"upper"
+---@param bound number
+---@return boolean
+local function presses(draws, statistics, side, bound)
+  local reach = (PRESSING_SHARE ^ -0.5 + PRESSING_DEVIATIONS) * statistics.sd -- by Chebyshev's inequality
+  if math.abs(statistics.mean - bound) >= reach then return false end
+  local edge = draws:quantile(side == "lower" and PRESSING_SHARE or 1 - PRESSING_SHARE)
+  return math.abs(edge - bound) < PRESSING_DEVIATIONS * statistics.sd
+end
+
 ---@return string?
 local function pressing(quantities, columns, statistics)
   local found = {}
   for i, quantity in ipairs(quantities) do
-    for _, side in ipairs(statistics[i].rhat and not quantity.hidden and { "lower", "upper" } or {}) do
-      local bound, sd = quantity[side .. "_is_arbitrary"] and quantity[side], statistics[i].sd
-      -- By Chebyshev's inequality, a bound further off than this cannot be pressed.
-      if bound and math.abs(statistics[i].mean - bound) < (PRESSING_SHARE ^ -0.5 + PRESSING_DEVIATIONS) * sd then
-        local edge = columns[i]:quantile(side == "lower" and PRESSING_SHARE or 1 - PRESSING_SHARE)
-        if math.abs(edge - bound) < PRESSING_DEVIATIONS * sd then
-          found[#found + 1] = ("%s presses on its %s bound, %g"):format(quantity.name, side, bound)
-        end
+    for _, side in ipairs { "lower", "upper" } do
+      local is_judged = statistics[i].rhat and not quantity.hidden and quantity[side .. "_is_arbitrary"]
+      if is_judged and presses(columns[i], statistics[i], side, quantity[side]) then
+        table.insert(found, ("%s presses on its %s bound, %g"):format(quantity.name, side, quantity[side]))
       end
     end
   end

@@ -1,15 +1,14 @@
 -- Every method of a fit. fit/fit.lua itself defines draws, summary, quantile, means and derive.
 
 local Fit = require "vela.fit.fit" ---@class vela.Fit
-local plots = require "vela.plot.fit"
 local store = require "vela.store"
 
 Fit.extend = store.extend
 Fit.save = store.save
 Fit.provenance = require("vela.store.provenance").of_fit
 
-Fit.corner = plots.corner
-Fit.trace = plots.trace
+Fit.corner = require("vela.plot.corner").of_fit
+Fit.trace = require "vela.plot.trace"
 
 Fit.loo = require("vela.checking.loo")._of
 Fit.evidence = require("vela.checking.evidence")._of

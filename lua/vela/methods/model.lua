@@ -17,6 +17,6 @@ Model.sample = require("vela.store").sample
 
 Model.prior_predictive = require("vela.checking.predictive").prior
 Model.recover = require "vela.checking.recovery"
-Model.calibrate = require "vela.checking.calibration"
+Model.calibrate = require("vela.checking.calibration")._of
 
 return Model

@@ -8,12 +8,13 @@ local cut = require "vela.table.cut"
 local grouping = require "vela.table.group"
 local reshape = require "vela.table.reshape"
 local systematics = require "vela.sn.data.systematics"
+local who = require "vela.sn.data.who"
 
 Table.row = access.row
 Table.rows = access.rows
 
 Table.where = cut.where
-Table.without = cut.without
+Table.without = who.without
 Table.take = cut.take
 Table.head = cut.head
 Table.sort = cut.sort
@@ -38,8 +39,8 @@ Table.supernovae = catalogue.supernovae
 Table.audit = catalogue.audit
 Table.with_systematics = systematics.with_systematics
 Table.without_systematics = systematics.without_systematics
-Table.join_nearby = require("vela.sn.data.nearby").join_nearby
-Table.ladder = require "vela.sn.ladder.release"
-Table.repair_siblings = require "vela.sn.ladder.siblings"
+Table.join_nearby = who.join_nearby
+Table.ladder = require("vela.sn.ladder.release").ladder
+Table.repair_siblings = require("vela.sn.ladder.release").repair_siblings
 
 return Table

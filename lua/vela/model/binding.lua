@@ -1,46 +1,44 @@
 -- Binding: the step that gives the columns in an expression the values of one table.
 
 local Expression = require "vela.model.expression"
-local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
 local list = require "vela.base.list"
 local note = require "vela.base.note"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 local vector = require "vela.model.vector"
 
 local binding = {}
 
-local operations = Expression._operations
+local operations = Expression.operations
 
 ---How an error names a row.
----@param data vela.Table
+---@param data vela.Table?
 ---@param i integer
 ---@return string
 function binding.row_name(data, i)
-  local name = data:has "name" and data:column("name")[i]
-  return name and ("%s %s"):format(symbols.ROW, name) or "row " .. i
+  local name = data and data:has "name" and data:column("name")[i]
+  return name and ("%s %s"):format(subject.ROW, name) or "row " .. i
 end
 
 operations.column = { arity = 0, bind = function(_, name, data)
-  local source, values = data:column(name), {}
+  local source = data:column(name)
   if source:kind() == "text" then fail('column "%s" holds text: pick by it with vela.by', name) end
-  if symbols.UNFIT[name] then fail('column "%s" %s', name, symbols.UNFIT[name]) end
-  blinded.check_column(name)
-  local is_code = symbols.code_test(name)
+  if subject.UNFIT[name] then fail('column "%s" %s', name, subject.UNFIT[name]) end
+  local is_code = subject.code_test(name)
   local placeholder, placeholders = (data.meta.placeholders or {})[name], 0
-  for i = 1, #source do
-    local value = source[i]
+  local values = list.map(source, function(value, i)
     if value == nil or is_code(value) then
       fail('%s has no value in column "%s"%s: leave it out with :where, or fill it in with :with',
         binding.row_name(data, i), name, value and (", only the code %g"):format(value) or "")
     end
-    values[i] = value == true and 1 or value or 0
-    if values[i] - values[i] ~= 0 then fail('%s has %s in column "%s"', binding.row_name(data, i), value, name) end
+    if type(value) == "boolean" then return value and 1 or 0 end
+    if not check.is_finite(value) then fail('%s has %s in column "%s"', binding.row_name(data, i), value, name) end
     if value == placeholder then placeholders = placeholders + 1 end
-  end
+    return value
+  end)
   if placeholders > 0 then
     note("%s is exactly %g, which looks like a placeholder, for %d of these %d rows", name, placeholder,
       placeholders, #source)
@@ -75,7 +73,9 @@ operations.cases = { bind = function(args, detail, data)
       if value.length > 1 and value.length ~= #data then
         fail("a case has %d values for %d rows", value.length, #data)
       end
-      used[#used + 1], before[case], length = value, length, length + value.length
+      table.insert(used, value)
+      before[case] = length
+      length = length + value.length
     end
     return before[case] + math.min(row, value.length)
   end)
@@ -98,63 +98,6 @@ function binding.columns_of(value)
   return names
 end
 
----@param data vela.Table
----@param bound vela.Expression
----@param what string
-local function check_rows(data, bound, what)
-  if bound.length > 1 and bound.length ~= #data then
-    fail("%s has %d values for %d rows", what, bound.length, #data)
-  end
-  local function lists_keys(name) return list.equal(data:column(name), bound.keys) end
-  if bound.length > 1 and bound.keys and not list.filter(data:names(), lists_keys)[1] then
-    fail('%s holds a vector whose keys are not those of the rows, in their order: match them with :by "column"', what)
-  end
-end
-
----@param value vela.Expression not yet bound
----@return boolean whether it holds values that only their order pairs with the rows
-local function is_by_position(value)
-  local found = {}
-  Expression.walk({ value }, function(part)
-    if not part.unbound then
-      found[part] = part.length > 1 and not part.keys
-    elseif part.op ~= "by" then
-      found[part] = part.op == "product" or list.filter(part.args, function(arg) return found[arg] end)[1] ~= nil
-    end
-  end)
-  return found[value] or false
-end
-
----@param data vela.Table
----@return fun(value: vela.Value, what: string?): vela.Expression bind shares its work between calls
----@return string[] by_position gains each `what` that is paired with the rows by their order
-function binding.to(data)
-  local done, by_position = {}, {}
-  local function bind(part)
-    local key = binding.bare_column(part) or part
-    if part.unbound and not done[key] then
-      local args, own = list.map(part.args, bind), operations[part.op].bind
-      done[key] = own and own(args, part.detail, data) or Expression.make(part.op, args, part.detail, data)
-    end
-    return done[key] or part
-  end
-  return function(value, what)
-    value, what = Expression.of(value, what), what or "an expression"
-    local bound = bind(value)
-    check_rows(data, bound, what)
-    if is_by_position(value) then table.insert(by_position, what) end
-    return bound
-  end, by_position
-end
-
----@param a vela.Column
----@param b vela.Column
----@return boolean whether they hold the same values in different orders
-local function is_reordered(a, b)
-  local function sorted(values) return values:take(column.order({ values }, { false })) end
-  return not list.equal(a, b) and list.equal(sorted(a), sorted(b))
-end
-
 ---@param old vela.Table
 ---@param new vela.Table
 ---@param observables string[] the columns that may have been measured or drawn anew
@@ -164,8 +107,10 @@ function binding.other_rows(old, new, observables)
   local may_change = list.positions(observables)
   for _, name in ipairs(list.filter(old:names(), function(each) return new:has(each) end)) do
     local before, after = old:column(name), new:column(name)
-    if may_change[name] and is_reordered(before, after) then return "is in another order" end
-    if not (may_change[name] or list.equal(before, after)) then return ('differs in column "%s"'):format(name) end
+    if not list.equal(before, after) then
+      if not may_change[name] then return ('differs in column "%s"'):format(name) end
+      if list.equal(before:_sorted(), after:_sorted()) then return "is in another order" end
+    end
   end
 end
 

@@ -1,18 +1,18 @@
 -- vela.model: gathers what the terms reach, and checks that it makes a model.
 
 local Expression = require "vela.model.expression"
+local Joint = require "vela.model.joint"
 local Model = require "vela.model.model"
+local Space = require "vela.model.space"
 local Term = require "vela.model.term"
-local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
-local consistency = require "vela.model.consistency"
 local description = require "vela.model.description"
 local fail = require "vela.base.fail"
-local hints = require "vela.model.hints"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local quantities = require "vela.model.quantities"
+local subject = require "vela.base.subject"
 
 local build = {}
 
@@ -31,16 +31,15 @@ local function parameters_of(roots)
   end
   collect(roots)
   local all = list.map(list.keys(found), function(serial) return found[serial] end)
-  return list.join(list.filter(all, function(parameter) return not parameter.is_own end),
-    list.filter(all, function(parameter) return parameter.is_own and not parameter.latent end),
-    list.filter(all, function(parameter) return parameter.latent end))
+  local function lateness(parameter) return (parameter.is_own and 1 or 0) + (parameter.latent and 1 or 0) end
+  return list.sorted_by(all, lateness)
 end
 
 ---@param derived any
 ---@return string[] names
 ---@return vela.Expression[]
 local function check_derived(derived)
-  if type(derived) ~= "table" or getmetatable(derived) then fail("derived is given as { name = expression }") end
+  if not list.is_plain(derived) then fail("derived is given as { name = expression }") end
   local names = list.keys(derived)
   return names, list.map(names, function(name)
     local expression = Expression.of(derived[check.text(name, "the name of a derived quantity")], name)
@@ -55,29 +54,44 @@ local function terms_of(options)
   local terms = list.map(list.filter(list.keys(options), math.type), function(key)
     return check.instance(options[key], Term, ("item %d of vela.model"):format(key))
   end)
-  for i, term in ipairs(terms) do terms[i] = term.kind.join and term.kind.join(term, terms) or term end
+  for i, term in ipairs(terms) do
+    local shared = term:ask("join", terms)
+    if shared and next(shared) then terms[i] = Term.new(term._kind, term.options, shared) end
+  end
   return terms
 end
 
----@param model vela.Model
----@param others vela.Value[] what it reaches besides its terms
-local function gather(model, others)
-  local likelihoods = list.map(model.terms, function(term) return term.log_likelihood end)
-  for _, term in ipairs(model.terms) do
-    model._limits, model.marks = list.join(model._limits, term.limits or {}), marks.union(model.marks, term.marks)
+---Columns of draws that are not quantities.
+local RESERVED = { chain = true, draw = true, log_posterior = true }
+
+---@param all vela.Quantity[]
+local function check_names(all)
+  local seen = {}
+  local function refuse(name)
+    fail('two parameters are named "%s": use the same object twice to tie them, or rename one', name)
   end
-  model._declared = parameters_of(list.join(likelihoods, others))
-  for _, parameter in ipairs(model._declared) do
-    table.move(parameter.members, 1, parameter.length, #model.parameters + 1, model.parameters)
+  for _, quantity in ipairs(all) do
+    local name = quantity.name
+    if RESERVED[name] then fail('"%s" names a column of every fit\'s draws: choose another name', name) end
+    if seen[name] then refuse(name) end
+    seen[name] = true
+  end
+  for _, quantity in ipairs(all) do
+    if seen[quantity.vector] and not quantity.group then refuse(quantity.vector) end
+  end
+end
+
+---@param terms vela.Term[]
+---@param declared vela.Parameter[]
+---@return vela.Limit[] limits that the likelihoods and the priors set
+local function limits_of(terms, declared)
+  local found = list.flatten(list.map(terms, function(term) return term._binder.limits end))
+  for _, parameter in ipairs(declared) do
     for _, argument in ipairs(list.filter(parameter.prior.positive, Expression.is)) do
-      table.insert(model._limits, limits.new(argument, ("an argument of %s"):format(parameter.prior), 0))
+      table.insert(found, limits.new(argument, ("an argument of %s"):format(parameter.prior), 0))
     end
   end
-  model.dimension, model._calls = #model.parameters, Expression.find(likelihoods, "call")
-  model.has_gradient = #model._calls == 0
-  model._step = Expression.find(Expression.find(likelihoods, "greater"), "parameter")[1]
-  model._barriers = Expression.total(list.join(table.unpack(list.map(model._limits, limits.barriers))))
-  model._log_likelihood = Expression.total(list.join(likelihoods, { model._barriers }))
+  return found
 end
 
 ---@class vela.ModelOptions
@@ -89,23 +103,26 @@ end
 ---@param given vela.ModelOptions|vela.Term
 ---@return vela.Model
 function build.model(given)
-  local options = description.copy(check.options(getmetatable(given) == Term and { given } or given,
-    { "derived", "parameters" }, "vela.model"))
+  if getmetatable(given) == Term then given = { given } end
+  local options = description.copy(check.options(given, { "derived", "parameters" }, "vela.model"))
   local derived_names, derived = check_derived(options.derived or {})
-  local model = setmetatable({ terms = terms_of(options), parameters = {}, marks = {}, _limits = {},
-    _extras = { derived = options.derived, parameters = options.parameters } }, Model)
-  gather(model, list.join(derived, list.map(options.parameters or {}, function(p) return Expression.of(p) end)))
-  model._expressions = list.join(model._declared, derived)
-  model.quantities = quantities.of(model._declared, limits.natural(model._limits), derived_names, derived)
-  consistency.distinct_names(model.quantities)
-  consistency.each_row_once(model.terms)
-  model._first = hints.start(model._declared, model.terms)
-  model:_choose_coordinates()
-  for _, term in ipairs(model.terms) do
-    if term.kind.check then term.kind.check(term, model) end
-  end
-  blinded.check(model)
-  model:_check_values(model:_values(model:_start()))
+  local terms = terms_of(options)
+  local likelihoods = list.map(terms, function(term) return term.log_likelihood end)
+  local unused = list.map(options.parameters or {}, function(parameter) return Expression.of(parameter) end)
+  local declared = parameters_of(list.join(likelihoods, derived, unused))
+  local all_limits = limits_of(terms, declared)
+  local all = quantities.of(declared, limits.natural(all_limits), derived_names, derived)
+  check_names(all)
+  local joint = Joint.new(likelihoods, declared, derived, all, all_limits)
+  local model = setmetatable({
+    terms = terms, parameters = joint.parameters, dimension = #joint.parameters, quantities = all,
+    marks = marks.union(table.unpack(list.map(terms, function(term) return term.marks end))),
+    size = list.sum(terms, function(term) return term.size end), joint = joint, space = Space.new(joint, terms),
+    _extras = { derived = options.derived, parameters = options.parameters },
+  }, Model)
+  subject.check_model(model)
+  for _, term in ipairs(terms) do term:ask("check", term, model) end
+  joint:checked(model.space:values(model.space:start()))
   return model
 end
 
@@ -114,14 +131,13 @@ end
 ---@param tables vela.Table[] one for each likelihood, in their order; `false` keeps that one as it is
 ---@return vela.Model
 function build.with_data(self, tables)
-  if type(tables) ~= "table" or getmetatable(tables) or #tables ~= #self.terms then
+  if not list.is_plain(tables) or #tables ~= #self.terms then
     fail("with_data takes a list of %d tables, one for each likelihood", #self.terms)
   end
   return build.model(list.merged(self._extras, list.map(self.terms, function(term, i)
-    if tables[i] and (not term.data or term.log_likelihood.op == "call") then
-      fail("the data of this %s likelihood cannot be replaced", term.kind.name)
-    end
-    return tables[i] and Term.with_data(term, tables[i]) or Term.new(term.kind, term.options)
+    if not tables[i] then return Term.new(term._kind, term.options) end
+    if not term.data or term:is_in_lua() then fail("the data of this %s likelihood cannot be replaced", term.name) end
+    return term:with_data(tables[i])
   end)))
 end
 
@@ -129,7 +145,7 @@ end
 description.register {
   name = "model", class = Model,
   open = function(model)
-    return { list.filter(model._declared, function(p) return not p.is_own end), model.terms, model._extras }
+    return { list.filter(model.joint.declared, function(p) return not p.is_own end), model.terms, model._extras }
   end,
   make = function(fields) return build.model(list.merged(fields[2], fields[3])) end,
 }

@@ -28,13 +28,17 @@ function Compiled:elements(input)
   return elements
 end
 
+---@param output integer a scalar
+---@return userdata density with its gradient
+function Compiled:density(output) return self.program:density(self.slots[output]) end
+
 ---@param inputs vela.Column[]
 ---@return vela.Column[] columns one for each element of each output
 function Compiled:map(inputs) return self.program:map(inputs, self.slots) end
 
 local compile = {}
 
-local operations = Expression._operations
+local operations = Expression.operations
 
 operations.input = { arity = 0, internal = true, length = function(_, detail) return detail.length end }
 
@@ -88,7 +92,8 @@ function compile.program(outputs, dimension, meaning)
     elseif part.op == "slice" or part.op == "input" then
       slot = program:slice(part.args[1] and emit(part.args[1], input) or input, part.detail.first, part.length)
     else
-      local make, inputs = operations[part.op].node, list.map(part.args, function(arg) return emit(arg, input) end)
+      local inputs = list.map(part.args, function(arg) return emit(arg, input) end)
+      local make = operations[part.op].node
       local node = make and make(part.detail) or core.operations[part.op]
       local key = ("%p %d %s"):format(node, part.length, table.concat(inputs, " "))
       slot = shared(key, "step", node, inputs, part.length)

@@ -6,6 +6,7 @@ local compile = require "vela.model.compile"
 local densities = require "vela.model.densities"
 local functions = require "vela.model.functions"
 local linalg = require "vela.core.linalg"
+local list = require "vela.base.list"
 local vector = require "vela.model.vector"
 
 local exp, log, HUGE = functions.exp, functions.log, math.huge
@@ -15,12 +16,12 @@ local HALF_WIDTH = 10
 ---A prior with heavy tails is straight out to about so many of its scales, and logarithmic beyond.
 local STRAIGHT_SCALES = 2
 
-Expression._operations.confine = { internal = true, length = function(args) return 2 * args[1].length end }
+Expression.operations.confine = { internal = true, length = function(args) return 2 * args[1].length end }
 
 ---@class vela.Map between a coordinate and a parameter
 ---@field value fun(u: vela.Expression): vela.Expression, vela.Value also gives ln of its slope, for each member
 ---@field coordinate fun(x: vela.Expression): vela.Expression
----@field logs? fun(u: vela.Expression): vela.Expression, vela.Expression? ln x and ln (1 − x), with all their digits
+---@field logs? fun(u: vela.Expression): vela.Expression[] ln x and ln (1 − x), with all their digits
 
 ---@param lower vela.Value
 ---@param upper vela.Value
@@ -53,13 +54,12 @@ end
 local EXPONENTIAL = { value = function(u) return exp(u), u end, coordinate = log }
 
 ---@param u vela.Expression
-local function logistic_logs(u) return -functions.log_sum_exp(0, -u), -functions.log_sum_exp(0, u) end
+local function logistic_logs(u) return { -functions.log_sum_exp(0, -u), -functions.log_sum_exp(0, u) } end
 
 ---@type vela.Map
 local LOGISTIC = {
   value = function(u)
-    local log_x, log_rest = logistic_logs(u)
-    return functions.sigmoid(u), log_x + log_rest
+    return functions.sigmoid(u), list.sum(logistic_logs(u))
   end,
   coordinate = function(x) return log(x) - Expression.apply("log1p", -x) end,
   logs = logistic_logs,
@@ -152,7 +152,7 @@ local function map_of(parameter, start, bend, pull)
   end
   local bound = upper == HUGE and lower or upper
   local map = composed(linear(bound, at_start(parameter - bound)), EXPONENTIAL)
-  map.logs = lower == 0 and function(u) return u + log(at_start(parameter)) end or nil
+  if lower == 0 then map.logs = function(u) return { u + log(at_start(parameter)) } end end
   return map
 end
 
@@ -173,10 +173,13 @@ function coordinates.of(parameters, start, bends, pulls)
     local map, u = map_of(parameter, start, bends[parameter], pulls[parameter]), compile.input(first, parameter.length)
     local value, log_slope = map.value(u)
     made.meanings[parameter], made.inverse[i] = value, map.coordinate(parameter)
-    made.log_jacobian[i], first = vector.sum_of(log_slope, u.length), first + u.length
-    -- The scores of correlated members give their density without the matrix.
-    made.log_prior[i] = parameter.prior.factor and functions.sum(densities.normal(u, 0, 1)) - made.log_jacobian[i]
-      or parameter.prior:_log_density_inside(parameter, (map.logs or function() end)(u))
+    made.log_jacobian[i] = vector.sum_of(log_slope, u.length)
+    if parameter.prior.factor then -- the scores of correlated members give their density without the matrix
+      made.log_prior[i] = functions.sum(densities.normal(u, 0, 1)) - made.log_jacobian[i]
+    else
+      made.log_prior[i] = parameter.prior:log_density_inside(parameter, table.unpack(map.logs and map.logs(u) or {}))
+    end
+    first = first + u.length
   end
   return made
 end

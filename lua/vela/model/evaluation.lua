@@ -2,7 +2,6 @@
 
 local Expression = require "vela.model.expression"
 local list = require "vela.base.list"
-local values_of = require "vela.model.values"
 
 local evaluation = {}
 
@@ -13,7 +12,7 @@ local evaluation = {}
 ---@param values table<string, number|number[]>
 ---@return any value a number, or a column for a vector
 function evaluation.evaluate(self, expression, values)
-  return self:_evaluate(Expression.of(expression), self:_check_values(values))
+  return self.joint:evaluate(Expression.of(expression), self.joint:checked(values))
 end
 
 ---ln L at the given values: normalised, and without the priors. Host moduli that are left out
@@ -22,8 +21,8 @@ end
 ---@param values table<string, number|number[]>
 ---@return number
 function evaluation.log_likelihood(self, values)
-  local checked = self:_check_values(values)
-  return self:_evaluate(self._log_likelihood, checked) + self:_called(checked)
+  local checked = self.joint:checked(values)
+  return self.joint:evaluate(self.joint.log_likelihood, checked) + self.joint:called(checked)
 end
 
 ---ln L of each row at the given values.
@@ -31,10 +30,10 @@ end
 ---@param values table<string, number|number[]>
 ---@return vela.Table[] tables each likelihood's, with a column `log_likelihood`; `false` where rows are not independent
 function evaluation.pointwise(self, values)
-  local checked = self:_check_values(values)
+  local checked = self.joint:checked(values)
   return list.map(self.terms, function(term)
     if not (term.data and term.pointwise) then return false end
-    local each = self:_evaluate(term.pointwise, checked)
+    local each = self.joint:evaluate(term.pointwise, checked)
     return term.data:with { log_likelihood = #term.data == 1 and { each } or each }:with_meta({}, self.marks)
   end)
 end
@@ -44,8 +43,8 @@ end
 ---@param values table<string, number|number[]>
 ---@return number
 function evaluation.log_prior(self, values)
-  local program = self:_of_values("prior", function() return { self:_log_prior() } end)
-  return program:run(self:_input(values_of(self, values)))[1]
+  local program = self.joint:compile_once("prior", function() return { self.joint:log_prior() } end)
+  return program:run(self.joint:input(self.joint:complete(values)))[1]
 end
 
 ---χ² at the given values, or nil unless every term is Gaussian.
@@ -53,12 +52,9 @@ end
 ---@param values table<string, number|number[]>
 ---@return number?
 function evaluation.chi2(self, values)
-  local checked, sum = values_of(self, values), nil
-  for _, term in ipairs(self.terms) do
-    if not term.chi2 then return nil end
-    sum = (sum or 0) + self:_evaluate(term.chi2, checked)
-  end
-  return sum
+  local complete = self.joint:complete(values)
+  if #self.terms == 0 or list.find(self.terms, function(term) return not term.chi2 end) then return nil end
+  return list.sum(self.terms, function(term) return self.joint:evaluate(term.chi2, complete) end)
 end
 
 return evaluation

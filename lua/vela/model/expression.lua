@@ -8,12 +8,13 @@ local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 
 ---A scalar, a vector, or one value a row. Combine expressions and numbers with `+ - * / ^`, which work element by
 ---element; `matrix * vector` is the product of a matrix and a vector.
 ---@class vela.Expression
 ---Internal:
----@field op string "constant", "parameter" or one of `Expression._operations`
+---@field op string "constant", "parameter" or one of `Expression.operations`
 ---@field args vela.Expression[]
 ---@field detail any a constant's number or column, a column's name, and the like
 ---@field length integer 1 for a scalar, and while columns are unbound
@@ -42,13 +43,13 @@ Expression.__index = Expression
 ---@field node? fun(detail: any): userdata
 ---@field is_linear? boolean in all its arguments together
 ---@field stands_for_argument? boolean whether it equals its one argument wherever that is finite
----@field is_shifted? fun(part: vela.Expression): boolean whether a blinded run moves its values by a secret amount
+---@field mark? fun(part: vela.Expression): string? that any result of it must carry
 ---@field hints? fun(part: vela.Expression): table<vela.Expression, vela.Hint> how its parameters are best searched
 ---@field internal? boolean trusts its arguments, and so is never in a description
 
 ---@type table<string, vela.Operation>
 local operations = { choose = { arity = 3 }, total = { is_linear = true, length = function() return 1 end } }
-Expression._operations = operations
+Expression.operations = operations
 for name in ("square sqrt exp log log1p expm1 sinh asinh abs sigmoid log_gamma log_normal_cdf barrier"):gmatch "%S+" do
   operations[name] = { arity = 1 }
 end
@@ -114,13 +115,14 @@ function Expression.of(value, what)
   if Expression.is(value) then return value end
   if type(value) == "number" and value == value then return constant(value, 1) end
   what = what or "a part of an expression"
-  local described, is_list = check.describe(value), type(value) == "table" and not getmetatable(value)
+  local described, is_list = check.describe(value), list.is_plain(value)
   if described == "a vela.Prior" then
     fail("%s is a prior: make it a parameter with vela.parameter(name, prior)", what)
-  elseif is_list and list.filter(value, Expression.is)[1] then
+  elseif is_list and list.find(value, Expression.is) then
     return Expression.make("stack", list.map(value, function(item)
       item = Expression.of(item, "an item in " .. what)
-      return (item.unbound or item.length > 1) and fail("each item in %s must be a single value", what) or item
+      if item.unbound or item.length > 1 then fail("each item in %s must be a single value", what) end
+      return item
     end))
   end
   if not (is_list or getmetatable(value) == Column and value:kind() ~= "text") or #value == 0 then
@@ -129,7 +131,8 @@ function Expression.of(value, what)
   for i = 1, #value do
     if type(value[i]) ~= "number" or value[i] ~= value[i] then fail("%s has no number in row %d", what, i) end
   end
-  return constant(#value == 1 and value[1] or is_list and column.new(value) or value, #value)
+  if #value == 1 then return constant(value[1], 1) end
+  return constant(is_list and column.new(value) or value, #value)
 end
 
 ---An operation applied to each element.
@@ -159,11 +162,16 @@ function Expression.node(node, inputs, length)
   return Expression.make("node", inputs, { node = node, length = length or 1 })
 end
 
-function Expression.__add(a, b) return a == 0 and b or b == 0 and a or Expression.apply("add", a, b) end
+function Expression.__add(a, b)
+  if a == 0 then return b end
+  return b == 0 and a or Expression.apply("add", a, b)
+end
 function Expression.__sub(a, b) return b == 0 and a or Expression.apply("subtract", a, b) end
 function Expression.__mul(a, b)
   if getmetatable(a) == Matrix then return Expression.make("product", { b }, a:copy()) end
-  return a == 1 and b or b == 1 and a or a == b and a ^ 2 or Expression.apply("multiply", a, b)
+  if a == 1 then return b end
+  if b == 1 then return a end
+  return a == b and a ^ 2 or Expression.apply("multiply", a, b)
 end
 function Expression.__div(a, b) return b == 1 and a or Expression.apply("divide", a, b) end
 function Expression.__pow(a, b) return b == 2 and Expression.apply("square", a) or Expression.apply("power", a, b) end
@@ -211,13 +219,28 @@ function Expression.find(roots, op)
   return found
 end
 
+---@param root vela.Expression
+---@return string[] marks that its operations give it
+function Expression.marks(root)
+  local found = {}
+  Expression.walk({ root }, function(part)
+    local mark = (operations[part.op] or {}).mark
+    found[#found + 1] = mark and mark(part)
+  end)
+  return marks.union(found)
+end
+
+---@param value vela.Value
+---@return vela.Expression margin positive where it is finite; else negative, or NaN
+function Expression.finite_margin(value) return 1e300 - Expression.apply("abs", value) end
+
 ---An expression with some of its parts replaced. What does not change stays shared.
 ---@param root vela.Expression
 ---@param replacements table<vela.Expression, vela.Expression> gains each part that changes with them
 ---@return vela.Expression
 function Expression.substitute(root, replacements)
   Expression.walk({ root }, function(part)
-    if replacements[part] or not list.filter(part.args, function(arg) return replacements[arg] end)[1] then return end
+    if replacements[part] or not list.find(part.args, function(arg) return replacements[arg] end) then return end
     replacements[part] = Expression.make(part.op,
       list.map(part.args, function(arg) return replacements[arg] or arg end), part.detail)
   end)

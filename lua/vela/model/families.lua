@@ -8,7 +8,6 @@ local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local linalg = require "vela.core.linalg"
-local list = require "vela.base.list"
 local vector = require "vela.model.vector"
 
 local log, HUGE = functions.log, math.huge
@@ -29,7 +28,7 @@ families.uniform = {
 ---@param lo vela.Value
 ---@param hi vela.Value
 ---@return vela.Prior
-function prior.uniform(lo, hi) return Prior._new("uniform", lo, hi) end
+function prior.uniform(lo, hi) return Prior._named("uniform", lo, hi) end
 
 families.flat = {
   arguments = { "lo", "hi" },
@@ -42,7 +41,7 @@ families.flat = {
 ---@param lo? vela.Value
 ---@param hi? vela.Value
 ---@return vela.Prior
-function prior.flat(lo, hi) return Prior._new("flat", lo or -HUGE, hi or HUGE) end
+function prior.flat(lo, hi) return Prior._named("flat", lo or -HUGE, hi or HUGE) end
 
 families.log_uniform = {
   arguments = { "lo", "hi" },
@@ -58,7 +57,7 @@ families.log_uniform = {
 ---@param lo vela.Value
 ---@param hi vela.Value
 ---@return vela.Prior
-function prior.log_uniform(lo, hi) return Prior._new("log_uniform", lo, hi) end
+function prior.log_uniform(lo, hi) return Prior._named("log_uniform", lo, hi) end
 
 ---@param self vela.Prior
 ---@param location vela.Value
@@ -81,7 +80,7 @@ families.normal = {
 ---@return vela.Prior
 function prior.normal(mean, sd, ...)
   if ... then fail("normal takes 2 arguments; for bounds use vela.prior.truncated_normal") end
-  return Prior._new("normal", mean, sd)
+  return Prior._named("normal", mean, sd)
 end
 
 ---@param log_below fun(score: vela.Value): vela.Expression ln of the distribution function, which is symmetric
@@ -115,7 +114,7 @@ families.truncated_normal = {
 ---@param hi? vela.Value
 ---@return vela.Prior
 function prior.truncated_normal(mean, sd, lo, hi)
-  return Prior._new("truncated_normal", mean, sd, lo or -HUGE, hi or HUGE)
+  return Prior._named("truncated_normal", mean, sd, lo or -HUGE, hi or HUGE)
 end
 
 families.log_normal = {
@@ -132,7 +131,7 @@ families.log_normal = {
 ---@param mean vela.Value of the logarithm
 ---@param sd vela.Value of the logarithm
 ---@return vela.Prior
-function prior.log_normal(mean, sd) return Prior._new("log_normal", mean, sd) end
+function prior.log_normal(mean, sd) return Prior._named("log_normal", mean, sd) end
 
 families.student_t = {
   arguments = { "nu+", "centre", "scale+", "lo", "hi" },
@@ -155,7 +154,7 @@ families.student_t = {
 ---@param hi? vela.Value
 ---@return vela.Prior
 function prior.student_t(nu, centre, scale, lo, hi)
-  return Prior._new("student_t", nu, centre, scale, lo or -HUGE, hi or HUGE)
+  return Prior._named("student_t", nu, centre, scale, lo or -HUGE, hi or HUGE)
 end
 
 families.cauchy = {
@@ -172,7 +171,7 @@ families.cauchy = {
 ---@param lo? vela.Value
 ---@param hi? vela.Value
 ---@return vela.Prior
-function prior.cauchy(centre, scale, lo, hi) return Prior._new("cauchy", centre, scale, lo or -HUGE, hi or HUGE) end
+function prior.cauchy(centre, scale, lo, hi) return Prior._named("cauchy", centre, scale, lo or -HUGE, hi or HUGE) end
 
 families.gamma = {
   arguments = { "shape+", "scale+" },
@@ -189,7 +188,7 @@ families.gamma = {
 ---@param shape vela.Value
 ---@param scale vela.Value
 ---@return vela.Prior
-function prior.gamma(shape, scale) return Prior._new("gamma", shape, scale) end
+function prior.gamma(shape, scale) return Prior._named("gamma", shape, scale) end
 
 families.exponential = {
   arguments = { "mean+" },
@@ -201,7 +200,7 @@ families.exponential = {
 ---An exponential distribution on the positive numbers, given by its mean and not its rate.
 ---@param mean vela.Value
 ---@return vela.Prior
-function prior.exponential(mean) return Prior._new("exponential", mean) end
+function prior.exponential(mean) return Prior._named("exponential", mean) end
 
 families.beta = {
   arguments = { "a+", "b+" },
@@ -220,7 +219,7 @@ families.beta = {
 ---@param a vela.Value
 ---@param b vela.Value
 ---@return vela.Prior
-function prior.beta(a, b) return Prior._new("beta", a, b) end
+function prior.beta(a, b) return Prior._named("beta", a, b) end
 
 families.multivariate_normal = {
   arguments = { "mean" },
@@ -230,7 +229,7 @@ families.multivariate_normal = {
     self.factor = linalg.cholesky(covariance)
       or Gaussian.refuse(covariance, vector.names("member", self --[[@as any]]))
     self.centre, self.location = mean, mean
-    self.spread = Expression.of(list.map(list.numbers(self.length), function(i) return covariance:get(i, i) ^ 0.5 end))
+    self.spread = Expression.of(covariance:_errors())
   end,
   log_density = function(x, mean, covariance)
     local gaussian = Gaussian.new(covariance, {})
@@ -242,6 +241,6 @@ families.multivariate_normal = {
 ---@param mean vela.Value one for all the members, or one for each
 ---@param covariance vela.Matrix|number[][] a fixed matrix, or its rows
 ---@return vela.Prior
-function prior.multivariate_normal(mean, covariance) return Prior._new("multivariate_normal", mean, covariance) end
+function prior.multivariate_normal(mean, covariance) return Prior._named("multivariate_normal", mean, covariance) end
 
 return prior

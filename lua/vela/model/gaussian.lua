@@ -24,7 +24,7 @@ Gaussian.__index = Gaussian
 ---@param size integer? that it must have
 ---@return vela.Matrix covariance a copy, checked as a table's is
 function Gaussian.covariance_of(given, size)
-  if type(given) == "table" and not getmetatable(given) then given = matrices.from(given) end
+  if list.is_plain(given) then given = matrices.from(given) end
   local height, width = check.instance(given, Matrix, "the covariance"):size()
   size = size or math.max(height, 1)
   if height ~= size or width ~= size then
@@ -44,7 +44,9 @@ local function culprits(defects, names)
       shares[name] = (shares[name] or 0) + defect.direction[i] ^ 2
       largest = math.max(largest, shares[name])
     end
-    for name, share in pairs(shares) do found[name] = found[name] or share >= largest / 10 or nil end
+    for name, share in pairs(shares) do
+      if share >= largest / 10 then found[name] = true end
+    end
   end
   return list.keys(found)
 end
@@ -81,10 +83,11 @@ function Gaussian.new(covariance, names, allow_indefinite, advice)
     Gaussian)
   if not self.lower then
     Gaussian.refuse(covariance, names, allow_indefinite, advice)
-    self.marks, self._precision, self.ln_det = { marks.INVALID }, linalg.invert_indefinite(covariance)
+    self.marks = { marks.INVALID }
+    self._precision, self.ln_det = linalg.invert_indefinite(covariance)
     return self
   end
-  for i = 1, covariance:size() do self.ln_det = self.ln_det + 2 * math.log(self.lower:get(i, i)) end
+  self.ln_det = 2 * Matrix._ln_det(self.lower)
   factorised[covariance] = self
   return self
 end
@@ -101,7 +104,7 @@ function Gaussian:weigh(values)
   return self.lower and linalg.solve_factored(self.lower, values) or linalg.times(self:precision(), values)
 end
 
-Expression._operations.chi2 = { internal = true, lower = function(args, self)
+Expression.operations.chi2 = { internal = true, lower = function(args, self)
   return self.lower and projection(args[1], self.lower)
     or Expression.node(linalg.quadratic_node(self:precision()), args)
 end }
@@ -117,28 +120,48 @@ function Gaussian:log_likelihood(chi2)
   return -0.5 * (chi2 + (self.ln_det + self.covariance:size() * math.log(2 * math.pi)))
 end
 
----@param value vela.Expression what was measured
----@param mean vela.Expression what is expected of it; one of the two has a value a row
----@return vela.Factor
-function Gaussian:factor(value, mean)
-  local chi2 = self:chi2(value - mean)
-  return { chi2 = chi2, log_likelihood = self:log_likelihood(chi2), ln_det = self.ln_det, marks = self.marks,
-    state = { gaussian = self, mean = mean } }
+---@param residuals vela.Expression one a row
+---@param observed vela.Expression what was measured, unbound
+---@return vela.Expression log_likelihood
+---@return vela.Units
+function Gaussian:term(residuals, observed)
+  local chi2 = self:chi2(residuals)
+  return self:log_likelihood(chi2),
+    { observed = { observed }, count = self.covariance:size(), chi2 = chi2, ln_det = self.ln_det }
 end
 
----Redraws the column that such a factor describes.
----@param term vela.Term
----@param name string that column
----@param evaluate vela.Evaluate
----@param random vela.core.Random
----@return vela.Table
-function Gaussian.mock(term, name, evaluate, random)
-  local state = term.state
-  local lower = state.gaussian.lower or fail "an indefinite covariance cannot be simulated"
-  local normals, mean = list.map(list.numbers(term.size), function() return random:normal() end), evaluate(state.mean)
-  return term.data:with {
-    [name] = list.map(linalg.times(lower, normals), function(noise, i) return mean(i) + noise end),
-  }
+---Generalised least squares.
+---@param design vela.Column[] what each coefficient multiplies
+---@param values vela.Column
+---@return vela.Column? coefficients nil if χ² has no minimum
+---@return vela.Matrix covariance of those
+---@return vela.Column parts of χ², row by row
+function Gaussian:fit(design, values)
+  local weighted = list.map(design, function(term) return self:weigh(term) end)
+  local covariance = linalg.invert(linalg.cross(matrices.from(weighted), matrices.from(design)))
+  if not covariance then return nil, self.covariance, values end
+  local coefficients = linalg.times(covariance, list.map(weighted, function(term) return (term * values):sum() end))
+  local residuals = values - list.sum(design, function(term, k) return term * coefficients[k] end)
+  return coefficients, covariance, residuals * self:weigh(residuals)
+end
+
+---The `mock` of a kind whose state has a `mean`, the `column` that is measured, and a `gaussian` or a `sigma`.
+---@param state { mean: vela.Value, column: string?, gaussian: vela.Gaussian?, sigma: vela.Value?, nu: vela.Value? }
+---@param mock vela.Mock
+---@return vela.Table? table none if what is measured is no plain column
+function Gaussian.mock(state, mock)
+  if not state.column then return nil end
+  local random, mean, sigma = mock.random, mock.evaluate(state.mean), mock.evaluate(state.sigma or 1)
+  local nu = state.nu and mock.evaluate(state.nu)
+  local noise = list.map(mock.rows, function(row)
+    local normal = random:normal()
+    return nu and normal / math.sqrt(2 * random:gamma(nu(row) / 2) / nu(row)) or normal
+  end)
+  if state.gaussian then
+    noise = linalg.times(state.gaussian.lower or fail "an indefinite covariance cannot be simulated", noise)
+  end
+  local drawn = list.map(mock.rows, function(row, i) return mean(row) + sigma(row) * noise[i] end)
+  return mock.template:with { [state.column] = drawn }
 end
 
 return Gaussian

@@ -25,9 +25,9 @@ local function gather(terms, field)
     for value, hint in pairs(given or {}) do advice[value] = advice[value] or hint[field] end
   end
   for _, term in ipairs(terms) do
-    take(term.hints)
+    take((term:ask "advise" or {}).hints)
     Expression.walk({ term.log_likelihood }, function(part)
-      local advise = (Expression._operations[part.op] or {}).hints
+      local advise = (Expression.operations[part.op] or {}).hints
       take(advise and part.varies and advise(part) or nil)
     end)
   end
@@ -49,10 +49,9 @@ function hints.bends(terms)
   local offered, safe = gather(terms, "bend"), {}
   for value, bend in pairs(offered) do
     local both = Expression.of(bend.origin + bend.scale)
-    safe[value] = is_plain(value) and both.length == 1 and bend or nil
-    for _, other in ipairs(Expression.find({ both }, "parameter")) do
-      if offered[other] or not is_plain(other) then safe[value] = nil end
-    end
+    local function is_unsafe(other) return offered[other] or not is_plain(other) end
+    local leans_badly = list.find(Expression.find({ both }, "parameter"), is_unsafe)
+    if is_plain(value) and both.length == 1 and not leans_badly then safe[value] = bend end
   end
   return safe
 end
@@ -72,13 +71,13 @@ local function start_of(parameter, typical, earlier)
       fail('the prior of "%s", %s, has lo >= hi at the start (%g and %g): give its bounds a `start`', member.name,
         member.prior, lower, upper)
     end
-    local function inside(x) return x and lower < x and x < upper and x end
-    if parameter.options.start and not inside(given(i)) then
+    local function is_inside(x) return x and lower < x and x < upper end
+    if parameter.options.start and not is_inside(given(i)) then
       fail('"%s" cannot start at %g, which is not inside %s', member.name, given(i), member.prior)
     end
     local step = math.min(spreads(i), (upper - lower) / 2)
-    return inside(given(i)) or prior.vague and inside(typical) or inside(centres(i)) or inside((lower + upper) / 2)
-      or inside(lower + step) or inside(upper - step) or 0
+    local advised = prior.vague and typical or false
+    return list.find({ given(i), advised, centres(i), (lower + upper) / 2, lower + step, upper - step }, is_inside) or 0
   end)
 end
 

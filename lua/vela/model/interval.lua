@@ -41,8 +41,8 @@ local RULES = {
   choose = function(_, _, a, b, c, d) return math.min(a, c), math.max(b, d) end,
 }
 
----These only move elements about.
-local MOVES = { stack = true, cases = true, slice = 1, gather = 1, by = 1 }
+---These only move about the elements of all their arguments, or of the first.
+local MOVES = { stack = "all", cases = "all", slice = "first", gather = "first", by = "first" }
 
 local known = setmetatable({}, { __mode = "k" })
 local interval
@@ -60,7 +60,8 @@ local function work_out(part)
   if prior then return (interval(prior.lower)), select(2, interval(prior.upper)) end
   if MOVES[part.op] then
     local least, most = HUGE, -HUGE
-    for _, argument in ipairs(MOVES[part.op] == 1 and { part.args[1] } or part.args) do
+    local sources = MOVES[part.op] == "first" and { part.args[1] } or part.args
+    for _, argument in ipairs(sources) do
       least, most = math.min(least, (interval(argument))), math.max(most, select(2, interval(argument)))
     end
     return least, most

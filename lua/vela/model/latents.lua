@@ -1,4 +1,4 @@
--- A latent, such as a host's distance, as the other members of its vector know it, and the likelihood with it
+-- A latent, such as a galaxy's distance, as the other members of its vector know it, and the likelihood with it
 -- integrated out. Importance weights that had to undo a unit's pull on its own latent would have very heavy tails.
 
 local Expression = require "vela.model.expression"
@@ -26,7 +26,7 @@ local TOLERANCE, PROBES = 2e-3, 16 -- in ln L between a grid and the next, at so
 ---@return vela.Conditional[] conditionals also by their vectors
 function latents.conditionals(model)
   local conditionals = {}
-  for i, whole in ipairs(list.filter(model._declared, function(parameter) return parameter.latent end)) do
+  for i, whole in ipairs(list.filter(model.joint.declared, function(parameter) return parameter.latent end)) do
     local precision = assert(linalg.invert(whole.prior.arguments[2]))
     local own = column.new(list.map(whole.members, function(_, k) return precision:get(k, k) end))
     conditionals[i] = { vector = whole, centre = whole - precision * (whole - whole.prior.centre) / own,
@@ -41,7 +41,6 @@ end
 ---@field names string[] of the members
 ---@field member_of integer[] by unit
 ---@field by_member vela.Expression ln p(a member's units | the parameters, the other members)
----@field nodes integer
 ---@field mean_score vela.Expression of each member given its units too, in its prior's standard deviations
 ---@field score_variance vela.Expression
 ---@field by_unit vela.Expression ln p(a unit | those, and its member's other units)
@@ -52,7 +51,8 @@ end
 ---@param pointwise vela.Expression
 ---@param conditionals vela.Conditional[]
 local function integrate(found, pointwise, conditionals, reach, nodes)
-  local step, member_of, whole, others = 2 * reach / (nodes - 1), Expression.of(found.member_of), {}, {}
+  local step, member_of = 2 * reach / (nodes - 1), Expression.of(found.member_of)
+  local whole, others = {}, {}
   for node = 1, nodes do
     local score, placed = (node - 1) * step - reach, {}
     for _, prior in ipairs(conditionals) do placed[prior.vector] = prior.centre + prior.spread * score end
@@ -68,7 +68,7 @@ local function integrate(found, pointwise, conditionals, reach, nodes)
     local score, share = (node - 1) * step - reach, functions.exp(log_term - found.by_member)
     mean, square = mean + score * share, square + score ^ 2 * share
   end
-  found.nodes, found.mean_score, found.score_variance = nodes, mean, square - mean ^ 2
+  found.mean_score, found.score_variance = mean, square - mean ^ 2
 end
 
 ---@param model vela.Model
@@ -76,13 +76,11 @@ end
 ---@param columns vela.Column[]
 ---@return number reach wide enough for the priors, and for wherever the units pull the latents
 local function reach_of(model, conditionals, columns)
-  local reach = LEAST_REACH
-  for _, scores in ipairs(model:_compile(list.map(conditionals, function(prior)
+  local scores = list.map(conditionals, function(prior)
     return functions.abs(prior.vector - prior.centre) / prior.spread
-  end)):map(columns)) do
-    reach = math.max(reach, scores:max() + BEYOND_DRAWS)
-  end
-  return reach
+  end)
+  local furthest = column.concat(model.joint:compile(scores):map(columns)):max()
+  return math.max(LEAST_REACH, furthest + BEYOND_DRAWS)
 end
 
 ---@param model vela.Model
@@ -91,7 +89,7 @@ end
 ---@return boolean
 local function is_negligible(model, difference, columns)
   local probes = list.spaced(#columns[1], PROBES)
-  local sums = model:_compile { functions.sum(functions.abs(difference)) }
+  local sums = model.joint:compile { functions.sum(functions.abs(difference)) }
     :map(list.map(columns, function(values) return values:take(probes) end))[1]
   return sums:count() == #probes and sums:max() < TOLERANCE * math.sqrt(difference.length)
 end
@@ -106,10 +104,10 @@ function latents.integrated(model, conditionals, columns)
     before[prior.vector] = #found.names
     for _, key in ipairs(prior.vector.keys) do table.insert(found.names, prior.vector.latent.noun .. " " .. key) end
   end
-  local terms = list.filter(model.terms, function(term) return term.latents end)
+  local terms = list.filter(model.terms, function(term) return term.units.latents end)
   for _, term in ipairs(terms) do
-    for _, member in ipairs(term.latents.members) do
-      table.insert(found.member_of, before[term.latents.vector] + member)
+    for _, member in ipairs(term.units.latents.members) do
+      table.insert(found.member_of, before[term.units.latents.vector] + member)
     end
   end
   local pointwise = vector.stack(list.map(terms, function(term) return term.pointwise end))

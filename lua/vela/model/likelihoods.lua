@@ -7,74 +7,48 @@ local binding = require "vela.model.binding"
 local check = require "vela.base.check"
 local densities = require "vela.model.densities"
 local fail = require "vela.base.fail"
-local formula = require "vela.model.formula"
 local functions = require "vela.model.functions"
-local interval = require "vela.model.interval"
-local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
 
 local likelihoods = {}
 
 ---Binds the options of a likelihood that sets a `value` beside a `mean`.
----@param label string
 ---@param options table
----@param names string[] the options that are values
----@return vela.Factor factor without its ln L; its `state` has each value
-local function measurement(label, options, names)
-  local data, bound, needs = options.data, {}, {}
-  local bind, by_position = Expression.of, {}
-  if data then bind, by_position = binding.to(data) end
-  for _, name in ipairs(names) do
-    local what = ("%s of %s"):format(name, label)
-    bound[name] = bind(options[name], what)
-    if bound[name].unbound then fail("%s uses a column, so it needs data", what) end
-    if name == "sigma" or name == "nu" then
-      table.insert(needs, limits.new(bound[name], what, 0))
-      if not bound[name].varies and interval(bound[name]) == 0 then fail("%s cannot be zero", what) end
-    end
-  end
-  local size = Expression.common_length(list.map(names, function(name) return bound[name] end))
-  if data and size ~= #data then fail("%s has data, but uses none of its columns", label) end
-  return { state = bound, limits = needs, size = size, log_likelihood = Expression.of(0),
-    by_position = by_position, redrawn = binding.columns_of(options.value),
-    observables = data and { formula.of(Expression.of(options.value)) },
-    measured = list.filter({ bound.value, bound.mean }, function(side) return not side.varies end)[1] }
+---@param binder vela.Binder
+---@param ... string its other options that are values, and positive
+---@return table state each value, and the `column` if the first is no more than one
+---@return vela.Units units
+local function measurement(options, binder, ...)
+  local state, label = { column = binding.bare_column(options.value) }, binder.owner
+  state.value = binder:bind(options.value, "value of " .. label)
+  state.mean = binder:bind(options.mean, "mean of " .. label)
+  for _, name in ipairs { ... } do state[name] = binder:width(options[name], ("%s of %s"):format(name, label)) end
+  local count = Expression.common_length { state.value, state.mean, state.sigma, state.nu }
+  if binder.data and count ~= #binder.data then fail("%s has data, but uses none of its columns", label) end
+  local fixed_side = list.find({ state.value, state.mean }, function(side) return not side.varies end)
+  return state, { count = count, observed = { binder.data and Expression.of(options.value) or fixed_side } }
 end
 
----@param factor vela.Factor
----@param pointwise vela.Expression
----@return vela.Expression? pointwise none for a measurement of a parameter from outside, which is no data to leave out
-local function of_data(factor, pointwise)
-  return (factor.observables or not factor.state.value.varies) and pointwise or nil
-end
-
----@param noise fun(random: vela.core.Random, nu: number): number in units of sigma
----@return function mock which redraws the column that a term describes
-local function redraw(noise)
-  return function(term, evaluate, random, template, rows)
-    local name, state = binding.bare_column(term.options.value), term.state
-    local mean, sigma, nu = evaluate(state.mean), evaluate(state.sigma), evaluate(state.nu or 0)
-    return name and template:with {
-      [name] = list.map(rows, function(row) return mean(row) + sigma(row) * noise(random, nu(row)) end),
-    }
-  end
-end
+---A measurement of a parameter from outside is no data to leave out.
+---@param binder vela.Binder
+---@param state table
+---@return boolean
+local function is_of_data(binder, state) return binder.data ~= nil or not state.value.varies end
 
 local NORMAL = Term.define {
   name = "normal", options = { "value", "mean", "sigma", "data" },
-  build = function(options)
-    local factor = measurement("normal", options, { "value", "mean", "sigma" })
-    local value, mean, sigma = factor.state.value, factor.state.mean, factor.state.sigma
+  build = function(options, binder)
+    local state, units = measurement(options, binder, "sigma")
+    local value, mean, sigma = state.value, state.mean, state.sigma
     -- One sigma for all divides the sum, and not each row.
-    factor.chi2 = sigma.length == 1 and functions.sum((value - mean) ^ 2) / sigma ^ 2
+    units.chi2 = sigma.length == 1 and functions.sum((value - mean) ^ 2) / sigma ^ 2
       or functions.sum(((value - mean) / sigma) ^ 2)
-    factor.log_likelihood = Expression.total { -0.5 * factor.chi2,
-      -vector.sum_of(functions.log(sigma) + densities.LOG_SQRT_TWO_PI, factor.size) }
-    factor.pointwise = of_data(factor, densities.normal(value, mean, sigma))
-    return factor
+    if is_of_data(binder, state) then units.pointwise = densities.normal(value, mean, sigma) end
+    local log_widths = vector.sum_of(functions.log(sigma) + densities.LOG_SQRT_TWO_PI, units.count)
+    return Expression.total { -0.5 * units.chi2, -log_widths }, units, state
   end,
-  mock = redraw(function(random) return random:normal() end),
+  mock = Gaussian.mock,
 }
 
 ---@class vela.NormalOptions
@@ -90,13 +64,13 @@ function likelihoods.normal(options) return Term.new(NORMAL, options) end
 
 local STUDENT_T = Term.define {
   name = "student_t", options = { "value", "mean", "sigma", "nu", "data" },
-  build = function(options)
-    local factor = measurement("student_t", options, { "value", "mean", "sigma", "nu" })
-    local pointwise = densities.student_t(factor.state.value, factor.state.nu, factor.state.mean, factor.state.sigma)
-    factor.log_likelihood, factor.pointwise = functions.sum(pointwise), of_data(factor, pointwise)
-    return factor
+  build = function(options, binder)
+    local state, units = measurement(options, binder, "sigma", "nu")
+    local pointwise = densities.student_t(state.value, state.nu, state.mean, state.sigma)
+    if is_of_data(binder, state) then units.pointwise = pointwise end
+    return functions.sum(pointwise), units, state
   end,
-  mock = redraw(function(random, nu) return random:normal() / math.sqrt(2 * random:gamma(nu / 2) / nu) end),
+  mock = Gaussian.mock,
 }
 
 ---@class vela.StudentOptions: vela.NormalOptions
@@ -109,21 +83,20 @@ function likelihoods.student_t(options) return Term.new(STUDENT_T, options) end
 
 local MULTIVARIATE_NORMAL = Term.define {
   name = "multivariate_normal", options = { "value", "mean", "covariance", "data" },
-  heeds_covariance = function(options) return options.covariance == nil end,
-  build = function(options)
-    local factor, data = measurement("multivariate_normal", options, { "value", "mean" }), options.data
-    local covariance = options.covariance and Gaussian.covariance_of(options.covariance, factor.size)
-      or data and data:covariance() or fail "multivariate_normal needs a covariance, or data that carry one"
-    if options.covariance then table.insert(factor.by_position, "the covariance of multivariate_normal") end
-    local names = list.map(list.numbers(factor.size), function(i)
-      return data and binding.row_name(data, i) or "row " .. i
-    end)
-    return list.merged(factor, Gaussian.new(covariance, names):factor(factor.state.value, factor.state.mean))
+  build = function(options, binder)
+    local state, units = measurement(options, binder)
+    local covariance = options.data and options.data:covariance()
+    if options.covariance then
+      covariance = Gaussian.covariance_of(options.covariance, units.count)
+      table.insert(binder.by_position, "the covariance of multivariate_normal")
+    else
+      binder.uses.covariance = covariance or fail "multivariate_normal needs a covariance, or data that carry one"
+    end
+    state.gaussian = Gaussian.new(covariance, binder:row_names(units.count))
+    local log_likelihood, whole = state.gaussian:term(state.value - state.mean, units.observed[1])
+    return log_likelihood, whole, state
   end,
-  mock = function(term, evaluate, random)
-    local name = binding.bare_column(term.options.value)
-    return name and Gaussian.mock(term, name, evaluate, random)
-  end,
+  mock = Gaussian.mock,
 }
 
 ---@class vela.MultivariateNormalOptions
@@ -139,17 +112,14 @@ function likelihoods.multivariate_normal(options) return Term.new(MULTIVARIATE_N
 
 local DENSITY = Term.define {
   name = "density", options = { "data", "log_density", "of" },
-  build = function(options)
-    local data = Term.check_data(options.data, "density")
-    local bind, by_position = binding.to(data)
-    local pointwise = bind(options.log_density, "log_density")
+  build = function(options, binder)
+    local data, pointwise = binder:rows(), binder:bind(options.log_density, "log_density")
     if pointwise.length ~= #data then fail("density has data, but uses none of its columns") end
     if type(options.of) ~= "table" or #options.of == 0 then
-      fail('density needs the columns that it is of: of = { "x1" }')
+      fail('density needs the columns that it is of: of = { "y" }')
     end
     for _, name in ipairs(options.of) do data:column(name) end
-    return { pointwise = pointwise, log_likelihood = functions.sum(pointwise), observables = options.of,
-      by_position = by_position }
+    return functions.sum(pointwise), { observed = list.map(options.of, functions.column), pointwise = pointwise }
   end,
 }
 
@@ -164,20 +134,20 @@ local DENSITY = Term.define {
 function likelihoods.density(options) return Term.new(DENSITY, options) end
 
 -- A program takes a call for zero; the model adds what its function gives.
-Expression._operations.call = { internal = true, lower = function() return 0 end }
+Expression.operations.call = { internal = true, lower = function() return 0 end }
 
 local CUSTOM = Term.define {
   name = "custom", options = { "parameters", "log_likelihood", "data" },
-  heeds_covariance = function() return true end, heeds_systematics = true, -- the function reads what it likes
-  build = function(options)
+  build = function(options, binder)
+    binder.uses = { covariance = true, weights = true, systematics = true } -- the function reads what it likes
     if type(options.log_likelihood) ~= "function" then
       fail("log_likelihood of custom must be a function, not %s", check.describe(options.log_likelihood))
     end
     local parameters = type(options.parameters) == "table" and options.parameters or {}
-    if #parameters == 0 or list.filter(parameters, function(p) return not (Expression.is(p) and p.prior) end)[1] then
+    if #parameters == 0 or list.find(parameters, function(p) return not (Expression.is(p) and p.prior) end) then
       fail("parameters of custom must be a list of what vela.parameter makes")
     end
-    return { log_likelihood = Expression.make("call", parameters, options.log_likelihood) }
+    return Expression.make("call", parameters, options.log_likelihood), { observed = {} }
   end,
 }
 

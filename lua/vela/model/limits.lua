@@ -26,8 +26,8 @@ end
 ---@param value vela.Value
 function limits.check_value(limit, value)
   local least, most = interval(value)
-  local broken = least < limit.least and least or limit.most and most > limit.most and most
-  if broken then fail("%s %s, but is %g", limit.what, limits.rule(limit), broken) end
+  local is_low, is_high = least < limit.least, most > (limit.most or math.huge)
+  if is_low or is_high then fail("%s %s, but is %g", limit.what, limits.rule(limit), is_low and least or most) end
 end
 
 ---@param value vela.Value

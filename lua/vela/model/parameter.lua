@@ -41,18 +41,16 @@ local made = 0
 ---@param name string
 ---@return any[] keys each once, in the order given
 local function check_keys(given, name)
-  if getmetatable(given) ~= Column and (type(given) ~= "table" or getmetatable(given)) or #given == 0 then
+  if getmetatable(given) ~= Column and (not list.is_plain(given)) or #given == 0 then
     fail('the keys of "%s" must be a list or a column with something in it, not %s', name, check.describe(given))
   end
-  local keys, seen = {}, {}
   for i = 1, #given do
     local key = given[i]
     if not (type(key) == "string" or type(key) == "boolean" or type(key) == "number" and key == key) then
       fail('key %d of "%s" must be text, a number or a boolean, not %s', i, name, check.describe(key))
     end
-    if not seen[key] then keys[#keys + 1], seen[key] = key, true end
   end
-  return keys
+  return list.distinct(given)
 end
 
 ---@param name string
@@ -63,11 +61,12 @@ local function check_options(name, prior, given)
   given = check.options(given, { "size", "keys", "label", "start" }, "parameter")
   if given[1] ~= nil then fail "the options of a parameter have names, as in { size = 3 }" end
   local keys = given.keys ~= nil and check_keys(given.keys, name) or prior.keys
-  local size = given.size ~= nil and check.count(given.size, ('the size of "%s"'):format(name))
-    or keys and #keys or (prior.length > 1 or prior.factor) and prior.length or nil
+  local size_of_prior = (prior.length > 1 or prior.factor) and prior.length or nil
+  local size = keys and #keys or size_of_prior
+  if given.size ~= nil then size = check.count(given.size, ('the size of "%s"'):format(name)) end
   if keys and #keys ~= size then fail('"%s" has size %d, but %d different keys', name, size, #keys) end
   if (size or 1) > MOST_MEMBERS then fail('"%s" has %d members; the most is %d', name, size, MOST_MEMBERS) end
-  if (prior.length > 1 or prior.factor) and prior.length ~= size then
+  if size_of_prior and size_of_prior ~= size then
     fail('"%s" has %d members, but its prior, %s, is for %d', name, size, prior, prior.length)
   elseif prior.keys and not list.equal(keys, prior.keys) then
     fail('the keys of "%s" are not those of the vector in its prior, %s', name, prior)
@@ -96,7 +95,7 @@ local function parameter(name, prior, options)
   self.whole = self
   self.members = not options.size and { self } or list.map(vector.names(name, self), function(own_name, i)
     local member = vector.slice(self, i) --[[@as vela.Parameter]]
-    member.name, member.prior, member.whole = own_name, prior:_of_member(i), self
+    member.name, member.prior, member.whole = own_name, prior:of_member(i), self
     return member
   end)
   return self
@@ -109,7 +108,7 @@ description.register {
       or { op = part.op, args = part.args, detail = part.detail }
   end,
   make = function(fields)
-    local op, operation = fields.op, Expression._operations[fields.op]
+    local op, operation = fields.op, Expression.operations[fields.op]
     if op == "parameter" then return parameter(fields.name, fields.prior, fields.options) end
     if op == "constant" then return Expression.of(fields.detail) end
     assert(operation and not operation.internal, "an operation is unknown")

@@ -68,7 +68,7 @@ end
 ---@param name string of a family
 ---@param ... any its arguments
 ---@return vela.Prior
-function Prior._new(name, ...)
+function Prior._named(name, ...)
   local family, values = Prior._families[name], {}
   local prior = setmetatable({ family = name, arguments = { ... }, lower = -HUGE, upper = HUGE, positive = {} }, Prior)
   for i, signature in ipairs(family.arguments) do
@@ -84,21 +84,23 @@ function Prior._new(name, ...)
   return prior
 end
 
+---@param self vela.Prior
 ---@param index integer
 ---@return vela.Prior prior of that member of a vector; for correlated members, whatever the others are
-function Prior:_of_member(index)
+function Prior.of_member(self, index)
   if self.factor then
-    return Prior._new("normal", vector.element(self.centre, index), vector.element(self.spread, index))
+    return Prior._named("normal", vector.element(self.centre, index), vector.element(self.spread, index))
   end
-  return self.length == 1 and self or Prior._new(self.family,
+  return self.length == 1 and self or Prior._named(self.family,
     table.unpack(list.map(self.arguments, function(argument) return vector.element(argument, index) end)))
 end
 
+---@param self vela.Prior
 ---@param x vela.Expression inside the bounds
 ---@param log_x? vela.Expression where it is known better than from x
 ---@param log_rest? vela.Expression ln (1 − x), likewise
 ---@return vela.Expression log_density of all its elements together
-function Prior:_log_density_inside(x, log_x, log_rest)
+function Prior.log_density_inside(self, x, log_x, log_rest)
   local family = Prior._families[self.family]
   local density = family.log_density and family.log_density(x, table.unpack(self.arguments))
     or family.of_logs(x, log_x or Expression.apply("log", x), log_rest or Expression.apply("log1p", -x),
@@ -106,20 +108,26 @@ function Prior:_log_density_inside(x, log_x, log_rest)
   return self.factor and density or vector.sum_of(density, x.length)
 end
 
+---@param self vela.Prior
 ---@param x vela.Expression
 ---@return vela.Expression log_density of all its elements together; minus infinity outside the bounds
-function Prior:_log_density(x)
-  return Expression.total { self:_log_density_inside(x), Expression.apply("barrier", x - self.lower),
+function Prior.log_density(self, x)
+  return Expression.total { self:log_density_inside(x), Expression.apply("barrier", x - self.lower),
     Expression.apply("barrier", self.upper - x) }
 end
 
+---@param self vela.Prior
+---@return boolean whether it has both bounds
+function Prior.is_bounded(self) return self.lower ~= -HUGE and self.upper ~= HUGE end
+
+---@param self vela.Prior
 ---@return boolean
-function Prior:_is_normalised() return (Prior._families[self.family].draw or self.factor) ~= nil end
+function Prior.is_normalised(self) return (Prior._families[self.family].draw or self.factor) ~= nil end
 
 description.register {
   name = "prior", class = Prior,
   open = function(prior) return { family = prior.family, arguments = prior.arguments } end,
-  make = function(fields) return Prior._new(fields.family, table.unpack(fields.arguments)) end,
+  make = function(fields) return Prior._named(fields.family, table.unpack(fields.arguments)) end,
 }
 
 return Prior

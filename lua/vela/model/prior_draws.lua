@@ -28,8 +28,9 @@ local function draw_members(parameter, at_draws, weights, random)
       local valid = weight > 0 and width > 0
       for _, argument in ipairs(positive) do valid = valid and argument(k, i) > 0 end
       for j, argument in ipairs(arguments) do given[j] = argument(k, i) end
-      weights[i] = not valid and 0.0 or draw and weight or weight * width
-      return not valid and 0.0 or draw and draw(random, table.unpack(given)) or lower(k, i) + width * random:uniform()
+      if valid and draw then return draw(random, table.unpack(given)) end
+      weights[i] = valid and weight * width or 0.0
+      return valid and lower(k, i) + width * random:uniform() or 0.0
     end))
   end)
 end
@@ -45,16 +46,19 @@ end
 ---@return vela.Column[] columns one for each of `model.parameters`
 ---@return number[] weights whose mean is the integral of the priors; 0 outside a bound or a limit
 function prior_draws.weighted(model, count, random, options)
-  local weights, only, halved = list.filled(count, 1.0), (options or {}).only, (options or {}).halved or {}
+  local only, halved = (options or {}).only, (options or {}).halved or {}
+  local weights = list.filled(count, 1.0)
   local columns, first = list.filled(model.dimension, column.new(weights)), 1
-  local function map(value, key) return model:_of_values(key or value, function() return { value } end):map(columns) end
+  local function map(value, key)
+    return model.joint:compile_once(key or value, function() return { value } end):map(columns)
+  end
   local function at_draws(value)
     if type(value) == "number" then return function() return value end end
     local members = map(value)
     return function(member, draw) return members[math.min(member, #members)][draw] or (0 / 0) end
   end
   local function place(members) table.move(members, 1, #members, first, columns) end
-  for _, parameter in ipairs(model._declared) do
+  for _, parameter in ipairs(model.joint.declared) do
     local prior, is_wanted = parameter.prior, not only or only[parameter]
     if is_wanted and prior.factor then
       place(list.map(parameter.members, function()
@@ -69,7 +73,7 @@ function prior_draws.weighted(model, count, random, options)
       first = first + 1
     end
   end
-  local barriers = at_draws(model._barriers)
+  local barriers = at_draws(model.joint.barriers)
   return columns, list.map(weights, function(weight, i) return barriers(1, i) == 0 and weight or 0.0 end)
 end
 
@@ -77,7 +81,7 @@ end
 ---@return number weight the greatest that a draw can have
 local function greatest_weight(model)
   local weight = 1
-  for _, parameter in ipairs(list.filter(model.parameters, function(p) return not p.prior:_is_normalised() end)) do
+  for _, parameter in ipairs(list.filter(model.parameters, function(p) return not p.prior:is_normalised() end)) do
     local least, most = interval(parameter)
     if most - least == math.huge then
       fail('the prior of "%s", %s, is unbounded, so nothing can be drawn from it', parameter.name, parameter.prior)
@@ -96,11 +100,8 @@ function prior_draws.one(model, random)
   for _ = 1, MOST_TRIES do
     local columns, weights = prior_draws.weighted(model, 1, random)
     if weights[1] > greatest * random:uniform() then
-      local values = {}
-      local elements = model:_of_values("expressions", function() return model._expressions end)
-        :elements(list.map(columns, function(draws) return draws[1] end))
-      for i, quantity in ipairs(model.quantities) do values[quantity.name] = elements[i] end
-      return values
+      local program = model.joint:compile_once("expressions", function() return model.joint.expressions end)
+      return model.joint:named(program:elements(list.map(columns, function(draws) return draws[1] end)))
     end
   end
   return fail("no draw of %d from the priors met all their bounds", MOST_TRIES)

@@ -13,11 +13,11 @@ local vector = require "vela.model.vector"
 ---@return boolean whether it is a fixed linear function of its arguments that vary, and some of it is a vector
 local function is_linear(part)
   local args = part.args
-  if part.length == 1 and not list.filter(args, function(arg) return arg.length > 1 end)[1] then return false end
+  if part.length == 1 and not list.find(args, function(arg) return arg.length > 1 end) then return false end
   if part.op == "multiply" then return not (args[1].varies and args[2].varies) end
   if part.op == "divide" then return not args[2].varies end
   if part.op == "choose" then return not args[1].varies end
-  return (Expression._operations[part.op] or {}).is_linear or false
+  return (Expression.operations[part.op] or {}).is_linear or false
 end
 
 ---@param residuals vela.Expression
@@ -29,11 +29,13 @@ local function linearised(residuals)
   local function convert(part)
     if done[part] or not part.varies then return done[part] or part end
     if part.lowered then
-      done[part] = convert(Expression._operations[part.op].stands_for_argument and part.args[1] or part.lowered)
+      done[part] = convert(Expression.operations[part.op].stands_for_argument and part.args[1] or part.lowered)
     elseif is_linear(part) then
       done[part] = Expression.make(part.op, list.map(part.args, convert), part.detail)
     else
-      done[part], sources[#sources + 1], width = compile.input(width + 1, part.length), part, width + part.length
+      done[part] = compile.input(width + 1, part.length)
+      table.insert(sources, part)
+      width = width + part.length
     end
     return done[part]
   end
@@ -56,10 +58,11 @@ local function projection(residuals, lower)
     return slopes
   end)
   local values = vector.stack(list.join(sources, { 1 }))
-  local squares = functions.sum((linalg.whitened_triangle(lower, matrix.from(list.join(columns, { at_zero })))
-    * values) ^ 2)
+  local triangle = linalg.whitened_triangle(lower, matrix.from(list.join(columns, { at_zero })))
+  local squares = functions.sum((triangle * values) ^ 2)
+  local size = functions.sum(functions.abs(values))
   -- An infinite value makes the squares NaN, and must make χ² infinite.
-  return -Expression.total { -squares, Expression.apply("barrier", 1e300 - functions.sum(functions.abs(values))) }
+  return -Expression.total { -squares, Expression.apply("barrier", Expression.finite_margin(size)) }
 end
 
 return projection

@@ -1,6 +1,7 @@
 -- A model's parameters and derived quantities as fits describe them: one for each member of a vector.
 
 local Expression = require "vela.model.expression"
+local check = require "vela.base.check"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
 
@@ -10,7 +11,7 @@ local vector = require "vela.model.vector"
 ---@field label? string stands for the name in plots and LaTeX
 ---@field vector? string the name of the vector that it is a member of
 ---@field group? string members of one are folded away in printouts
----@field hidden? boolean blinded: never shown
+---@field hidden? boolean never shown, nor saved as it is
 ---@field prior? string
 ---@field lower? number
 ---@field upper? number
@@ -47,8 +48,9 @@ local function of_parameter(parameter, is_natural)
     quantity.label = label and label .. quantity.name:sub(#parameter.name + 1)
     for _, side in ipairs { "lower", "upper" } do
       local bound = prior[side]
-      local finite = type(bound) == "number" and math.abs(bound) < math.huge
-      quantity[side], quantity[side .. "_name"] = finite and bound or nil, Expression.is(bound) and bound.name or nil
+      local finite = check.is_finite(bound)
+      quantity[side] = finite and bound or nil
+      quantity[side .. "_name"] = Expression.is(bound) and bound.name or nil
       quantity[side .. "_is_arbitrary"] = finite and prior.vague and not is_natural(parameter, bound) or false
     end
   end
@@ -85,18 +87,11 @@ end
 ---Sets apart the quantities that belong to a group.
 ---@param all vela.Quantity[]
 ---@return vela.Quantity[] shown
----@return table[] groups lists of quantities, each with its `label`
+---@return vela.Quantity[][] groups
 function quantities.fold(all)
-  local shown, groups, by_label = {}, {}, {}
-  for _, quantity in ipairs(all) do
-    local label = quantity.group
-    if label and not by_label[label] then
-      by_label[label] = { label = label }
-      groups[#groups + 1] = by_label[label]
-    end
-    table.insert(label and by_label[label] or shown, quantity)
-  end
-  return shown, groups
+  local shown = list.filter(all, function(quantity) return not quantity.group end)
+  local folded = list.filter(all, function(quantity) return quantity.group end)
+  return shown, list.grouped(folded, function(quantity) return quantity.group end)
 end
 
 return quantities

@@ -28,10 +28,8 @@ end
 local function resampled(data, rows, prefix)
   local template, catalogue = data:take(rows), {}
   if not template:has "name" then return template end
-  local names = list.map(rows, function(_, i)
-    catalogue[prefix .. i] = prefix .. i
-    return prefix .. i
-  end)
+  local names = list.generate(#rows, function(i) return prefix .. i end)
+  for _, name in ipairs(names) do catalogue[name] = name end
   return template:with { name = names }:with_meta { catalogue = catalogue }
 end
 
@@ -45,15 +43,15 @@ end
 function simulate.term(model, index, values, stream, size)
   local term = model.terms[index]
   local template, rows = term.data, list.numbers(size or term.size) ---@cast template -nil
-  if size and term.kind.mock then
+  if size and term._kind.mock then
     if not term.pointwise then fail "a term with a covariance is simulated at its own rows: leave out `size`" end
     rows = list.map(rows, function() return stream:integer(term.size) end)
     template = resampled(template, rows, ("mock%d_"):format(index))
   end
-  local function evaluate(value) return compile.by_row(model:_evaluate(value, values)) end
-  return term.kind.mock and term.kind.mock(term, evaluate, stream, template, rows)
+  local function evaluate(value) return compile.by_row(model.joint:evaluate(value, values)) end
+  return term:ask("mock", { evaluate = evaluate, random = stream, template = template, rows = rows })
     or fail("nothing can be drawn from this %s likelihood: only from populations, the ladder, and a normal, "
-      .. "student_t or multivariate_normal with a plain column as value", term.kind.name)
+      .. "student_t or multivariate_normal with a plain column as value", term.name)
 end
 
 ---@class vela.SimulateOptions
@@ -68,7 +66,7 @@ end
 ---@return vela.Table[] mocks in the order of the likelihoods, for `model:with_data`; `false` where one has no table
 function simulate.model(self, values, options)
   options = check.options(options, { "seed", "size" }, "simulate")
-  local checked, seed = self:_check_values(values), check.count(options.seed or fresh_seed(), "seed", 0)
+  local checked, seed = self.joint:checked(values), check.count(options.seed or fresh_seed(), "seed", 0)
   return list.map(self.terms, function(term, index)
     if not term.data then return false end
     local size = options.size

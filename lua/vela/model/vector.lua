@@ -12,11 +12,10 @@ local vector = {}
 
 local LONGEST = 100000000
 
-local operations = Expression._operations
+local operations = Expression.operations
 
 operations.stack = { is_linear = true, length = function(args)
-  local length = 0
-  for _, argument in ipairs(args) do length = length + argument.length end
+  local length = list.sum(args, function(argument) return argument.length end)
   return length <= LONGEST and length or fail("a vector can have at most %d elements", LONGEST)
 end }
 

@@ -36,6 +36,9 @@ end
 ---@return boolean
 function Axis:_horizontal() return self.name:sub(1, 1) == "x" end
 
+---@return table[] ticks those that are given a number or a name
+function Axis:_numbered() return self.numbered and self.major or {} end
+
 ---@param value number
 ---@return number fraction of the way along the axis
 function Axis:_fraction(value)
@@ -107,8 +110,10 @@ function Axis:_graduate(device, length)
   local low, high, position = scale(self)
   if self.options.ticks then
     for _, tick in ipairs(self.options.ticks --[[@as table[] ]]) do
-      self.major[#self.major + 1] = tick[1] >= low and tick[1] <= high and { at = position(tick[1]),
-        named = tick[2] ~= nil, text = tick[2] or ("%.10g"):format(tick[1]):gsub("^%-", "−") } or nil
+      local value, name = tick[1], tick[2]
+      local text = name or ("%.10g"):format(value):gsub("^%-", "−")
+      local major = { at = position(value), named = name ~= nil, text = text }
+      if value >= low and value <= high then table.insert(self.major, major) end
     end
   else
     local log = self.options.log or self.extent.log and not self.options.of
@@ -118,7 +123,7 @@ function Axis:_graduate(device, length)
       self.minor = list.map(minor, function(tick) return position(tick.value) end)
     end
   end
-  for _, tick in ipairs(self.numbered and self.major or {}) do
+  for _, tick in ipairs(self:_numbered()) do
     local gap = self:_horizontal() and (device.text and 0 or 0.5) or 0.6
     self.depth = math.max(self.depth, select(2, footprint(self, device, tick.text)) + gap * style.EM)
   end
@@ -146,7 +151,7 @@ end
 ---@return number after and of its end
 function Axis:_overhang(device, length)
   local before, after = 0, 0
-  for _, tick in ipairs(self.numbered and self.major or {}) do
+  for _, tick in ipairs(self:_numbered()) do
     local at, half = self:_fraction(tick.at) * length, footprint(self, device, tick.text) / 2
     before, after = math.max(before, half - at), math.max(after, at + half - length)
   end

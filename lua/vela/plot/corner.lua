@@ -13,7 +13,9 @@ local marks = require "vela.base.marks"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 
-local corner = { OPTIONS = { "names", "populations", "labels", "colours", "truths", "levels", "title", "size" } }
+local corner = {}
+
+local OPTIONS = { "names", "populations", "labels", "colours", "truths", "levels", "title", "size" }
 
 local MOST_NAMES, ROOMY = 60, 4
 
@@ -33,7 +35,7 @@ local MOST_NAMES, ROOMY = 60, 4
 ---@return string slot the name without one of these populations before it
 local function slot_of(samples, populations, name)
   local population, slot = name:match "^(.*)%.([^.]+)$"
-  return list.positions(populations)[population] and not samples.quantities[slot] and slot or name
+  return list.contains(populations, population) and not samples.quantities[slot] and slot or name
 end
 
 ---@param sources vela.Samples[]
@@ -72,13 +74,11 @@ local function names_of(sources, options)
     owners = list.join(owners, list.map(samples.names, function(name) return name:match "^(.*)%." or "" end))
   end
   for _, population in ipairs(options.populations or {}) do
-    if not list.positions(owners)[population] then
+    if not list.contains(owners, population) then
       check.unknown("population", population, list.filter(owners, function(owner) return owner ~= "" end))
     end
   end
-  local positions, first = list.positions(known), list.positions(usual)
-  local names = Samples._expand(sources, options.names) or {}
-  for i, name in ipairs(options.names and {} or usual) do names[#names + 1] = first[name] == i and name or nil end
+  local positions, names = list.positions(known), Samples._expand(sources, options.names) or list.distinct(usual)
   for _, name in ipairs(names) do
     if not positions[name] then check.unknown("parameter", name, known) end
   end
@@ -108,7 +108,9 @@ local function range_of(overlays, name, options)
   local truth = (options.truths or {})[name]
   local margin = high > low and 0.05 * (high - low) or math.max(1e-3, 0.1 * math.abs(low))
   if low == high then low, high = low - margin, high + margin end
-  return { truth and truth < low and truth - margin or low, truth and truth > high and truth + margin or high }
+  if truth and truth < low then low = truth - margin end
+  if truth and truth > high then high = truth + margin end
+  return { low, high }
 end
 
 ---The overlays that draw these names, each with how it looks.
@@ -151,11 +153,12 @@ end
 local function pair(overlays, x_name, y_name, levels)
   return list.map(drawn(overlays, x_name, y_name), function(entry)
     local samples, x, y = entry.overlay.samples, entry.overlay.columns[x_name], entry.overlay.columns[y_name]
-    local first, second = samples.quantities[x], samples.quantities[y]
+    local first, second, order = samples.quantities[x], samples.quantities[y], nil
+    if first.lower_name == y or second.upper_name == x then order = "x>y" end
+    if first.upper_name == y or second.lower_name == x then order = "x<y" end
     return distributions.contours { x = samples:_column(x), y = samples:_column(y), levels = levels,
       x_bounds = samples:_bounds(x), y_bounds = samples:_bounds(y), colour = entry.look.colour, dash = entry.look.dash,
-      order = (first.upper_name == y or second.lower_name == x) and "x<y"
-        or (first.lower_name == y or second.upper_name == x) and "x>y" or nil }
+      order = order }
   end)
 end
 
@@ -170,7 +173,7 @@ local function legend_entries(overlays, names)
   end
   local first = overlays[1]
   local entries = list.map(overlays, function(overlay) return entry(overlay.label, overlay.look) end)
-  if list.filter(names, function(name) return first.shared[name] end)[1] then
+  if list.find(names, function(name) return first.shared[name] end) then
     entries[#entries + 1] = entry("shared", first.shared_look)
   end
   return entries
@@ -199,7 +202,7 @@ end
 ---@param options vela.CornerOptions
 ---@return vela.Plot
 function corner.corner(options)
-  options = check.options(getmetatable(options) and { options } or options, corner.OPTIONS, "corner")
+  options = check.options(getmetatable(options) and { options } or options, OPTIONS, "corner")
   if #options == 0 then fail "plot.corner needs a fit: plot.corner { fit, other_fit }" end
   check_lists(options)
   local sources = list.map(options, function(source) return Samples._of(source, "plot.corner") end)
@@ -210,7 +213,7 @@ function corner.corner(options)
   local grid = { columns = n, title = options.title, size = options.size or { n * inches + 0.9, n * inches + 1.1 },
     marks = marks.union(table.unpack(list.map(sources, function(samples) return samples.marks end))) }
   for row, y in ipairs(names) do
-    for column, x in ipairs(table.move(names, 1, row, 1, {})) do
+    for column, x in ipairs(list.slice(names, 1, row)) do
       local last, first = row == n, column == 1
       grid[(row - 1) * n + column] = Plot._new {
         row == column and diagonal(overlays, x, inches) or pair(overlays, x, y, options.levels),
@@ -226,6 +229,16 @@ function corner.corner(options)
   local entries = legend_entries(overlays, names)
   grid[n] = n == 1 and grid[1]:with(entries) or Plot._new { entries, frame = false, legend = "top left" }
   return Plot.panels(grid)
+end
+
+---A corner plot: each parameter's density, and the 68 and 95 % contours of each pair. `fit:corner { "H0", "f_old" }`,
+---or with populations overlaid, `fit:corner({ "M_B", "R_B" }, { populations = { "old", "young" } })`.
+---@param self vela.Fit
+---@param names? string[] by default, all but the host moduli and long vectors
+---@param options? vela.CornerOptions these may also stand among the names
+---@return vela.Plot
+function corner.of_fit(self, names, options)
+  return (corner.corner(list.merged(Samples._arguments(names, options, OPTIONS, "corner"), { self })))
 end
 
 return corner

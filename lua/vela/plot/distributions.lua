@@ -6,11 +6,24 @@ local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local style = require "vela.plot.style"
 local surface = require "vela.core.surface"
-local weighting = require "vela.table.weights"
 
 local distributions = {}
 
-local NAN, MOST_BINS = 0 / 0, 10000
+local NAN, MOST_BINS, FEWEST_EVENED = 0 / 0, 10000, 1000
+
+---Draws of one weight that stand for weighted ones: each is repeated in proportion to its weight, in its place.
+---@param shares number[] the weights
+---@param values number[]
+---@return number[]
+local function evened(shares, values)
+  local count, total = math.max(#values, FEWEST_EVENED), list.sum(shares)
+  local passed, drawn = 0, {}
+  for i, share in ipairs(shares) do
+    passed = passed + share
+    while #drawn + 0.5 < count * passed / total do drawn[#drawn + 1] = values[i] end
+  end
+  return drawn
+end
 
 ---The complete rows of a layer's draws, all of one weight.
 ---@param layer vela.Layer
@@ -22,7 +35,7 @@ local NAN, MOST_BINS = 0 / 0, 10000
 local function draws_of(layer, shares, x, y)
   if not shares then return layer:_complete(x, y) end
   x, y, shares = layer:_complete(x, y or x, shares)
-  return weighting.evened(shares, x), weighting.evened(shares, y)
+  return evened(shares, x), evened(shares, y)
 end
 
 ---Equal bins; their number follows Freedman and Diaconis unless it is given.
@@ -42,22 +55,7 @@ local function equal_edges(values, options)
   local width = n > 0 and 2 * (sorted[n - n // 4] - sorted[1 + n // 4]) / n ^ (1 / 3) or 0
   local bins = check.count(options.bins or math.ceil(math.max(5, math.min(80, (high - low) / width))), "bins")
   if bins > MOST_BINS then fail("plot.histogram takes at most %d bins", MOST_BINS) end
-  local edges = { [bins + 1] = high }
-  for i = 1, bins do edges[i] = low + (high - low) * (i - 1) / bins end
-  return edges
-end
-
----@param edges number[]
----@param value number
----@return integer? bin each holds its lower edge, and the last its upper edge too
-local function bin_of(edges, value)
-  if value < edges[1] or value > edges[#edges] then return nil end
-  local low, high = 1, #edges
-  while high - low > 1 do
-    local middle = (low + high) // 2
-    if value >= edges[middle] then low = middle else high = middle end
-  end
-  return low
+  return list.even_edges(low, high, bins)
 end
 
 ---Swaps a layer's axes if it is to be horizontal.
@@ -93,14 +91,14 @@ function distributions.histogram(options)
   local weights = layer:_numbers("weights", #values, options.weights or shares or 1)
   values, weights = layer:_complete(values, weights)
   local edges = type(options.bins) == "table" and layer:_numbers "bins"
-    or equal_edges(shares and weighting.evened(weights, values) or values, options)
+    or equal_edges(shares and evened(weights, values) or values, options)
   for i = 2, math.max(2, #edges) do
     local rises = edges[i] and edges[i] > edges[i - 1]
     if not rises then fail "the bins of plot.histogram need two or more rising edges" end
   end
   local sums, total = {}, 0
   for i, value in ipairs(values) do
-    local bin = bin_of(edges, value) or 0
+    local bin = list.bin_of(edges, value) or 0
     sums[bin], total = (sums[bin] or 0) + weights[i], total + weights[i]
   end
   local x, y = { edges[1] }, { 0 }
@@ -148,7 +146,7 @@ function distributions.density(options)
     if options.filled ~= true then low, high = Layer._pair(options.filled, "filled") end
     local x = list.map(curve.x, function(at) return math.max(low, math.min(high, at)) end)
     local y = list.map(x, function(at)
-      local i = bin_of(curve.x, at)
+      local i = list.bin_of(curve.x, at)
       return i and curve.y[i] + (curve.y[i + 1] - curve.y[i]) * (at - curve.x[i]) / (curve.x[i + 1] - curve.x[i]) or 0
     end)
     layer:_add { kind = "fill", x = list.join({ x[1] }, x, { x[#x] }), y = list.join({ 0 }, y, { 0 }),

@@ -48,8 +48,8 @@ function Extent:_cover(stroke, name, across)
     end
   end
   if stroke.floor == name and not self.log then low, self.flush[0] = math.min(low, 0), self.flush[0] ~= false end
-  for _, value in ipairs(stroke.flush == name and { low, high } or {}) do
-    self.flush[value] = self.flush[value] ~= false
+  if stroke.flush == name then
+    self.flush[low], self.flush[high] = self.flush[low] ~= false, self.flush[high] ~= false
   end
   if stroke.kind == "points" then self.flush[low], self.flush[high] = false, false end
   self.low, self.high = math.min(self.low, low), math.max(self.high, high)

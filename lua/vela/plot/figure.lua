@@ -46,8 +46,11 @@ end
 local function place(pen, node, box, placed, captions)
   if node.cells then
     local title = node.plot.options.title
-    captions[#captions + 1] = title and { title, (box.left + box.right) / 2,
-      box.top + node.margins.top - select(2, pen.device:_measure(title, 1.1)) / 2, { align = "centre", size = 1.1 } }
+    if title then
+      local _, height = pen.device:_measure(title, 1.1)
+      table.insert(captions, { title, (box.left + box.right) / 2, box.top + node.margins.top - height / 2,
+        { align = "centre", size = 1.1 } })
+    end
     for _, cell in ipairs(node:_place(box)) do place(pen, cell.node, cell.box, placed, captions) end
   else
     placed[#placed + 1] = { node = node --[[@as vela.Panel]], box = box }
@@ -97,8 +100,8 @@ function figure.commands(plot, device, blocks)
     local box = panel.box
     if math.min(box.right - box.left, box.top - box.bottom) < LEAST_FRAME then return nil end
     pen:_write "reset"
-    for _, caption in ipairs(i == #placed and captions or {}) do
-      pen:_words(caption[1], pen:_at(caption[2], caption[3]), caption[4])
+    if i == #placed then
+      for _, caption in ipairs(captions) do pen:_words(caption[1], pen:_at(caption[2], caption[3]), caption[4]) end
     end
     frame.draw(pen, panel.node, box)
   end

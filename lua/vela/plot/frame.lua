@@ -65,7 +65,7 @@ end
 ---@param reach number
 local function name_axis(pen, axis, box, reach)
   local device, horizontal = pen.device, axis:_horizontal()
-  for _, tick in ipairs(axis.numbered and axis.major or {}) do
+  for _, tick in ipairs(axis:_numbered()) do
     if tick.named then
       beside(pen, axis, box, tick.text, axis:_fraction(tick.at), device.text and horizontal and 0 or 0.5 * style.EM,
         { size = style.SMALL })
@@ -131,7 +131,7 @@ function frame.draw(pen, panel, box)
     local outlined = item.strokes[#item.strokes].kind == "line"
     for _, stroke in ipairs(item.strokes) do
       local clutter = device.text and (stroke.kind == "fill" and outlined or stroke.bars and #stroke.x > 120)
-      clauses[#clauses + 1] = not clutter and pen:_draw(stroke, item.ink, item.x, item.y) or nil
+      if not clutter then clauses[#clauses + 1] = pen:_draw(stroke, item.ink, item.x, item.y) end
     end
   end
   pen:_write("plot %s", #clauses > 0 and table.concat(clauses, ", \\\n  ") or "NaN notitle")

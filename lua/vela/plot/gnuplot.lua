@@ -1,7 +1,7 @@
 -- Scripts for gnuplot, and running them. gnuplot is started without a shell, and never sees a path.
 
 local Device = require "vela.plot.device"
-local check = require "vela.base.check"
+local errors = require "vela.base.errors"
 local fail = require "vela.base.fail"
 local figure = require "vela.plot.figure"
 local list = require "vela.base.list"
@@ -56,10 +56,7 @@ end
 
 ---@param commands string?
 ---@return string
-local function fitting(commands)
-  if not commands then fail("cannot draw the plot: %s", TOO_SMALL) end
-  return commands --[[@as string]]
-end
+local function fitting(commands) return commands or fail("cannot draw the plot: %s", TOO_SMALL) end
 
 ---@param plot vela.Plot
 ---@param format any
@@ -121,14 +118,13 @@ end
 ---@return string? path
 ---@return string? problem
 function gnuplot.save(plot, path)
-  local format = Device.FORMATS[check.text(path, "the path"):lower():match "%.(%a+)$"]
+  local format = Device.FORMATS[output.locate(path):lower():match "%.(%a+)$"]
   if not format then fail('cannot tell the format of "%s": end its name in .png, .svg or .pdf', path) end
   local drawing, problem = draw(plot, format(figure.sheet(plot)))
   if not drawing then return report(("cannot draw %s: %s"):format(path, problem)) end
-  local written, result = pcall(output.write, path, drawing)
-  if written then return result end
-  if not tostring(result):find "cannot " then error(result, 0) end -- an interruption, or a path that is no path
-  return report(result)
+  local is_written, path_or_cause = errors.try(output.write, path, drawing)
+  if is_written then return path_or_cause end
+  return report(path_or_cause)
 end
 
 ---@param plot vela.Plot

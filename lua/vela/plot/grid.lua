@@ -18,22 +18,6 @@ Grid.__index = Grid
 
 local TIGHT, LOOSE = 4, 12
 
----@param count integer
----@return number[]
-local function ones(count)
-  local sizes = {}
-  for i = 1, count do sizes[i] = 1 end
-  return sizes
-end
-
----@param numbers number[]
----@return number
-local function sum(numbers)
-  local total = 0
-  for _, number in ipairs(numbers) do total = total + number end
-  return total
-end
-
 ---Hides the numbers of shared axes but for the outermost panel.
 ---@param grid vela.Grid
 local function share(grid)
@@ -65,14 +49,14 @@ function Grid._build(plot, panels, shared)
   local node
   if plot.cells then
     local options, extents = plot.options, { x = {}, y = {} }
-    node = setmetatable({ plot = plot, cells = {}, widths = options.widths or ones(options.columns),
-      heights = options.heights or ones(math.ceil(#plot.cells / options.columns)) }, Grid)
+    node = setmetatable({ plot = plot, cells = {}, widths = options.widths or list.filled(options.columns, 1),
+      heights = options.heights or list.filled(math.ceil(#plot.cells / options.columns), 1) }, Grid)
     for i, cell in ipairs(plot.cells) do
       local row, column = (i - 1) // options.columns + 1, (i - 1) % options.columns + 1
       extents.x[column] = extents.x[column] or options.share_x and Extent._new()
       extents.y[row] = extents.y[row] or options.share_y and Extent._new()
-      node.cells[#node.cells + 1] = cell and { row = row, column = column,
-        node = Grid._build(cell, panels, { x = extents.x[column], y = extents.y[row] }) } or nil
+      local inner = cell and Grid._build(cell, panels, { x = extents.x[column], y = extents.y[row] })
+      if inner then table.insert(node.cells, { row = row, column = column, node = inner }) end
     end
     share(node)
   else
@@ -124,7 +108,7 @@ end
 ---@param length number
 ---@return number[][]
 local function spans(sizes, before, length)
-  local unit, start = math.max(1, length - sum(before)) / sum(sizes), 0
+  local unit, start = math.max(1, length - list.sum(before)) / list.sum(sizes), 0
   return list.map(sizes, function(size, i)
     start = start + before[i] + size * unit
     return { start - size * unit, size * unit }
@@ -135,8 +119,8 @@ end
 ---@param width number from the first frame's left edge to the last one's right, roughly
 ---@param height number
 function Grid:_measure(device, width, height)
-  local columns = spans(self.widths, self.column_gaps or ones(#self.widths), width)
-  local rows = spans(self.heights, self.row_gaps or ones(#self.heights), height)
+  local columns = spans(self.widths, self.column_gaps or list.filled(#self.widths, 1), width)
+  local rows = spans(self.heights, self.row_gaps or list.filled(#self.heights, 1), height)
   for _, cell in ipairs(self.cells) do cell.node:_measure(device, columns[cell.column][2], rows[cell.row][2]) end
   local left, right = margins_on(self, "left"), margins_on(self, "right")
   local top, bottom = margins_on(self, "top"), margins_on(self, "bottom")

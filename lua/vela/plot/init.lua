@@ -4,14 +4,14 @@ local Plot = require "vela.plot.plot"
 local annotations = require "vela.plot.annotations"
 local corner = require "vela.plot.corner"
 local distributions = require "vela.plot.distributions"
-local forest = require "vela.plot.forest"
+local across_fits = require "vela.plot.across_fits"
 local series = require "vela.plot.series"
 local text = require "vela.plot.text"
 local plot = {
   points = series.points, line = series.line, curve = series.curve, band = series.band,
   histogram = distributions.histogram, density = distributions.density, contours = distributions.contours,
   rule = annotations.rule, label = annotations.label, arrow = annotations.arrow, gnuplot = annotations.gnuplot,
-  corner = corner.corner, forest = forest.forest, pair = require "vela.plot.pair",
+  corner = corner.corner, forest = across_fits.forest, pair = across_fits.pair,
   panels = Plot.panels, math = text.math, symbol = text.symbol,
 }
 

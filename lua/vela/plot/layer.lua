@@ -2,13 +2,13 @@
 
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
+local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local note = require "vela.base.note"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
-local weights = require "vela.table.weights"
 
 ---@alias vela.Values number[]|vela.Column|string a list, a column, or the name of a column of `data`
 
@@ -55,8 +55,7 @@ function Layer._new(kind, options, known, item)
   if item and bare then options = { options } end
   local given = check.options(options, list.join(known, { "data", "label", "colour", "opacity", "axis" }), owner)
   if #given > (item and 1 or 0) then fail("%s takes named options, such as { %s = ... }", owner, known[1]) end
-  options = item and { [item] = given[1] } or {}
-  for name, value in pairs(given) do options[name] = value end
+  options = list.merged(item and { [item] = given[1] }, given)
   style.choice(options.axis, { x2 = true, y2 = true }, "second axis")
   style.choice(options.dash, style.DASHES, "dash")
   style.choice(options.shape, style.SHAPES, "shape")
@@ -88,13 +87,13 @@ function Layer:_numbers(name, count, value)
     fail("%s must be a list, a column or a column's name, not %s", what, check.describe(value))
   end
   if count and not single and #value ~= count then fail("%s has %d values, but x has %d", what, #value, count) end
-  local numbers = {}
-  for i = 1, count or single and 1 or #value do
+  local numbers, length = {}, count or (single and 1 or #value)
+  for i = 1, length do
     local number = single and value or value[i]
     if number ~= nil and type(number) ~= "number" then
       fail("%s must hold numbers, but item %d is %s", what, i, check.describe(number))
     end
-    numbers[i] = number and number - number == 0 and number or NAN
+    numbers[i] = check.is_finite(number) and number or NAN
   end
   return numbers
 end
@@ -104,7 +103,7 @@ end
 ---@return number[]?
 function Layer:_weights(name)
   local value = self.options[name]
-  local found = weights.of(type(value) == "string" and self.options.data:column(value) or value)
+  local found = column.weights(type(value) == "string" and self.options.data:column(value) or value)
   return found and found:list()
 end
 

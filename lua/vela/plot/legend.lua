@@ -49,8 +49,9 @@ end
 ---@param box number[] left, right, bottom and top, as fractions of the frame
 ---@return boolean
 local function hides(items, box)
-  for _, item in ipairs(items) do
-    for _, stroke in ipairs(item.x.from and item.y.from and item.strokes or {}) do
+  local function has_ranges(item) return item.x.from and item.y.from end
+  for _, item in ipairs(list.filter(items, has_ranges)) do
+    for _, stroke in ipairs(item.strokes) do
       local last_x, last_y
       for i = 1, #stroke.x do
         local x, y = stroke.x[i], stroke.y[i]
@@ -80,11 +81,12 @@ function Legend._new(items, place, device, width, height)
   local labelled = list.filter(items, function(item) return item.layer.label end)
   if place == false or #labelled == 0 then return nil end
   local legend = arranged(labelled, device, 0)
-  for _, corner in ipairs(legend.width < width - 2 * INSET and CORNERS or {}) do
+  local function is_clear(corner)
     local left, top = legend:_corner(corner, width, height)
-    place = place or not hides(items, { (left - GAP) / width, (left + legend.width + GAP) / width,
-      (top - legend.height - GAP) / height, (top + GAP) / height }) and corner
+    return not hides(items, { (left - GAP) / width, (left + legend.width + GAP) / width,
+      (top - legend.height - GAP) / height, (top + GAP) / height })
   end
+  if not place and legend.width < width - 2 * INSET then place = list.find(CORNERS, is_clear) end
   if not place or place == "above" then legend = arranged(labelled, device, width) end
   legend.place = place or "above"
   return legend
@@ -95,7 +97,7 @@ end
 ---@param x number
 ---@param y number
 local function draw_sample(pen, item, x, y)
-  local last, fill = item.strokes[#item.strokes], list.filter(item.strokes, function(s) return s.kind == "fill" end)[1]
+  local last, fill = item.strokes[#item.strokes], list.find(item.strokes, function(s) return s.kind == "fill" end)
   if pen.device.text then
     local sample = last.kind == "points" and " " .. style.SHAPES[last.shape or item.ink.shape][3]
       or pen:_character(last, item.ink):rep(3)

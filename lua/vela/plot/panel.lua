@@ -91,7 +91,7 @@ end
 
 ---@param panel vela.Panel
 local function settle_ranges(panel)
-  local raw = list.filter(panel.plot.layers, function(layer) return layer.options.plot end)[1]
+  local raw = list.find(panel.plot.layers, function(layer) return layer.options.plot end)
   for _, axis in pairs(panel.axes) do
     local low, high = axis.extent:_range()
     if not low and not raw then low, high = axis.extent.log and 0.1 or 0, 1 end

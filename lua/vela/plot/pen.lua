@@ -152,11 +152,12 @@ local function thinned(x, y, pixel_of)
     local own = i <= #x and y[i] == y[i] and pixel_of(x[i]) or 0 / 0
     if own ~= pixel and i > 1 then
       for _, row in ipairs { first, math.min(lowest, highest), math.max(lowest, highest), i - 1 } do
-        kept[#kept + 1] = row ~= kept[#kept] and row or nil
+        if row ~= kept[#kept] then kept[#kept + 1] = row end
       end
       first, lowest, highest = i, i, i
     elseif i > 1 then
-      lowest, highest = y[i] < y[lowest] and i or lowest, y[i] > y[highest] and i or highest
+      if y[i] < y[lowest] then lowest = i end
+      if y[i] > y[highest] then highest = i end
     end
     pixel = own
   end
@@ -228,10 +229,12 @@ function Pen:_draw(stroke, ink, x_axis, y_axis)
   end
   local shades = not self.device.text and stroke.shades or nil
   local block = self:_datablock(x, y, shades, is_long and stroke.kind == "line" and not stroke.dash and PIECE or nil)
-  local look = stroke.kind == "points" and "points " .. self:_point_style(stroke, ink, shades ~= nil)
-    or stroke.kind == "fill" and not self.device.text
-      and "filledcurves closed " .. self:_fill_style(ink.colour, stroke.opacity)
-    or "lines " .. self:_line_style(stroke, ink)
+  local look = "lines " .. self:_line_style(stroke, ink)
+  if stroke.kind == "points" then
+    look = "points " .. self:_point_style(stroke, ink, shades ~= nil)
+  elseif stroke.kind == "fill" and not self.device.text then
+    look = "filledcurves closed " .. self:_fill_style(ink.colour, stroke.opacity)
+  end
   return block and ("%s axes x%dy%d notitle with %s"):format(block, #x_axis.name, #y_axis.name, look)
 end
 

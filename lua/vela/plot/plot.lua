@@ -3,6 +3,7 @@
 local Layer = require "vela.plot.layer"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local style = require "vela.plot.style"
@@ -61,7 +62,7 @@ local LARGEST_INCHES = 200
 ---@return vela.AxisOptions
 local function checked_axis(name, given)
   local what = "the " .. name .. " axis"
-  if type(given) ~= "table" or getmetatable(given) then return { label = text.check(given, what) } end
+  if not list.is_plain(given) then return { label = text.check(given, what) } end
   local axis = list.merged(check.options(given, AXIS_OPTIONS, what))
   axis.label = text.check(axis.label or axis[1], "the label of " .. what)
   local low, high = Layer._pair(axis.range or {}, "the range of " .. what, true)
@@ -79,8 +80,8 @@ end
 ---@param plot vela.Plot a new one
 ---@param items table
 local function add_layers(plot, items)
-  for i = 1, math.max(0, table.unpack(list.filter(list.keys(items), math.tointeger))) do
-    local item = items[i]
+  for _, position in ipairs(list.filter(list.keys(items), math.tointeger)) do
+    local item = items[position]
     local class = getmetatable(item)
     if class == Layer or class == Plot and not item.cells then
       plot.layers = list.join(plot.layers, class == Layer and { item } or item.layers)
@@ -178,14 +179,14 @@ function Plot.panels(spec)
     end
   end
   for i = 1, math.max(0, table.unpack(list.keys(grid.cells))) do grid.cells[i] = grid.cells[i] or false end
-  if not list.filter(grid.cells, getmetatable)[1] then fail "plot.panels needs at least one plot" end
+  if not list.find(grid.cells, getmetatable) then fail "plot.panels needs at least one plot" end
   return Plot.with(grid, options)
 end
 
 function Plot:__tostring()
   local count = self.cells and #list.filter(self.cells, getmetatable) or #self.layers
-  return ('%sa plot of %d %s%s; :show() draws it and :save "name.png" writes it'):format(marks.banner(self.marks),
-    count, self.cells and "panel" or "layer", count == 1 and "" or "s")
+  return ('%sa plot of %s; :show() draws it and :save "name.png" writes it'):format(marks.banner(self.marks),
+    layout.counted(count, self.cells and "panel" or "layer"))
 end
 
 ---Draws the plot in a window if gnuplot has one and there is a display, and otherwise in the terminal.

@@ -32,11 +32,13 @@ function Samples._of(source, owner)
   end
   local draws, quantities = is_fit and source:draws() or source, {}
   if #draws == 0 then fail("%s has no draws to show", owner) end
-  if weights.is_unused(draws._columns) then
+  if weights.is_unused(draws) then
     note("%s weights the draws by their column weight", owner)
     draws = draws:with { log_weight = draws:column "weight":map(math.log) }
   end
-  for _, quantity in ipairs(is_fit and source.quantities or {}) do quantities[quantity.name] = quantity end
+  if is_fit then
+    for _, quantity in ipairs(source.quantities) do quantities[quantity.name] = quantity end
+  end
   local names = list.filter(draws:names(), function(name)
     local kind = draws:column(name):kind()
     quantities[name] = quantities[name] or {}
@@ -44,7 +46,7 @@ function Samples._of(source, owner)
   end)
   return setmetatable({ draws = draws, names = names, quantities = quantities, bounds = {},
     usual = list.filter(names, function(name)
-      return not BOOKKEEPING[name] and not weights.is_name(name) and not quantities[name].group
+      return not BOOKKEEPING[name] and not list.contains(draws._weights or {}, name) and not quantities[name].group
     end),
     marks = source.marks }, Samples)
 end
@@ -52,10 +54,10 @@ end
 ---@param name string
 ---@return vela.Column
 function Samples:_column(name)
-  if not list.positions(self.names)[name] then check.unknown("parameter", name, self.names) end
+  if not list.contains(self.names, name) then check.unknown("parameter", name, self.names) end
   local column = self.draws:column(name)
   local span = (column:max() or math.huge) - (column:min() or 0)
-  if span - span ~= 0 then fail("%s cannot be drawn: its draws are infinite, or all missing", name) end
+  if not check.is_finite(span) then fail("%s cannot be drawn: its draws are infinite, or all missing", name) end
   return column
 end
 

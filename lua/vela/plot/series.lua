@@ -115,13 +115,9 @@ end
 ---@param log boolean
 ---@return number[]
 local function grid(low, high, log)
-  local x = {}
-  for i = 1, CURVE_POINTS do
-    local part = (i - 1) / (CURVE_POINTS - 1)
-    x[i] = log and low > 0 and low * (high / low) ^ part or low + (high - low) * part
-  end
-  x[CURVE_POINTS] = high
-  return x
+  if not log or low <= 0 then return list.even_edges(low, high, CURVE_POINTS - 1) end
+  local x = list.generate(CURVE_POINTS - 1, function(i) return low * (high / low) ^ ((i - 1) / (CURVE_POINTS - 1)) end)
+  return list.join(x, { high })
 end
 
 ---Lets a layer sample functions over its own range, or else over the plot's.

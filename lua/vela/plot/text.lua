@@ -2,6 +2,7 @@
 
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local subject = require "vela.base.subject"
 local symbols = require "vela.base.symbols"
 
 local text = {}
@@ -64,7 +65,7 @@ end
 ---@param name string
 ---@return vela.Text
 function text.with_unit(name)
-  local unit = symbols.UNITS[name]
+  local unit = subject.UNITS[name]
   return unit and text.symbol(name) .. text.math(" [" .. unit .. "]") or text.symbol(name)
 end
 

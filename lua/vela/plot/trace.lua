@@ -25,7 +25,7 @@ local function outline(values)
       if (values[i] or 0) > (values[highest] or 0) then highest = i end
     end
     kept[#kept + 1] = math.min(lowest, highest)
-    kept[#kept + 1] = lowest ~= highest and math.max(lowest, highest) or nil
+    if lowest ~= highest then kept[#kept + 1] = math.max(lowest, highest) end
   end
   return kept
 end
@@ -39,7 +39,7 @@ end
 local function row(fit, samples, name, last)
   local draws, length, traces, densities = samples:_column(name), #samples.draws // fit.chains, {}, {}
   for chain = 1, fit.chains do
-    local values = table.move(draws, (chain - 1) * length + 1, chain * length, 1, {})
+    local values = list.slice(draws, (chain - 1) * length + 1, chain * length)
     local kept, colour = outline(values), style.nth(style.CYCLE, chain)
     traces[chain] = series.line { x = kept, y = list.map(kept, function(i) return values[i] end), width = 0.4,
       opacity = 0.7, colour = colour }
@@ -56,12 +56,15 @@ local function row(fit, samples, name, last)
     Plot._new { densities, x = { ticks = false }, y = { range = range, numbers = false } }
 end
 
----@param fit vela.Fit
----@param options { names: string[]?, title: vela.Text?, size: number[]?, marks: string[]? }
+---Each chain's draws in order, beside each chain's density, to see how well they mix.
+---@param self vela.Fit
+---@param names? string[] by default, all but the host moduli and long vectors
+---@param options? vela.FigureOptions
 ---@return vela.Plot
-local function trace(fit, options)
-  local samples = Samples._of(fit, "trace")
-  local names = Samples._expand({ samples }, options.names) or samples.usual
+local function trace(self, names, options)
+  options = Samples._arguments(names, options, { "names", "title", "size", "marks" }, "trace")
+  local samples = Samples._of(self, "trace")
+  names = Samples._expand({ samples }, options.names) or samples.usual
   if #names == 0 or #names > MOST_NAMES then
     fail("a trace plot takes 1 to %d parameters, not %d", MOST_NAMES, #names)
   end
@@ -70,8 +73,8 @@ local function trace(fit, options)
     title = options.title,
     size = options.size or { 0.2 + 5.8 * across, 0.7 + 1.35 * math.ceil(#names / across) } }
   for i = 1, across do grid.widths[2 * i - 1], grid.widths[2 * i] = 6, 1 end
-  for i, name in ipairs(names) do grid[2 * i - 1], grid[2 * i] = row(fit, samples, name, i > #names - across) end
-  return Plot.panels(grid)
+  for i, name in ipairs(names) do grid[2 * i - 1], grid[2 * i] = row(self, samples, name, i > #names - across) end
+  return (Plot.panels(grid))
 end
 
 return trace

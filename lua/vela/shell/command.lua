@@ -1,8 +1,9 @@
 -- What the command does: fetch, or else the code of each -e, then a script, then the prompt.
 
 local errors = require "vela.base.errors"
+local fail = require "vela.base.fail"
 local failures = require "vela.base.failures"
-local globals = require "vela.shell.globals"
+local inputs = require "vela.base.inputs"
 local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
 local note = require "vela.base.note"
@@ -22,12 +23,22 @@ local function refuse(problem)
   return USAGE_ERROR
 end
 
+---Explains a function, an object or a topic, as in `help(vela.model)`, `help(fit)`, `help "sample"` or
+---`help "tutorial"`. Alone, it lists what there is. It is also the global `help`.
+---@param ... any a value, a name, a page of the manual, or a word to search for
+local function help(...)
+  local text, asked = require "vela.shell.help.text", ...
+  if select("#", ...) == 0 or rawequal(asked, require "vela") then return print(text.overview()) end
+  if asked == nil then fail "help was given nil: is the name spelt right? help() lists what there is" end
+  print(type(asked) == "string" and text.about_topic(asked) or text.about_value(asked))
+end
+
 local function prepare()
   math.randomseed(settings.seed)
-  globals.install()
+  script.guard_globals()
   _G.vela = require "vela"
-  _G.vela.help = require "vela.shell.help"
-  _G.help = _G.vela.help
+  _G.vela.help, _G.help = help, help
+  inputs.watch()
 end
 
 ---@param text string
@@ -37,7 +48,6 @@ end
 local function compile(text, source, scope)
   local chunk, problem = load(text, source)
   if not chunk then error(require("vela.shell.habits").explain(problem --[[@as string]], text), 0) end
-  globals.watch(source, text)
   table.insert(settings.code, text)
   return scope and scope:compile_script(text, source) or chunk
 end
@@ -67,8 +77,7 @@ local function conclude(status, prompted)
   for i = 1, math.min(#unheeded, MOST_REPORTED) do errors.report(unheeded[i]) end
   if #unheeded > MOST_REPORTED then errors.report(("and %d more failures"):format(#unheeded - MOST_REPORTED)) end
   if status == 0 and (unheeded[1] or settings.failed and not prompted) then status = FAILED end
-  local Shelf = package.loaded["vela.batch.shelf"] -- only if there has been a batch
-  if Shelf then Shelf.tidy(status == 0) end
+  require("vela.batch.item_folder").tidy(status == 0)
   return status
 end
 
@@ -89,7 +98,8 @@ local function start(request, argv)
   local idle = not path and #request.chunks == 0
   local prompted, exit = request.prompt or idle and terminal.is_terminal(io.stdin), os.exit
   rawset(os, "exit", function(code, close)
-    exit(conclude(code == false and FAILED or code ~= true and code or 0, prompted), close)
+    if type(code) == "boolean" then code = code and 0 or FAILED end
+    exit(conclude(code or 0, prompted), close)
   end)
   if not prompted then return conclude(errors.guard(function() run(request, idle and "-" or path) end) or 0, false) end
   local scope = require("vela.shell.prompt.scope").new()

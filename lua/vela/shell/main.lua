@@ -21,7 +21,11 @@ for name, value in pairs(_G) do environment[name] = name ~= "print" and value or
 local search, setupvalue = package.searchers[2], debug.setupvalue
 package.searchers[2] = function(name)
   local loader, path = search(name)
-  if path and path:sub(1, #library) == library then setupvalue(loader, 1, environment) end
+  if path and path:sub(1, #library) == library then
+    setupvalue(loader, 1, environment)
+  elseif path then
+    require("vela.base.inputs").record("file", path)
+  end
   return loader, path
 end
 

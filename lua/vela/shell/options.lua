@@ -58,7 +58,7 @@ end
 ---@return table? option the long option that the word spells out
 function options.named(word)
   local name = word:match "^%-%-([^=]+)"
-  return list.filter(LONG, function(option) return option.name == name end)[1]
+  return list.find(LONG, function(option) return option.name == name end)
 end
 
 ---@param word string

@@ -1,6 +1,11 @@
--- Scripts: reading them, and the modules beside them.
+-- Scripts: reading them, the modules beside them, and their globals.
 
-local globals = require "vela.shell.globals"
+local check = require "vela.base.check"
+local disk = require "vela.base.disk"
+local errors = require "vela.base.errors"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
+local settings = require "vela.base.settings"
 
 local script = {}
 
@@ -28,7 +33,40 @@ function script.add_folder(path)
   local folder = path:match "^.*/" or "./"
   local own, others = package.path:match "^([^;]*;[^;]*;)(.*)"
   package.path = ("%s%s?.lua;%s?/init.lua;%s"):format(own, folder, folder, others)
-  globals.watch_folder(folder)
 end
+
+local MOST_SLIPS = 2 -- of the keys, in a name that is suggested
+
+local assigned = {}
+
+---@param name string
+---@param source string of the chunk that reads it
+local function refuse(name, source)
+  local cure = require("vela.shell.habits").NAMES[name]
+  if cure then fail('unknown variable "%s"; %s', name, cure) end
+  local code = table.concat(settings.code, "\n") .. "\n" .. (disk.read(source:sub(2)) or "")
+  local words = list.filter(list.keys(_G), function(key) return type(key) == "string" end)
+  for word in code:gsub("%-%-[^\n]*", ""):gmatch "[%a_][%w_]*" do
+    if word ~= name then table.insert(words, word) end
+  end
+  local nearest, edits = check.nearest(name, words)
+  check.unknown("variable", name, { edits <= math.min(MOST_SLIPS, #name // 2) and nearest or nil })
+end
+
+local function read_missing(_, name)
+  local reader = debug.getinfo(2, "S")
+  if assigned[name] or type(name) ~= "string" or not reader then return nil end
+  local is_beside_script = settings.script and reader.source:match "^@(.*/)" == (settings.script:match "^.*/" or "./")
+  if errors.is_users(2) or is_beside_script or errors.is_library(reader.source) then refuse(name, reader.source) end
+end
+
+local function assign_new(environment, name, value)
+  rawset(environment, name, value)
+  assigned[name] = true
+end
+
+---Makes it an error to read a global that was never assigned. `{ R_B = R_hihg }` would otherwise leave the slot to its
+---default, without a word. Other people's libraries are left alone.
+function script.guard_globals() setmetatable(_G, { __index = read_missing, __newindex = assign_new }) end
 
 return script

@@ -5,7 +5,6 @@
 local Table = require "vela.table.table"
 local column = require "vela.core.column"
 local description = require "vela.model.description"
-local digest = require "vela.core.digest"
 local document = require "vela.base.document"
 local json = require "vela.core.json"
 local list = require "vela.base.list"
@@ -46,18 +45,22 @@ end
 ---@param held? string[] marks, for both parts to show
 ---@return vela.store.Archive
 function archive.pack(root, stand_in, held)
-  local heading = "vela arrays" .. (held and held[1] and " " .. marks.banner(held) or "\n")
+  local heading = marks.heading("vela arrays", held or {})
   local objects, numbers, pieces, size = {}, {}, { heading }, #heading
   local function number_of(object)
     if not archive.knows(object) then return stand_in(object) end
     local describable = description.by_class[getmetatable(object)]
     local key = describable and object or object:pack()
     if numbers[key] then return numbers[key] end
-    local entry = describable
-      and { class = describable.name, fields = document.tag(describable.open(object), number_of) }
-      or { class = getmetatable(object) == column.class and "column" or "matrix", offset = size, size = #key }
-    if not describable then pieces[#pieces + 1], size = key, size + #key end
-    objects[#objects + 1], numbers[key] = entry, #objects + 1
+    if describable then
+      table.insert(objects, { class = describable.name, fields = document.tag(describable.open(object), number_of) })
+    else
+      local class = getmetatable(object) == column.class and "column" or "matrix"
+      table.insert(objects, { class = class, offset = size, size = #key })
+      table.insert(pieces, key)
+      size = size + #key
+    end
+    numbers[key] = #objects
     return #objects
   end
   number_of(root)
@@ -71,18 +74,14 @@ function archive.unpack(packed)
   local objects = {}
   for i, entry in ipairs(assert(json.decode(packed.text)).objects) do
     local array = ARRAYS[entry.class]
-    objects[i] = array and array.unpack(packed.bytes:sub(entry.offset + 1, entry.offset + entry.size))
-      or assert(description.by_name[entry.class], "a class is unknown").make(document.untag(entry.fields, objects))
+    if array then
+      objects[i] = array.unpack(packed.bytes:sub(entry.offset + 1, entry.offset + entry.size))
+    else
+      local class = assert(description.by_name[entry.class], "a class is unknown")
+      objects[i] = class.make(document.untag(entry.fields, objects))
+    end
   end
   return objects[#objects]
-end
-
----@param root any
----@param stand_in fun(value: any): string
----@return string sha256
-function archive.checksum(root, stand_in)
-  local packed = archive.pack(root, stand_in)
-  return digest.sha256(digest.sha256(packed.text) .. digest.sha256(packed.bytes))
 end
 
 return archive

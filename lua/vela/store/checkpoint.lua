@@ -1,15 +1,15 @@
 -- Keeps a sampler's state in a folder, so that a killed run goes on to the very same draws.
 
-local changes = require "vela.store.changes"
 local check = require "vela.base.check"
 local codec = require "vela.store.codec"
 local cpu = require "vela.core.cpu"
 local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
 local files = require "vela.core.files"
-local fingerprint = require "vela.store.fingerprint"
+local identity = require "vela.store.identity"
+local inputs = require "vela.base.inputs"
 local list = require "vela.base.list"
-local origin = require "vela.store.origin"
+local marks = require "vela.base.marks"
 local output = require "vela.base.output"
 local provenance = require "vela.store.provenance"
 local settings = require "vela.base.settings"
@@ -29,35 +29,36 @@ local Checkpoint = {}
 Checkpoint.__index = Checkpoint
 
 -- Taken once a model: a likelihood written in Lua may count its calls, or cache.
-local checksums = setmetatable({}, { __mode = "k" })
+local of_models = setmetatable({}, { __mode = "k" }) ---@type table<vela.Model, vela.store.Identity>
 
+---A model that is plain data says all that its draws depend on. One that holds Lua code depends on the whole run.
 ---@param model vela.Model
 ---@param run table<string, string|number|boolean>
 ---@return vela.store.Identity
 local function identify(model, run)
-  checksums[model] = checksums[model] or fingerprint.of(model)
-  local identity = list.merged(provenance.identity(provenance.of_model(model)), {
-    ["vela's version"] = settings.version,
-    ["the build of vela"] = origin.build(),
-    ["the instruction set"] = cpu.instruction_set(),
-    ["the model"] = checksums[model],
-    ["the blinding"] = origin.blinding(),
-    ["the marks"] = table.concat(model.marks, ", "),
-  })
-  for option, value in pairs(run) do identity["the option " .. option] = value end
-  return identity
+  of_models[model] = of_models[model] or list.merged(not model.joint.has_gradient and identity.of_run() or nil,
+    provenance.identity(provenance.of_model(model)), {
+      ["vela's version"] = settings.version,
+      ["the build of vela"] = provenance.build(),
+      ["the instruction set"] = cpu.instruction_set(),
+      ["the model"] = identity.checksum(model),
+      ["the marks"] = table.concat(model.marks, ", "),
+      ["the passphrase"] = model.marks[1] and inputs.checksum { kind = "variable", name = marks.PASSPHRASE },
+    })
+  local facts = list.merged(of_models[model])
+  for option, value in pairs(run) do facts["the option " .. option] = value end
+  return facts
 end
 
 ---@param path string the folder
----@param identity vela.store.Identity
+---@param facts vela.store.Identity
 ---@return string? state
-local function recall(path, identity)
+local function recall(path, facts)
   local sealed = disk.read(path .. FILE)
   if not sealed then return nil end
-  local bytes = disk.unseal(sealed, LABEL)
-  if not bytes then return fail("%s is damaged; remove it to start again", path .. FILE) end
+  local bytes = disk.unseal(sealed, LABEL) or fail("%s is damaged; remove it to start again", path .. FILE)
   local saved = codec.decode(bytes)
-  local changed = changes(saved.identity, identity)
+  local changed = provenance.changes(saved.identity, facts) or identity.obstacle(facts)
   if changed then
     fail("the checkpoint in %s is of another run: %s. Name another folder, or remove %s", path, changed, path .. FILE)
   end
@@ -69,15 +70,10 @@ end
 ---@param run table<string, string|number|boolean> the options that fix the draws
 ---@return vela.store.Checkpoint
 function Checkpoint.open(name, model, run)
-  local path, identity, now = output.locate(check.text(name, "checkpoint")), identify(model, run), terminal.now()
-  local lock = not output.repeating and disk.claim(path) or nil
-  local recalled, state = pcall(recall, path, identity)
-  if not recalled then
-    if lock then lock:close() end
-    error(state, 0)
-  end
-  if lock then disk.sweep(path) end
-  return setmetatable({ state = state, path = path, identity = identity, lock = lock, opened = now, due = now },
+  local path, facts, now = output.locate(check.text(name, "checkpoint")), identify(model, run), terminal.now()
+  local lock, state
+  if output.repeating then state = recall(path, facts) else lock, state = disk.claim(path, recall, facts) end
+  return setmetatable({ state = state, path = path, identity = facts, lock = lock, opened = now, due = now },
     Checkpoint)
 end
 

@@ -31,7 +31,8 @@ end
 
 -- vela's own objects: to plain data and back. Work in progress refers to them by position.
 local OBJECTS = {
-  { class = column.class, open = column.pack, make = column.unpack },
+  { class = column.class, open = function(values) return { values:pack(), column.weights(values) } end,
+    make = function(fields) return column.weigh(column.unpack(fields[1]), fields[2]) end },
   { class = matrix.class, open = matrix.pack, make = matrix.unpack },
   { class = Table, open = list.merged, make = make_table },
   { class = Fit, open = function(fit) return handed_over(fit, record.of(fit)) end, make = record.make },
@@ -45,6 +46,7 @@ local POSITIONS = list.positions(list.map(OBJECTS, function(object) return objec
 ---@field pieces string[]
 ---@field numbers table<any, integer> of the tables met, so that sharing and cycles survive
 ---@field count integer
+---@field stand_in? fun(value: any): any
 
 ---@param value any
 ---@param encoding vela.store.Encoding
@@ -57,29 +59,31 @@ local function put(value, encoding)
   if kind == "nil" then return add("c1", "n") end
   if kind == "boolean" then return add("c1", value and "t" or "f") end
   if encoding.numbers[value] then return add("<c1i8", "r", encoding.numbers[value]) end
+  encoding.count = encoding.count + 1
+  encoding.numbers[value] = encoding.count
+  value = encoding.stand_in and encoding.stand_in(value) or value
   local position = POSITIONS[getmetatable(value)]
-  if not position and (kind ~= "table" or getmetatable(value)) then
+  if not position and not list.is_plain(value) then
     fail("%s cannot be returned: return plain Lua data, tables, columns, matrices, modes or fits",
       kind == "function" and "a function" or check.describe(value))
   end
-  encoding.count = encoding.count + 1
-  encoding.numbers[value] = encoding.count
   if position then
     add("c1B", "o", position)
     return put(OBJECTS[position].open(value), encoding)
   end
   add("c1", "{")
-  for key, member in next, value do
+  for _, key in ipairs(list.keys(value)) do
     put(key, encoding)
-    put(member, encoding)
+    put(value[key], encoding)
   end
   add("c1", "n")
 end
 
 ---@param value any
----@return string
-function codec.encode(value)
-  local encoding = { pieces = {}, numbers = {}, count = 0 }
+---@param stand_in? fun(value: any): any gives plain data to write in place of an object, for a checksum
+---@return string bytes the same in every run
+function codec.encode(value, stand_in)
+  local encoding = { pieces = {}, numbers = {}, count = 0, stand_in = stand_in }
   put(value, encoding)
   return table.concat(encoding.pieces)
 end

@@ -10,6 +10,7 @@ local fail = require "vela.base.fail"
 local files = require "vela.core.files"
 local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 
 local folder = {}
 
@@ -47,8 +48,11 @@ function folder.snapshot(path)
     contents, faults = {}, { [MANIFEST] = not checksums and "is unreadable" or nil }
     for name, checksum in pairs(checksums or {}) do
       local content = folder.read(path, name)
-      contents[name] = content and digest.sha256(content) == checksum and content or nil
-      faults[name] = not content and "is missing" or not contents[name] and "does not match its checksum" or nil
+      if content and digest.sha256(content) == checksum then
+        contents[name] = content
+      else
+        faults[name] = content and "does not match its checksum" or "is missing"
+      end
     end
     if not next(faults) or before == (text or "") then break end
     before = text or ""
@@ -99,12 +103,12 @@ end
 ---@class vela.store.Contents
 ---@field files table<string, fun(): string> what makes each file, by name
 ---@field is_reserved fun(name: string): any whether a name is one that such a set of files may have
----@field banner string the marks, for the manifest
+---@field marks string[] for the manifest
 
 ---@param path string
 ---@param contents vela.store.Contents
 local function stage(path, contents)
-  local staging, manifest = path .. STAGING, { HEADING, contents.banner == "" and "\n" or " " .. contents.banner }
+  local staging, manifest = path .. STAGING, { marks.heading(HEADING, contents.marks) }
   disk.must("write in", path, files.make_folders(staging))
   for _, name in ipairs(list.keys(contents.files)) do
     local text = contents.files[name]()
@@ -120,8 +124,7 @@ end
 ---@param contents vela.store.Contents
 function folder.write(path, contents)
   local is_new = not files.kind(path)
-  local _ <close> = disk.claim(path)
-  install(path)
+  local _ <close> = disk.claim(path, install)
   protect_users_files(path, contents.is_reserved)
   disk.discard(path .. STAGING)
   local staged, problem = pcall(stage, path, contents)

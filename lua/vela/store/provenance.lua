@@ -3,11 +3,23 @@
 local Table = require "vela.table.table"
 local Term = require "vela.model.term"
 local cpu = require "vela.core.cpu"
+local digest = require "vela.core.digest"
+local disk = require "vela.base.disk"
 local list = require "vela.base.list"
-local origin = require "vela.store.origin"
 local settings = require "vela.base.settings"
+local system = require "vela.host.system"
 
 local provenance = {}
+
+-- Both are taken at start-up: by the time that a long run ends, the script may have been edited, and `arg` too.
+local script_text, arguments = settings.script and disk.read(settings.script), list.join(arg)
+local build
+
+---@return string sha256 of the running executable, even if it has been replaced since
+function provenance.build()
+  build = build or assert(digest.sha256_of_file(system.image))
+  return build
+end
 
 ---@class vela.Provenance
 ---@field version string of vela
@@ -56,11 +68,34 @@ end
 function provenance.of_fit(self)
   return self.run.provenance or list.merged(self.model and provenance.of_model(self.model), {
     version = settings.version,
-    build = origin.build(),
+    build = provenance.build(),
     instruction_set = cpu.instruction_set(),
-    script = settings.script and { path = settings.script, sha256 = origin.script(), arguments = origin.arguments },
+    script = settings.script
+      and { path = settings.script, sha256 = script_text and digest.sha256(script_text), arguments = arguments },
     seed = self.run.seed,
   })
+end
+
+---@param value any
+---@return boolean
+local function is_digest(value) return type(value) == "string" and #value == 64 and not value:find "%X" end
+
+---@param before vela.store.Identity
+---@param now vela.store.Identity
+---@return string? sentence nil when nothing differs
+function provenance.changes(before, now)
+  local found = {}
+  for _, fact in ipairs(list.keys(list.merged(before, now))) do
+    local old, new = before[fact], now[fact]
+    if old == nil then
+      table.insert(found, fact .. " is new")
+    elseif new == nil then
+      table.insert(found, fact .. " is gone")
+    elseif old ~= new then
+      table.insert(found, is_digest(old) and fact .. " changed" or ("%s was %s and is now %s"):format(fact, old, new))
+    end
+  end
+  return found[1] and list.some(found, nil, "; ")
 end
 
 return provenance

@@ -3,11 +3,9 @@
 local Fit = require "vela.fit.fit"
 local Model = require "vela.model.model"
 local archive = require "vela.store.archive"
-local blinded = require "vela.model.blinded"
-local changes = require "vela.store.changes"
 local list = require "vela.base.list"
-local marks = require "vela.base.marks"
 local provenance = require "vela.store.provenance"
+local subject = require "vela.base.subject"
 
 local record = {}
 
@@ -38,10 +36,10 @@ end
 ---@param model vela.Model
 ---@return string? difference in words
 local function difference_at_draws(fit, model)
-  local rows, size = list.spaced(#fit:draws(), WITNESSES), LEAST_ROWS
-  for _, term in ipairs(model.terms) do size = size + term.size end
-  local columns = fit:_columns(model, rows)
-  local now = model:_compile(list.join(model._expressions, { model._log_likelihood + model:_log_prior() })):map(columns)
+  local joint, size = model.joint, LEAST_ROWS + model.size
+  local rows = list.spaced(#fit:draws(), WITNESSES)
+  local outputs = list.join(joint.expressions, { joint.log_likelihood + joint:log_prior() })
+  local now = joint:compile(outputs):map(fit:_columns(model, rows))
   for j, row in ipairs(rows) do
     local values = {}
     for i, quantity in ipairs(model.quantities) do
@@ -52,7 +50,7 @@ local function difference_at_draws(fit, model)
       end
     end
     local saved = fit:draws("log_posterior")[row] or (0 / 0)
-    local own = (now[#now][j] or (0 / 0)) + model:_called(values)
+    local own = (now[#now][j] or (0 / 0)) + model.joint:called(values)
     -- A draw may have been rounded onto a bound at which its prior is infinite.
     local agrees = math.abs(own - saved) <= TOLERANCE * size or own == math.huge
     if not agrees then return "its likelihood or its priors give other values at the fit's draws" end
@@ -64,17 +62,15 @@ end
 ---@return string? difference in words, if it is not the model that made the fit
 function record.difference(fit, model)
   local hidden = list.filter(model.quantities, function(quantity) return quantity.hidden end)
-  local strangers = list.filter(model.quantities, function(quantity)
+  local stranger = list.find(model.quantities, function(quantity)
     return not quantity.hidden and not fit:draws():has(quantity.name)
   end)
-  local difference = changes(provenance.identity(fit.run.provenance), provenance.identity(provenance.of_model(model)))
-    or strangers[1] and ("the fit has no quantity %s"):format(strangers[1].name)
-    or #hidden ~= #fit._hidden and "the fit was saved without its blinded parameters" or difference_at_draws(fit, model)
-  local was_blinded, is_blinded = marks.has(fit.marks, marks.BLINDED), blinded.is_run()
-  if not difference or not (was_blinded or is_blinded) then return difference end
-  if not is_blinded then return "the fit is blinded, and needs its passphrase in VELA_BLIND" end
-  if not was_blinded then return "the fit was not blinded, so it needs VELA_BLIND to be unset" end
-  return difference .. "; is VELA_BLIND the passphrase that blinded it?"
+  local saved, own = provenance.identity(fit.run.provenance), provenance.identity(provenance.of_model(model))
+  local difference = provenance.changes(saved, own)
+    or stranger and ("the fit has no quantity %s"):format(stranger.name)
+    or #hidden ~= #fit._hidden and "the fit was saved without its hidden parameters"
+    or difference_at_draws(fit, model)
+  return difference and subject.explain_mismatch(fit, difference)
 end
 
 ---@param fit vela.Fit

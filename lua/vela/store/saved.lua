@@ -1,25 +1,56 @@
 -- A fit as a folder. doc/saving.md describes the format; every later release must go on reading it.
 
 local Table = require "vela.table.table"
-local blinded = require "vela.model.blinded"
 local column = require "vela.core.column"
 local disk = require "vela.base.disk"
 local document = require "vela.base.document"
-local draws = require "vela.store.draws"
 local fail = require "vela.base.fail"
 local files = require "vela.core.files"
 local folder = require "vela.store.folder"
 local getdist = require "vela.store.getdist"
+local inputs = require "vela.base.inputs"
 local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local note = require "vela.base.note"
+local numpy = require "vela.core.numpy"
 local record = require "vela.store.record"
+local subject = require "vela.base.subject"
 local summary = require "vela.store.summary"
 
 local SUMMARY, DRAWS, HIDDEN, MODEL, ARRAYS = "summary.json", "draws.bin", "hidden.bin", "model.json", "model.bin"
 
-local saved = { DRAWS = DRAWS }
+local BYTES, BLOCK = 8, 200 -- a value's size; values packed in one call
+
+local saved = {}
+
+---A file of draws is a line of text, then each column as little-endian doubles.
+---@param columns vela.Column[]
+---@param held string[] the fit's marks
+---@return string
+local function encode_draws(columns, held)
+  local pieces, block = { marks.heading("vela draws", held) }, {}
+  for _, values in ipairs(columns) do
+    for first = 1, #values, BLOCK do
+      local count = math.min(BLOCK, #values - first + 1)
+      for i = 1, count do block[i] = values[first + i - 1] or (0 / 0) end
+      table.insert(pieces, string.pack("<" .. ("d"):rep(count), table.unpack(block, 1, count)))
+    end
+  end
+  return table.concat(pieces)
+end
+
+---@param bytes string
+---@param count integer
+---@param length integer
+---@return vela.Column[]? columns nil if the size is wrong
+local function decode_draws(bytes, count, length)
+  local start = (bytes:find("\n", 1, true) or 0) + 1
+  if #bytes - start + 1 ~= 1.0 * count * length * BYTES then return nil end
+  return list.generate(count, function(k)
+    return numpy.numbers(bytes, start + (k - 1) * length * BYTES, BYTES, length, "f", BYTES, false)
+  end)
+end
 
 ---@param fit vela.Fit
 ---@param path string
@@ -28,12 +59,12 @@ function saved.write(fit, path)
   local archive, rows = fields.archive, fields.draws
   makers[SUMMARY] = function() return document.encode(summary.of(fit, fields)) end
   makers[DRAWS] = function()
-    return draws.encode(list.map(rows:names(), function(name) return rows:column(name) end), fit.marks)
+    return encode_draws(list.map(rows:names(), function(name) return rows:column(name) end), fit.marks)
   end
-  makers[HIDDEN] = fields.hidden[1] and function() return draws.encode(fields.hidden, fit.marks) end
-  makers[MODEL], makers[ARRAYS] = archive and function() return archive.text end,
-    archive and function() return archive.bytes end
-  folder.write(path, { files = makers, banner = marks.banner(fit.marks),
+  makers[HIDDEN] = fields.hidden[1] and function() return encode_draws(fields.hidden, fit.marks) end
+  makers[MODEL] = archive and function() return archive.text end
+  makers[ARRAYS] = archive and function() return archive.bytes end
+  folder.write(path, { files = makers, marks = fit.marks,
     is_reserved = function(name) return makers[name] or getdist.is_chain(name) end })
 end
 
@@ -75,11 +106,14 @@ end
 ---@return table record
 local function read_record(path, read, content)
   local function columns_of(name, count)
-    return draws.decode(content(name), count, read.draws.rows) or damaged(path, "%s has the wrong size", name)
+    return decode_draws(content(name), count, read.draws.rows) or damaged(path, "%s has the wrong size", name)
   end
   local columns, hidden = columns_of(DRAWS, #read.draws.columns), read.draws.hidden or 0
   for i, name in ipairs(read.draws.columns) do
-    columns[name] = i > 2 and columns[i] or column.new(list.map(columns[i], function(number)
+    columns[name] = columns[i]
+  end
+  for _, name in ipairs { "chain", "draw" } do
+    columns[name] = column.new(list.map(columns[name], function(number)
       return number and math.tointeger(number) or damaged(path, "%s has no whole %s number", DRAWS, name)
     end), { kind = "integer" })
   end
@@ -95,6 +129,7 @@ end
 ---@param model vela.Model? in place of the one that is saved
 ---@return vela.Fit
 function saved.read(path, model)
+  for _, name in ipairs { DRAWS, MODEL, ARRAYS } do inputs.record("file", path .. "/" .. name) end
   local contents, faults = folder.snapshot(path)
   local read = read_summary(path, contents[SUMMARY] or folder.read(path, SUMMARY))
   local function content(name)
@@ -104,7 +139,7 @@ function saved.read(path, model)
   local fault = content(SUMMARY) and summary.fault(read)
   if fault then damaged(path, "%s: %s", SUMMARY, fault) end
   local fit = record.make(read_record(path, read, content))
-  blinded.check_saved(fit, path)
+  subject.check_loaded(fit, path)
   for _, name in ipairs(list.filter(list.keys(faults), getdist.is_chain)) do
     note("in %s, %s %s; the draws come from %s", path, name, faults[name], DRAWS)
   end

@@ -28,9 +28,10 @@ local function misshapen(value, shape, place)
     return not (fits or value == nil and optional == "?") and place or nil
   end
   if type(value) ~= "table" then return place end
-  for position, key in ipairs(list.keys(shape[1] and value or shape)) do
-    local fault = shape[1] and key ~= position and place
-      or misshapen(value[key], shape[1] or shape[key], ("%s/%s"):format(place, key))
+  local keys = list.keys(shape[1] and value or shape)
+  if shape[1] and not list.equal(keys, list.numbers(#keys)) then return place end
+  for _, key in ipairs(keys) do
+    local fault = misshapen(value[key], shape[1] or shape[key], ("%s/%s"):format(place, key))
     if fault then return fault end
   end
 end

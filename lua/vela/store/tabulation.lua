@@ -1,7 +1,6 @@
 -- Fits and published values side by side, as text, LaTeX or Markdown.
 
 local Fit = require "vela.fit.fit"
-local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
@@ -10,6 +9,7 @@ local marks = require "vela.base.marks"
 local markup = require "vela.store.markup"
 local output = require "vela.base.output"
 local quantities = require "vela.model.quantities"
+local subject = require "vela.base.subject"
 local symbols = require "vela.base.symbols"
 
 ---A row for each quantity and a column for each fit.
@@ -36,7 +36,7 @@ local function published_cell(given, what)
     local figures = { given:match "^%s*(%S+)%s*±%s*(%S+)%s*$" }
     return tonumber(figures[1] or "") and tonumber(figures[2]) and figures or { text = given }
   end
-  local figures = type(given) == "table" and not getmetatable(given) and given or { given }
+  local figures = list.is_plain(given) and given or { given }
   if #figures < 1 or #figures > 3 then fail("%s is given as { value, error }, or { value, above, below }", what) end
   return list.map(figures, function(figure, i)
     check.number(figure, i > 1 and "an error in " .. what or what)
@@ -44,7 +44,7 @@ local function published_cell(given, what)
   end)
 end
 
----A published value beside a blinded one would give the secret away.
+---Beside a value that is marked BLINDED, a published one would give the secret away.
 ---@param values table
 ---@param label string
 ---@return table<string, string[]> cells by name
@@ -52,7 +52,7 @@ local function published(values, label)
   local cells = {}
   for name, given in pairs(values) do
     local cell = published_cell(given, ("%s of %s"):format(check.text(name, "the name of a published value"), label))
-    cells[name] = blinded.is_run() and { text = "hidden" } or cell
+    cells[name] = marks.has(marks.of_run(), marks.BLINDED) and { text = "hidden" } or cell
   end
   return cells
 end
@@ -62,11 +62,11 @@ end
 ---@return { label: string, fit: vela.Fit?, cells: table<string, string[]>? }
 local function check_entry(entry, position)
   local what = ("item %d of tabulate"):format(position)
-  if type(entry) ~= "table" or getmetatable(entry) then
+  if not list.is_plain(entry) then
     fail('%s must be a label and a fit, as in { "A", fit }, not %s', what, check.describe(entry))
   end
   local label, source = check.text(entry[1], "the label in " .. what), entry[2]
-  if type(source) == "table" and not getmetatable(source) then
+  if list.is_plain(source) then
     return { label = label, cells = published(source, label) }
   end
   local fit = check.instance(source, Fit, "the fit in " .. what)
@@ -80,8 +80,10 @@ end
 local function rows_for(entries, chosen)
   local known, by_name, quoted = {}, {}, {}
   for _, entry in ipairs(entries) do
-    for _, quantity in ipairs(entry.fit and entry.fit.quantities or {}) do
-      if not by_name[quantity.name] then by_name[quantity.name], known[#known + 1] = quantity, quantity end
+    local sampled = entry.fit and entry.fit.quantities or {}
+    for _, quantity in ipairs(sampled) do
+      if not by_name[quantity.name] then table.insert(known, quantity) end
+      by_name[quantity.name] = by_name[quantity.name] or quantity
     end
     quoted = list.merged(quoted, entry.cells)
   end
@@ -92,7 +94,7 @@ local function rows_for(entries, chosen)
     return next(quoted) and list.filter(known, function(quantity) return quoted[quantity.name] end)
       or (quantities.fold(known))
   end
-  if type(chosen) ~= "table" or #chosen == 0 then fail 'names must be a list, such as { "H0" }' end
+  if type(chosen) ~= "table" or #chosen == 0 then fail('names must be a list, such as { "%s" }', subject.HEADLINE) end
   return list.map(quantities.expand(known, chosen), function(name)
     return by_name[name] or check.unknown("quantity", name, quantities.names(known))
   end)
@@ -127,7 +129,8 @@ function Tabulation._new(options)
   self._cells = list.map(quantities.names(self._rows), function(name)
     return list.map(entries, function(entry)
       local own = entry.summary and entry.summary[name]
-      return entry.cells and entry.cells[name] or own and own.mean and rounded(interval.figures(own)) or {}
+      if entry.cells then return entry.cells[name] or {} end
+      return own and own.mean and rounded(interval.figures(own)) or {}
     end)
   end)
   return setmetatable(self, Tabulation)

@@ -2,6 +2,7 @@
 
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
+local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
@@ -9,6 +10,18 @@ local matrix = require "vela.core.matrix"
 local weights = require "vela.table.weights"
 
 local build = {}
+
+---A table that is made of a chain's columns keeps their weights.
+---@param names string[]
+---@param values table<string, any>
+---@return vela.Table
+local function of_user(names, values)
+  local made = Table.new(names, values, { marks = marks.of_run() })
+  made._weights = weights.named_in(names)
+  local weighted = list.find(names, function(name) return column.weights(values[name]) end)
+  if made._weights or not weighted then return made end
+  return made:with { log_weight = column.weights(values[weighted]):map(math.log) }
+end
 
 ---@param rows table[]
 ---@param names? string[]
@@ -27,7 +40,7 @@ local function from_rows(rows, names)
   end
   names = names or list.keys(values)
   for _, name in ipairs(names) do values[name] = Table._as_column(name, values[name] or {}, #rows) end
-  return Table.new(names, values, { marks = marks.of_run() })
+  return of_user(names, values)
 end
 
 ---@class vela.TableOptions
@@ -41,7 +54,7 @@ end
 function build.table(values, options)
   local names = check.options(options, { "names" }, "vela.table").names
   if names then names = Table._names_given("names", names) end
-  if type(values) ~= "table" or getmetatable(values) then
+  if not list.is_plain(values) then
     fail("vela.table takes columns or rows in braces, not %s", check.describe(values))
   end
   local keys = list.keys(values)
@@ -52,16 +65,14 @@ function build.table(values, options)
   for _, key in ipairs(keys) do
     if not known[key] then check.unknown("column", key, names) end
   end
-  names = names or keys
-  for _, key in ipairs(keys) do names, values = weights.kept(weights.origin(values[key]), names, values) end
-  return Table.new(names, values, { marks = marks.of_run() })
+  return of_user(names or keys, values)
 end
 
 ---Makes a matrix from its rows: `vela.matrix { { 1, 0.5 }, { 0.5, 2 } }`.
 ---@param rows number[][]
 ---@return vela.Matrix
 function build.matrix(rows)
-  if type(rows) ~= "table" or getmetatable(rows) then
+  if not list.is_plain(rows) then
     fail("vela.matrix takes a list of rows, not %s", check.describe(rows))
   end
   return matrix.from(rows)

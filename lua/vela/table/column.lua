@@ -4,7 +4,7 @@ local check = require "vela.base.check"
 local column_math = require "vela.core.column_math"
 local core = require "vela.core.column"
 local fail = require "vela.base.fail"
-local weights = require "vela.table.weights"
+local list = require "vela.base.list"
 
 ---A list of numbers, integers, booleans or text that never changes. `#c` is its length and `c[i]` a value, nil when
 ---missing. `+ - * / ^` work row by row, with a number or another column. Statistics leave missing values out. In a
@@ -31,7 +31,10 @@ function Column:list() return core.list(self) end
 ---A column of the given rows, in the given order.
 ---@param rows integer[]|vela.Column
 ---@return vela.Column
-function Column:take(rows) return weights.pass_on(self, core.take(self, rows), rows) end
+function Column:take(rows)
+  local shares = core.weights(self)
+  return core.weigh(core.take(self, rows), shares and core.take(shares, rows))
+end
 
 ---A column of what a function gives for each value, such as `z:map(math.log)`. Missing values stay missing.
 ---@param transform fun(value: any): any
@@ -42,7 +45,7 @@ function Column:map(transform)
     local value = results[i]
     if value ~= nil then results[i] = transform(value) end
   end
-  return weights.pass_on(self, core.new(results, { length = #self }))
+  return core.weigh(core.new(results, { length = #self }), core.weights(self))
 end
 
 ---How many values are not missing.
@@ -58,16 +61,25 @@ end
 ---Cells such as "(1.5)" or "1.5-" make a file's column text.
 ---@return string? clause that names the first, if the column is otherwise mostly numbers
 function Column:_flaw()
-  local numerals, first = 0, nil
-  for i = 1, self:kind() == "text" and #self or 0 do
-    local cell = self[i] or ""
-    local is_flawed = cell:find "^%(%-?[%d.,]+%)$" or cell:find "^[%d.,]+[%%*:-]$" or cell:find "^[<>~][%d.,]+$"
-    numerals, first = numerals + ((is_flawed or tonumber(cell)) and 1 or 0), first or is_flawed and i
+  if self:kind() ~= "text" then return nil end
+  local function is_flawed(cell)
+    return cell and (cell:find "^%(%-?[%d.,]+%)$" or cell:find "^[%d.,]+[%%*:-]$" or cell:find "^[<>~][%d.,]+$")
   end
-  if first and 2 * numerals > self:count() then
-    return (': row %d holds "%s", which is not a number'):format(first, self[first])
+  local first, row = list.find(self, is_flawed)
+  if first and self:map(function(cell) return (is_flawed(cell) or tonumber(cell)) ~= nil end):mean() > 0.5 then
+    return (': row %d holds "%s", which is not a number'):format(row, first)
   end
 end
+
+---@param descending? boolean
+---@return vela.Column rows in the order of their values; ties keep theirs, and missing values come last
+function Column:_order(descending) return core.order({ self }, { descending or false }) end
+
+---@return vela.Column values from the least up
+function Column:_sorted() return self:take(self:_order()) end
+
+---@return vela.Column values in standard deviations from their mean
+function Column:_scores() return (self - self:mean()) / self:sd() end
 
 ---@param column vela.Column
 ---@param statistic string
@@ -97,13 +109,13 @@ function Column:max() return (exact_statistic(self, "max")) end
 ---The mean; of booleans, the share that is true. Nil for a column with no values, like the other statistics.
 ---@return number
 function Column:mean()
-  local own = weights.of(numeric(self, "mean"))
+  local own = core.weights(numeric(self, "mean"))
   return (own and column_math.moments(self, own) or column_math.totals(self)).mean
 end
 
 ---The sample standard deviation, with n − 1 in the denominator; with weights, the root of the weighted mean square.
 ---@return number
-function Column:sd() return column_math.moments(numeric(self, "standard deviation"), weights.of(self)).sd end
+function Column:sd() return column_math.moments(numeric(self, "standard deviation"), core.weights(self)).sd end
 
 ---A quantile, interpolated linearly between the sorted values; with weights, the first value at which the share of
 ---the weight reaches `fraction`.
@@ -113,7 +125,7 @@ function Column:quantile(fraction)
   if check.number(fraction, "a quantile's fraction") < 0 or fraction > 1 then
     fail("a quantile's fraction must be from 0 to 1, not %g", fraction)
   end
-  return column_math.quantile(numeric(self, "quantile"), fraction, weights.of(self)) --[[@as number]]
+  return column_math.quantile(numeric(self, "quantile"), fraction, core.weights(self)) --[[@as number]]
 end
 
 ---The middle value.
@@ -137,7 +149,7 @@ for event, sign in pairs { __add = "+", __sub = "-", __mul = "*", __div = "/", _
     if getmetatable(a) == getmetatable(b) and #a ~= #b then
       fail("cannot do arithmetic on columns of %d and %d rows", #a, #b)
     end
-    return weights.pass_on(a, weights.pass_on(b, column_math.arithmetic(sign, operand(a), operand(b))))
+    return core.weigh(column_math.arithmetic(sign, operand(a), operand(b)), core.weights(a) or core.weights(b))
   end
 end
 

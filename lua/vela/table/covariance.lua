@@ -13,6 +13,7 @@ local matrices = require "vela.core.matrix"
 local note = require "vela.base.note"
 local order = require "vela.table.order"
 local source = require "vela.core.source"
+local subject = require "vela.base.subject"
 
 local covariance = {}
 
@@ -29,9 +30,8 @@ local function symmetrise(matrix, what)
   if largest then return largest end
   local lower, upper = matrix:get(i, j), matrix:get(j, i)
   if i == j then fail("%s has a variance of %g in row %d", what, lower, i) end
-  if (lower - lower) + (upper - upper) ~= 0 then fail("%s is not finite in row %d, column %d", what, i, j) end
-  fail("%s is not symmetric: entry (%d, %d) is %.9g, and (%d, %d) is %.9g", what, i, j, lower, j, i, upper)
-  return 0
+  if not check.is_finite(lower + upper) then fail("%s is not finite in row %d, column %d", what, i, j) end
+  return fail("%s is not symmetric: entry (%d, %d) is %.9g, and (%d, %d) is %.9g", what, i, j, lower, j, i, upper)
 end
 
 local function check_size(matrix, rows, what)
@@ -56,17 +56,16 @@ end
 ---@param matrix vela.Matrix
 ---@return vela.Matrix
 local function without_border(matrix, path)
-  local size, rows = matrix:size(), {}
+  local size = matrix:size()
   if size < 2 or matrix:get(1, 1) ~= 0 or matrix:get(1, 2) == matrix:get(2, 1) then return matrix end
   note("%s: its first row and column are labels, and are left out", path)
-  for i = 2, size do rows[i - 1] = i end
-  return matrix:take(rows)
+  return matrix:take(list.slice(list.numbers(size), 2))
 end
 
 ---SNANA packs a covariance and an inverse alike. They are in mag² and mag⁻², so the diagonal tells which it is.
 local function check_snana_kind(matrix, kind, path)
-  local size, above_one = matrix:size(), 0
-  for i = 1, size do above_one = above_one + (matrix:get(i, i) > 1 and 1 or 0) end
+  local size = matrix:size()
+  local above_one = #list.filter(list.numbers(size), function(i) return matrix:get(i, i) > 1 end)
   if 2 * above_one > size and kind ~= "inverse" then
     fail('%s holds an inverse, as most of its diagonal is above 1; read it with { kind = "inverse" }', path)
   elseif 2 * above_one < size and kind == "inverse" then
@@ -111,9 +110,7 @@ function covariance.read(path, options)
   local file <close> = File.new(path)
   options = check.options(options, OPTIONS, "a covariance file")
   if not STEPS[options.kind] then
-    fail('say what %s holds: { kind = "total" }, as for Pantheon+; { kind = "inverse" }, as for the .npz of '
-      .. 'DES-Dovekie; or { kind = "systematics", errors = ... }, where the squares of the rows\' errors are still to '
-      .. "be added", path)
+    fail("say what %s holds: %s", path, subject.COVARIANCE_KINDS)
   end
   if (options.kind == "systematics") ~= (options.errors ~= nil) then
     fail 'a covariance file takes errors with kind = "systematics", and only then'
@@ -147,15 +144,15 @@ function covariance.with_covariance(self, given, options)
     check_size(matrix, #self, "the covariance in " .. given)
   else
     if options then fail "with_covariance takes options only for a file; a matrix must be the total covariance" end
-    local is_list = type(given) == "table" and not getmetatable(given)
+    local is_list = list.is_plain(given)
     matrix = is_list and matrices.from(given --[[@as table]]) or check.instance(given, Matrix, "a covariance"):copy()
     check_size(matrix, #self, "the covariance")
     symmetrise(matrix, "the covariance")
   end
-  local path, result = origin and origin.path or paths[given], self:_derive(self._names, self._columns, step)
-  if not order.check(self, matrix, path) and (path or self.meta.saved_covariance) then
-    facts.forget_covariance(result.meta)
-  end
+  local path = origin and origin.path or paths[given]
+  local is_saved_one = order.check(self, matrix, path)
+  local result = self:_derive(self._names, self._columns, step)
+  if not is_saved_one and (path or self.meta.saved_covariance) then facts.forget_covariance(result.meta) end
   result.meta.saved_covariance = nil
   result._covariance = matrix:_freeze()
   if origin then result.meta.sources = list.join(self.meta.sources or {}, { origin }) end

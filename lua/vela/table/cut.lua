@@ -5,10 +5,8 @@ local Table = require "vela.table.table" ---@class vela.Table
 local check = require "vela.base.check"
 local core = require "vela.core.column"
 local fail = require "vela.base.fail"
-local identifiers = require "vela.table.identifiers"
-local identity = require "vela.table.identity"
 local list = require "vela.base.list"
-local spellings = require "vela.table.names"
+local subject = require "vela.base.subject"
 
 local cut = {}
 
@@ -35,10 +33,7 @@ function Table:_keep(rows, verb)
   for _, name in ipairs(self._names) do columns[name] = self._columns[name]:take(chosen) end
   local kept = self:_derive(self._names, columns, ("%s: %d of %d rows"):format(verb, #chosen, #self))
   kept._uncut = self._uncut or self._columns
-  for i = 2, #chosen do
-    if kept._moved then break end
-    kept._moved = chosen[i] < chosen[i - 1] and verb or nil
-  end
+  if not kept._moved and not list.equal(chosen, chosen:_sorted()) then kept._moved = verb end
   if self._covariance then
     refuse_repeats(chosen)
     kept._covariance = self._covariance:take(chosen):_freeze()
@@ -57,9 +52,7 @@ function cut.take(self, rows) return self:_keep(rows, "take") end
 ---@param count? integer 10 unless given
 ---@return vela.Table
 function cut.head(self, count)
-  local rows = {}
-  for i = 1, math.min(#self, check.count(count or 10, "the number of rows", 0)) do rows[i] = i end
-  return self:_keep(rows, "head")
+  return self:_keep(list.numbers(math.min(#self, check.count(count or 10, "the number of rows", 0))), "head")
 end
 
 ---The rows for which a function of the row gives true, or for which a boolean column is true.
@@ -82,27 +75,6 @@ function cut.where(self, test)
   return self:_keep(rows, "where")
 end
 
----The table without the supernovae of these names or aliases, in any spelling. Names are checked against the whole
----catalogue, so one that is already cut is fine, and a misspelt one is an error.
----@param self vela.Table
----@param names string|string[]|vela.Column
----@return vela.Table
-function cut.without(self, names)
-  if type(names) ~= "table" and getmetatable(names) ~= Column or getmetatable(names) == Table then names = { names } end
-  local key = identifiers.of_rows(self._names, self._columns)
-  if not key then fail "without needs a text column of names, such as name or CID" end
-  local objects, unwanted, rows = identity.catalogue(self, key --[[@as string]]), {}, {}
-  local find = spellings.finder(objects)
-  local given = list.map(names, function(name) return check.text(name, "a supernova's name") end)
-  for _, name in ipairs(given) do
-    unwanted[find(name) or check.unknown("supernova", name, list.keys(objects))] = true
-  end
-  for i = 1, #self do
-    if not unwanted[objects[self._columns[key][i]]] then rows[#rows + 1] = i end
-  end
-  return self:_keep(rows, "without " .. table.concat(given, ", "))
-end
-
 ---Sorts by one or more columns: `t:sort("host", "-z")`. A minus sign reverses one. Ties keep their order, and missing
 ---values come last.
 ---@param self vela.Table
@@ -112,8 +84,8 @@ function cut.sort(self, ...)
   local names, keys, descending = Table._names_given("sort", ...), {}, {}
   for k, name in ipairs(names) do
     descending[k] = not self:has(name) and name:sub(1, 1) == "-"
-    keys[k] = self:column(descending[k] and name:sub(2) or name)
-    local flaw = not identifiers.is_one(name:gsub("^%-", "")) and keys[k]:_flaw()
+    keys[k] = self:_stored(descending[k] and name:sub(2) or name)
+    local flaw = not subject.is_identifier(name:gsub("^%-", "")) and keys[k]:_flaw()
     if flaw then fail('cannot sort by "%s" as numbers%s', name, flaw) end
   end
   return self:_keep(core.order(keys, descending), "sort by " .. table.concat(names, ", "))

@@ -4,17 +4,15 @@
 local digest = require "vela.core.digest"
 local document = require "vela.base.document"
 local fail = require "vela.base.fail"
-local identifiers = require "vela.table.identifiers"
 local list = require "vela.base.list"
 local source = require "vela.core.source"
+local subject = require "vela.base.subject"
+local weights = require "vela.table.weights"
 
 local facts = { NAME = "vela_facts" }
 
 -- These tell what was done, and change no result.
 local RECORDS = list.positions { "sources", "history", "audit" }
--- The column that a fact describes, and so comes with in a join.
-local DESCRIBES = { zero_point = "mB", nature = "c", dust = "m_b_corr" }
-local OF_COVARIANCE = { "saved_covariance", "siblings_repaired" }
 local SCALARS = list.positions { "string", "number", "boolean" }
 
 local BYTES_A_ROW = 256 -- the most that the copies add to a CSV file, on average
@@ -24,10 +22,9 @@ local function checksum(text) return digest.sha256(text):sub(1, 8) end
 
 local function is_plain(value, depth)
   if type(value) ~= "table" then return SCALARS[type(value)] ~= nil end
+  if getmetatable(value) or depth == 0 then return false end
   for key, member in pairs(value) do
-    if getmetatable(value) or depth == 0 or not is_plain(key, 0) or not is_plain(member, depth - 1) then
-      return false
-    end
+    if not (is_plain(key, 0) and is_plain(member, depth - 1)) then return false end
   end
   return true
 end
@@ -50,20 +47,24 @@ end
 ---@return table? saved_covariance what tells the matrix, and the order of its rows, when they are read again
 local function covariance_fact(t)
   if not t._covariance then return t.meta.saved_covariance end
-  local name = identifiers.of_rows(t._names, t._columns) or t._names[1]
+  local name = subject.name_column(t) or t._names[1]
   return { matrix = facts.checksum_of(t._covariance), column = name, order = order_of(t._columns[name]) }
 end
 
----@param t vela.Table just read, which learns whether its rows were moved before they were saved, or since
-function facts.restore_order(t)
-  local saved = t.meta.saved_covariance
+---@param t vela.Table just read, which learns its weights, and whether its rows have been moved
+function facts.restore(t)
+  local saved, stated = t.meta.saved_covariance, t.meta.weights
   local is_changed = type(saved) == "table" and saved.order ~= order_of(t._columns[saved.column])
-  t._moved, t.meta.moved = is_changed and "a change to its file since it was saved" or t.meta.moved, nil
+  t._moved = is_changed and "a change to its file since it was saved" or t.meta.moved
+  t._weights = type(stated) == "table" and stated or nil
+  t._weights = weights.inherited(t, t._names) -- another program may have removed some
+  t.meta.moved, t.meta.weights = nil, nil
 end
 
 ---@param meta table loses what was true only of the table's last covariance
 function facts.forget_covariance(meta)
-  for _, name in ipairs(OF_COVARIANCE) do meta[name] = nil end
+  meta.saved_covariance = nil
+  for _, name in ipairs(subject.OF_COVARIANCE) do meta[name] = nil end
 end
 
 ---@param meta table
@@ -72,7 +73,7 @@ end
 ---@return table meta with what the other knows of those columns, and of its rows' names
 function facts.joined(meta, other, taken)
   local joined, placeholders = list.merged(meta), list.merged(meta.placeholders)
-  for fact, name in pairs(DESCRIBES) do
+  for fact, name in pairs(subject.DESCRIBED) do
     if taken[name] == name then joined[fact] = other[fact] or meta[fact] end
   end
   for name, new_name in pairs(taken) do placeholders[new_name] = (other.placeholders or {})[name] end
@@ -90,8 +91,12 @@ function facts.encode(t)
   for name, value in pairs(t.meta) do
     if not RECORDS[name] and is_plain(value, 32) then kept[name] = value end
   end
-  for alias, name in pairs(kept.catalogue or {}) do aliases[alias] = alias ~= name and name or nil end
-  kept.catalogue, kept.saved_covariance = next(aliases) and aliases or nil, covariance_fact(t)
+  for alias, name in pairs(kept.catalogue or {}) do
+    if alias ~= name then aliases[alias] = name end
+  end
+  kept.catalogue = next(aliases) and aliases or nil
+  kept.saved_covariance = covariance_fact(t)
+  kept.weights = weights.to_state(t)
   -- The file that the rows came from may have a covariance file beside it.
   kept.moved = not t._covariance and (t.meta.sources or {})[1] and t._moved or nil
   if not next(kept) then return nil end
@@ -110,10 +115,8 @@ function facts.cell(word, row)
 end
 
 local function is_map_of(map, kind)
-  for key, value in pairs(type(map) == "table" and map or {}) do
-    if type(key) ~= "string" or type(value) ~= kind then return false end
-  end
-  return map == nil or type(map) == "table"
+  if type(map) ~= "table" then return map == nil end
+  return not list.find(list.keys(map), function(key) return type(key) ~= "string" or type(map[key]) ~= kind end)
 end
 
 ---@param file vela.InputFile
@@ -127,9 +130,10 @@ function facts.decode(file, words)
   end
   for i = 1, #words do
     local own, rest = tostring(words[i]):match "^facts:(%x+):?(.*)"
-    if own and (sum or own) ~= own then refuse "its rows come from tables with different facts" end
     if words[i] and not own then refuse "its facts are damaged" end
-    sum, text = sum or own, text or own and checksum(rest) == own and rest
+    if own and sum and own ~= sum then refuse "its rows come from tables with different facts" end
+    if own and not text and checksum(rest) == own then text = rest end
+    sum = sum or own
   end
   if not sum then return {} end
   if not text then refuse "its facts are damaged, or the rows that held them were removed" end

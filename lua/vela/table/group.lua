@@ -28,7 +28,7 @@ local function aggregator(t, name, wanted)
     fail('"%s" must be a column and a statistic, such as { "c", "mean" }, or a function of the group', name)
   end
   local column, statistic = t:column(wanted[1]), wanted[2]
-  if not list.positions(STATISTICS)[statistic] then check.unknown("statistic", statistic, STATISTICS) end
+  if not list.contains(STATISTICS, statistic) then check.unknown("statistic", statistic, STATISTICS) end
   if statistic == "first" then return function(rows) return rows[1] and column[rows[1]] end end
   return function(rows) return Column[statistic](column:take(rows)) end
 end
@@ -46,16 +46,11 @@ local function summarise(t, summary, groups, aggregates)
     columns[name] = Table._as_column(name, list.map(groups, aggregator(t, name, aggregates[name])), #groups)
   end
   local result = t:without_covariance():_derive(list.join(summary.names, { "rows" }, given), columns, summary.step)
-  result._moved = nil
+  result._moved, result._weights = nil, {}
   return result
 end
 
-local function same_key(keys, a, b)
-  for _, key in ipairs(keys) do
-    if key[a] ~= key[b] then return false end
-  end
-  return true
-end
+local function same_key(keys, a, b) return not list.find(keys, function(key) return key[a] ~= key[b] end) end
 
 ---One row for each value of the key columns, in sorted order, with the number of `rows` and any aggregates:
 ---`t:group("host", { mean_c = { "c", "mean" } })`. Rows with a missing key make a group of their own.
@@ -69,7 +64,8 @@ function grouping.group(self, keys, aggregates)
   local order, groups, firsts, columns = core.order(key_columns, {}), {}, {}, {}
   for i = 1, #order do
     if i == 1 or not same_key(key_columns, order[i], firsts[#firsts]) then
-      groups[#groups + 1], firsts[#firsts + 1] = {}, order[i]
+      table.insert(groups, {})
+      table.insert(firsts, order[i])
     end
     table.insert(groups[#groups], order[i])
   end
@@ -91,24 +87,11 @@ local function edges_for(values, bins)
       return edge + 0.0
     end)
   end
-  local count, lowest, highest, edges = check.count(bins, "the number of bins"), values:min(), values:max(), {}
+  local count, lowest, highest = check.count(bins, "the number of bins"), values:min(), values:max()
   if not lowest or not (lowest < highest and highest - lowest < math.huge) then
     fail "the column has no finite range to divide into bins; give their edges"
   end
-  for i = 0, count - 1 do edges[i + 1] = lowest + (highest - lowest) * i / count end
-  edges[count + 1] = highest + 0.0
-  return edges
-end
-
----@return integer? bin
-local function bin_of(value, edges)
-  if not value or value < edges[1] or value > edges[#edges] then return nil end
-  local low, high = 1, #edges - 1
-  while low < high do
-    local middle = (low + high + 1) // 2
-    if edges[middle] <= value then low = middle else high = middle - 1 end
-  end
-  return low
+  return list.even_edges(lowest, highest, count)
 end
 
 ---One row for each bin of a column, with its `lower` and `upper` edge, the number of `rows` and any aggregates:
@@ -124,10 +107,10 @@ function grouping.bin(self, name, bins, aggregates)
     fail('column "%s" holds no numbers to bin%s', name, values:_flaw() or "; use group")
   end
   local edges, outside = edges_for(values, bins), 0
-  local lower, upper = table.move(edges, 1, #edges - 1, 1, {}), table.move(edges, 2, #edges, 1, {})
+  local lower, upper = list.slice(edges, 1, #edges - 1), list.slice(edges, 2)
   local groups = list.map(lower, function() return {} end)
   for i = 1, #values do
-    local bin = bin_of(values[i], edges)
+    local bin = values[i] and list.bin_of(edges, values[i])
     if bin then table.insert(groups[bin], i) else outside = outside + 1 end
   end
   if outside > 0 then note("bin: %s is missing or outside the edges in %d of %d rows", name, outside, #self) end

@@ -5,13 +5,11 @@ local check = require "vela.base.check"
 local core = require "vela.core.column"
 local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
-local identifiers = require "vela.table.identifiers"
-local identity = require "vela.table.identity"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local note = require "vela.base.note"
 local show = require "vela.table.show"
-local spellings = require "vela.table.names"
+local subject = require "vela.base.subject"
 
 local joining = {}
 
@@ -32,39 +30,36 @@ end
 ---@param t vela.Table
 ---@param name string
 ---@return boolean
-local function holds_names(t, name) return identifiers.names_rows(name) and t._columns[name]:kind() == "text" end
+local function holds_names(t, name) return subject.names_rows(name) and t._columns[name]:kind() == "text" end
 
 ---@param t vela.Table
 ---@param names string[]
 ---@return any[] keys their values, in which a name such as NA is missing
 local function keys_of(t, names)
   return list.map(names, function(name)
-    return holds_names(t, name) and list.map(t._columns[name], function(value)
-      return not spellings.is_missing(value) and value or nil
-    end) or t._columns[name]
+    if not holds_names(t, name) then return t._columns[name] end
+    return list.map(t._columns[name], function(value) return not subject.is_nameless(value) and value or nil end)
   end)
 end
 
 ---@param partners table<integer, integer> gains the rows whose object the other table has under another name
 local function pair_by_identity(t, other, names, partners)
-  local key = list.filter(names, function(name) return holds_names(t, name) end)[1]
+  local key, place = list.find(names, function(name) return holds_names(t, name) end)
   if not key then return end
-  local mine, theirs, place, rows = keys_of(t, names), keys_of(other, names), list.positions(names)[key], {}
-  local paired = {}
-  mine[place], theirs[place] = table.unpack(identity.across({ t, other }, key))
+  local mine, theirs = keys_of(t, names), keys_of(other, names)
+  mine[place], theirs[place] = table.unpack(subject.objects({ t, other }, key))
+  local candidates, paired = {}, {}
   for row = 1, #other do
     local found = key_of(theirs, row)
-    if found then rows[found] = { row, rows[found] and rows[found][1] } end
+    if found then candidates[found] = { row, (candidates[found] or {})[1] } end -- the last two
   end
   for row = 1, #t do
-    local found = not partners[row] and rows[key_of(mine, row)]
+    local found, name = not partners[row] and candidates[key_of(mine, row)], show.value(t._columns[key][row])
     if found and found[2] then
-      fail("cannot join: rows %d and %d of the other table are both %s; cut one", found[2], found[1],
-        show.value(t._columns[key][row]))
-    end
-    if found then
+      fail("cannot join: rows %d and %d of the other table are both %s; cut one", found[2], found[1], name)
+    elseif found then
       partners[row] = found[1]
-      paired[#paired + 1] = show.value(t._columns[key][row]) .. " as " .. show.value(other._columns[key][found[1]])
+      table.insert(paired, name .. " as " .. show.value(other._columns[key][found[1]]))
     end
   end
   if paired[1] then note("join: %d rows were found under another name: %s", #paired, list.some(paired, 4)) end
@@ -78,7 +73,7 @@ local function find_partners(t, other, names)
       fail('cannot join on "%s": it is %s in one table and %s in the other', name, mine, theirs)
     end
   end
-  local mine, theirs, rows, partners, count = keys_of(t, names), keys_of(other, names), {}, {}, 0
+  local mine, theirs, rows = keys_of(t, names), keys_of(other, names), {}
   for row = 1, #other do
     local key = key_of(theirs, row)
     if rows[key] then
@@ -87,11 +82,9 @@ local function find_partners(t, other, names)
     end
     if key then rows[key] = row end
   end
-  for row = 1, #t do
-    partners[row] = rows[key_of(mine, row)]
-    count = count + (partners[row] and 1 or 0)
-  end
-  if count < #t then pair_by_identity(t, other, names, partners) end
+  local partners = list.generate(#t, function(row) return rows[key_of(mine, row)] end)
+  local is_anyone_alone = list.find(list.numbers(#t), function(row) return not partners[row] end)
+  if is_anyone_alone then pair_by_identity(t, other, names, partners) end
   return partners
 end
 
@@ -117,7 +110,7 @@ function joining.attach(t, other, pairing, options)
   if other:covariance() then
     fail "the other table's covariance cannot follow a join; join the other way, or pass its :without_covariance()"
   end
-  local names, columns, matched, alone, taken = t:names(), setmetatable({}, { __index = t._columns }), {}, {}, {}
+  local added, columns, taken = {}, list.merged(t._columns), {}
   for _, name in ipairs(list.filter(other._names, function(name) return not is_key[name] end)) do
     local new_name = t:has(name) and name .. check.text(options.suffix or "", "suffix") or name
     local theirs, own, values = other._columns[name], t._columns[new_name], {}
@@ -128,16 +121,17 @@ function joining.attach(t, other, pairing, options)
       end
     end
     if not own then
-      names[#names + 1], columns[new_name] = new_name, core.new(values, { kind = theirs:kind(), length = #t })
+      table.insert(added, new_name)
+      columns[new_name] = core.new(values, { kind = theirs:kind(), length = #t })
       taken[name] = new_name
     end
   end
+  local matched, alone = {}, {}
   for row = 1, #t do
-    matched[#matched + 1] = partners[row] and row
-    alone[#alone + 1] = not partners[row] and (pairing.label(row) or ("row " .. row)) or nil
+    if partners[row] then table.insert(matched, row) else table.insert(alone, pairing.label(row) or "row " .. row) end
   end
   if alone[1] then note("join: %d of %d rows have no partner: %s", #alone, #t, show.text(list.some(alone))) end
-  local joined = t:_derive(names, columns, pairing.step)
+  local joined = t:_derive(list.join(t._names, added), columns, pairing.step, added)
   joined.marks, joined.meta = marks.union(t.marks, other.marks), facts.joined(joined.meta, other.meta, taken)
   joined.meta.sources = list.join(t.meta.sources or {}, other.meta.sources or {})
   return unmatched == "drop" and joined:_keep(matched, "with a partner") or joined

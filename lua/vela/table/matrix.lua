@@ -1,7 +1,9 @@
 -- The methods of matrices.
 
+local column = require "vela.core.column"
 local core = require "vela.core.matrix"
 local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 
 ---A matrix of numbers, such as the covariance of a table's rows.
 ---@class vela.Matrix
@@ -41,6 +43,34 @@ function Matrix:take(rows) return core.take(self, rows) end
 ---The matrix as exact, portable bytes.
 ---@return string
 function Matrix:pack() return core.pack(self) end
+
+---@return vela.Column errors of a covariance: the roots of its diagonal
+function Matrix:_errors() return column.new(list.generate(self:size(), function(i) return self:get(i, i) end)) ^ 0.5 end
+
+---@param size integer
+---@param entry fun(i: integer, j: integer): number
+---@return vela.Matrix square
+function Matrix._tabulate(size, entry)
+  local made = core.new(size, size)
+  for i = 1, size do
+    for j = 1, size do core.set(made, i, j, entry(i, j)) end
+  end
+  return made
+end
+
+---@param values number[]|vela.Column
+---@return vela.Matrix
+function Matrix._diagonal(values)
+  local made = core.new(#values, #values)
+  for i = 1, #values do core.set(made, i, i, values[i]) end
+  return made
+end
+
+---@param factor vela.Matrix triangular
+---@return number ln_det
+function Matrix._ln_det(factor)
+  return list.sum(list.generate(factor:size(), function(i) return math.log(factor:get(i, i)) end))
+end
 
 ---@return vela.Matrix self which tables may now share
 function Matrix:_freeze()

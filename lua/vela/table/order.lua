@@ -1,38 +1,29 @@
 -- No covariance file names its rows. These are the ways to tell that one is not in a table's order.
 
-local column = require "vela.core.column"
 local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
+local subject = require "vela.base.subject"
 
 local order = {}
 
--- In lower case: the errors of distances and magnitudes, which a total covariance has on its diagonal.
-local ERRORS = list.positions { "muerr", "mu_err", "muerr_renorm", "muerr_final", "dmu", "dmb", "m_b_corr_err_diag",
-  "mu_sh0es_err_diag", "sigma", "err", "error" }
 local LEAST_ROWS = 30
 local OVERRIDE = "If you know that the orders agree, attach vela.data.read_covariance(...):copy()"
 
 ---@param values vela.Column
 local function spread(values) return values:quantile(0.75) - values:quantile(0.25) end
 
----@param values vela.Column
-local function sorted(values) return values:take(column.order({ values }, { false })) end
-
 ---@param errors vela.Column
 ---@param matrix vela.Matrix
 ---@return boolean? agrees true if the errors follow its diagonal; false if they do so only once both are sorted
 local function follows_diagonal(errors, matrix)
-  local own, diagonal = {}, {}
-  for i = 1, errors:kind() == "number" and #errors or 0 do
-    if (errors[i] or 0) > 0 and matrix:get(i, i) > 0 then
-      own[#own + 1], diagonal[#own + 1] = math.log(errors[i]), math.log(matrix:get(i, i)) / 2
-    end
-  end
-  if #own < LEAST_ROWS then return nil end
-  local a, b = column.new(own), column.new(diagonal)
+  if errors:kind() ~= "number" then return nil end
+  local diagonal = matrix:_errors()
+  local rows = list.filter(list.numbers(#errors), function(i) return (errors[i] or 0) > 0 and diagonal[i] > 0 end)
+  if #rows < LEAST_ROWS then return nil end
+  local a, b = errors:take(rows):map(math.log), diagonal:take(rows):map(math.log)
   if spread(a - b) < 0.8 * spread(a) then return true end -- a shuffle makes it √2 times as wide
-  if spread(sorted(a) - sorted(b)) < 0.5 * spread(a) then return false end
+  if spread(a:_sorted() - b:_sorted()) < 0.5 * spread(a) then return false end
 end
 
 ---@param t vela.Table
@@ -40,10 +31,10 @@ end
 ---@param what string
 local function check_diagonal(t, matrix, what)
   local suspect
-  for _, name in ipairs(list.filter(t._names, function(name) return ERRORS[name:lower()] end)) do
+  for _, name in ipairs(list.filter(t._names, function(name) return subject.ERRORS[name:lower()] end)) do
     local agrees = follows_diagonal(t._columns[name], matrix)
     if agrees then return end
-    suspect = suspect or agrees == false and name
+    if agrees == false then suspect = suspect or name end
   end
   if suspect then
     fail("%s is in another order than the table: its diagonal holds errors like those in %s, but in other rows. "

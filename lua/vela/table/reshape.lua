@@ -5,7 +5,6 @@ local check = require "vela.base.check"
 local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
-local weights = require "vela.table.weights"
 
 local reshape = {}
 
@@ -15,7 +14,7 @@ local reshape = {}
 ---@return string[]
 function Table._names_given(verb, ...)
   local first = ...
-  local names = select("#", ...) == 1 and type(first) == "table" and not getmetatable(first) and first or { ... }
+  local names = select("#", ...) == 1 and list.is_plain(first) and first or { ... }
   if #names == 0 then fail("%s needs the name of a column", verb) end
   return list.map(names, function(name) return check.text(name, "a column's name in " .. verb) end)
 end
@@ -24,7 +23,7 @@ end
 ---@param example string of a right call
 ---@return string[] keys sorted
 function Table._keys_given(map, example)
-  if type(map) ~= "table" or getmetatable(map) or map[1] ~= nil then
+  if not list.is_plain(map) or map[1] ~= nil then
     fail("expected named entries, as in %s, not %s", example, check.describe(map))
   end
   return list.keys(map)
@@ -35,7 +34,7 @@ end
 local function column_for(t, name, source)
   if type(source) == "function" then return Table._as_column(name, t:_each(source), #t) end
   if type(source) ~= "table" and type(source) ~= "userdata" then
-    return Table._as_column(name, list.map(t, function() return source end))
+    return Table._as_column(name, list.filled(#t, source))
   end
   local column = Table._as_column(name, source)
   if #column ~= #t then fail('column "%s" has %d rows, but the table has %d', name, #column, #t) end
@@ -49,12 +48,12 @@ end
 ---@return vela.Table
 function reshape.with(self, changes)
   local given, names = Table._keys_given(changes, "t:with { name = values }"), self:names()
-  local columns = setmetatable({}, { __index = self._columns })
+  local columns = list.merged(self._columns)
   for _, name in ipairs(given) do
     columns[name] = column_for(self, name, changes[name])
     if not self:has(name) then names[#names + 1] = name end
   end
-  return self:_derive(names, columns, "set " .. table.concat(given, ", "))
+  return self:_derive(names, columns, "set " .. table.concat(given, ", "), given)
 end
 
 ---The named columns, in the order given. A chain keeps its weights too.
@@ -63,8 +62,9 @@ end
 ---@return vela.Table
 function reshape.select(self, ...)
   local names = Table._names_given("select", ...)
-  for _, name in ipairs(names) do self:column(name) end
-  return self:_derive(weights.kept(self._columns, names, self._columns))
+  for _, name in ipairs(names) do self:_stored(name) end
+  local kept = list.filter(self._weights or {}, function(name) return not list.contains(names, name) end)
+  return self:_derive(list.join(names, kept), self._columns)
 end
 
 ---All but the named columns. To drop the weights of a chain is to count its rows alike.
@@ -73,11 +73,10 @@ end
 ---@return vela.Table
 function reshape.drop(self, ...)
   local dropped = list.positions(Table._names_given("drop", ...))
-  for name in pairs(dropped) do self:column(name) end
+  for name in pairs(dropped) do self:_stored(name) end
   local names = list.filter(self._names, function(name) return not dropped[name] end)
   if #names == 0 then fail "cannot drop every column" end
-  if list.filter(list.keys(dropped), weights.is_name)[1] then return self:_derive(names, self._columns) end
-  return self:select(names)
+  return self:_derive(names, self._columns)
 end
 
 ---Renames columns: `t:rename { zHD = "z" }`.
@@ -86,7 +85,7 @@ end
 ---@return vela.Table
 function reshape.rename(self, new_names)
   local steps = list.map(Table._keys_given(new_names, 't:rename { old = "new" }'), function(old)
-    self:column(old)
+    self:_stored(old)
     return old .. " to " .. check.text(new_names[old], "a column's new name")
   end)
   local names, columns = {}, {}
@@ -94,10 +93,8 @@ function reshape.rename(self, new_names)
     names[j] = new_names[old] or old
     columns[names[j]] = self._columns[old]
   end
-  if not list.filter(list.keys(new_names), weights.is_name)[1] then
-    names, columns = weights.kept(self._columns, names, columns)
-  end
-  local renamed = self:_derive(names, columns, "rename " .. table.concat(steps, ", "))
+  local added = list.map(list.keys(new_names), function(old) return new_names[old] end)
+  local renamed = self:_derive(names, columns, "rename " .. table.concat(steps, ", "), added)
   renamed.meta = facts.joined(renamed.meta, self.meta, new_names)
   return renamed
 end

@@ -19,7 +19,7 @@ local function row_class(t)
     __name = "row",
     __names = function() return t:names() end,
     __index = function(row, name)
-      local column, position = columns[name] or t:column(name), rawget(row, POSITION)
+      local column, position = columns[name] or t:_stored(name), rawget(row, POSITION)
       return position and column[position]
     end,
     __pairs = function(row) return next, rawget(row, POSITION) and t:row(row[POSITION]) or row end,

@@ -3,10 +3,11 @@
 local Column = require "vela.table.column" ---@class vela.Column
 local Matrix = require "vela.table.matrix" ---@class vela.Matrix
 local Table = require "vela.table.table" ---@class vela.Table
+local column = require "vela.core.column"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 local terminal = require "vela.host.terminal"
 local weights = require "vela.table.weights"
 
@@ -55,13 +56,13 @@ local function number_format(values)
   return #aligned:format(largest) <= WIDEST_NUMBER and aligned or VARIED
 end
 
----@param column vela.Column
+---@param whole vela.Column
 ---@param rows integer[]
 ---@param longest integer characters of text
 ---@return string[]
-local function cells(column, rows, longest)
-  local values = column:take(rows):list()
-  local format = column:kind() == "number" and number_format(values)
+local function cells(whole, rows, longest)
+  local values = whole:take(rows):list()
+  local format = whole:kind() == "number" and number_format(values)
   return list.map(rows, function(_, i)
     if format and values[i] then return format:format(values[i] + 0) end -- which takes the sign off a zero
     local text = show.value(values[i])
@@ -71,12 +72,10 @@ end
 
 ---@return integer[] rows all of a few, or the first and last of many
 local function rows_to_show(length, most)
-  local rows, count = {}, length <= most and length or 2 * ROWS_AT_EACH_END
-  for i = 1, count do rows[i] = i <= ROWS_AT_EACH_END and i or length - count + i end
-  return rows
+  if length <= most then return list.numbers(length) end
+  local last = list.generate(ROWS_AT_EACH_END, function(i) return length - ROWS_AT_EACH_END + i end)
+  return list.join(list.numbers(ROWS_AT_EACH_END), last)
 end
-
-local function counted(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
 
 local function widest(texts) return math.max(0, table.unpack(list.map(texts, layout.width))) end
 
@@ -102,8 +101,8 @@ end
 
 ---@param t vela.Table
 local function heading(t)
-  return ("%s%s, %s%s%s"):format(marks.banner(t.marks), counted(#t, "row"), counted(#t._names, "column"),
-    t:covariance() and ", with a covariance" or "", weights.are_in(t._columns) and ", weighted" or "")
+  return ("%s%s, %s%s%s"):format(marks.banner(t.marks), layout.counted(#t, "row"), layout.counted(#t._names, "column"),
+    t:covariance() and ", with a covariance" or "", weights.are_in(t) and ", weighted" or "")
 end
 
 function Table:__tostring()
@@ -111,10 +110,10 @@ function Table:__tostring()
   local text, shown = grid(self, rows_to_show(#self, MOST_ROWS), room)
   local lines = { heading(self), text }
   if shown < #self._names then
-    local rest = table.move(self._names, shown + 1, #self._names, 1, {})
-    local named = list.map(list.filter(rest, function(name) return not symbols.shift_in(name) end), show.text)
-    named[#named + 1] = #named < #rest and ("%d that hold systematics"):format(#rest - #named) or nil
-    lines[3] = layout.wrap(("and %s: %s"):format(counted(#rest, "more column"), table.concat(named, ", ")))
+    local rest = list.slice(self._names, shown + 1, #self._names)
+    local named = list.map(list.filter(rest, function(name) return not subject.shift_in(name) end), show.text)
+    if #named < #rest then table.insert(named, ("%d that hold systematics"):format(#rest - #named)) end
+    lines[3] = layout.wrap(("and %s: %s"):format(layout.counted(#rest, "more column"), table.concat(named, ", ")))
   end
   return table.concat(lines, "\n")
 end
@@ -128,8 +127,8 @@ function Column:__tostring()
   local texts = cells(self, rows, terminal.size() - #tostring(#self) - layout.GAP)
   local lines = list.map(rows, function(row, i) return { tostring(row), texts[i] } end)
   if #rows < #self then table.insert(lines, ROWS_AT_EACH_END + 1, { LEFT_OUT }) end
-  return ("%s%s column, %s%s%s%s%s"):format(marks.banner(marks.of_run()), self:kind(), counted(#self, "row"),
-    missing > 0 and (", %d missing"):format(missing) or "", weights.origin(self) and ", weighted" or "",
+  return ("%s%s column, %s%s%s%s%s"):format(marks.banner(marks.of_run()), self:kind(), layout.counted(#self, "row"),
+    missing > 0 and (", %d missing"):format(missing) or "", column.weights(self) and ", weighted" or "",
     #self > 0 and "\n" or "", layout.grid(lines, { align = self:kind() == "text" and "rl" or "rr" }))
 end
 
@@ -137,7 +136,8 @@ function Matrix:__tostring()
   local height, width = self:size()
   local rows, names, columns = rows_to_show(height, 2 * ROWS_AT_EACH_END), {}, {}
   for j = 1, math.min(width, terminal.size() // 3) do
-    names[j], columns[tostring(j)] = tostring(j), {}
+    names[j] = tostring(j)
+    columns[names[j]] = {}
     for _, i in ipairs(rows) do columns[names[j]][i] = self:get(i, j) end
   end
   local text, shown = grid(Table.new(names, columns), rows, (terminal.size()))

@@ -22,6 +22,8 @@ local weights = require "vela.table.weights"
 ---@field _covariance vela.Matrix?
 ---@field _uncut table<string, vela.Column>? the columns before any row was cut
 ---@field _moved string? the step that took the rows out of their first order
+---@field _weights string[]? the columns that weight its rows; nil while their names have yet to say that any do
+---@field _weighted table<string, vela.Column>? its columns with those weights on them, once one is asked for
 ---@operator len: integer
 local Table = { __name = "table" }
 
@@ -51,8 +53,8 @@ end
 ---@return vela.Column
 function Table._as_column(name, values, length)
   check.text(name, "a column's name")
-  if getmetatable(values) == Column then return weights.strip(values) end
-  if type(values) ~= "table" or getmetatable(values) then
+  if getmetatable(values) == Column then return weights.put_on(values, nil) end
+  if not list.is_plain(values) then
     fail('column "%s" must be a list or a column, not %s', name, check.describe(values))
   end
   local made, result = pcall(core.new, values, { length = length })
@@ -76,20 +78,40 @@ function Table.new(names, columns, options)
     end
   end
   return setmetatable({ _names = list.join(names), _columns = made, _length = names[1] and #made[names[1]] or 0,
-    marks = marks.union(options.marks), meta = list.merged(options.meta) }, Table)
+    marks = marks.union(options.marks), meta = list.merged(options.meta), _weights = {} }, Table)
+end
+
+---@param names string[]
+---@param rows table<string, any>[] in which a value may be missing
+---@param held string[]? marks
+---@param kinds? table<string, vela.ColumnKind> of the columns whose values may not show it
+---@return vela.Table
+function Table._of_rows(names, rows, held, kinds)
+  local columns = {}
+  for _, name in ipairs(names) do
+    local values = list.map(rows, function(row) return row[name] end)
+    columns[name] = core.new(values, { length = #rows, kind = (kinds or {})[name] })
+  end
+  return Table.new(names, columns, { marks = held })
 end
 
 ---A table of the same rows, with other columns.
 ---@param names string[]
 ---@param columns table<string, vela.Column|any[]>
 ---@param step? string for the history
+---@param added? string[] the columns that the user has just brought in
 ---@return vela.Table
-function Table:_derive(names, columns, step)
+function Table:_derive(names, columns, step, added)
   local derived = Table.new(names, columns, self)
   derived._covariance, derived._uncut, derived._moved = self._covariance, self._uncut, self._moved
-  derived.meta.history = step and list.join(self.meta.history or {}, { step }) or self.meta.history
+  derived._weights = weights.inherited(self, names, added)
+  if step then derived.meta.history = list.join(self.meta.history or {}, { step }) end
   return derived
 end
+
+---@param name string
+---@return vela.Column column with no weights
+function Table:_stored(name) return self._columns[name] or check.unknown("column", name, self._names) end
 
 function Table:__len() return self._length end
 
@@ -108,8 +130,14 @@ function Table:has(name) return self._columns[name] ~= nil end
 ---@param name string
 ---@return vela.Column
 function Table:column(name)
-  if not self._columns[name] then check.unknown("column", name, self._names) end
-  return weights.column(self, name)
+  local stored = self:_stored(name)
+  if not weights.are_in(self) or list.contains(self._weights, name) then return stored end
+  self._weighted = self._weighted or {}
+  if not self._weighted[name] then
+    local _, earlier = next(self._weighted)
+    self._weighted[name] = weights.put_on(stored, earlier and core.weights(earlier) or weights.of(self))
+  end
+  return self._weighted[name]
 end
 
 ---The covariance of the rows, if the table carries one. It follows the rows through every cut and sort.

@@ -5,13 +5,13 @@ local check = require "vela.base.check"
 local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local fits = require "vela.core.fits"
-local identifiers = require "vela.table.identifiers"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local note = require "vela.base.note"
 local output = require "vela.base.output"
 local reading = require "vela.table.read"
 local records = require "vela.core.records"
+local subject = require "vela.base.subject"
 
 local writing = {}
 
@@ -53,10 +53,11 @@ WRITERS.csv = {
   missing = "", [true] = "true", [false] = "false",
   header = function(t, word)
     local names = list.map(t._names, function(name) return guarded(name, false) end)
-    names[#names + 1] = word and facts.NAME
-    return table.concat(names, ",") .. (#t.marks > 0 and "," .. reading.MARKS_COLUMN or "") .. "\n"
+    if word then table.insert(names, facts.NAME) end
+    if t.marks[1] then table.insert(names, reading.MARKS_COLUMN) end
+    return table.concat(names, ",") .. "\n"
   end,
-  text = function(text, column) return guarded(text, identifiers.is_one(column)) end,
+  text = function(text, column) return guarded(text, subject.is_identifier(column)) end,
   line = function(cells, t, fact)
     local line = table.concat(cells, ",") .. (fact and "," .. quoted(fact) or "")
     if #t.marks > 0 then return line .. "," .. guarded(table.concat(t.marks, ", "), false) end
@@ -97,7 +98,9 @@ end
 WRITERS.fitres = {
   missing = "nan", [true] = "1", [false] = "0",
   header = function(t, word)
-    local kinds = list.map(t._names, function(name) return fitres_word(name, name) .. "=" .. t:column(name):kind() end)
+    local kinds = list.map(t._names, function(name)
+      return fitres_word(name, name) .. "=" .. t._columns[name]:kind()
+    end)
     return ("%s%s# vela_kinds: %s\nVARNAMES: %s\n"):format(marks_comment(t.marks, " "), facts_comments(word or ""),
       table.concat(kinds, " "), table.concat(t._names, " "))
   end,
@@ -140,16 +143,25 @@ local function fits_bytes(t)
   local columns = list.map(t._names, function(name) return t._columns[name] end)
   local forms = list.map(t._names, function(name, j)
     fits_length(name:gsub("'", "''"), name, LONGEST_FITS_NAME)
-    local longest = 1
-    for i = 1, columns[j]:kind() == "text" and #t or 0 do
-      longest = math.max(longest, fits_length(columns[j][i] or "", name, LONGEST_FITS_TEXT))
-    end
-    return FITS_FORMS[columns[j]:kind()] or longest .. "A"
+    if columns[j]:kind() ~= "text" then return FITS_FORMS[columns[j]:kind()] end
+    local longest = columns[j]:map(function(text) return fits_length(text, name, LONGEST_FITS_TEXT) end):max()
+    return math.max(1, longest or 0) .. "A"
   end)
   local held = #t.marks > 0 and table.concat(t.marks, ", ") or nil
   fits_length(held or "", reading.MARKS_COLUMN, LONGEST_FITS_TEXT)
   local bytes, cause = fits.write(t._names, forms, columns, held, facts.encode(t))
   return bytes or fail("FITS cannot hold the table: %s", cause)
+end
+
+---@param writer vela.Writer
+---@param value any
+---@param name string of its column
+---@return string|integer
+local function cell_of(writer, value, name)
+  if value == nil then return writer.missing end
+  if math.type(value) == "float" then return exact(value) end
+  if type(value) == "string" then return writer.text(check_text(value, name), name) end
+  return type(value) == "boolean" and writer[value] or value
 end
 
 ---@param t vela.Table
@@ -159,13 +171,9 @@ local function texts_of(t, writer)
   local word = facts.encode(t)
   local texts, cells = { writer.header(t, word) }, {}
   for i = 1, #t do
-    for j, name in ipairs(t._names) do
-      local value = t._columns[name][i]
-      cells[j] = value == nil and writer.missing or math.type(value) == "float" and exact(value)
-        or type(value) == "string" and writer.text(check_text(value, name), name)
-        or type(value) == "boolean" and writer[value] or value
-    end
-    texts[i + 1] = writer.line(cells, t, word and writer == WRITERS.csv and facts.cell(word, i) or nil) .. "\n"
+    for j, name in ipairs(t._names) do cells[j] = cell_of(writer, t._columns[name][i], name) end
+    local fact = word and writer == WRITERS.csv and facts.cell(word, i) or nil
+    texts[i + 1] = writer.line(cells, t, fact) .. "\n"
   end
   return texts
 end

@@ -1,8 +1,9 @@
 local aliases = require "vela.sn.data.aliases"
 local catalogue = require "support.catalogue"
-local core = require "vela.core.catalogue"
+local list = require "vela.base.list"
 local random = require "vela.core.random"
 local support = require "support"
+local who = require "vela.sn.data.who"
 
 local ARCSECOND = 1 / 3600
 
@@ -49,9 +50,19 @@ describe("aliases", function()
   end)
 
   it("still joins two names just beside such a position", function()
-    local ra, same = { 52.5 + 15 * ARCSECOND, 52.5 + 16 * ARCSECOND }, { 0, 0 }
-    for i = 3, 42 do ra[i], same[i] = 52.5, 0 end
-    assert.same({ { [2] = 1 }, 40 }, { core.coincident(ra, same, same, same, 5, 5, 0.005) })
+    local rows = { { RA = 52.5 + 15 * ARCSECOND }, { RA = 52.5 + 16 * ARCSECOND } }
+    for i = 3, 42 do rows[i] = { RA = 52.5 } end
+    assert.same({ "sn1", "sn1", "sn3", "sn4" }, { table.unpack(names(rows), 1, 4) })
+  end)
+
+  it("lets the position decide between rows of one name, and the date or the redshift only without it", function()
+    local function pair(first, second)
+      return names { list.merged(first, { CID = "7" }), list.merged(second, { CID = "7" }) }
+    end
+    assert.same({ "7", "7" }, pair({ RA = 19 }, { RA = 19, PKMJD = 5000.5 }))
+    assert.same({ "7/1", "7/2" }, pair({ RA = 19 }, { RA = 20 }))
+    assert.same({ "7", "7" }, pair({ RA = -999 }, { RA = 20, PKMJD = 2455001 }))
+    assert.same({ "7/1", "7/2" }, pair({ RA = -999 }, { RA = 20, PKMJD = 55100 }))
   end)
 
   it("can be turned off, as positions in hours need", function()
@@ -62,8 +73,8 @@ describe("aliases", function()
 
   it("tells apart supernovae that only share a name", function()
     assert.same({ "7/3", "7/1", "7/3", "7/2" },
-      names { { CID = "7" }, { CID = "7", PKMJD = 53000 }, { CID = "7" }, { CID = "7/2" } })
-    assert.same({ "7/1", "7/2" }, names { { CID = "7" }, { CID = "7", zHD = 0.6, PKMJD = -9 } })
+      names { { CID = "7" }, { CID = "7", RA = -999, PKMJD = 53000 }, { CID = "7" }, { CID = "7/2" } })
+    assert.same({ "7/1", "7/2" }, names { { CID = "7" }, { CID = "7", RA = -999, zHD = 0.6, PKMJD = -9 } })
     assert.same({ "7/1", "SN7/2" }, names { { CID = "7" }, { CID = "SN7", RA = 130 } })
   end)
 
@@ -83,9 +94,9 @@ describe("aliases", function()
           end
         end
       end
-      for i in pairs(expected) do expected[i] = root(i) end
       assert.truthy(next(expected))
-      assert.same(expected, (core.coincident(ra, dec, peak, z, 5, 5, 0.005)))
+      local firsts = who.match({ count = 120, from = {}, ra = ra, dec = dec, peak = peak, z = z }, {}, true)
+      assert.same(list.generate(120, root), firsts)
     end
   end)
 end)

@@ -67,7 +67,7 @@ describe("blinding", function()
 
   it("spreads the offsets of passphrases over ±0.25 mag", function()
     local code = [[local offset = require("vela.cosmology.blinding").offset
-      for i = 1, 1000 do os.getenv = function() return "phrase " .. i end print(offset()) end]]
+      for i = 1, 1000 do os.getenv = function() return "phrase " .. i end print((offset())) end]]
     local bins = { 0, 0, 0, 0, 0 }
     for offset in support.run { "-e", code }.out:gmatch "%S+" do
       local bin = math.floor((tonumber(offset) + 0.25) * 10) + 1

@@ -24,6 +24,12 @@ describe("combining catalogues", function()
     assert.same({ 1, 3, 7 }, { #both.meta.overlap, both:column("field"):count(), #both:without "SN5" })
   end)
 
+  it("keeps supernovae that share a name, a season and a redshift, but not a position", function()
+    local function survey(ra) return sample:with { ra = function(_, row) return ra + row end, dec = 10, peak = 59000 } end
+    assert.equal(16, #combine { survey(10), survey(200) })
+    assert.equal(8, #combine { survey(10), survey(10):with { peak = 9000 } })
+  end)
+
   it("gives each row the likelihood that it had in its own catalogue, in a mock and a file too", function()
     local both, path = combine { first, second }, support.folder() .. "/both.ecsv"
     both:save(path)

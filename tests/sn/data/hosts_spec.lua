@@ -77,6 +77,15 @@ describe("several distances of a host", function()
     support.near(0.09 / 0.07, combined.meta.agreement.chi2, 1e-9)
   end)
 
+  it("know a host and a group in any letter case", function()
+    local options = { shared_error = 0.03, group = "team", group_error = 0.1 }
+    local respelt = vela.data.hosts(rows:with { host = { "A", "a", "B" }, team = { "x", "y", "X" } }, options)
+    local plain = vela.data.hosts(rows, options)
+    assert.same(plain:column "mu":list(), respelt:column "mu":list())
+    assert.equal(plain:covariance():get(1, 2), respelt:covariance():get(1, 2))
+    assert.is_true(respelt:covariance():get(1, 2) > 0.03 ^ 2 + 1e-3)
+  end)
+
   it("are refused if they disagree, or if their groups are not said in full", function()
     support.fails(function() vela.data.hosts(rows:with { mu = { 31, 33, 32 } }, { shared_error = 0 }) end,
       "disagree", "row 2, of A")

@@ -1,4 +1,4 @@
-local archive = require "vela.store.archive"
+local identity = require "vela.store.identity"
 local ladders = require "support.ladder"
 local marks = require "vela.base.marks"
 local support = require "support"
@@ -165,8 +165,8 @@ describe("the multivariate normal", function()
     local covariance = vela.matrix { { 0.01, 0.1 }, { 0.1, 4 } }
     support.near(log_density({ -0.1, 3 }, covariance),
       model_with(covariance):log_likelihood { M_B = -19.1, H0 = 73 }, 1e-10)
-    assert.are_not.equal(archive.checksum(model_with(covariance)),
-      archive.checksum(model_with { { 0.01, 0 }, { 0, 4 } }))
+    assert.are_not.equal(identity.checksum(model_with(covariance)),
+      identity.checksum(model_with { { 0.01, 0 }, { 0, 4 } }))
   end)
 
   it("names the cause of bad input", function()

@@ -54,7 +54,7 @@ describe("the population likelihood", function()
       for trial = 1, 400 do
         local position = {} -- beyond 10, a coordinate is pressed against its bound
         for i = 1, model.dimension do position[i] = populations.between(stream, -10, 10) * (1 + trial % 3) end
-        local gradient, density = require("vela.core.program").gradient(model:_density(true), position)
+        local gradient, density = require("vela.core.program").gradient(model.space:density(true), position)
         assert.equal(0, density - density, "ln p is " .. density)
         for i = 1, #gradient do assert.equal(0, 0 * gradient[i], model.quantities[i].name) end
       end
@@ -85,7 +85,7 @@ describe("the population likelihood", function()
       local p = vela.population("p", { gamma = vela.prior.uniform(1, 8) })
       local model = vela.model { populations.flow(populations.sample(13), nil, { selection = { c = { -0.2, 0.2 },
         magnitude = { cut = 19.5, sigma = 0.3 } }, mixture = { { 0.4, p }, { 0.6, p:with("q", { gamma = 1 }) } } }) }
-      local gradient, density = require("vela.core.program").gradient(model:_density(true), model:_start())
+      local gradient, density = require("vela.core.program").gradient(model.space:density(true), model.space:start())
       print(require("vela.core.cpu").instruction_set(), density, table.unpack(gradient:list()))]]):format(package.path))
     local function results(set)
       local run, words = support.run({ script }, { env = { VELA_SIMD = set } }), {}
@@ -106,9 +106,9 @@ describe("the population likelihood", function()
     local gradient = require("vela.core.program").gradient
     local slope = vela.parameter("slope", vela.prior.uniform(-1, 1))
     local model = vela.model { populations.flow(populations.sample(3500), { R_B = 3 + slope * vela.column "z" }) }
-    local alone, value = gradient(model:_density(true), model:_start(), 1)
+    local alone, value = gradient(model.space:density(true), model.space:start(), 1)
     for threads = 2, 5 do
-      local shared, same = gradient(model:_density(true), model:_start(), threads, 3)
+      local shared, same = gradient(model.space:density(true), model.space:start(), threads, 3)
       assert.same({ alone:list(), value }, { shared:list(), same })
     end
   end)
@@ -147,7 +147,8 @@ describe("on the real catalogue", function()
           population = vela.population("cal", slots) }
         local computed = populations.pointwise(term)
         for i, sn in calibrators:rows() do
-          local distance = { modulus = term.latents.vector.members[term.latents.members[i]].prior.centre, variance = 0 }
+          local latents = term.units.latents
+          local distance = { modulus = latents.vector.members[latents.members[i]].prior.centre, variance = 0 }
           support.near(math.log(exact.density(sn, distance, slots)
             / exact.chance(sn, distance, slots, { c = { -0.15, 0.15 } })),
             computed[i], PROMISED, ("%s at gamma %g"):format(sn.name, gamma))

@@ -15,7 +15,8 @@ end
 -- The review at the true values.
 local function problem(data, selection)
   local model = vela.model(populations.flow(data, populations.old, { selection = selection }))
-  return review_edges(model.terms[1], function(value) return { model:evaluate(value, {}) } end)[1]
+  local at_truth = { at_some = function(value) return { model:evaluate(value, {}) } end }
+  return review_edges(model.terms[1]._state, at_truth)[1]
 end
 
 -- False alarms: three counts at 1e-3, five comparisons at four standard errors, and one verdict at 1e-2.

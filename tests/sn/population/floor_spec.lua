@@ -46,7 +46,7 @@ describe("a floor under R_B", function()
       local distance = exact.flow_distance(sn, 70)
       local selection = { magnitude = { cut = distance.modulus + populations.between(stream, -20, -18),
         sigma = populations.between(stream, 0.2, 0.6) } }
-      local kernel = populations.flow(data, slots, { selection = selection }).state:selection()
+      local kernel = populations.flow(data, slots, { selection = selection })._state:selection()
       support.near(math.log(over_R_B(slots, function(p) return exact.chance(sn, distance, p, selection) end, 4, 1e-4)),
         vela.model {}:evaluate(kernel:each(), {}), 1e-3, "trial " .. trial)
     end
@@ -64,7 +64,7 @@ describe("a floor under R_B", function()
     for _, selection in ipairs { {}, { c = { -0.2, 0.2 }, magnitude = { cut = 19.5, sigma = 0.3 } } } do
       local model = vela.model { populations.flow(populations.sample(6), { R_B_min = uniform(2, 4),
         sigma_R_B = uniform(1, 3), gamma = selection.c and 1 or uniform(1, 4) }, { selection = selection }) }
-      assert_gradient(model, list.map(model:_start(), function(u, i) return u + 0.3 * math.sin(i) end), 5e-3, 2e-5)
+      assert_gradient(model, list.map(model.space:start(), function(u, i) return u + 0.3 * math.sin(i) end), 5e-3, 2e-5)
     end
   end)
 

@@ -12,7 +12,7 @@ local TOLERANCE = 5e-3
 local function assert_near_start(terms, seed)
   local model, stream = vela.model(terms), random.new(seed)
   for _ = 1, 4 do
-    local position = model:_start()
+    local position = model.space:start()
     for i, u in ipairs(position) do position[i] = u + 0.25 * stream:normal() end
     assert_gradient(model, position, TOLERANCE, 2e-5)
   end

@@ -43,7 +43,7 @@ describe("outliers", function()
     for _, slots in ipairs { { X1 = uniform(-3, 3) }, dustless } do
       local model = vela.model { populations.flow(data, { X1 = uniform(-3, 0) }, { selection = CUT, outliers = {
         fraction = vela.parameter("f", uniform(0, 1)), population = vela.population("odd", slots) } }) }
-      assert_gradient(model, list.map(model:_start(), function(u, i) return u + 0.3 * math.sin(i) end), 5e-3, 2e-5)
+      assert_gradient(model, list.map(model.space:start(), function(u, i) return u + 0.3 * math.sin(i) end), 5e-3, 2e-5)
     end
   end)
 

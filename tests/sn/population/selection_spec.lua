@@ -62,7 +62,7 @@ describe("the chance of selection", function()
       local selection = { c = around(sn.c, 0.4), x1 = around(sn.x1, 4),
         magnitude = { cut = sn.mB + between(-1, 1.5), sigma = between(0.15, 0.9) ^ 2, c = between(-1, 1) } }
       selection[({ "c", "x1", "magnitude", "c" })[trial % 7] or 1] = nil
-      local kernel = populations.flow(data, slots, { selection = selection }).state:selection()
+      local kernel = populations.flow(data, slots, { selection = selection })._state:selection()
       support.near(0, vela.model {}:evaluate(kernel:each() - kernel:each(true), {}), 1e-3, "trial " .. trial)
     end
   end)

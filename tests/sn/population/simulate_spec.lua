@@ -1,3 +1,4 @@
+local coordinates = require "support.coordinates"
 local exact = require "support.exact"
 local populations = require "support.populations"
 local program = require "vela.core.program"
@@ -23,7 +24,7 @@ describe("simulation", function()
     for seed = 1, mocks do
       local mock = source:simulate(truth, { seed = support.seed(seed), size = 100 })[1]
       local model = vela.model { populations.flow(mock, nil, { mixture = mixture, selection = fitted_with }) }
-      local gradient = program.gradient(model:_density(false), model:_coordinates(truth))
+      local gradient = program.gradient(model.space:density(false), coordinates(model, truth))
       for i = 1, #gradient do
         scores[i] = scores[i] or {}
         scores[i][seed] = gradient[i]

@@ -42,7 +42,7 @@ describe("a table's systematics", function()
   it("have a gradient that agrees with differences", function()
     for _, selection in ipairs { {}, SELECTION } do
       local model = vela.model { flow(shifted, { X1 = uniform(-3, 0) }, { selection = selection }) }
-      assert_gradient(model, list.map(model:_start(), function(u, i) return u + 0.3 * math.sin(i) end), 5e-3, 2e-5)
+      assert_gradient(model, list.map(model.space:start(), function(u, i) return u + 0.3 * math.sin(i) end), 5e-3, 2e-5)
     end
   end)
 

@@ -4,17 +4,12 @@
 ---@class vela.core.catalogue
 local catalogue = {}
 
----Links the rows that agree in position, peak date and redshift; a row that lacks one is left alone.
----@param ra vela.Column degrees
+---@param ra vela.Column degrees; a row with no position has no neighbours
 ---@param dec vela.Column degrees
----@param peak vela.Column days
----@param z vela.Column
 ---@param arcseconds number
----@param days number
----@param redshift number
----@return table<integer, integer> earliest for each linked row but the earliest of its set, that one
----@return integer crowded how many rows were skipped because dozens share their position
-function catalogue.coincident(ra, dec, peak, z, arcseconds, days, redshift) end
+---@param crowd integer
+---@return table<integer, integer[]> neighbours of each row that has any; an empty list if it has `crowd` or more
+function catalogue.neighbours(ra, dec, arcseconds, crowd) end
 
 ---Makes every covariance positive definite.
 ---@param ... vela.Column a measurement's columns

@@ -29,6 +29,15 @@ function column.take(values, rows) end
 ---@return vela.Column
 function column.concat(parts) end
 
+---@param values vela.Column newly made, and so in no table
+---@param weights vela.Column? one for each row
+---@return vela.Column values which now have those
+function column.weigh(values, weights) end
+
+---@param value any
+---@return vela.Column? weights if it is a column that has some
+function column.weights(value) end
+
 ---The row numbers in sorted order: stable, with missing cells last.
 ---@param keys vela.Column[]
 ---@param descending boolean[]

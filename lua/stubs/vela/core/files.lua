@@ -4,6 +4,10 @@
 ---@class vela.core.files
 local files = {}
 
+---@param path string
+---@return string stamp which changes when the file is replaced or written to
+function files.stamp(path) end
+
 ---Follows links. A pipe or a device is "other".
 ---@param path string
 ---@return "file"|"folder"|"other"|nil

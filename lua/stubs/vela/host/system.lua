@@ -7,4 +7,9 @@
 ---@field cores integer how many this process may keep busy, by its affinity, its CPU quota and `ulimit -v`
 local system = {}
 
+---@param action function if it is written in C, with no upvalue
+---@param observer function is given its arguments first
+---@return function
+function system.observed(action, observer) end
+
 return system

@@ -1,4 +1,5 @@
 -- Reads the `---` blocks of Lua source.
+local disk = require "vela.base.disk"
 
 local annotations = {}
 
@@ -55,8 +56,8 @@ local function read_tag(block, tag, rest)
   local name, typed = rest:match "^(%S+)%s*(.*)"
   local found = tag == "return" and item("", rest) or item(name or "", typed or "")
   local hidden = tag == "field" and (found.name:find "^_" or name == "private" or name == "package")
-  table.insert(not hidden and ({ param = block.params, ["return"] = block.results, field = block.fields })[tag] or {},
-    found)
+  local items = ({ param = block.params, ["return"] = block.results, field = block.fields })[tag]
+  if items and not hidden then table.insert(items, found) end
   return found
 end
 
@@ -82,9 +83,8 @@ end
 ---@param path string
 ---@return table<integer, vela.help.Block> blocks by the number of the line below each; none if the file is unreadable
 function annotations.read(path)
-  local file <close> = io.open(path, "rb")
   local blocks, lines, number = {}, {}, 0
-  for line in (file and file:read "a" .. "\n" or ""):gmatch "(.-)\r?\n" do
+  for line in ((disk.read(path) or "") .. "\n"):gmatch "(.-)\r?\n" do
     number = number + 1
     local comment = line:match "^%s*(%-%-%-.*)"
     if comment then

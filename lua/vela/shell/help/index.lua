@@ -93,7 +93,8 @@ end
 ---@param value any
 local function add_entries(index, name, value)
   if not is_group(value) or getmetatable(value) then table.insert(index.entries, entry_of(index, name, value)) end
-  for _, key in ipairs(is_group(value) and list.keys(value) or {}) do
+  if not is_group(value) then return end
+  for _, key in ipairs(list.keys(value)) do
     if key:find "^%a" then add_entries(index, name .. "." .. key, value[key]) end
   end
 end

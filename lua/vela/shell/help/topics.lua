@@ -42,7 +42,8 @@ function topics.named(topic)
     end)
   end
   local found = ending_in(topic)
-  return found[1] and found or topic:find ":" and ending_in(topic:match "[^:]*$") or {}
+  if found[1] or not topic:find ":" then return found end
+  return ending_in(topic:match "[^:]*$")
 end
 
 ---@param topic string
@@ -83,10 +84,10 @@ end
 local function method_in_c(action)
   for key, metatable in pairs(debug.getregistry()) do
     local class = type(key) == "string" and topics.class(key)
-    for _, method in ipairs(class and class.methods or {}) do
-      local holder = type(metatable.__index) == "table" and metatable.__index or metatable
-      if holder[method.name:match "[^:]*$"] == action then return method end
-    end
+    local holder = class and (type(metatable.__index) == "table" and metatable.__index or metatable)
+    local function is_action(own) return holder[own.name:match "[^:]*$"] == action end
+    local method = class and list.find(class.methods, is_action)
+    if method then return method end
   end
 end
 

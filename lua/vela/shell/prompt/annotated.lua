@@ -31,9 +31,9 @@ local class_at
 local function callee_at(tokens, last, resolve)
   if last < 3 or tokens[last - 1].text ~= ":" then return resolve(last) and topics.entry_of(resolve(last)) end
   local class = class_at(tokens, last - 2, resolve)
-  return class and list.filter(class.methods, function(method)
+  return class and list.find(class.methods, function(method)
     return method.name == class.noun .. ":" .. tokens[last].text
-  end)[1]
+  end)
 end
 
 ---@param tokens vela.shell.Token[]

@@ -113,7 +113,8 @@ end
 local function complete(text, word, scope)
   local typed, names = candidates(text, inspect.variables(scope))
   local replacements = {}
-  for _, name in ipairs(#word <= #typed and beginning(names, typed) or {}) do
+  if #word > #typed then return {} end
+  for _, name in ipairs(beginning(names, typed) or {}) do
     replacements[name:sub(#typed - #word + 1)] = true
   end
   return list.keys(replacements)

@@ -1,6 +1,7 @@
 -- Lines such as `  :without { ... }` or `  + b`, which arrive after the statement above them has run.
 
 local lexer = require "vela.shell.lexer"
+local list = require "vela.base.list"
 local statements = require "vela.shell.prompt.statements"
 
 local continuation = {}
@@ -16,8 +17,8 @@ end
 ---@return vela.shell.Token[] value
 local function sides(statement)
   local tokens, equals = statement.tokens, statement.equals or 0
-  return table.move(tokens, tokens[1].text == "local" and 2 or 1, equals - 1, 1, {}),
-    table.move(tokens, equals + 1, #tokens, 1, {})
+  return list.slice(tokens, tokens[1].text == "local" and 2 or 1, equals - 1),
+    list.slice(tokens, equals + 1, #tokens)
 end
 
 ---Whether `(value) operator ...` means the same without its brackets.

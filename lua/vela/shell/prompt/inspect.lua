@@ -24,7 +24,8 @@ end
 function inspect.members(value)
   local members = {}
   for _ = 1, LONGEST_CHAIN do
-    for key, member in next, type(value) == "table" and value or {} do
+    local own = type(value) == "table" and value or {}
+    for key, member in next, own do
       if type(key) == "string" and members[key] == nil then members[key] = member end
     end
     local index = metafield(value, "__index")

@@ -3,7 +3,6 @@
 local continuation = require "vela.shell.prompt.continuation"
 local errors = require "vela.base.errors"
 local format = require "vela.shell.prompt.format"
-local globals = require "vela.shell.globals"
 local habits = require "vela.shell.habits"
 local lexer = require "vela.shell.lexer"
 local note = require "vela.base.note"
@@ -18,6 +17,7 @@ local PAST_CONTINUING = "this line continues the statement above, which has alre
 ---@field scope vela.shell.Scope
 ---@field pending string? lines that wait for the rest of their statement
 ---@field previous vela.shell.Previous?
+---@field unfinished string? the last input, if it did not run to its end
 ---@field kept boolean? whether `_` holds the value of the last expression
 local Session = {}
 Session.__index = Session
@@ -70,12 +70,14 @@ function Session:run(chunk, input)
   local last = table.remove(statements.split(input.whole))
   if not last then return true end
   if input.remark then note(input.remark) end
-  globals.watch(SOURCE, input.code)
+  -- Typed again after Ctrl-C or an error, it is the same input, and a batch in it is the same batch.
+  if input.code ~= self.unfinished then table.insert(settings.code, input.code) end
   self.kept = false
   local succeeded = not errors.guard(function()
     local results = table.pack(chunk())
     if results.n > 0 then self:show(table.unpack(results, 1, results.n)) end
   end)
+  self.unfinished = not succeeded and input.code or nil
   self.previous = {
     statement = last,
     has_written = succeeded or input.continues ~= nil and input.continues.has_written,

@@ -6,7 +6,7 @@ local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 local systematics = require "vela.sn.data.systematics"
 
 local RUNS = 16 -- of consecutive draws, which are nearly independent of each other
@@ -37,7 +37,7 @@ end
 ---@return number variance
 ---@return number error by the jackknife
 local function estimate(variances)
-  local partial = variances:take(table.move(list.numbers(RUNS + 1), 2, RUNS + 1, 1, {}))
+  local partial = variances:take(list.slice(list.numbers(RUNS + 1), 2, RUNS + 1))
   return variances[1], partial:sd() * (RUNS - 1) / math.sqrt(RUNS)
 end
 
@@ -50,10 +50,10 @@ end
 ---`share_error`; the largest first, and then "the rest"
 local function budget(self, name)
   local model = Draws.of(self, "the error budget").model
-  local values = self:draws(check.text(name or symbols.HEADLINE, "the quantity of the budget"))
+  local values = self:draws(check.text(name or subject.HEADLINE, "the quantity of the budget"))
   local runs = Draws.runs(#values, RUNS)
   local result, total, sums, counts = in_runs(values, runs), values:sd() ^ 2, {}, {}
-  for _, vector in ipairs(list.filter(model._declared, function(p) return p.is_own and not p.latent end)) do
+  for _, vector in ipairs(list.filter(model.joint.declared, function(p) return p.is_own and not p.latent end)) do
     for i, member in ipairs(vector.members) do
       local group = LIMITS[vector.name] and "magnitude limits" or systematics.group_of(vector.keys[i])
       sums[group] = (sums[group] or 0)
@@ -63,7 +63,7 @@ local function budget(self, name)
   end
   local groups, rest = list.keys(sums), total
   if not groups[1] then fail "this fit has no systematics: give its table some with :with_systematics" end
-  table.sort(groups, function(a, b) return sums[a][1] > sums[b][1] or sums[a][1] == sums[b][1] and a < b end)
+  groups = list.sorted_by(groups, function(group) return -sums[group][1] end)
   for _, group in ipairs(groups) do rest = rest - sums[group] end
   local columns = { group = list.join(groups, { "the rest" }), members = {}, sigma = {}, share = {}, share_error = {} }
   for i, group in ipairs(columns.group) do

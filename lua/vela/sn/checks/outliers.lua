@@ -6,6 +6,7 @@ local gaussian = require "vela.core.gaussian"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local simulate = require "vela.model.simulate"
+local subject = require "vela.base.subject"
 
 local MOCKS = 60
 
@@ -30,28 +31,25 @@ local function log_densities(draws, views, conditionals, index, stream)
   local at_random = mocks.with_fresh_latents(draws, conditionals, index, stream)
   local observed, mock = {}, {}
   for i, view in ipairs(views) do
-    local drawn = simulate.term(model, view.index, at_random, stream)
+    local drawn = simulate.term(model, list.positions(model.terms)[view.term], at_random, stream)
     local measurements = {}
-    for _, name in ipairs(view.term.observables) do
-      measurements[view.term.state.sn[name]] = Expression.of(drawn:column(name))
+    for _, name in ipairs(subject.MEASURED) do
+      measurements[view.mixture.sn[name]] = Expression.of(drawn:column(name))
     end
-    observed[i] = as_column(model:_evaluate(view.log_density, values))
-    mock[i] = as_column(model:_evaluate(Expression.substitute(view.log_density, measurements), values))
+    observed[i] = as_column(model.joint:evaluate(view.log_density, values))
+    mock[i] = as_column(model.joint:evaluate(Expression.substitute(view.log_density, measurements), values))
   end
   return column.concat(observed), column.concat(mock)
 end
 
----@param sorted vela.Column surprises of mocks, the greatest first
+---@param sorted vela.Column surprises of mocks, the least first
 ---@param surprise number
 ---@return number chance of a greater one
 local function chance_beyond(sorted, surprise)
-  if surprise > sorted[TAIL] then return TAIL / #sorted * math.exp(sorted[TAIL] - surprise) end
-  local greater, not_greater = TAIL, #sorted + 1
-  while not_greater - greater > 1 do
-    local middle = (greater + not_greater) // 2
-    if sorted[middle] >= surprise then greater = middle else not_greater = middle end
-  end
-  return greater / (#sorted + 1)
+  local edge = sorted[#sorted + 1 - TAIL]
+  if surprise > edge then return TAIL / #sorted * math.exp(edge - surprise) end
+  local smaller = list.bin_of(sorted, surprise) or 0
+  return (#sorted - smaller) / (#sorted + 1)
 end
 
 ---A supernova's surprise is how far its ln density lies below the mean of its own mocks. That has much the same
@@ -62,14 +60,14 @@ end
 ---@param stream vela.core.Random
 ---@return number[] scores in Gaussian sigmas, two-sided, through all the views
 local function outlier_scores(draws, views, conditionals, stream)
-  local observed, expected, each = 0, 0, {} ---@type any, any, vela.Column[]
+  local observed, each = {}, {}
   for i, index in ipairs(list.spaced(draws.count, MOCKS)) do
-    local own, mock = log_densities(draws, views, conditionals, index, stream)
-    observed, expected, each[i] = observed + own, expected + mock, mock
+    observed[i], each[i] = log_densities(draws, views, conditionals, index, stream)
   end
+  local expected = list.sum(each)
   local surprises = column.concat(list.map(each, function(mock) return (expected - mock) / (#each - 1) - mock end))
-  local sorted = surprises:take(column.order({ surprises }, { true }))
-  return list.map((expected - observed) / #each, function(surprise)
+  local sorted = surprises:_sorted()
+  return list.map((expected - list.sum(observed)) / #each, function(surprise)
     return gaussian.sigmas(math.max(chance_beyond(sorted, surprise), 1e-300) / 2)
   end)
 end

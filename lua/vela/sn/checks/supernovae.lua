@@ -1,16 +1,18 @@
 -- The table of what a fit says about each supernova.
 
 local Draws = require "vela.checking.draws"
+local Mixture = require "vela.sn.population.mixture"
 local Table = require "vela.table.table"
-local blinded = require "vela.model.blinded"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local latents = require "vela.model.latents"
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local mocks = require "vela.checking.mocks"
 local note = require "vela.base.note"
 local outlier_scores = require "vela.sn.checks.outliers"
+local scale = require "vela.cosmology.scale"
 local vector = require "vela.model.vector"
 local view_of = require "vela.sn.checks.view"
 
@@ -23,8 +25,8 @@ local MEASURES = { "E", "c_int", "mu", "residual" }
 ---@return table<string, vela.Column> columns memberships, and each measure with its `_sd`
 local function posterior_means(draws, view)
   local names, rows = list.keys(view.averaged), list.spaced(draws.count, AVERAGED_DRAWS)
-  local program, means = draws.model:_compile(list.map(names, function(name) return view.averaged[name] end)), {}
-  local zeros = column.new(list.map(view.term.data:column "name", function() return 0.0 end))
+  local program, means = draws.model.joint:compile(list.map(names, function(name) return view.averaged[name] end)), {}
+  local zeros = column.new(list.filled(view.term.size, 0.0))
   for _, row in ipairs(rows) do
     local input = list.map(draws.columns, function(values) return values[row] end)
     for j, values in ipairs(program:run(input)) do
@@ -35,8 +37,8 @@ local function posterior_means(draws, view)
     local variances = means[name .. "_squared"] - means[name] ^ 2
     means[name .. "_sd"] = variances:map(function(variance) return math.sqrt(math.max(variance, 0)) end)
   end
-  -- A distance less any published one would give the blinding offset away.
-  if blinded.has_offset(draws.model) then means.mu = zeros * (0 / 0) end
+  -- Less any published one, a distance would give the secret away.
+  if marks.has(draws.marks, marks.BLINDED) and scale.is_calibrated(draws.model) then means.mu = zeros * (0 / 0) end
   return means
 end
 
@@ -46,7 +48,7 @@ end
 local function left_out(draws, terms)
   local integrated, calibrators = draws:integrated(), 0
   return list.map(terms, function(term)
-    if not (term.latents and integrated) then return term.pointwise end
+    if not (term.units.latents and integrated) then return term.pointwise end
     calibrators = calibrators + term.size
     return vector.slice(integrated.by_unit, calibrators - term.size + 1, term.size)
   end)
@@ -77,15 +79,15 @@ end
 local function described(draws, views)
   local names, parts = list.join({ "name", "likelihood" }, GIVEN), {}
   for i, view in ipairs(views) do
-    local data, mixture = view.term.data, view.term.state ---@cast data -nil
+    local data, mixture = view.term.data, view.mixture ---@cast data -nil
     parts[i] = posterior_means(draws, view)
     parts[i].name = data:column "name"
-    parts[i].likelihood = parts[i].name:map(function() return view.term.kind.name end)
+    parts[i].likelihood = parts[i].name:map(function() return view.term.name end)
     for _, name in ipairs(GIVEN) do
       parts[i][name] = (data:has(name) and data:column(name) or 0 / 0) + parts[i].E * 0
     end
     for _, component in ipairs(list.join(mixture.components, { mixture.outliers and { name = "outlier" } })) do
-      if not list.positions(names)["p_" .. component.name] then names[#names + 1] = "p_" .. component.name end
+      if not list.contains(names, "p_" .. component.name) then names[#names + 1] = "p_" .. component.name end
     end
   end
   for _, name in ipairs(MEASURES) do names = list.join(names, { name, name .. "_sd" }) end
@@ -111,14 +113,13 @@ local function supernovae(self, options)
   options = check.options(options, { "pull", "seed" }, "supernovae")
   local draws, stream = Draws.of(self, "the table of supernovae"), mocks.stream(options.seed)
   local model = draws.model
-  local indices = list.filter(list.numbers(#model.terms), function(index) return model.terms[index].kind.is_mixture end)
-  local terms = list.map(indices, function(index) return model.terms[index] end)
+  local mixtures, terms = Mixture.among(model.terms)
   if #terms == 0 then
     fail "the table of supernovae needs a hubble_flow or calibrators likelihood; for others see fit:loo().pointwise"
   end
   local pulled = options.pull or self:draws():has "H0" and "H0"
   local values, conditionals = pulled and draws:quantity(pulled), latents.conditionals(model)
-  local views = list.map(indices, function(index) return view_of(model, index, conditionals) end)
+  local views = list.map(terms, function(term, i) return view_of(term, mixtures[i], conditionals) end)
   local names, columns = described(draws, views)
   local result = Table.new(names, columns, { marks = draws.marks, meta = { catalogue = terms[1].data.meta.catalogue } })
     :with { outlier = outlier_scores(draws, views, conditionals, stream) }

@@ -9,7 +9,7 @@ local VAGUE_VARIANCE = 1e3
 
 ---@class (private) vela.View
 ---@field term vela.Term
----@field index integer of the term
+---@field mixture vela.Mixture the term's
 ---@field log_density vela.Expression before selection; a calibrator's is given the other hosts, not its own. With
 ---outliers, it is all of ln L
 ---@field averaged table<string, vela.Expression> those whose posterior means are wanted
@@ -25,15 +25,15 @@ local function light_curve_distance(mixture)
     VAGUE_VARIANCE + VAGUE_VARIANCE ^ 2 * (details.by_modulus_twice - details.by_modulus ^ 2)
 end
 
----@param model vela.Model
----@param index integer of a term with a mixture
+---@param term vela.Term
+---@param mixture vela.Mixture
 ---@param conditionals vela.Conditional[]
 ---@return vela.View
-local function view(model, index, conditionals)
-  local term = model.terms[index]
-  local mixture, prior = term.state --[[@as vela.Mixture]], term.latents and conditionals[term.latents.vector]
+local function view(term, mixture, conditionals)
+  local latents, pointwise = term.units.latents, term.pointwise
+  local prior = latents and conditionals[latents.vector]
   local distances, details = mixture.distances, mixture:density(0):details()
-  local host_variances = prior and vector.gather(Expression.of(prior.spread ^ 2), term.latents.members) or 0
+  local host_variances = latents and vector.gather(Expression.of(prior.spread ^ 2), latents.members) or 0
   local function given_other_hosts(value)
     return Expression.substitute(value, prior and { [prior.vector] = prior.centre } or {})
   end
@@ -45,14 +45,14 @@ local function view(model, index, conditionals)
     mu = mu, mu_squared = mu ^ 2 + variance,
     residual = residual, residual_squared = residual ^ 2 + variance + distances.variance + host_variances,
   }
-  local log_outlier = select(2, mixture:pointwise())
-  averaged.p_outlier = log_outlier and functions.exp(log_outlier - term.pointwise)
+  local _, log_outlier = mixture:pointwise()
+  averaged.p_outlier = log_outlier and functions.exp(log_outlier - pointwise)
   local ordinary = 1 - (averaged.p_outlier or 0)
   for k, component in ipairs(mixture.components) do
     averaged["p_" .. component.name] = (averaged["p_" .. component.name] or 0) + ordinary * details[k]
   end
-  return { term = term, index = index, averaged = averaged,
-    log_density = log_outlier and term.pointwise or given_other_hosts(mixture:density(host_variances):each()) }
+  return { term = term, mixture = mixture, averaged = averaged,
+    log_density = log_outlier and pointwise or given_other_hosts(mixture:density(host_variances):each()) }
 end
 
 return view

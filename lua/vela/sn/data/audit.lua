@@ -1,13 +1,13 @@
 -- What was merged, repaired, missing or suspect in a table's supernovae.
 
 local Table = require "vela.table.table"
-local column = require "vela.core.column"
 local findings = require "vela.sn.data.findings"
 local layout = require "vela.base.layout"
-local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local placeholders = require "vela.sn.data.placeholders"
+local spellings = require "vela.sn.data.names"
+local subject = require "vela.base.subject"
 
 ---Each finding is a table, empty when there is nothing to report.
 ---@class vela.Audit
@@ -58,31 +58,22 @@ local function mass_conflicts(sne, duplicates)
       entries[#entries + 1] = { of = hosts[i], name = names[i], entry = names[i], log_mass = masses[i] }
     end
   end
-  local sets, conflicts = {}, {}
-  for _, entry in ipairs(entries) do
-    sets[entry.of] = sets[entry.of] or {}
-    table.insert(sets[entry.of], entry)
-  end
-  for _, key in ipairs(list.keys(sets)) do
-    local set = sets[key]
-    local differ = list.filter(set, function(entry) return entry.log_mass ~= set[1].log_mass end)[1]
+  local conflicts = list.filter(list.grouped(entries, function(entry) return entry.of end), function(set)
+    return list.find(set, function(entry) return entry.log_mass ~= set[1].log_mass end)
+  end)
+  for _, set in ipairs(conflicts) do
     local massive = #list.filter(set, function(entry) return (entry.log_mass or 0) > MASS_STEP end)
-    for _, entry in ipairs(differ and set or {}) do
-      entry.straddles = massive > 0 and massive < #set
-      conflicts[#conflicts + 1] = entry
-    end
+    for _, entry in ipairs(set) do entry.straddles = massive > 0 and massive < #set end
   end
-  return conflicts
+  return list.flatten(list.sorted_by(conflicts, function(set) return set[1].of end))
 end
 
 ---@param merged table[]
 ---@return table<string, number>?
 local function mean_scatter(merged)
-  local means = {}
-  for _, axis in ipairs(light_curves.AXES) do
-    local sum, rows = 0, 0
-    for _, record in ipairs(merged) do sum, rows = sum + record.rows * record["ratio_" .. axis], rows + record.rows end
-    means[axis] = sum / rows
+  local means, rows = {}, list.sum(merged, function(record) return record.rows end)
+  for _, axis in ipairs(subject.MEASURED) do
+    means[axis] = list.sum(merged, function(record) return record.rows * record["ratio_" .. axis] end) / rows
   end
   return merged[1] and means
 end
@@ -92,14 +83,7 @@ end
 function Audit._of(sne)
   local found, present = sne.meta.audit, list.positions(sne:column "name")
   local function kept(records) return list.filter(records, function(record) return present[record.name] end) end
-  local function as_table(records, header)
-    local names, columns = {}, {}
-    for name in header:gmatch "%S+" do
-      local values = list.map(records, function(record) return record[name] end)
-      names[#names + 1], columns[name] = name, column.new(values, { kind = KINDS[name] or "number", length = #records })
-    end
-    return Table.new(names, columns, { marks = sne.marks })
-  end
+  local function as_table(records, header) return Table._of_rows(spellings.split(header), records, sne.marks, KINDS) end
   local merged, missing, placeholder = kept(found.merged), doubtful_masses(sne)
   return setmetatable({
     supernovae = #sne,
@@ -143,12 +127,11 @@ local function describe_conflicts(found)
     if i == 1 or row.of ~= sets[#sets].of then sets[#sets + 1] = row end
     table.insert(sets[#sets], ("%s %s"):format(row.entry, row.log_mass and ("%.3f"):format(row.log_mass) or "missing"))
   end
-  local across = list.filter(sets, function(set) return set.straddles end)
-  local ordered = list.join(across, list.filter(sets, function(set) return not set.straddles end))
-  for i, set in ipairs(table.move(ordered, 1, NAMES_SHOWN, 1, {})) do
+  local ordered = list.sorted_by(sets, function(set) return set.straddles and 1 or 2 end)
+  for i, set in ipairs(list.slice(ordered, 1, NAMES_SHOWN)) do
     lines[i] = ("%s: %s%s"):format(set.of, table.concat(set, ", "), set.straddles and " (across the mass step)" or "")
   end
-  lines[#lines + 1] = #sets > #lines and ("and %d more"):format(#sets - #lines) or nil
+  if #sets > #lines then table.insert(lines, ("and %d more"):format(#sets - #lines)) end
   return table.concat(lines, "\n")
 end
 

@@ -5,23 +5,24 @@ local check = require "vela.base.check"
 local column = require "vela.core.column"
 local document = require "vela.base.document"
 local fail = require "vela.base.fail"
-local identity = require "vela.table.identity"
 local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local nature_of = require "vela.sn.data.nature"
 local note = require "vela.base.note"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 local systematics = require "vela.sn.data.systematics"
+local who = require "vela.sn.data.who"
 
 local NO_CUT = { -1e3, 1e3 }
+local COLUMN_OF = { z_error = "z_err", contamination = "PROBCC_BEAMS" }
 -- The facts that a likelihood takes for the whole of its table.
 local WHOLE = { included = "what their errors hold", holds = "what their errors hold", limits = "their limits" }
 
 ---@param tables vela.Table[]
 ---@return number zero_point
 local function check_tables(tables)
-  if type(tables) ~= "table" or getmetatable(tables) or #tables < 2 then
+  if not list.is_plain(tables) or #tables < 2 then
     fail "combine takes a list of two or more tables: vela.data.combine { first, second }"
   end
   local first
@@ -47,22 +48,22 @@ end
 ---@return vela.Table[] parts without the supernovae that an earlier one has; a namesake of one becomes "name/2"
 ---@return vela.Table overlap
 local function distinct_parts(tables)
-  local first, taken, overlap = {}, {}, { name = {}, catalogue = {}, kept_as = {}, kept_from = {} }
-  local parts = list.map(identity.across(tables), function(objects, k)
+  local first, taken, overlap = {}, {}, {}
+  local parts = list.map(who.objects(tables), function(objects, k)
     local names, rows = tables[k]:column("name"):list(), {}
     for row, object in ipairs(objects) do
       local kept = first[object]
       if kept and kept.catalogue < k then
-        local line = { name = names[row], catalogue = k, kept_as = kept.name, kept_from = kept.catalogue }
-        for field, value in pairs(line) do table.insert(overlap[field], value) end
+        table.insert(overlap, { name = names[row], catalogue = k, kept_as = kept.name, kept_from = kept.catalogue })
       else
-        names[row] = taken[names[row]] and ("%s/%d"):format(names[row], k) or names[row]
-        rows[#rows + 1], taken[names[row]], first[object] = row, true, { name = names[row], catalogue = k }
+        if taken[names[row]] then names[row] = ("%s/%d"):format(names[row], k) end
+        table.insert(rows, row)
+        taken[names[row]], first[object] = true, { name = names[row], catalogue = k }
       end
     end
     return tables[k]:with { name = names, catalogue = k }:take(rows)
   end)
-  return parts, Table.new({ "name", "catalogue", "kept_as", "kept_from" }, overlap)
+  return parts, Table._of_rows({ "name", "catalogue", "kept_as", "kept_from" }, overlap)
 end
 
 ---@param values any[] with gaps
@@ -70,7 +71,7 @@ end
 ---@return boolean
 local function all_same(values, count)
   local function text(k) return document.encode_line { values[k] } end
-  return not list.filter(list.numbers(count), function(k) return text(k) ~= text(1) end)[1]
+  return not list.find(list.numbers(count), function(k) return text(k) ~= text(1) end)
 end
 
 ---Facts that differ between the catalogues become columns.
@@ -91,18 +92,20 @@ local function united_nature(parts)
   end
   for _, name in ipairs { "c", "x1" } do
     local ranges = list.map(natures, function(own) return (own.cuts or {})[name] end)
-    nature.cuts[name] = ranges[1]
-    for side, suffix in ipairs(all_same(ranges, #parts) and {} or { "_min", "_max" }) do
-      nature.cuts[name] = side == 1 and {} or nature.cuts[name]
-      nature.cuts[name][side] = set(name .. suffix, function(part, own)
+    local function bounds(side)
+      return function(part, own)
         local bound = ((own.cuts or {})[name] or NO_CUT)[side]
         return type(bound) == "string" and part:column(bound) or bound + 0.0
-      end)
+      end
+    end
+    nature.cuts[name] = ranges[1]
+    if not all_same(ranges, #parts) then
+      nature.cuts[name] = { set(name .. "_min", bounds(1)), set(name .. "_max", bounds(2)) }
     end
   end
-  for fact, name in pairs { z_error = "z_err", contamination = "PROBCC_BEAMS" } do
+  for _, fact in ipairs(list.keys(COLUMN_OF)) do
     nature[fact] = next(each(fact))
-      and set(name, function(part, own) return own[fact] and part:column(own[fact]) or 0.0 end)
+      and set(COLUMN_OF[fact], function(part, own) return own[fact] and part:column(own[fact]) or 0.0 end)
   end
   local calibrating = list.filter(list.numbers(#parts), function(k)
     return parts[k]:has "calibrator" and parts[k]:column("calibrator"):sum() > 0
@@ -117,15 +120,16 @@ end
 ---@param name string
 ---@return vela.Column
 local function stacked(parts, name)
-  local values, count, kinds, absent = {}, 0, {}, symbols.shift_in(name) and 0.0
+  local values, count, kinds, absent = {}, 0, {}, subject.shift_in(name) and 0.0
   for _, part in ipairs(parts) do
     local own = part._columns[name]
     if own and own:count() > 0 then kinds[own:kind() == "integer" and "number" or own:kind()] = true end
-    for row = 1, #part do values[count + row] = absent end
-    for row = 1, own and #part or 0 do values[count + row] = own[row] end
+    table.move(own or list.filled(#part, absent), 1, #part, count + 1, values)
     count = count + #part
   end
-  for row, value in pairs(#list.keys(kinds) > 1 and values or {}) do values[row] = tostring(value) end
+  if #list.keys(kinds) > 1 then
+    for row, value in pairs(values) do values[row] = tostring(value) end
+  end
   return column.new(values, { length = count })
 end
 
@@ -135,18 +139,17 @@ local function combine(tables)
   local zero_point = check_tables(tables)
   local parts, overlap = distinct_parts(tables)
   local meta = { zero_point = zero_point, nature = united_nature(parts), overlap = overlap }
-  local names, columns, held = {}, {}, {}
+  local names, columns, held = list.distinct(list.flatten(list.map(parts, Table.names))), {}, {}
+  for _, name in ipairs(names) do columns[name] = stacked(parts, name) end
   for _, part in ipairs(parts) do
-    for _, name in ipairs(part:names()) do
-      if not columns[name] then names[#names + 1], columns[name] = name, stacked(parts, name) end
-    end
-    held, meta.sources = marks.union(held, part.marks), list.join(meta.sources or {}, part.meta.sources or {})
+    held = marks.union(held, part.marks)
+    meta.sources = list.join(meta.sources or {}, part.meta.sources or {})
     meta.placeholders = list.merged(part.meta.placeholders, meta.placeholders)
     meta.catalogue = list.merged(part.meta.catalogue, meta.catalogue)
   end
   for _, row in overlap:rows() do meta.catalogue[row.name] = row.kept_as end
   for _, name in ipairs(columns.name:list()) do meta.catalogue[name] = name end
-  meta.shifts = #list.filter(names, symbols.shift_in)
+  meta.shifts = #list.filter(names, subject.shift_in)
   meta.history = { ("combined %d catalogues into %d supernovae; %d dropped as repeats%s"):format(#tables,
     #columns.name, #overlap, #overlap > 0 and ": " .. list.some(overlap:column("name"):list()) or "") }
   note("%s", meta.history[1])

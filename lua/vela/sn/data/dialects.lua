@@ -2,9 +2,9 @@
 
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
-local identity = require "vela.table.identity"
 local list = require "vela.base.list"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
+local who = require "vela.sn.data.who"
 
 local dialects = {}
 
@@ -37,9 +37,9 @@ local SPELLINGS = {
   calibrator = { "calibrator", "IS_CALIBRATOR" },
   host = { "host" },
   log_mass = { "log_mass", "HOST_LOGMASS", "3rdvar" },
-  ra = identity.SPELLINGS.ra,
-  dec = identity.SPELLINGS.dec,
-  peak = identity.SPELLINGS.peak,
+  ra = who.SPELLINGS.ra,
+  dec = who.SPELLINGS.dec,
+  peak = who.SPELLINGS.peak,
 }
 dialects.fields = list.keys(SPELLINGS)
 
@@ -54,7 +54,7 @@ local ALTERNATIVES = {
 ---@return string? name the column spelt so, or else the one that differs only in letter case
 function dialects.match(names, spelling)
   local alike = list.filter(names, function(name) return name:lower() == spelling:lower() end)
-  if list.positions(alike)[spelling] then return spelling end
+  if list.contains(alike, spelling) then return spelling end
   if #alike > 1 then
     fail('both "%s" and "%s" could be the column %s; name the right one in a mapping, or drop the other',
       alike[1], alike[2], spelling)
@@ -71,8 +71,8 @@ local function check_mapped(names, field, given)
     return dialects.match(names, given) or check.unknown("column", given, names) --[[@as string]]
   end
   if field:match "^cov_" and given == 0 then return 0 end
-  fail("%s must be the name of a column%s, not %s", field, field:match "^cov_" and " or 0" or "", check.describe(given))
-  return given
+  return fail("%s must be the name of a column%s, not %s", field, field:match "^cov_" and " or 0" or "",
+    check.describe(given))
 end
 
 ---@return string? name the first of the spellings that there is
@@ -111,11 +111,8 @@ function dialects.resolve(rows, mapping)
   end
   sources.z_hel = sources.z_hel or unframed_beside(names, sources.z)
   for _, fields in ipairs(ALTERNATIVES) do
-    local chosen = list.filter(fields, function(field) return mapping[field] end)[1]
-    for _, field in ipairs(fields) do
-      if field == chosen then break end
-      if chosen then sources[field] = nil end
-    end
+    local _, chosen = list.find(fields, function(field) return mapping[field] end)
+    for better = 1, (chosen or 1) - 1 do sources[fields[better]] = nil end
   end
   return sources
 end
@@ -123,21 +120,17 @@ end
 ---Says that a table has none of some fields, and what to do.
 ---@param ... string fields that would each have served
 function dialects.missing(...)
-  local field = list.filter({ ... }, function(each) return not each:match "^var_" end)[1]
+  local field = list.find({ ... }, function(each) return not each:match "^var_" end)
   local spellings = list.join(table.unpack(list.map({ ... }, function(each) return SPELLINGS[each] end)))
   local zero = field:match "^cov_" and ("; vela never assumes that it is zero unless told, by %s = 0"):format(field)
   fail('the table has no column for %s (looked for %s, in any case): name it, as in :supernovae { %s = "..." }%s',
     field, table.concat(spellings, ", "), field, zero or "")
 end
 
-local is_code = symbols.is_code
+local is_code = subject.is_code
 
--- A code is a real value in some columns (a declination or a peculiar velocity of -9), so each has its own test.
 local IS_MISSING = {
-  ra = identity.IS_MISSING.ra,
-  dec = identity.IS_MISSING.dec,
-  peak = identity.IS_MISSING.peak,
-  log_mass = symbols.code_test "log_mass",
+  log_mass = subject.code_test "log_mass",
   x0 = function(value) return value < 0 and is_code(value) end,
 }
 

@@ -1,5 +1,6 @@
 -- `vela fetch`: downloads a release into the user's cache.
 
+local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
 local note = require "vela.base.note"
 local output = require "vela.base.output"
@@ -15,10 +16,7 @@ local BROKEN = { [16] = true, [18] = true, [35] = true, [52] = true, [55] = true
 ---@param path string
 ---@param blob string
 ---@return boolean
-local function is_intact(path, blob)
-  local file <close> = io.open(path, "rb")
-  return file ~= nil and releases.blob_id(file:read "a" or "") == blob
-end
+local function is_intact(path, blob) return releases.blob_id(disk.read(path) or "") == blob end
 
 ---@param url string
 ---@param blob string

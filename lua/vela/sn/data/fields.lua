@@ -1,9 +1,11 @@
 -- Reads a table's columns as the fields that dialects.lua found them to be.
 
+local check = require "vela.base.check"
 local column = require "vela.core.column"
 local dialects = require "vela.sn.data.dialects"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
+local who = require "vela.sn.data.who"
 
 local HUGE = 1e30 -- within this, products of variances stay finite
 
@@ -23,7 +25,7 @@ end
 ---@param ... string fields that give one quantity, best first
 ---@return string field the first that the table has
 function Fields:require(...)
-  return list.filter({ ... }, function(field) return self.sources[field] end)[1] or dialects.missing(...)
+  return list.find({ ... }, function(field) return self.sources[field] end) or dialects.missing(...)
 end
 
 ---@param field string
@@ -33,9 +35,7 @@ function Fields:texts(field)
   local values = self.rows:column(self.sources[field] --[[@as string]])
   local texts = values:list()
   if values:kind() == "text" then return texts end
-  for i = 1, #values do
-    if texts[i] ~= nil then texts[i] = tostring(math.tointeger(texts[i]) or texts[i]) end
-  end
+  for i, value in pairs(texts) do texts[i] = tostring(math.tointeger(value) or value) end
   return texts
 end
 
@@ -54,7 +54,7 @@ end
 function Fields:numbers(field)
   local source, values = self.sources[field], {}
   if source == 0 then
-    for i = 1, #self.rows do values[i] = 0.0 end
+    values = list.filled(#self.rows, 0.0)
   elseif source then
     local is_missing = dialects.missing_test(field)
     values = self.rows:column(source --[[@as string]]):list()
@@ -63,12 +63,15 @@ function Fields:numbers(field)
       if value ~= nil then
         value = tonumber(value) or self:refuse(i, '%s is "%s", which is not a number', source, tostring(value))
         ---@cast value number
-        values[i] = value - value == 0 and not is_missing(value) and value or nil
+        values[i] = check.is_finite(value) and not is_missing(value) and value or nil
       end
     end
   end
   return values
 end
+
+---@return vela.Sightings
+function Fields:sightings() return who.sightings({ self.rows._columns }, self.sources) end
 
 ---@param values number[] with gaps
 ---@return vela.Column

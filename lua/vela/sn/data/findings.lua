@@ -1,8 +1,8 @@
 -- What making supernovae out of rows changed, as plain data that the table carries in `meta.audit`.
 
 local Groups = require "vela.sn.data.groups"
-local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
+local subject = require "vela.base.subject"
 
 local findings = {}
 
@@ -34,10 +34,10 @@ local findings = {}
 local function merge_record(work, i, rows)
   local record = { name = work.identity.names[rows[1]], rows = #rows }
   record.surveys = Groups.rules.listed(work.surveys, rows)
-  for k, axis in ipairs(light_curves.AXES) do
-    local scatter, variances, sum = work.scatter[k][i], work.measured[k + 3], 0
-    for _, row in ipairs(rows) do sum = sum + scatter / math.sqrt(variances[row]) end
-    record["scatter_" .. axis], record["ratio_" .. axis] = scatter, sum / #rows
+  for k, axis in ipairs(subject.MEASURED) do
+    local scatter, variances = work.scatter[k][i], work.measured[k + 3]
+    record["scatter_" .. axis] = scatter
+    record["ratio_" .. axis] = list.sum(rows, function(row) return scatter / math.sqrt(variances[row]) end) / #rows
   end
   return record
 end
@@ -47,13 +47,11 @@ end
 ---@param rows integer[] those of one supernova
 local function add_names_and_masses(found, work, rows)
   local name, written = work.identity.names[rows[1]], work.identity.written
-  local seen, masses_differ = { [name] = true }, false
-  for _, row in ipairs(rows) do
-    if not seen[written[row]] then table.insert(found.aliases, { name = name, alias = written[row] }) end
-    seen[written[row]] = true
-    masses_differ = masses_differ or work.masses[row] ~= work.masses[rows[1]]
+  for _, alias in ipairs(list.distinct(list.map(rows, function(row) return written[row] end))) do
+    if alias ~= name then table.insert(found.aliases, { name = name, alias = alias }) end
   end
-  for _, row in ipairs(masses_differ and rows or {}) do
+  if not list.find(rows, function(row) return work.masses[row] ~= work.masses[rows[1]] end) then return end
+  for _, row in ipairs(rows) do
     table.insert(found.masses, { name = name, entry = written[row], log_mass = work.masses[row] })
   end
 end

@@ -1,6 +1,7 @@
 -- The rows of each supernova, and the ways to give it one value of a column.
 
 local column = require "vela.core.column"
+local list = require "vela.base.list"
 
 ---@class vela.data.Groups
 ---@field first integer[] each supernova's first row, in the file's order
@@ -57,40 +58,29 @@ local rules = {}
 Groups.rules = rules
 
 function rules.agreed(values, rows)
-  for i = 2, #rows do
-    if values[rows[i]] ~= values[rows[1]] then return nil end
-  end
-  return values[rows[1]]
+  if not list.find(rows, function(row) return values[row] ~= values[rows[1]] end) then return values[rows[1]] end
 end
 
 function rules.first_known(values, rows)
-  for _, row in ipairs(rows) do
-    if values[row] ~= nil then return values[row] end
-  end
+  local known = list.find(rows, function(row) return values[row] ~= nil end)
+  return known and values[known]
 end
 
 function rules.any(values, rows)
-  for _, row in ipairs(rows) do
-    if values[row] and values[row] ~= 0 then return values[row] end
-  end
-  return rules.first_known(values, rows)
+  local set = list.find(rows, function(row) return values[row] and values[row] ~= 0 end)
+  return set and values[set] or rules.first_known(values, rows)
 end
 
 ---Exact when the rows agree.
 function rules.mean(values, rows)
-  local start, sum = values[rows[1]], 0
-  for _, row in ipairs(rows) do sum = sum + (values[row] - start) end
-  return start + sum / #rows
+  local start = values[rows[1]]
+  return start + list.sum(rows, function(row) return values[row] - start end) / #rows
 end
 
 ---The distinct values, with commas between them.
 function rules.listed(values, rows)
-  local seen, distinct = {}, {}
-  for _, row in ipairs(rows) do
-    local value = values[row]
-    if value and not seen[value] then seen[value], distinct[#distinct + 1] = true, value end
-  end
-  return distinct[1] and table.concat(distinct, ",")
+  local known = list.filter(rows, function(row) return values[row] end)
+  return known[1] and table.concat(list.distinct(list.map(known, function(row) return values[row] end)), ",")
 end
 
 return Groups

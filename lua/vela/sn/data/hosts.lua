@@ -1,44 +1,35 @@
 -- Tables of host galaxies' distances: `host supernovae mu sigma`, with a covariance.
 
+local Matrix = require "vela.table.matrix"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local combine_rows = require "vela.sn.data.host_rows"
+local constants = require "vela.cosmology.constants"
 local dialects = require "vela.sn.data.dialects"
 local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
-local matrix = require "vela.core.matrix"
-local settings = require "vela.base.settings"
 local reading = require "vela.table.read"
-local spellings = require "vela.table.names"
+local settings = require "vela.base.settings"
+local spellings = require "vela.sn.data.names"
 
 local hosts = {}
 
 local COLUMNS = { "host", "supernovae", "mu", "sigma" }
 -- From the Magellanic Clouds to z = 0.2; a distance in megaparsecs or a missing-value code mostly falls outside.
 local LEAST_MODULUS, GREATEST_MODULUS = 18, 40
-local HUBBLE_MODULUS, PECULIAR = 43.16, 0.003 -- the modulus of c/H0 at 70 km/s/Mpc, and 900 km/s as a redshift
+local PECULIAR = 0.003 -- 900 km/s, as a redshift
+local HUBBLE_MODULUS = 25 + 5 * math.log(constants.LIGHT_SPEED / constants.REFERENCE_H0, 10) -- of c/H0
 local GROUPS, GROUP_ERROR = { "method", "source" }, "sigma_zero_point" -- the columns used unless others are named
 local MASER_ERROR = 0.032 -- mag, of the distance to NGC 4258
 
 hosts.split = spellings.split
 
----@param count integer
----@param entry fun(i: integer, j: integer): number
----@return vela.Matrix
-local function tabulate(count, entry)
-  local result = matrix.new(count, count)
-  for i = 1, count do
-    for j = 1, count do result:set(i, j, entry(i, j)) end
-  end
-  return result
-end
-
 ---@return vela.Table
 function hosts.published()
   local file = reading.read(settings.root .. "/data/cepheid_hosts.txt")
   local sigma, first, second = file:column "sigma", file:column "shared_1", file:column "shared_2"
-  return file:select(COLUMNS):with_covariance(tabulate(#file, function(i, j)
+  return file:select(COLUMNS):with_covariance(Matrix._tabulate(#file, function(i, j)
     return i == j and sigma[i] ^ 2 or first[i] * first[j] + second[i] * second[j]
   end))
 end
@@ -65,9 +56,11 @@ end
 ---@return table<string, string[]> supernovae of each host
 local function read_names(given)
   local host_column, listed = column_of(given, "host"), column_of(given, "supernovae")
-  local names, supernovae, host_of = {}, {}, {}
+  local names, supernovae, host_of, first_spelling = {}, {}, {}, {}
   for i = 1, #given do
-    local name = tostring(host_column[i] or fail("row %d of the hosts has no host name", i))
+    local written = tostring(host_column[i] or fail("row %d of the hosts has no host name", i))
+    local name = first_spelling[spellings.label_key(written)] or written
+    first_spelling[spellings.label_key(written)] = name
     local own = hosts.split(tostring(listed[i] or ""))
     if #own == 0 then fail("host %s has no supernovae", name) end
     names[i], supernovae[name] = name, supernovae[name] or {}
@@ -109,10 +102,12 @@ local function with_matrix(given, names, covariance)
   local correlated = given:with_covariance(covariance, type(covariance) == "string" and { kind = "total" } or nil)
   local total = correlated:covariance() --[[@as vela.Matrix]]
   if not linalg.cholesky(total) then fail "the hosts' covariance is not positive definite" end
-  for i, sigma in ipairs(dialects.match(given:names(), "sigma") and read_numbers(given, names, "sigma", 0, 5) or {}) do
-    if math.abs(math.sqrt(total:get(i, i)) - sigma) > 0.005 + 0.01 * sigma then
+  if not dialects.match(given:names(), "sigma") then return correlated end
+  local errors = total:_errors()
+  for i, sigma in ipairs(read_numbers(given, names, "sigma", 0, 5)) do
+    if math.abs(errors[i] - sigma) > 0.005 + 0.01 * sigma then
       fail("host %s: sigma is %g but the covariance gives %.3g; the matrix must be the total, in the table's order",
-        names[i], sigma, math.sqrt(total:get(i, i)))
+        names[i], sigma, errors[i])
     end
   end
   return correlated
@@ -130,11 +125,11 @@ local function within_groups(given, names, options)
   if not errors or not keys[1] then
     fail "an error that is shared within groups needs both `group`, the columns that name them, and `group_error`"
   end
-  local shared = read_numbers(type(errors) == "string" and given or given:with { [GROUP_ERROR] = errors }, names,
-    type(errors) == "string" and errors or GROUP_ERROR, -1e-9, 5)
+  if type(errors) ~= "string" then given, errors = given:with { [GROUP_ERROR] = errors }, GROUP_ERROR end
+  local shared = read_numbers(given, names, errors, -1e-9, 5)
   local groups = list.map(names, function(name, i)
     return table.concat(list.map(keys, function(key)
-      return tostring(given:column(key)[i] or fail("host %s has no %s in row %d", name, key, i))
+      return spellings.label_key(tostring(given:column(key)[i] or fail("host %s has no %s in row %d", name, key, i)))
     end), "\n")
   end)
   return function(i, j) return groups[i] == groups[j] and shared[i] * shared[j] or 0 end
@@ -154,7 +149,7 @@ local function with_errors(given, names, options)
   local shared, own = check.number(options.shared_error, "shared_error"), read_numbers(given, names, "sigma", 0, 5)
   if shared < 0 then fail("shared_error is %g, and cannot be negative", shared) end
   local in_group = within_groups(given, names, options)
-  return given:with_covariance(tabulate(#own, function(i, j)
+  return given:with_covariance(Matrix._tabulate(#own, function(i, j)
     return shared ^ 2 + in_group(i, j) + (i == j and own[i] ^ 2 or 0)
   end))
 end
@@ -163,9 +158,7 @@ end
 function hosts.measurements()
   local file = reading.read(settings.root .. "/data/host_distances.txt")
   local rows = with_errors(file, (read_names(file)), { shared_error = MASER_ERROR })
-  local covariance = rows:covariance() --[[@as vela.Matrix]]
-  return rows:with { sigma_own = file:column "sigma",
-    sigma = function(_, i) return math.sqrt(covariance:get(i, i)) end }
+  return rows:with { sigma_own = file:column "sigma", sigma = rows:covariance():_errors() }
 end
 
 ---@param given vela.Table|string
@@ -181,7 +174,7 @@ function hosts.new(given, options)
   local found = combine_rows(names, mu, correlated:covariance() --[[@as vela.Matrix]])
   return Table.new(COLUMNS, { host = found.hosts, mu = found.mu,
     supernovae = list.map(found.hosts, function(name) return table.concat(supernovae[name], ",") end),
-    sigma = list.map(found.hosts, function(_, i) return math.sqrt(found.covariance:get(i, i)) end),
+    sigma = found.covariance:_errors(),
   }, { marks = given.marks, meta = list.merged(correlated.meta, { agreement = found.agreement }) })
     :with_covariance(found.covariance)
 end
@@ -197,7 +190,8 @@ function hosts.finder(given, catalogue)
       local supernova = known_as(name) or name
       local key = spellings.key(supernova)
       if (rows[key] or row) ~= row then fail("supernova %s is listed in two hosts", supernova) end
-      rows[key], strangers[#strangers + 1] = row, not known_as(name) and { name = name, row = row } or nil
+      rows[key] = row
+      if not known_as(name) then table.insert(strangers, { name = name, row = row }) end
     end
   end
   return function(name) return rows[spellings.key(known_as(name) or name)] end, strangers
@@ -220,16 +214,18 @@ function hosts.of_rows(given, identity, z)
   local row_of, strangers = hosts.finder(given, identity.catalogue)
   local names, mu = read_names(given), dialects.match(given:names(), "mu") and column_of(given, "mu") or {}
   local host_of = list.map(identity.names, function(name) return names[row_of(name)] end)
-  return host_of, list.map(strangers, function(stranger)
-    local candidates = {}
-    for row, name in ipairs(z and identity.written or {}) do ---@cast z -nil
-      candidates[#candidates + 1] = not host_of[row] and could_be_at(z[row] or 0, mu[stranger.row]) and name or nil
-    end
-    local meant = spellings.near(stranger.name, candidates)
+  local function refuse_slip(stranger, redshifts)
+    local rows = list.filter(list.numbers(#identity.written), function(row)
+      return not host_of[row] and could_be_at(redshifts[row] or 0, mu[stranger.row])
+    end)
+    local meant = spellings.near(stranger.name, list.map(rows, function(row) return identity.written[row] end))
     if meant then
       fail('host %s lists "%s", which the catalogue lacks; did you mean "%s"? If not, take it off the list',
         names[stranger.row], stranger.name, meant)
     end
+  end
+  return host_of, list.map(strangers, function(stranger)
+    if z then refuse_slip(stranger, z) end
     return stranger.name
   end)
 end

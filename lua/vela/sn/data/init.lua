@@ -1,6 +1,12 @@
 -- Supernova catalogues, Hubble diagrams, BAO and host distances. The work is loaded on first use.
 
+local Table = require "vela.table.table"
+local check = require "vela.base.check"
+local list = require "vela.base.list"
 local note = require "vela.base.note"
+local reading = require "vela.table.read"
+local releases = require "vela.sn.data.releases"
+local settings = require "vela.base.settings"
 
 local verbs = {}
 
@@ -35,20 +41,24 @@ function data.hubble_diagram(name, options) return require "vela.sn.diagram.rele
 ---from VELA_DATA, or else from the cache that `vela fetch desi_dr2` fills.
 ---@param name "desi_dr2"
 ---@return vela.Table
-function data.bao(name) return require "vela.sn.data.bao"(name) end
+function data.bao(name)
+  name = check.text(name, "the name of a release of BAO")
+  if name ~= "desi_dr2" then check.unknown("release of BAO", name, { "desi_dr2" }) end
+  if settings.simulated then return require("vela.sn.data.stand_in.cosmos").bao() end
+  local release = releases.named(name)
+  return reading.read(releases.find(release, release.files[1].name), { names = { "z", "value", "quantity" } })
+    :with_covariance(releases.find(release, release.files[2].name), { kind = "total" })
+end
 
 ---The releases that `vela fetch` can download, a row for each file: `release credit repository commit file blob`.
 ---@return vela.Table
 function data.releases()
-  local names = { "release", "credit", "repository", "commit", "file", "blob" }
-  local columns = { release = {}, credit = {}, repository = {}, commit = {}, file = {}, blob = {} }
-  for _, release in ipairs(require("vela.sn.data.releases").ALL) do
-    for _, file in ipairs(release.files) do
-      local row = { release.name, release.credit, release.repository, release.commit, file.name, file.blob }
-      for j, name in ipairs(names) do table.insert(columns[name], row[j]) end
-    end
-  end
-  return require("vela.table.table").new(names, columns)
+  local rows = list.flatten(list.map(releases.ALL, function(release)
+    return list.map(release.files, function(file)
+      return list.merged(release, { release = release.name, file = file.name, blob = file.blob })
+    end)
+  end))
+  return Table._of_rows({ "release", "credit", "repository", "commit", "file", "blob" }, rows)
 end
 
 ---The Cepheid distances of the 37 SH0ES hosts (Riess et al. 2022), as a table `host supernovae mu sigma` with their

@@ -6,10 +6,7 @@ local core = require "vela.core.catalogue"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 
-local light_curves = {
-  AXES = { "mB", "x1", "c" },
-  COLUMNS = { "mB", "x1", "c", "var_mB", "var_x1", "var_c", "cov_mB_x1", "cov_mB_c", "cov_x1_c" },
-}
+local light_curves = { COLUMNS = { "mB", "x1", "c", "var_mB", "var_x1", "var_c", "cov_mB_x1", "cov_mB_c", "cov_x1_c" } }
 
 local PANTHEON_ZERO_POINT = 10.635
 local ROUNDING = 0.005 -- mag, of an mB written with two decimals
@@ -90,11 +87,9 @@ end
 ---@param ... string
 ---@return vela.Column
 local function covariance(fields, say, ...)
-  local field, zeros = fields:require(...), 0
+  local field = fields:require(...)
   local values, source = in_magnitudes(fields, field), fields.sources[field]
-  for i = 1, #values do
-    if values[i] == 0 then zeros = zeros + 1 end
-  end
+  local zeros = #list.filter(values, function(value) return value == 0 end)
   if source == 0 then
     say("%s is taken to be zero, as asked", field)
   elseif zeros > 0 then
@@ -112,9 +107,7 @@ end
 ---@return number|string zero_point
 function light_curves.read(fields, zero_point, say)
   local mB, convention = magnitudes(fields, zero_point, say)
-  if is_jla(fields) then
-    say "JLA's dmb already holds intrinsic scatter, lensing and peculiar velocities"
-  end
+  if is_jla(fields) then say "JLA's dmb already holds intrinsic scatter, lensing and peculiar velocities" end
   local columns, repaired = core.repair(mB, fields:complete "x1", fields:complete "c",
     variance(fields, "var_mB", "mB_err", "x0_err"), variance(fields, "var_x1", "x1_err"),
     variance(fields, "var_c", "c_err"), covariance(fields, say, "cov_mB_x1", "cov_x0_x1"),

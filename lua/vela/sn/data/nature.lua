@@ -51,10 +51,11 @@ local CONTAMINATION = "PROBCC_BEAMS"
 local function of_release(rows)
   if rows.meta.release then return PANTHEON_PLUS.nature end
   local file = (rows.meta.sources or {})[1] or {}
-  for _, release in ipairs { PANTHEON_PLUS, DES, JLA } do
-    local lacking = list.filter(release.columns, function(name) return not rows:has(name) end)
-    if #lacking == 0 or list.positions(release.files)[file.sha256] then return release.nature end
-  end
+  local found = list.find({ PANTHEON_PLUS, DES, JLA }, function(release)
+    local lacking = list.find(release.columns, function(name) return not rows:has(name) end)
+    return not lacking or list.contains(release.files, file.sha256)
+  end)
+  return found and found.nature
 end
 
 ---@param rows vela.Table a catalogue
@@ -72,7 +73,7 @@ end
 ---@param columns table<string, vela.Column> those of its supernovae
 ---@return vela.Nature
 local function nature_of(rows, columns)
-  local z_error = list.filter(Z_ERRORS, function(name) return rows:has(name) end)[1]
+  local z_error = list.find(Z_ERRORS, function(name) return rows:has(name) end)
   local nature = list.merged(rows.meta.nature or of_release(rows), { z_error = z_error })
   if rows:has(CONTAMINATION) then nature.contamination = CONTAMINATION end
   if not are_released(rows, columns) then nature.calibrator_cuts = nil end

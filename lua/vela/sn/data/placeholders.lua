@@ -16,13 +16,10 @@ local function placeholders(masses)
       if mass % 0.5 ~= 0 then commonest_measured = math.max(commonest_measured, counts[mass]) end
     end
   end
-  local least, found = math.max(LEAST_COUNT, LEAST_EXCESS * commonest_measured), {}
-  for mass, count in pairs(counts) do
-    if commonest_measured > 0 and count >= least then found[mass] = true end
-  end
-  local sorted = list.keys(found)
-  table.sort(sorted, function(a, b) return counts[a] > counts[b] or counts[a] == counts[b] and a < b end)
-  return sorted
+  if commonest_measured == 0 then return {} end
+  local least = math.max(LEAST_COUNT, LEAST_EXCESS * commonest_measured)
+  local found = list.filter(list.keys(counts), function(mass) return counts[mass] >= least end)
+  return list.sorted_by(found, function(mass) return -counts[mass] end)
 end
 
 return placeholders

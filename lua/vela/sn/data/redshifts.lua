@@ -1,12 +1,12 @@
 -- Each supernova's redshift in the CMB frame, and its heliocentric one.
 
 local Groups = require "vela.sn.data.groups"
-local aliases = require "vela.sn.data.aliases"
-local identity = require "vela.table.identity"
+local constants = require "vela.cosmology.constants"
 local list = require "vela.base.list"
+local who = require "vela.sn.data.who"
 
 -- The Sun's motion through the CMB (Planck 2018 results I): its speed over c, and its direction in degrees.
-local DIPOLE = { speed = 369.82 / 299792.458, ra = 167.942, dec = -6.944 }
+local DIPOLE = { speed = 369.82 / constants.LIGHT_SPEED, ra = 167.942, dec = -6.944 }
 -- How far the rows of one supernova may differ in z: about a peculiar velocity, and 0.04 mag.
 local LEEWAY, RELATIVE_LEEWAY = 0.001, 0.02
 
@@ -14,13 +14,13 @@ local LEEWAY, RELATIVE_LEEWAY = 0.001, 0.02
 ---@param heliocentric vela.Column
 ---@return vela.Column
 local function in_cmb_frame(fields, heliocentric)
-  local seen = aliases.sightings(fields, false)
+  local seen = fields:sightings()
   return fields:as_column(list.map(heliocentric, function(z, row)
     if not seen.ra[row] then
       fields:refuse(row, '%s is heliocentric, and it has no position from which to find z in the CMB frame (to take it '
         .. 'as it stands, say z = "%s")', fields.sources.z, fields.sources.z)
     end
-    local angle = math.rad(identity.separation(seen.ra[row], seen.dec[row], DIPOLE.ra, DIPOLE.dec) / 3600)
+    local angle = math.rad(who.separation(seen.ra[row], seen.dec[row], DIPOLE.ra, DIPOLE.dec) / 3600)
     return (1 + z) * (1 + DIPOLE.speed * math.cos(angle)) - 1
   end))
 end

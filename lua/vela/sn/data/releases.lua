@@ -83,12 +83,12 @@ function releases.find(release, ...)
     end
   end
   local is_first, wanted = release == releases.ALL[1], ...
-  local is_pinned = list.filter(release.files, function(file) return file.name == wanted end)[1]
+  local is_pinned = list.find(release.files, function(file) return file.name == wanted end)
+  local searched = #folders > 0 and table.concat(folders, " and ") or "no folder: neither VELA_DATA nor HOME is set"
+  local cure = is_pinned and ("Run `vela fetch%s` to download it"):format(is_first and "" or " " .. release.name)
+    or ("Copy it there from %s on GitHub"):format(release.repository)
   return fail("the %s file %s is missing (looked in %s). %s, or set VELA_DATA to a folder that holds %s/%s%s",
-    release.title, wanted,
-    #folders > 0 and table.concat(folders, " and ") or "no folder: neither VELA_DATA nor HOME is set",
-    is_pinned and ("Run `vela fetch%s` to download it"):format(is_first and "" or " " .. release.name)
-      or ("Copy it there from %s on GitHub"):format(release.repository), release.name, wanted,
+    release.title, wanted, searched, cure, release.name, wanted,
     is_first and "; or run with --simulated to use a stand-in" or "")
 end
 

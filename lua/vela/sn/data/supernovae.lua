@@ -30,7 +30,7 @@ local COLUMNS = list.join({ "name", "z", "z_hel" }, light_curves.COLUMNS,
 ---@return vela.Column host
 local function calibrators(fields, groups, identity, chosen, say)
   local flags, names = fields:flags "calibrator", fields:texts "host"
-  if chosen or not names and list.positions(flags)[true] then
+  if chosen or not names and list.contains(flags, true) then
     local host_of, strangers = hosts.of_rows(chosen or hosts.cepheids(), identity, chosen and fields:numbers "z")
     names = {}
     for row = 1, #identity.names do
@@ -53,14 +53,13 @@ local function carry(name, values, groups)
   if not is_missing and #groups.first == #values then return values end
   local known = is_missing and values:list() or values
   if is_missing then
-    for row = 1, #values do
-      if known[row] and is_missing(known[row]) then known[row] = nil end
+    for row, value in pairs(known) do
+      if is_missing(value) then known[row] = nil end
     end
   end
   local is_flag = kind == "boolean" or kind ~= "text" and (upper:match "^IS_" or upper:match "^USED_")
-  if upper == "ZCMBERR" then return groups:reduce(known, kind, rules.first_known) end
-  local rule = is_flag and rules.any or upper == "HOST_LOGMASS" and rules.first_known or rules.agreed
-  return groups:reduce(known, kind, rule)
+  if upper == "ZCMBERR" or upper == "HOST_LOGMASS" then return groups:reduce(known, kind, rules.first_known) end
+  return groups:reduce(known, kind, is_flag and rules.any or rules.agreed)
 end
 
 ---@param measured vela.Column[]
@@ -80,9 +79,7 @@ local function check_options(options)
   options = check.options(options, OPTIONS, "supernovae")
   if #options > 0 then fail 'supernovae takes named options, such as { z = "zCMB" }' end
   if options.zero_point ~= nil then check.number(options.zero_point, "zero_point") end
-  if options.aliases ~= nil and type(options.aliases) ~= "boolean" then
-    fail("aliases must be true or false, not %s", check.describe(options.aliases))
-  end
+  check.flag(options.aliases, "aliases")
   return options
 end
 
@@ -119,7 +116,7 @@ local function supernovae(rows, options)
   for _, name in ipairs(carried) do columns[name] = carry(name, rows:column(name), groups) end
   for _, field in ipairs { "ra", "dec", "peak" } do -- other tables know a supernova by these
     local name = fields.sources[field] --[[@as string]]
-    if list.positions(carried)[name] then
+    if list.contains(carried, name) then
       columns[name] = groups:reduce(rows:column(name), rows:column(name):kind(), rules.first_known)
     end
   end

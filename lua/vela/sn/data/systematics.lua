@@ -1,6 +1,7 @@
 -- Systematic errors of a table's light-curve parameters. They are columns, so they follow the rows through every verb
 -- and file; `meta.shifts` counts those columns, so that a likelihood can tell if some were lost.
 
+local Binder = require "vela.model.binder"
 local Expression = require "vela.model.expression"
 local Matrix = require "vela.table.matrix"
 local Table = require "vela.table.table"
@@ -12,7 +13,7 @@ local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 
 local systematics = {}
 
@@ -21,21 +22,24 @@ local ROUNDING, NEGLIGIBLE = 1e-5, 1e-8
 
 ---@param t vela.Table
 ---@return string[] names of the columns that hold shifts
-function systematics.columns(t) return list.filter(t:names(), symbols.shift_in) end
+function systematics.columns(t) return list.filter(t:names(), subject.shift_in) end
 
 ---@param t vela.Table
 ---@return string[] names of its systematics, in the order of their columns
 function systematics.names(t)
-  local columns, names, seen = systematics.columns(t), {}, {}
+  local columns = systematics.columns(t)
   if #columns < (t.meta.shifts or 0) then
     fail("the table has lost %d of the %d columns that hold its systematics, whose names begin with d_: keep them, or "
       .. "call :without_systematics()", t.meta.shifts - #columns, t.meta.shifts)
   end
-  for _, column_name in ipairs(columns) do
-    local name = select(2, symbols.shift_in(column_name))
-    if not seen[name] then names[#names + 1], seen[name] = name, true end
-  end
-  return names
+  return list.distinct(list.map(columns, function(name) return (select(2, subject.shift_in(name))) end))
+end
+
+---@param binder vela.Binder
+function systematics.refuse_unused(binder)
+  if binder.uses.systematics or not systematics.columns(binder:rows())[1] then return end
+  fail("the table carries systematics, which this %s likelihood would pass over. Fit it with hubble_flow or "
+    .. "calibrators, or drop them with :without_systematics()", binder.owner)
 end
 
 ---@param t vela.Table
@@ -44,10 +48,8 @@ end
 function systematics.checked(t, name)
   local values = t:column(name)
   if values:kind() == "text" or values:kind() == "boolean" or values:count() < #t or (values * 0):count() < #t then
-    local row = list.filter(list.numbers(#t), function(i)
-      return type(values[i]) ~= "number" or values[i] - values[i] ~= 0
-    end)[1] or 1
-    local measurement, systematic = symbols.shift_in(name)
+    local row = list.find(list.numbers(#t), function(i) return not check.is_finite(values[i]) end) or 1
+    local measurement, systematic = subject.shift_in(name)
     fail('systematic "%s" needs a number for the shift of %s in every row, but %s has %s', systematic, measurement,
       binding.row_name(t, row), values[row] == nil and "none" or check.describe(values[row]))
   end
@@ -62,9 +64,9 @@ local function shifts_of(t, given, what)
   if type(given) == "string" then return t:column(given) end
   if type(given) == "function" then return t:with { shift = given }:column "shift" end
   if type(given) == "number" or Expression.is(given) then
-    local bound = binding.to(t)(given, what)
+    local bound = Binder.new(what, t):bind(given, what)
     if bound.varies then fail("%s cannot depend on a parameter", what) end
-    return column.new(list.map(list.numbers(#t), compile.by_row(compile.evaluate(bound))))
+    return column.new(list.generate(#t, compile.by_row(compile.evaluate(bound))))
   end
   local values = Table._as_column(what, given)
   if #values ~= #t then fail("%s has %d values, but the table has %d rows", what, #values, #t) end
@@ -93,7 +95,7 @@ end
 ---@param value any
 ---@return boolean
 local function is_matrix(value)
-  return getmetatable(value) == Matrix or type(value) == "table" and not getmetatable(value) and value[1] ~= nil
+  return getmetatable(value) == Matrix or list.is_plain(value) and value[1] ~= nil
 end
 
 ---The table with more systematic errors, for `hubble_flow` and `calibrators` to fit:
@@ -115,11 +117,11 @@ function systematics.with_systematics(self, given)
     local own, what = given[name], ('systematic "%s"'):format(name)
     if is_matrix(own) then
       add_modes(self, name, own, add)
-    elseif type(own) ~= "table" or getmetatable(own) or not next(own) then
+    elseif not list.is_plain(own) or not next(own) then
       fail("%s is given as { mB = ..., x1 = ..., c = ... } or as a matrix, not as %s", what, check.describe(own))
     else
-      check.options(own, symbols.SHIFTED, what)
-      for _, measurement in ipairs(list.filter(symbols.SHIFTED, function(each) return own[each] end)) do
+      check.options(own, subject.MEASURED, what)
+      for _, measurement in ipairs(list.filter(subject.MEASURED, function(each) return own[each] end)) do
         add(measurement, name, shifts_of(self, own[measurement], ("the shift of %s by %s"):format(measurement, what)))
       end
     end
@@ -137,7 +139,7 @@ end
 function systematics.without_systematics(self, ...)
   local unwanted, known = list.positions { ... }, {}
   local names = list.filter(self:names(), function(name)
-    local systematic = select(2, symbols.shift_in(name))
+    local systematic = select(2, subject.shift_in(name))
     if not systematic then return true end
     known[systematic], known[systematics.group_of(systematic)] = true, true
     return next(unwanted) and not (unwanted[systematic] or unwanted[systematics.group_of(systematic)])

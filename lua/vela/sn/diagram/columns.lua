@@ -54,12 +54,12 @@ function columns.of(data, options, owner)
     if given ~= nil and type(given) ~= "string" and option ~= "sigma" then
       fail("%s of %s must be the name of a column", option, owner)
     end
-    return given or only(data, option, names) or what
-      and fail('%s finds no column of %s in its table: name it, as in %s = "%s"', owner, what, option,
-        SPELLINGS[option][1])
+    local found = given or only(data, option, names)
+    if found or not what then return found end
+    fail('%s finds no column of %s in its table: name it, as in %s = "%s"', owner, what, option, SPELLINGS[option][1])
   end
   local redshifts = spelt_as(data, "z")
-  local is_corrected = list.filter(redshifts, function(name) return name:lower() ~= "z" end)[1]
+  local is_corrected = list.find(redshifts, function(name) return name:lower() ~= "z" end)
   local z = find("z", is_corrected and redshifts or spelt_as(data, "z_cmb"), "redshifts")
   local found = { z = z, z_hel = find("z_hel", spelt_as(data, "z_hel")) or z,
     value = find("value", spelt_as(data, "value"), "distance moduli or standardised magnitudes") }

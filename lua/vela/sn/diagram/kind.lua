@@ -3,14 +3,10 @@
 local Expression = require "vela.model.expression"
 local Gaussian = require "vela.model.gaussian"
 local Term = require "vela.model.term"
-local check_together = require "vela.sn.together"
 local densities = require "vela.model.densities"
 local functions = require "vela.model.functions"
-local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
-
-local diagram = {}
 
 ---@class (private) vela.Diagram
 ---@field column string that was measured
@@ -19,26 +15,18 @@ local diagram = {}
 ---@field M_B? vela.Expression integrated out under a flat prior of 1 a magnitude, unless given
 ---@field gaussian? vela.Gaussian
 ---@field sigma? vela.Expression in its place, for independent rows
+---@field scale vela.Scale
+---@field mean? vela.Expression of the column, once the term is built
 
 -- Infinite distances must reject a point, and with an infinite or undefined offset their residuals would be NaN.
-Expression._operations.offset = { internal = true, stands_for_argument = true, lower = function(args)
-  local is_finite = Expression.apply("greater", 1e300, functions.abs(args[1]))
-  return Expression.apply("choose", is_finite, args[1], 0)
+Expression.operations.offset = { internal = true, stands_for_argument = true, lower = function(args)
+  return Expression.apply("choose", Expression.finite_margin(args[1]):gt(0), args[1], 0)
 end }
 
 ---@param own vela.Diagram
----@param mean vela.Expression
----@return vela.Factor
-local function independent(own, mean)
-  local pointwise = densities.normal(own.observed, mean, own.sigma)
-  return { log_likelihood = functions.sum(pointwise), chi2 = functions.sum(((own.observed - mean) / own.sigma) ^ 2),
-    pointwise = own.M_B and pointwise, limits = { limits.new(own.sigma, "sigma of distances", 0) },
-    state = { mean = mean, sigma = own.sigma } }
-end
-
----@param own vela.Diagram
----@return vela.Factor
-function diagram.factor(own)
+---@return vela.Expression log_likelihood
+---@return vela.Units
+local function likelihood_of(own)
   local offset, log_width, size = own.M_B, 0, own.observed.length
   if not offset then
     local weights = own.gaussian and own.gaussian:weigh(list.filled(size, 1)) or vector.filled(1 / own.sigma ^ 2, size)
@@ -46,29 +34,35 @@ function diagram.factor(own)
     offset = Expression.make("offset", { functions.sum(weights / precision * (own.observed - own.moduli)) })
     log_width = densities.LOG_SQRT_TWO_PI - functions.log(precision) / 2
   end
-  local mean = offset + own.moduli
-  local factor = own.gaussian and own.gaussian:factor(own.observed, mean) or independent(own, mean)
-  factor.log_likelihood = factor.log_likelihood + log_width
-  factor.observables = { own.column }
-  return factor
+  own.mean = offset + own.moduli
+  local residuals, observed = own.observed - own.mean, functions.column(own.column)
+  if own.gaussian then
+    local log_likelihood, units = own.gaussian:term(residuals, observed)
+    return log_likelihood + log_width, units
+  end
+  local pointwise = densities.normal(own.observed, own.mean, own.sigma)
+  return functions.sum(pointwise) + log_width,
+    { observed = { observed }, pointwise = own.M_B and pointwise, chi2 = functions.sum((residuals / own.sigma) ^ 2) }
 end
 
----@param own table its name, its other options and its `build`
+---@param name string
+---@param options string[] besides those that both kinds take
+---@param describe fun(options: table, binder: vela.Binder): vela.Diagram
+---@param check_repeats? function the kind's `check`
 ---@return vela.Kind
-function diagram.define(own)
-  return Term.define(list.merged(own, {
-    options = list.join({ "data", "M_B", "H0", "cosmology" }, own.options), is_of_supernovae = true,
-    heeds_covariance = function() return true end,
-    check = check_together,
-    mock = function(term, evaluate, random, template, rows)
-      local name, state = term.observables[1], term.state
-      if state.gaussian then return Gaussian.mock(term, name, evaluate, random) end
-      local mean, sigma = evaluate(state.mean), evaluate(state.sigma)
-      return template:with { [name] = list.map(rows, function(row)
-        return mean(row) + sigma(row) * random:normal()
-      end) }
+local function define(name, options, describe, check_repeats)
+  return Term.define {
+    name = name, options = list.join({ "data", "M_B", "H0", "cosmology" }, options),
+    build = function(given, binder)
+      local own = describe(given, binder)
+      binder.uses.covariance = true
+      local log_likelihood, units = likelihood_of(own)
+      return log_likelihood, units, own
     end,
-  }))
+    check = check_repeats,
+    mock = Gaussian.mock,
+    scale = function(own) return own.scale end,
+  }
 end
 
-return diagram
+return define

@@ -6,24 +6,24 @@ local Gaussian = require "vela.model.gaussian"
 local Term = require "vela.model.term"
 local binding = require "vela.model.binding"
 local columns = require "vela.sn.diagram.columns"
-local diagram = require "vela.sn.diagram.kind"
+local constants = require "vela.cosmology.constants"
+local define = require "vela.sn.diagram.kind"
 local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
-local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 
-local REFERENCE_H0 = 70 -- km/s/Mpc; any would do, where the offset is integrated out
 local NEAREST_Z = 0.01 -- below it, a calibrator's redshift says little of its distance
 
 ---@param data vela.Table
 ---@param z string
 local function refuse_calibrators(data, z)
-  for i = 1, data:has "IS_CALIBRATOR" and #data or 0 do
-    if data:column("IS_CALIBRATOR")[i] == 1 and data:column(z)[i] <= NEAREST_Z then
-      fail("%s is a calibrator at z = %g, and distances would place it by its redshift: use vela.likelihood.ladder, "
-        .. "or keep to z > %g", binding.row_name(data, i), data:column(z)[i], NEAREST_Z)
-    end
+  if not data:has "IS_CALIBRATOR" then return end
+  local flags, redshifts = data:column "IS_CALIBRATOR", data:column(z)
+  local row = list.find(list.numbers(#data), function(i) return flags[i] == 1 and redshifts[i] <= NEAREST_Z end)
+  if row then
+    fail("%s is a calibrator at z = %g, and distances would place it by its redshift: use vela.likelihood.ladder, "
+      .. "or keep to z > %g", binding.row_name(data, row), redshifts[row], NEAREST_Z)
   end
 end
 
@@ -37,48 +37,42 @@ local function refuse_arbitrary_scale(data, M_B, H0)
   end
 end
 
----@param data vela.Table
----@param found vela.DiagramColumns
----@param bind function
----@return { gaussian: vela.Gaussian?, sigma: vela.Expression? }
-local function errors_of(data, found, bind)
-  if not found.sigma then
-    return { gaussian = Gaussian.new(data:covariance() --[[@as vela.Matrix]],
-      list.map(list.numbers(#data), function(i) return binding.row_name(data, i) end)) }
+---@param options vela.DistancesOptions
+---@param binder vela.Binder
+---@return vela.Diagram
+local function describe(options, binder)
+  local data = binder:rows()
+  local cosmology, found = Cosmology.of(options.cosmology, "distances"), columns.of(data, options, "distances")
+  local own = { column = found.value, columns = found, scale = { standards = {}, is_relative = true } }
+  local H0 = Expression.of(constants.REFERENCE_H0) -- any would do, where the offset is integrated out
+  if options.M_B ~= nil then
+    own.M_B = binder:bind(options.M_B, "M_B of distances")
+    H0 = binder:bind(options.H0 or cosmology:_H0 "distances with an M_B", "H0 of distances")
+    own.scale = { standards = { own.M_B }, H0 = H0 }
+    refuse_arbitrary_scale(data, own.M_B, H0)
+  elseif options.H0 then
+    fail "distances has no use for an H0 without an M_B, as it integrates its offset out"
+  elseif #data < 2 then
+    fail "distances needs two or more rows, or an M_B"
   end
-  local sigma = bind(type(found.sigma) == "string" and functions.column(found.sigma) or found.sigma,
-    "sigma of distances")
-  if not sigma.varies and interval(sigma) == 0 then fail "sigma of distances cannot be zero" end
-  return { sigma = sigma }
+  local modulus = cosmology:modulus(functions.column(found.z), functions.column(found.z_hel), H0)
+  own.moduli = binder:bind(modulus, "the modulus")
+  refuse_calibrators(data, found.z)
+  if found.sigma then
+    local sigma = type(found.sigma) == "string" and functions.column(found.sigma) or found.sigma
+    own.sigma = binder:width(sigma, "sigma of distances")
+    if data.meta.diagram then binder:mark { marks.STATISTICAL } end
+  else
+    own.gaussian = Gaussian.new(data:covariance() --[[@as vela.Matrix]], binder:row_names(#data))
+  end
+  own.observed = binder:column(found.value)
+  own.keys = list.map(data:column(found.value), function(value, i)
+    return ("the distance %.10g at z = %.10g"):format(value, data:column(found.z)[i])
+  end)
+  return own
 end
 
-local DISTANCES = diagram.define {
-  name = "distances", options = { "z", "z_hel", "value", "sigma" },
-  build = function(options)
-    local data = Term.check_data(options.data, "distances")
-    local cosmology, found = Cosmology.of(options.cosmology, "distances"), columns.of(data, options, "distances")
-    local bind, by_position = binding.to(data)
-    local M_B = options.M_B ~= nil and bind(options.M_B, "M_B of distances") or nil
-    if not M_B and options.H0 then
-      fail "distances has no use for an H0 without an M_B, as it integrates its offset out"
-    end
-    if not M_B and #data < 2 then fail "distances needs two or more rows, or an M_B" end
-    local H0 = bind(M_B and (options.H0 or cosmology:_H0 "distances with an M_B") or REFERENCE_H0, "H0 of distances")
-    local moduli = bind(cosmology:modulus(functions.column(found.z), functions.column(found.z_hel), H0), "the modulus")
-    refuse_calibrators(data, found.z)
-    if M_B then refuse_arbitrary_scale(data, M_B, H0) end
-
-    local factor = diagram.factor(list.merged(errors_of(data, found, bind), { column = found.value,
-      observed = bind(functions.column(found.value)), moduli = moduli, M_B = M_B }))
-    factor.by_position, factor.state.columns = by_position, found
-    factor.state.scale = M_B and { standards = { M_B }, H0 = H0 } or { standards = {}, is_relative = true }
-    factor.marks = { found.sigma and data.meta.diagram and marks.STATISTICAL or nil }
-    factor.row_keys = list.map(data:column(found.value), function(value, i)
-      return ("the distance %.10g at z = %.10g"):format(value, data:column(found.z)[i])
-    end)
-    return factor
-  end,
-}
+local DISTANCES = define("distances", { "z", "z_hel", "value", "sigma" }, describe, Term.refuse_repeats)
 
 ---@class vela.DistancesOptions
 ---@field data vela.Table redshifts, and distance moduli or standardised magnitudes, with errors or a covariance

@@ -22,9 +22,9 @@ function READERS.union3(release, with_systematics)
   local path = releases.find(release, release.files[2].name)
   local image = read(path)
   local columns = list.map(image:names(), function(name) return image:column(name) end)
-  local inner = table.move(list.numbers(#image), 2, #image, 1, {})
-  local covariance = #columns == #image and columns[1][1] == 0 and inner[1]
-    and linalg.invert(matrix.from(columns):take(inner))
+  local inner = list.slice(list.numbers(#image), 2, #image)
+  local is_bordered = #columns == #image and columns[1][1] == 0 and inner[1]
+  local covariance = is_bordered and linalg.invert(matrix.from(columns):take(inner))
     or fail("%s is not Union3's matrix of redshifts, distances and their inverse covariance", path)
   local z = list.map(inner, function(j) return columns[j][1] end)
   return Table.new({ "z", "z_hel", "mu" }, { z = z, z_hel = z, mu = columns[1]:take(inner) },
@@ -55,10 +55,8 @@ end
 local function hubble_diagram(name, options)
   local reader = READERS[check.text(name, "the name of a Hubble diagram")]
     or check.unknown("Hubble diagram", name, list.keys(READERS))
-  local with_systematics = check.options(options, { "systematics" }, "hubble_diagram").systematics
-  if with_systematics ~= nil and type(with_systematics) ~= "boolean" then
-    fail("systematics of hubble_diagram must be true or false, not %s", check.describe(with_systematics))
-  end
+  options = check.options(options, { "systematics" }, "hubble_diagram")
+  local with_systematics = check.flag(options.systematics, "systematics of hubble_diagram")
   local release = releases.named(name)
   local rows = settings.simulated and require("vela.sn.data.stand_in.cosmos").diagram(name)
     or reader(release, with_systematics ~= false)

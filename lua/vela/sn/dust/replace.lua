@@ -3,12 +3,13 @@
 local Dust = require "vela.sn.dust.model"
 local cepheids = require "vela.sn.ladder.cepheids"
 local check = require "vela.base.check"
+local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
-local names = require "vela.table.names"
+local names = require "vela.sn.data.names"
 local note = require "vela.base.note"
 local rows = require "vela.sn.ladder.rows"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 
 ---@class vela.ReplaceOptions
 ---@field from vela.Dust the model with which the rows are corrected now; `vela.dust.P23` in the release
@@ -37,7 +38,7 @@ local function carried_after(ladder, supernovae, from, to)
   return after
 end
 
-local is_code = symbols.code_test "HOST_LOGMASS"
+local is_code = subject.code_test "HOST_LOGMASS"
 
 ---@return number? log_mass nil where it is missing, or is a code for that
 local function mass_of(ladder, row)
@@ -48,8 +49,8 @@ end
 ---One amount for a supernova's whole block keeps its duplicates' differences as well measured as they were.
 ---@return vela.DustChange
 local function find_change(ladder, supernovae, from, to)
-  local change = { shift = {}, ratio = {}, variance = {} }
-  for i = 1, #ladder do change.shift[i], change.ratio[i], change.variance[i] = 0.0, 1.0, 0.0 end
+  local change = { shift = list.filled(#ladder, 0.0), ratio = list.filled(#ladder, 1.0),
+    variance = list.filled(#ladder, 0.0) }
   for _, supernova in ipairs(supernovae) do
     local gain = 0
     for _, i in ipairs(supernova.rows) do
@@ -78,7 +79,6 @@ end
 ---Every column of the release that depends on the dust model, so that none is left stale.
 ---@param change vela.DustChange
 local function changed_columns(ladder, change)
-  local column = require "vela.core.column"
   local shift, variance, columns = column.new(change.shift), column.new(change.variance), {}
   local function update(name, rule)
     if ladder:has(name) then columns[name] = rule(ladder:column(name)) end
@@ -97,7 +97,7 @@ end
 ---@return string[] names of the supernovae with a row whose host mass is missing, or is a code for that
 local function without_mass(ladder, supernovae)
   return list.map(list.filter(supernovae, function(supernova)
-    return #list.filter(supernova.rows, function(i) return not mass_of(ladder, i) end) > 0
+    return list.find(supernova.rows, function(i) return not mass_of(ladder, i) end)
   end), function(supernova) return supernova.name end)
 end
 

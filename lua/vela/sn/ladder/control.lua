@@ -8,7 +8,9 @@ local least_squares = require "vela.sn.ladder.least_squares"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local random = require "vela.core.random"
 local rows = require "vela.sn.ladder.rows"
+local settings = require "vela.base.settings"
 local sigmas = require("vela.core.gaussian").sigmas
 
 ---A subsample's M_B beside those of random ones.
@@ -72,10 +74,10 @@ end
 
 ---@return number[] controls
 local function draw_controls(estimate, pool, count, draws, seed)
-  local random, shuffled, controls = require("vela.core.random").new(seed, 0), list.join(pool), {}
+  local stream, shuffled, controls = random.new(seed, 0), list.join(pool), {}
   for draw = 1, draws do
     for i = 1, count do
-      local j = i - 1 + random:integer(#shuffled - i + 1)
+      local j = i - 1 + stream:integer(#shuffled - i + 1)
       shuffled[i], shuffled[j] = shuffled[j], shuffled[i]
     end
     controls[draw] = estimate(shuffled, count)
@@ -85,9 +87,9 @@ end
 
 ---@return number share of the controls above `own`, which joins them; ties count half
 local function share_above(own, controls)
-  local above = 0.5
-  for _, control in ipairs(controls) do above = above + (control > own and 1 or control == own and 0.5 or 0) end
-  return above / (#controls + 1)
+  local above = #list.filter(controls, function(control) return control > own end)
+  local tied = #list.filter(controls, function(control) return control == own end)
+  return (above + (tied + 1) / 2) / (#controls + 1)
 end
 
 ---@class vela.ControlTestOptions
@@ -108,7 +110,7 @@ local function control_test(ladder, options)
   local owner = "vela.ladder.control_test"
   options = check.options(options, { "where", "among", "draws", "seed", "cosmology", "H0", "indefinite" }, owner)
   local draws = check.count(options.draws or 10000, "draws", 2)
-  local seed = check.count(options.seed or require("vela.base.settings").seed, "seed", 0)
+  local seed = check.count(options.seed or settings.seed, "seed", 0)
   local rung, among = one_rung(rows.check(ladder, owner), options.among)
   local pool, chosen = rows.supernovae(rung), rows.chosen(rung, options.where)
   if #chosen == 0 or #chosen == #pool then

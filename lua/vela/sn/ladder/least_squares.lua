@@ -3,7 +3,8 @@
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local compile = require "vela.model.compile"
-local distances = require "vela.sn.ladder.distances"
+local constants = require "vela.cosmology.constants"
+local distances = require("vela.sn.ladder.likelihood").distances
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
@@ -42,8 +43,6 @@ end
 
 local least_squares = {}
 
-local REFERENCE_H0 = 70 -- where H0 is fitted, the distances are taken at this one and rescaled
-
 ---@param ladder vela.Table
 ---@param cosmology any
 ---@param H0 number
@@ -54,38 +53,6 @@ function least_squares.absolute_magnitudes(ladder, cosmology, H0, owner)
   local rungs = distances(ladder, cosmology, check.number(H0, "H0"), owner)
   if rungs.moduli.varies then fail("%s needs a fixed cosmology; vela.likelihood.ladder takes a free one", owner) end
   return rows.magnitudes(ladder) - compile.evaluate(rungs.moduli), rungs
-end
-
----@param size integer
----@param members integer[]
----@return vela.Column indicator 1 at the members, else 0
-function least_squares.indicator(size, members)
-  local values = list.filled(size, 0.0)
-  for _, i in ipairs(members) do values[i] = 1.0 end
-  return column.new(values)
-end
-
----Fits y = M_B ones + step in_flow by taking from `in_flow` the part that is along `ones`.
----@param dot fun(a: vela.Column, b: vela.Column): number
----@param y vela.Column
----@param ones vela.Column
----@param in_flow vela.Column? nil for no step
----@return { M_B: number, M_B_variance: number, step: number, step_variance: number, chi2: number }
-local function solve(dot, y, ones, in_flow)
-  local weight = dot(ones, ones)
-  local fit = { M_B = dot(ones, y) / weight, M_B_variance = 1 / weight, step = 0, step_variance = 0 }
-  local residuals = y - fit.M_B
-  if in_flow then
-    local along = dot(ones, in_flow) / weight
-    local across = in_flow - along
-    fit.step_variance = 1 / dot(across, across)
-    fit.step = dot(across, residuals) * fit.step_variance
-    fit.M_B, fit.M_B_variance = fit.M_B - along * fit.step, fit.M_B_variance + along ^ 2 * fit.step_variance
-    residuals = residuals - across * fit.step
-  end
-  if weight <= 0 or fit.step_variance < 0 then fail "with this indefinite covariance χ² has no minimum" end
-  fit.chi2 = dot(residuals, residuals)
-  return fit
 end
 
 ---@class vela.LadderFitOptions
@@ -102,20 +69,24 @@ function least_squares.fit(ladder, options)
   local owner = "vela.ladder.fit"
   rows.check(ladder, owner)
   options = check.options(options, { "cosmology", "H0", "indefinite" }, owner)
-  local y, rungs = least_squares.absolute_magnitudes(ladder, options.cosmology, options.H0 or REFERENCE_H0, owner)
+  local given_H0 = options.H0 or constants.REFERENCE_H0
+  local y, rungs = least_squares.absolute_magnitudes(ladder, options.cosmology, given_H0, owner)
   local fits_H0 = #rungs.flow > 0 and not options.H0
   if fits_H0 and #rungs.calibrators == 0 then
     fail "H0 and M_B are both free with nothing to anchor them: keep the calibrators, or fix H0"
   end
   local gaussian = rows.gaussian(ladder, options.indefinite)
-  local function dot(a, b) return (a * gaussian:weigh(b)):sum() end
-  local best = solve(dot, y, y ^ 0, fits_H0 and least_squares.indicator(#ladder, rungs.flow) or nil)
-  local free, log_likelihood = fits_H0 and 2 or 1, gaussian:log_likelihood(best.chi2)
-  local H0 = fits_H0 and REFERENCE_H0 * 10 ^ (-best.step / 5) or nil
+  local in_flow = list.filled(#ladder, 0)
+  for _, row in ipairs(rungs.flow) do in_flow[row] = 1 end
+  -- The flow's step in magnitude is what H0 gives it beside the reference.
+  local best, covariance, parts = gaussian:fit({ y ^ 0, fits_H0 and column.new(in_flow) or nil }, y)
+  if not best then return fail "with this indefinite covariance χ² has no minimum" end
+  local free, errors, chi2 = #best, covariance:_errors(), parts:sum()
+  local log_likelihood = gaussian:log_likelihood(chi2)
+  local H0 = fits_H0 and constants.REFERENCE_H0 * 10 ^ (-best[2] / 5) or nil
   return setmetatable({
-    M_B = best.M_B, M_B_error = math.sqrt(best.M_B_variance),
-    H0 = H0, H0_error = H0 and H0 * math.sqrt(best.step_variance) * math.log(10) / 5,
-    chi2 = best.chi2, dof = #ladder - free, ln_det = gaussian.ln_det,
+    M_B = best[1], M_B_error = errors[1], H0 = H0, H0_error = H0 and H0 * errors[2] / constants.MAGNITUDES_PER_E_FOLD,
+    chi2 = chi2, dof = #ladder - free, ln_det = gaussian.ln_det,
     log_likelihood = log_likelihood, bic = -2 * log_likelihood + free * math.log(#ladder),
     calibrators = #rungs.calibrators, flow = #rungs.flow, marks = marks.union(rungs.marks, gaussian.marks),
   }, LadderFit)

@@ -42,7 +42,7 @@ end
 ---@return number value neither missing nor infinite
 function rows.number(data, column, row)
   local value = data:column(column)[row]
-  if type(value) ~= "number" or value - value ~= 0 then
+  if not check.is_finite(value) then
     fail("%s of %s is %s", column, rows.names(data)[row], value == nil and "missing" or check.describe(value))
   end
   return value
@@ -84,15 +84,9 @@ end
 ---@param data vela.Table
 ---@return { name: string, rows: integer[] }[] supernovae in the order of their first rows
 function rows.supernovae(data)
-  local supernovae, by_name = {}, {}
-  for i, name in ipairs(rows.names(data)) do
-    if not by_name[name] then
-      by_name[name] = { name = name, rows = {} }
-      supernovae[#supernovae + 1] = by_name[name]
-    end
-    table.insert(by_name[name].rows, i)
-  end
-  return supernovae
+  local names = rows.names(data)
+  local groups = list.grouped(list.numbers(#data), function(row) return names[row] end)
+  return list.map(groups, function(group) return { name = names[group[1]], rows = group } end)
 end
 
 ---@param data vela.Table
@@ -111,7 +105,7 @@ end
 function rows.chosen(data, where)
   local passed = rows.passing(data, where, "where")
   return list.filter(rows.supernovae(data), function(supernova)
-    return #list.filter(supernova.rows, function(i) return passed[i] end) == #supernova.rows
+    return not list.find(supernova.rows, function(i) return not passed[i] end)
   end)
 end
 

@@ -2,15 +2,16 @@
 
 local Cosmology = require "vela.cosmology.cosmology"
 local Expression = require "vela.model.expression"
-local MAGNITUDES_PER_SPEED = require("vela.cosmology.velocity").MAGNITUDES_PER_SPEED
+local MAGNITUDES_PER_SPEED = require("vela.cosmology.constants").MAGNITUDES_PER_SPEED
 local Plot = require "vela.plot.plot"
 local Table = require "vela.table.table"
+local Term = require "vela.model.term"
 local annotations = require "vela.plot.annotations"
 local band = require "vela.cosmology.band"
-local blinded = require "vela.model.blinded"
 local blinding = require "vela.cosmology.blinding"
 local check = require "vela.base.check"
 local compile = require "vela.model.compile"
+local constants = require "vela.cosmology.constants"
 local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
@@ -43,7 +44,6 @@ local function drawable(all)
   local points = all:where(function(sn) return sn.z > 0 end)
   if #points < 2 then fail "plot.hubble needs two or more supernovae with z above 0" end
   if #points < #all then note("plot.hubble leaves out %d supernovae whose z is not above 0", #all - #points) end
-  if not blinded.is_run() then return points end
   return points:with { m = points:column "m" + blinding.shifts(Expression.of(points:column "z")) }
 end
 
@@ -56,8 +56,7 @@ end
 local function band_of(fit, term, points, reference)
   local own, z, grid = Cosmology.of(term.options.cosmology, "the fit"), points:column "z", band.grid(points:column "z")
   local function moduli(at, at_hel)
-    local is_shifted = blinded.is_run() and own:_is_free()
-    return own:modulus(at, at_hel, 70) + (is_shifted and blinding.shifts(Expression.of(at)) or 0)
+    return own:modulus(at, at_hel, constants.REFERENCE_H0) + own:_shifts(Expression.of(at))
   end
   local residuals = points:column "modulus" - moduli(z, points:column "z_hel")
   local offset = functions.sum(standardised.weights(points) * residuals)
@@ -103,24 +102,26 @@ end
 ---@return vela.Plot
 function hubble.hubble(options)
   options = band.options(options, { "bins", "H0", "M_B", "alpha", "beta", "cosmology", "sigma_v" }, "plot.hubble")
-  if options.M_B and blinded.is_run() then
+  if options.M_B and blinding.is_on() then
     fail "VELA_BLIND is set, and with an M_B the residuals of plot.hubble would show the true H0: leave M_B out"
   end
   local fit = options.fit
   local term = fit and band.term_of(fit, "plot.hubble", function(own)
-    return own.kind.is_of_supernovae and own.kind.name ~= "calibrators" or options.data and own.options.cosmology
+    return list.contains({ "hubble_flow", "distances", "ladder" }, own.name) or options.data and own.options.cosmology
   end, "Hubble flow")
   local data = check.instance(options.data or term and term.data, Table,
     "the data of plot.hubble") --[[@as vela.Table]]
-  local found = term and term.kind.name == "distances" and term.data == data and term.state.columns or nil
-  local all, formula = standardised.of(data, options, found)
+  local diagram = term and term.data == data and Term.states({ term }, "distances")[1]
+  local all, formula = standardised.of(data, options, diagram and diagram.columns or nil)
   local points = drawable(all)
-  local cosmology, H0 = Cosmology.of(options.cosmology, "plot.hubble"), check.number(options.H0 or 70, "H0")
+  local cosmology = Cosmology.of(options.cosmology, "plot.hubble")
+  local H0 = check.number(options.H0 or constants.REFERENCE_H0, "H0")
   local function reference(z, z_hel)
     local moduli = cosmology:modulus(z, z_hel, H0)
     return moduli.varies and fail "plot.hubble needs a cosmology with no free value" or compile.column(moduli)
   end
-  local count = options.bins == nil and (fit or points:covariance()) and #points > CROWD and USUAL_BINS or options.bins
+  local count = options.bins
+  if count == nil and (fit or points:covariance()) and #points > CROWD then count = USUAL_BINS end
   local is_weighted = count or fit or points:covariance()
   local absolute = points:column "m" - reference(points:column "z", points:column "z_hel")
   local centring = is_weighted and not options.M_B and standardised.weights(points)
@@ -131,19 +132,22 @@ function hubble.hubble(options)
   if centring then points = points:with { error = standardised.errors(points, centring) } end
 
   local label = legend(list.merged(is_weighted and cosmology.values or nil,
-    { H0 = H0, M_B = formula and not blinded.is_run() and M_B or nil }))
+    { H0 = H0, M_B = formula and not blinding.is_on() and M_B or nil }))
   local grid, reach = band.grid(points:column "z"), reach_of(points, bins)
   local velocity = MAGNITUDES_PER_SPEED * check.number(options.sigma_v or is_weighted and 0 or 250, "sigma_v")
-  return Plot.panels { columns = 1, heights = { is_weighted and 1.2 or 2, 1 }, share_x = true, size = { 5.6, 5 },
-    Plot._new { dots(points, "modulus", bins and "grey" or "blue"), x = { log = true }, marks = fit and fit.marks,
-      series.line { x = grid, y = reference(grid, grid), colour = "black", width = 0.9, label = label },
-      y = formula and formula .. " − " .. text.symbol "M_B" or "distance modulus" },
-    Plot._new { velocity > 0 and series.band { lower = function(z) return -velocity / z end, colour = "grey",
-      upper = function(z) return velocity / z end }, bins and dots(points, "residual", "grey"), shades,
-      bins and series.points { data = bins, x = "z", y = "residual", y_error = "error", colour = "blue", label = "bins",
-        shape = "circle" } or dots(points, "residual", "blue"), annotations.rule { y = 0, colour = "black" },
-      x = { "redshift", log = true }, y = { "residual [mag]", range = { -reach, reach } } },
-  }
+  local upper = Plot._new { dots(points, "modulus", bins and "grey" or "blue"),
+    series.line { x = grid, y = reference(grid, grid), colour = "black", width = 0.9, label = label },
+    x = { log = true }, y = formula and formula .. " − " .. text.symbol "M_B" or "distance modulus",
+    marks = fit and fit.marks }
+  local velocities = velocity > 0 and series.band { colour = "grey",
+    lower = function(z) return -velocity / z end, upper = function(z) return velocity / z end }
+  local in_front = bins and series.points { data = bins, x = "z", y = "residual", y_error = "error",
+    colour = "blue", label = "bins", shape = "circle" }
+  local lower = Plot._new { velocities, bins and dots(points, "residual", "grey"), shades,
+    in_front or dots(points, "residual", "blue"), annotations.rule { y = 0, colour = "black" },
+    x = { "redshift", log = true }, y = { "residual [mag]", range = { -reach, reach } } }
+  local heights = { is_weighted and 1.2 or 2, 1 }
+  return Plot.panels { upper, lower, columns = 1, heights = heights, share_x = true, size = { 5.6, 5 } }
 end
 
 return hubble

@@ -21,7 +21,7 @@ local function renamed(data, names)
   local own = { calibrator = data:has "IS_CALIBRATOR" and data:column "IS_CALIBRATOR" or list.filled(#data, 0) }
   for new, old in pairs(names) do own[new] = data:column(old) end
   local covariance = not own.error and data:covariance()
-  if covariance then own.error = list.map(own.z, function(_, i) return covariance:get(i, i) ^ 0.5 end) end
+  if covariance then own.error = covariance:_errors() end
   local points = Table.new(NAMES, own, { marks = data.marks })
   return covariance and points:with_covariance(covariance) or points
 end

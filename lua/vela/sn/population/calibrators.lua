@@ -1,4 +1,6 @@
+local Matrix = require "vela.table.matrix"
 local Mixture = require "vela.sn.population.mixture"
+local Simulator = require "vela.sn.population.simulator"
 local Table = require "vela.table.table"
 local Term = require "vela.model.term"
 local blinding = require "vela.cosmology.blinding"
@@ -8,8 +10,7 @@ local fail = require "vela.base.fail"
 local host_finder = require("vela.sn.data.hosts").finder
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
-local mock = require "vela.sn.population.mock"
-local mock_hosts = require "vela.sn.population.mock_hosts"
+local nuisances = require "vela.sn.population.nuisances"
 local parameter = require "vela.model.parameter"
 local prior = require "vela.model.families"
 local vector = require "vela.model.vector"
@@ -40,39 +41,76 @@ local function host_moduli(hosts, rows)
   return moduli
 end
 
+---@param covariance vela.Matrix
+---@return number shared the mean covariance of two hosts, but less than any host's variance
+local function shared_variance(covariance)
+  local size, sum, least = covariance:size(), 0, math.huge
+  for i = 1, size do
+    least = math.min(least, covariance:get(i, i))
+    for j = 1, i - 1 do sum = sum + covariance:get(i, j) end
+  end
+  return math.max(0, math.min(sum / math.max(1, size * (size - 1) / 2), 0.9 * least))
+end
+
+---Each new host is at the measured distance of its model, and is measured afresh with the same error.
+---@param hosts vela.Table
+---@param rows integer[] the model of each new host
+---@param supernovae vela.Column the one in each
+---@param random vela.core.Random
+---@return vela.Table hosts
+---@return vela.Column moduli their true ones
+local function mock_hosts(hosts, rows, supernovae, random)
+  local errors = hosts:covariance() --[[@as vela.Matrix]]
+  local shared = shared_variance(errors)
+  local zero_point, moduli = math.sqrt(shared) * random:normal(), hosts:column "mu":take(rows)
+  local made = Table.new({ "host", "mu", "sigma", "supernovae" }, {
+    host = list.generate(#rows, function(i) return "host" .. i end),
+    mu = list.map(rows, function(row, i)
+      return moduli[i] + zero_point + math.sqrt(errors:get(row, row) - shared) * random:normal()
+    end),
+    sigma = errors:_errors():take(rows), supernovae = supernovae,
+  }, { marks = { marks.SIMULATED } })
+  local covariance = Matrix._tabulate(#rows, function(i, j)
+    return i == j and errors:get(rows[i], rows[i]) or shared
+  end)
+  return made:with_covariance(covariance), moduli
+end
+
 local CALIBRATORS = define {
   name = "calibrators", options = { "hosts" },
-  build = function(options, shared)
-    local mixture = Mixture.new(options, "calibrators", shared, true)
+  build = function(options, binder, shared)
+    local mixture = Mixture.new(options, binder, shared, true)
     local hosts = check.instance(options.hosts, Table, "the hosts of calibrators")
     local rows = host_rows(options.data, hosts)
-    local moduli = mixture.shared.mu or host_moduli(hosts, rows)
+    local moduli = shared.mu or host_moduli(hosts, rows)
     local member_of = list.positions(moduli.keys)
     local members = list.map(rows, function(row) return member_of[hosts:column("host")[row]] end)
-    return list.merged(mixture:factor { modulus = vector.gather(moduli, members), shift = 0, variance = 0 }, {
-      latents = { vector = moduli, members = members }, blinds = moduli.latent.hidden,
-      marks = marks.union(hosts.marks, moduli.latent.hidden and { marks.BLINDED } or nil),
-    })
+    local _, held = blinding.offset()
+    binder:mark(list.join(hosts.marks, held))
+    mixture.hosts = { table = hosts, rows = rows, moduli = moduli }
+    local log_likelihood, units = mixture:place { modulus = vector.gather(moduli, members), shift = 0, variance = 0 }
+    units.latents = { vector = moduli, members = members }
+    return log_likelihood, units, mixture
   end,
-
   -- Terms with equal tables of hosts have one vector of moduli, which the first of them makes.
-  share = function(term, terms)
-    local hosts = term.options.hosts
-    local peers = list.filter(terms, function(other)
-      return other == term or other.kind == term.kind and other.options.hosts:digest() == hosts:digest()
+  join = function(mixture, terms)
+    local shared, hosts = nuisances.shared(mixture, (Mixture.among(terms))), mixture.hosts.table
+    local peers = list.filter(Term.states(terms, "calibrators"), function(other)
+      return other == mixture or other.hosts.table:digest() == hosts:digest()
     end)
-    return { mu = peers[2] and (peers[1] ~= term and peers[1].latents.vector
-      or host_moduli(hosts, list.flatten(list.map(peers, function(peer) return host_rows(peer.data, hosts) end)))) }
+    if peers[1] ~= mixture then
+      shared.mu = peers[1].hosts.moduli
+    elseif peers[2] then
+      shared.mu = host_moduli(hosts, list.flatten(list.map(peers, function(peer) return peer.hosts.rows end)))
+    end
+    return shared
   end,
-
-  mock = function(term, evaluate, random, template, rows)
-    if template == term.data then return mock(term.state, evaluate, random, template, rows) end
-    local hosts, offset = term.options.hosts, blinding.offset()
-    local own = host_rows(term.data, hosts)
-    local new_hosts, distances = mock_hosts(hosts, list.map(rows, function(row) return own[row] end),
-      template:column "name", random)
-    return mock(term.state, evaluate, random, template, rows, list.map(distances, function(mu) return mu + offset end))
-      :with { host = new_hosts:column "host" }:with_meta { hosts = new_hosts }
+  mock = function(mixture, mock)
+    if mock.template == mixture.data then return Simulator.mock(mixture, mock) end
+    local models = list.map(mock.rows, function(row) return mixture.hosts.rows[row] end)
+    local hosts, moduli = mock_hosts(mixture.hosts.table, models, mock.template:column "name", mock.random)
+    return Simulator.mock(mixture, mock, moduli + blinding.offset()):with { host = hosts:column "host" }
+      :with_meta { hosts = hosts }
   end,
 }
 

@@ -1,6 +1,7 @@
 -- Finds a sample that ends where its model expects more supernovae, as after a cut that it is not told of.
 
 local Expression = require "vela.model.expression"
+local column = require "vela.core.column"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
 
@@ -31,37 +32,30 @@ local function beyond(mixture, edge, value)
   return cuts
 end
 
----@param values number[]
----@return number
-local function mean(values)
-  local sum = 0
-  for _, value in ipairs(values) do sum = sum + value end
-  return sum / #values
-end
-
 ---If the model is right, the chance that no supernova lies beyond the sample's last is uniform from 0 to 1.
----@param term vela.Term
----@param at_draws fun(value: vela.Value): any[]
+---@param mixture vela.Mixture
+---@param draws vela.Reviewed
 ---@return string[] problems
-local function review_edges(term, at_draws)
-  local mixture, found = term.state, {}
+local function review_edges(mixture, draws)
+  local found = {}
+  local function mean(value) return column.new(draws.at_some(value)):mean() or 0 / 0 end
   local selected = mixture.cuts and mixture:selection():each() or 0
   for _, edge in ipairs(EDGES) do
-    local values = term.data:column(edge.column)
+    local values = mixture.data:column(edge.column)
     local last = edge.side == "above" and values:max() or values:min()
     local cuts = beyond(mixture, edge, last)
     if cuts then
       local chances = Expression.apply("min", functions.exp(mixture:selection(cuts):each() - selected), 1)
       local of_none = functions.exp(functions.sum(Expression.apply("log1p", -chances)))
-      if mean(at_draws(of_none)) < FALSE_ALARMS / #EDGES then
+      if mean(of_none) < FALSE_ALARMS / #EDGES then
         found[#found + 1] = ("%s %s %.3g, where it expects %.0f"):format(edge.column, edge.side, last,
-          mean(at_draws(functions.sum(chances))))
+          mean(functions.sum(chances)))
       end
     end
   end
   return { found[1] and ("The sample of %s ends too soon for the model: no supernova has %s. If it was cut there, "
     .. "state the cut in `selection`, or the results are biased; if not, the populations do not fit it."):format(
-    term.kind.name, table.concat(found, "; nor ")) }
+    mixture.binder.owner, table.concat(found, "; nor ")) }
 end
 
 return review_edges

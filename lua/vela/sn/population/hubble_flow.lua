@@ -3,17 +3,16 @@ local Mixture = require "vela.sn.population.mixture"
 local Term = require "vela.model.term"
 local binding = require "vela.model.binding"
 local check = require "vela.base.check"
+local constants = require "vela.cosmology.constants"
 local define = require "vela.sn.population.kind"
 local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local known = require "vela.sn.population.known"
-local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local population = require "vela.sn.population.population"
-local velocity = require "vela.cosmology.velocity"
 
-local REFERENCE_H0 = 70 -- km/s/Mpc; moduli are computed for it, and shifted
+local REFERENCE_H0 = constants.REFERENCE_H0
 local LENSING = 0.055 -- mag for a unit of z
 local GREATEST_COMPLETE_Z = 0.2 -- beyond it, every survey loses its fainter supernovae
 -- A wide Gaussian about the Hubble diagram of the reference H0, as in Rubin et al., "Union Through UNITY".
@@ -57,8 +56,8 @@ local function scatter(mixture, options, name, default)
   if is_held and (options[name] or 0) ~= 0 then
     fail("the table's errors already hold the scatter that %s would add: leave it out", name)
   end
-  local value = mixture.bind(options[name] or is_held and 0 or default, name)
-  table.insert(mixture.limits, limits.new(value, name, 0))
+  local value = mixture:bind(is_held and 0 or options[name] or default, name)
+  mixture.binder:limit(value, name, 0)
   return value
 end
 
@@ -77,26 +76,25 @@ end
 
 local HUBBLE_FLOW = define {
   name = "hubble_flow", options = { "H0", "sigma_v", "lensing", "cosmology", "outliers" },
-  build = function(options, shared)
-    local mixture = Mixture.new(options, "hubble_flow", shared)
-    local bind, z, z_hel = mixture.bind, redshifts(options.data, "z"), redshifts(options.data, "z_hel")
+  build = function(options, binder, shared)
+    local mixture = Mixture.new(options, binder, shared)
+    local z, z_hel = redshifts(options.data, "z"), redshifts(options.data, "z_hel")
     local cosmology = Cosmology.of(options.cosmology, "hubble_flow")
-    local H0 = bind(options.H0 or cosmology.values.H0, "H0 of hubble_flow")
+    local H0 = mixture:bind(options.H0 or cosmology.values.H0, "H0 of hubble_flow")
     local sigma_v = scatter(mixture, options, "sigma_v", 250)
     if select(2, interval(H0)) <= 0 then fail("H0 must be positive, not %s", H0) end
-    table.insert(mixture.limits, limits.new(H0 / REFERENCE_H0, "H0 / 70", 0)) -- so that a normal prior is allowed
+    binder:limit(H0 / REFERENCE_H0, "H0 / " .. REFERENCE_H0, 0) -- so that a normal prior is allowed
     local lensing = scatter(mixture, options, "lensing", options.plain and 0 or LENSING)
-    local modulus = bind(cosmology:modulus(z, z_hel, REFERENCE_H0), "the modulus")
+    local modulus = mixture:bind(cosmology:modulus(z, z_hel, REFERENCE_H0), "the modulus")
     if not (options.plain or (mixture.cuts or {}).magnitude) then refuse_unlimited(options.data, modulus) end
-    z = bind(z, "z")
-    local shift = -5 / math.log(10) * functions.log(H0 / REFERENCE_H0)
+    local shift = -constants.MAGNITUDES_PER_E_FOLD * functions.log(H0 / REFERENCE_H0)
     add_outliers(mixture, options.outliers, shift)
-    return mixture:factor({
-      modulus = modulus,
-      shift = shift,
-      variance = bind(known.redshift_variance(mixture.nature, options.data), "the error of z") + (lensing * z) ^ 2
-        + (velocity.MAGNITUDES_PER_SPEED / z * sigma_v) ^ 2,
-    }, H0)
+    z = binder:column "z"
+    local variance = mixture:bind(known.redshift_variance(mixture.nature, options.data), "the error of z")
+      + (lensing * z) ^ 2 + (constants.MAGNITUDES_PER_SPEED / z * sigma_v) ^ 2
+    mixture.H0 = H0
+    local log_likelihood, units = mixture:place { modulus = modulus, shift = shift, variance = variance }
+    return log_likelihood, units, mixture
   end,
 }
 

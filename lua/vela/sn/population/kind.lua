@@ -1,46 +1,142 @@
 -- What the kinds of likelihood that hold a mixture have in common, beyond their density.
 
+local Expression = require "vela.model.expression"
+local Mixture = require "vela.sn.population.mixture"
+local Population = require("vela.sn.population.population").Population
+local Simulator = require "vela.sn.population.simulator"
 local Term = require "vela.model.term"
-local check_together = require "vela.sn.together"
-local exchanges = require "vela.sn.population.exchanges"
 local fail = require "vela.base.fail"
+local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
-local mock = require "vela.sn.population.mock"
 local nuisances = require "vela.sn.population.nuisances"
 local review_edges = require "vela.sn.population.edges"
-local review_emptying = require "vela.sn.population.emptying"
 
 -- Errors in one supernova's ln L. Each reweights a draw by about as much, so these are far below the sampling noise
 -- unless hundreds of supernovae err together.
 local TYPICAL_QUADRATURE_ERROR, WORST_QUADRATURE_ERROR = 1e-3, 2e-2
 
 ---Weights must sum to 1 everywhere, so they are tried at the start and at points around it.
+---@param mixture vela.Mixture
 ---@param term vela.Term
 ---@param model vela.Model
-local function check_weights(term, model)
-  local sum = 0
-  for _, component in ipairs(term.state.components) do sum = sum + component.weight end
+local function check_weights(mixture, term, model)
+  local sum = list.sum(mixture.components, function(component) return component.weight end)
   for trial = 0, 3 do
-    local position = list.map(model:_start(), function(u, i) return u + trial * math.sin(trial + i) end)
-    local least, most = interval(model:_evaluate(sum, model:_values(position)))
+    local position = list.map(model.space:start(), function(u, i) return u + trial * math.sin(trial + i) end)
+    local least, most = interval(model.joint:evaluate(sum, model.space:values(position)))
     if not (math.abs(least - 1) < 1e-9 and math.abs(most - 1) < 1e-9) then
       fail("the mixture weights of %s must sum to 1, but can sum to %.10g; write the last as 1 minus the others",
-        term.kind.name, 1 - least > most - 1 and least or most)
+        term.name, 1 - least > most - 1 and least or most)
     end
   end
 end
 
----Takes some draws again under a finer quadrature.
----@param term vela.Term
----@param at_draws fun(value: vela.Value): any[]
+local NEARLY_EMPTY = 0.1 -- of the population's mean share
+
+---@param components table<string, any>[]
+---@return integer count of the parameters in their slots
+local function parameters_of(components)
+  local values = {}
+  for _, component in ipairs(components) do
+    for slot, value in pairs(component) do
+      if slot ~= "weight" and Expression.is(value) then values[#values + 1] = value end
+    end
+  end
+  return #Expression.find(values, "parameter")
+end
+
+---As a population empties, its own parameters spread over their priors. Chains seldom find the way into that wide
+---region, so they can agree with one another and still give it too little weight.
+---@param mixture vela.Mixture
+---@param draws vela.Reviewed
 ---@return string[] problems
-local function review_quadrature(term, at_draws)
-  local worst, culprit = 0, 1
-  local errors = list.map(at_draws(term.state:pointwise(true) - term.pointwise), function(changes)
+local function review_emptying(mixture, draws)
+  local problems, all = {}, mixture.components
+  local total = parameters_of(all)
+  for _, component in ipairs(all) do
+    local weight, others = component.weight, list.filter(all, function(other) return other ~= component end)
+    local has_own_parameters = parameters_of(others) < total
+    local shares = weight.varies and has_own_parameters and draws.at_all(functions.sum(weight) / weight.length)
+    if shares and shares:min() < NEARLY_EMPTY * shares:mean() then
+      problems[#problems + 1] = ("The population %s nearly empties: its share is %.2g on average, but falls to %.2g. "
+        .. "Chains can miss much of the posterior there, even if they agree. Give its weight a prior that stays clear "
+        .. "of zero."):format(component.name, shares:mean(), shares:min())
+    end
+  end
+  return problems
+end
+
+---@param first table<string, any>
+---@param second table<string, any>
+---@return vela.Exchange
+local function exchange_of(first, second)
+  local swap, weights = {}, {}
+  for _, slot in ipairs(Population._filled(first)) do
+    local own = Expression.find({ first[slot.name] }, "parameter")
+    local others = Expression.find({ second[slot.name] or 0 }, "parameter")
+    for i, parameter in ipairs(own) do
+      local is_alike = #own == #others and parameter.length == others[i].length
+      if is_alike then swap[parameter], swap[others[i]] = others[i], parameter end
+    end
+  end
+  for weight, other in pairs { [first.weight] = second.weight, [second.weight] = first.weight } do
+    if weight.op == "parameter" and weight.length == other.length then swap[weight] = other end
+    for _, parameter in ipairs(Expression.find({ weight }, "parameter")) do weights[parameter] = true end
+  end
+  return { swap = swap, weights = weights }
+end
+
+---@param components table<string, any>[]
+---@return vela.Exchange[]
+local function exchanges(components)
+  local found = {}
+  for i, first in ipairs(components) do
+    for j = i + 1, #components do found[#found + 1] = exchange_of(first, components[j]) end
+  end
+  return found
+end
+
+local TYPICAL_TAU = 0.07
+local FAINT_TAU = 0.02 -- with less dust than this the priors of R_B take over, and the bend fades
+
+---The data fix the extinction that dust adds beyond intrinsic colour, about (R_B − beta) tau, and its scatter,
+---sigma_R_B tau, far better than either factor. Moving in those products triples the effective draws of a gradient.
+---@param p table<string, any> bound slots
+---@return table<string, vela.Bend> bends by slot
+local function bends_of(p)
+  if not Expression.of(p.tau).varies then return {} end
+  local thinness = TYPICAL_TAU ^ 2 / (p.tau ^ 2 + FAINT_TAU ^ 2)
+  -- The reddest supernovae weigh most, which steepens R_B's power of 1 / tau from 1 to 1.3.
+  return { R_B = { origin = p.beta, scale = thinness ^ 0.65 }, sigma_R_B = { origin = 0, scale = thinness ^ 0.5 } }
+end
+
+---@param components table<string, any>[]
+---@return table<vela.Expression, vela.Hint>
+local function hints_of(components)
+  local hints = {}
+  for _, component in ipairs(components) do
+    local bends = bends_of(component)
+    for _, slot in ipairs(Population._filled(component)) do
+      local value = Expression.of(component[slot.name])
+      value = value.op == "gather" and value.args[1] or value -- a vector, of which each row takes a member
+      local before = hints[value] or {}
+      hints[value] = { typical = before.typical or slot.typical, bend = before.bend or bends[slot.name] }
+    end
+  end
+  return hints
+end
+
+---Takes some draws again under a finer quadrature.
+---@param mixture vela.Mixture
+---@param draws vela.Reviewed
+---@return string[] problems
+local function review_quadrature(mixture, draws)
+  local worst, culprit, size = 0, 1, #mixture.data
+  local errors = list.map(draws.at_some(mixture:pointwise(true) - mixture:pointwise()), function(changes)
     local largest = 0
-    for row = 1, term.size do
-      local change = math.abs(term.size == 1 and changes or changes[row] or math.huge)
+    for row = 1, size do
+      local change = math.abs(size == 1 and changes or changes[row] or math.huge)
       if change > worst then worst, culprit = change, row end
       largest = math.max(largest, change)
     end
@@ -51,40 +147,28 @@ local function review_quadrature(term, at_draws)
   if typical <= TYPICAL_QUADRATURE_ERROR and worst <= WORST_QUADRATURE_ERROR then return {} end
   return { ("The reddening was integrated too coarsely: a finer quadrature changes ln L by up to %.2g (%s), and "
     .. "typically by %.2g, for one supernova. Check that supernova for an outlier, and keep the priors of the "
-    .. "dispersions and of tau away from extremes."):format(worst, term.data:column("name")[culprit], typical) }
+    .. "dispersions and of tau away from extremes."):format(worst, mixture.data:column("name")[culprit], typical) }
 end
 
----@class vela.Kind
----@field is_mixture? boolean whether the state of its terms is a vela.Mixture
----@field is_of_supernovae? boolean
-
----@param own table its name, its other options, its `build`, and whatever else it does in its own way; its
----`share` gives any other vectors that a term has in common with the rest
+---@param own table its name, its other options, its `build`, and whatever else it does in its own way
 ---@return vela.Kind
 local function define(own)
+  local options = list.join({ "data", "population", "mixture", "selection", "systematics", "plain" }, own.options)
   return Term.define(list.merged({
-    is_mixture = true, is_of_supernovae = true,
-    heeds_covariance = function(options) return options.plain end, -- which states that the rows are independent
-    heeds_systematics = true,
-    join = function(term, terms)
-      local peers = list.filter(terms, function(other) return other.kind.is_mixture end)
-      local shared = list.merged(own.share and own.share(term, terms),
-        nuisances.shared(term.state, list.map(peers, function(peer) return peer.state end)))
-      return next(shared) and Term.new(term.kind, term.options, shared) or term
+    join = function(mixture, terms) return nuisances.shared(mixture, (Mixture.among(terms))) end,
+    check = check_weights,
+    mock = Simulator.mock,
+    review = function(mixture, draws)
+      return list.join(review_quadrature(mixture, draws), review_edges(mixture, draws), review_emptying(mixture, draws))
     end,
-    check = function(term, model)
-      check_together(term, model)
-      check_weights(term, model)
+    advise = function(mixture)
+      return { hints = hints_of(mixture.components), exchanges = exchanges(mixture.components) }
     end,
-    mock = function(term, ...) return mock(term.state, ...) end,
-    selected = function(term) return term.state.cuts and term.state:selection():each() end,
-    review = function(term, at_draws, at_every_draw)
-      return list.join(review_quadrature(term, at_draws), review_edges(term, at_draws),
-        review_emptying(term, at_every_draw))
+    scale = function(mixture)
+      local standards = list.map(mixture.components, function(component) return component.M_B end)
+      return { standards = standards, H0 = mixture.H0, is_calibrated = mixture.hosts ~= nil }
     end,
-    exchanges = function(term) return exchanges(term.state.components) end,
-  }, own, { options = list.join({ "data", "population", "mixture", "selection", "systematics", "plain" },
-    own.options) }))
+  }, own, { options = options }))
 end
 
 return define

@@ -1,11 +1,12 @@
 -- What a table knows of itself, as a population likelihood uses it, and as its mocks keep it.
 
+local check = require "vela.base.check"
+local constants = require "vela.cosmology.constants"
 local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 local nature_of = require "vela.sn.data.nature"
-local velocity = require "vela.cosmology.velocity"
 
 local known = {}
 
@@ -16,8 +17,7 @@ local function of_table(data) return data.meta.nature or nature_of(data, data._c
 ---@param options table a likelihood's
 ---@return vela.Nature nature nothing, for the papers' likelihood
 function known.nature(options)
-  if options.plain ~= nil and type(options.plain) ~= "boolean" then fail "plain must be true or false" end
-  return options.plain and {} or of_table(options.data)
+  return check.flag(options.plain, "plain") and {} or of_table(options.data)
 end
 
 ---@param options table a likelihood's
@@ -66,7 +66,7 @@ end
 function known.redshift_variance(nature, data)
   if not nature.z_error then return 0 end
   local z, sigma = functions.column "z", functions.column(needed(data, nature.z_error, "the errors of its redshifts"))
-  return (5 / math.log(10) * (1 + z) / (z * (1 + z / 2)) * sigma) ^ 2
+  return (constants.MAGNITUDES_PER_E_FOLD * (1 + z) / (z * (1 + z / 2)) * sigma) ^ 2
 end
 
 ---@param nature vela.Nature
@@ -77,7 +77,7 @@ function known.included_variance(nature, data)
   if not included then return 0 end
   local z = functions.column "z"
   return functions.by(needed(data, included.sample, "the scatter that its errors hold"), included.scatter) ^ 2
-    + (included.lensing * z) ^ 2 + (velocity.MAGNITUDES_PER_SPEED * included.sigma_v / z) ^ 2
+    + (included.lensing * z) ^ 2 + (constants.MAGNITUDES_PER_SPEED * included.sigma_v / z) ^ 2
 end
 
 ---@param given? vela.Cuts a table's
@@ -87,7 +87,7 @@ local function still_met(given, mixture)
   local met = {}
   for name, range in pairs(given or {}) do
     local cut, is_by_row = (mixture.cuts or {})[name], type(range[1]) == "string"
-    local is_met = is_by_row and mixture.columns[range[1]]
+    local is_met = is_by_row and mixture.binder.columns[range[1]]
       or not is_by_row and cut and interval(cut[1]) >= range[1] and select(2, interval(cut[2])) <= range[2]
     met[name] = is_met and range or nil
   end
@@ -98,10 +98,10 @@ end
 ---@return vela.Nature nature what is still true of a mock that was drawn from it
 function known.of_mock(mixture)
   local own, used = of_table(mixture.data), mixture.nature
+  local function if_read(name) return mixture.binder.columns[name] and name end
   return { cuts = still_met(own.cuts, mixture), calibrator_cuts = still_met(own.calibrator_cuts, mixture),
-    z_error = mixture.columns[used.z_error] and used.z_error, included = used.included, holds = used.holds,
-    limits = mixture.nuisances.depth and used.limits, contamination = mixture.columns[used.contamination]
-      and used.contamination }
+    z_error = if_read(used.z_error), contamination = if_read(used.contamination), included = used.included,
+    holds = used.holds, limits = mixture.nuisances.depth and used.limits }
 end
 
 return known

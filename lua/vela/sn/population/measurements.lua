@@ -1,11 +1,11 @@
 -- The light-curve measurements of a likelihood's table, checked.
 
-local Term = require "vela.model.term"
 local binding = require "vela.model.binding"
 local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
+local light_curves = require "vela.sn.data.light_curves"
 
-local measurements = { COLUMNS = { "mB", "x1", "c", "var_mB", "var_x1", "var_c", "cov_mB_x1", "cov_mB_c", "cov_x1_c" } }
+local measurements = {}
 
 ---@param data vela.Table
 ---@return fun(i: integer): number, number, number, number, number, number factor
@@ -20,12 +20,11 @@ function measurements.cholesky(data)
   return function(i) return a[i], b[i], c[i], d[i], e[i], f[i] end
 end
 
----@param data any
+---@param data vela.Table
 ---@param owner string
 ---@return vela.Table data with a row a supernova and every column that the kernels need
 function measurements.check(data, owner)
-  Term.check_data(data, owner)
-  for _, name in ipairs { "name", table.unpack(measurements.COLUMNS) } do
+  for _, name in ipairs { "name", table.unpack(light_curves.COLUMNS) } do
     if not data:has(name) then fail('the data of %s has no column "%s": make it with :supernovae()', owner, name) end
   end
   local names, seen = data:column "name", {}

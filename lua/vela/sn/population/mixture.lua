@@ -2,21 +2,20 @@
 
 local Expression = require "vela.model.expression"
 local Population = require("vela.sn.population.population").Population
+local Term = require "vela.model.term"
 local binding = require "vela.model.binding"
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local floor = require "vela.sn.population.floor"
 local functions = require "vela.model.functions"
-local hints_of = require "vela.sn.population.hints"
 local kernel = require "vela.sn.population.kernel"
 local known = require "vela.sn.population.known"
-local limits = require "vela.model.limits"
+local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
 local measurements = require "vela.sn.population.measurements"
 local nuisances = require "vela.sn.population.nuisances"
 local selection = require "vela.sn.population.selection"
-
-local OBSERVABLES = { "mB", "x1", "c" }
+local subject = require "vela.base.subject"
 
 ---@class vela.Distances where the supernovae are
 ---@field modulus vela.Expression
@@ -26,9 +25,7 @@ local OBSERVABLES = { "mB", "x1", "c" }
 ---A term's populations and selection, bound to its table.
 ---@class vela.Mixture
 ---@field data vela.Table
----@field bind fun(value: vela.Value, what: string): vela.Expression
----@field columns table<string, boolean> those that its expressions read
----@field by_position string[] the options that are paired with the rows by their order
+---@field binder vela.Binder
 ---@field nature vela.Nature what it uses of all that the table knows
 ---@field included vela.Value the part of the table's var_mB that the model supplies for itself
 ---@field sn table<string, vela.Expression> the measurements, less that
@@ -38,13 +35,31 @@ local OBSERVABLES = { "mB", "x1", "c" }
 ---@field components table<string, any>[] `name`, `weight` and each slot
 ---@field outliers? { fraction: vela.Expression, mixture: vela.Mixture } a share of the sample, and its own population
 ---@field cuts? vela.Selection|false
----@field limits vela.Limit[]
 ---@field distances vela.Distances
----@field scale vela.Scale
+---@field H0? vela.Expression of a Hubble flow, which measures only M_B − 5 log10 H0
+---@field hosts? { table: vela.Table, rows: integer[], moduli: vela.Parameter } of calibrators, and each one's row there
 ---@field factor_of_errors? function as `measurements.cholesky` gives it, once a mock needs it
 ---@field order integer[]|integer for the density, by colour: neighbours then need about as many nodes as each other
 local Mixture = {}
 Mixture.__index = Mixture
+
+---@param terms vela.Term[]
+---@return vela.Mixture[] mixtures
+---@return vela.Term[] terms those that have one
+function Mixture.among(terms) return Term.states(terms, "hubble_flow", "calibrators") end
+
+---@param value vela.Value
+---@param what string
+---@return vela.Expression
+function Mixture:bind(value, what)
+  local name = list.find(binding.columns_of(Expression.of(value, what)), function(own)
+    return list.contains(subject.MEASURED, own)
+  end)
+  if name then
+    fail('%s cannot depend on column "%s", whose distribution %s describes', what, name, self.binder.owner)
+  end
+  return self.binder:bind(value, what)
+end
 
 ---@param options table
 ---@param label string
@@ -54,7 +69,7 @@ local function parts_of(options, label)
     fail("%s takes either a population or a mixture", label)
   end
   local parts = options.mixture or { { 1, options.population } }
-  local function is_list(value) return type(value) == "table" and not getmetatable(value) and #value > 0 end
+  local function is_list(value) return list.is_plain(value) and #value > 0 end
   if not is_list(parts) or #list.filter(parts, is_list) < #parts then
     fail("a mixture is given as { { weight, population }, ... }")
   end
@@ -66,38 +81,30 @@ end
 ---@param population vela.Population
 function Mixture:_add(weight, population)
   ---@type table<string, any>
-  local component = { name = population.name, weight = self.bind(weight, "the weight of " .. population.name) }
-  table.insert(self.limits, limits.new(component.weight, "the weight of " .. population.name, 0, 1))
+  local component = { name = population.name, weight = self:bind(weight, "the weight of " .. population.name) }
+  self.binder:limit(component.weight, "the weight of " .. population.name, 0, 1)
   for _, slot in ipairs(Population._filled(population)) do
     local label, given = population.name .. "." .. slot.name, population[slot.name]
-    local value = self.bind(given, label)
+    local value = self:bind(given, label)
     component[slot.name] = type(given) == "number" and given or value
-    if slot.least then table.insert(self.limits, limits.new(value, label, slot.least, slot.most)) end
+    if slot.least then self.binder:limit(value, label, slot.least, slot.most) end
   end
   table.insert(self.components, component)
 end
 
 ---@param options table with `data`, `population` or `mixture`, `selection`, `systematics` and `plain`
----@param label string
----@param shared? table<string, vela.Parameter>
+---@param binder vela.Binder
+---@param shared table<string, vela.Parameter>
 ---@param are_calibrators? boolean
 ---@return vela.Mixture
-function Mixture.new(options, label, shared, are_calibrators)
-  local data = measurements.check(options.data, label)
-  local bind, by_position = binding.to(data)
-  local self = setmetatable({ data = data, columns = {}, by_position = by_position, nature = known.nature(options),
-    sn = {}, components = {}, nuisances = {}, shared = shared or {} }, Mixture)
-  for _, name in ipairs(measurements.COLUMNS) do self.sn[name] = bind(functions.column(name)) end
-  function self.bind(value, what)
-    for _, name in ipairs(binding.columns_of(Expression.of(value, what))) do
-      if list.positions(OBSERVABLES)[name] then
-        fail('%s cannot depend on column "%s", whose distribution %s describes', what, name, label)
-      end
-      self.columns[name] = true
-    end
-    return bind(value, what)
-  end
-  self.included = self.bind(known.included_variance(self.nature, data), "what var_mB holds")
+function Mixture.new(options, binder, shared, are_calibrators)
+  local data = measurements.check(binder:rows(), binder.owner)
+  local self = setmetatable({ data = data, binder = binder, nature = known.nature(options), sn = {}, components = {},
+    nuisances = {}, shared = shared }, Mixture)
+  binder.uses.systematics = true -- or else it is told to leave them out
+  binder.uses.covariance = options.plain -- which states that the rows are independent
+  for _, name in ipairs(light_curves.COLUMNS) do self.sn[name] = binder:column(name) end
+  self.included = self:bind(known.included_variance(self.nature, data), "what var_mB holds")
   measurements.check_covariances(data, self.included)
   if self.nature.included then self.sn.var_mB = self.sn.var_mB - self.included end
   local own_cuts = known.cuts(self.nature, are_calibrators and data or nil)
@@ -105,12 +112,9 @@ function Mixture.new(options, label, shared, are_calibrators)
   if type(options.selection) ~= "table" or options.selection.magnitude == nil then
     own_cuts.magnitude = nuisances.limit(self)
   end
-  self.cuts, self.limits = selection.bind(options.selection, own_cuts, data, self.bind)
-  for _, part in ipairs(parts_of(options, label)) do self:_add(part[1], part[2]) end
-
-  local colours, order = data:column("c"):list(), list.numbers(#data)
-  table.sort(order, function(i, j) return colours[i] < colours[j] or colours[i] == colours[j] and i < j end)
-  self.order = order
+  self.cuts = selection.bind(options.selection, own_cuts, self)
+  for _, part in ipairs(parts_of(options, binder.owner)) do self:_add(part[1], part[2]) end
+  self.order = data:column "c":_order():list()
   return self
 end
 
@@ -122,8 +126,8 @@ function Mixture:add_outliers(fraction, population)
   local cuts = self.cuts or {}
   own.cuts = (cuts.c or cuts.x1) and { c = cuts.c, x1 = cuts.x1 } or false
   own:_add(1, population)
-  self.outliers = { fraction = self.bind(fraction, "the fraction of outliers"), mixture = own }
-  table.insert(self.limits, limits.new(self.outliers.fraction, "the fraction of outliers", 0, 1))
+  self.outliers = { fraction = self:bind(fraction, "the fraction of outliers"), mixture = own }
+  self.binder:limit(self.outliers.fraction, "the fraction of outliers", 0, 1)
 end
 
 ---@param extra_variance vela.Value added to that of every modulus
@@ -171,25 +175,23 @@ end
 ---@return vela.Expression log_likelihood of each supernova
 ---@return vela.Expression? log_outlier the part of that which the outliers give
 function Mixture:pointwise(finer)
-  local ordinary = self:_selected(function(part) return part:each(finer) end,
-    function(parts) return parts[1] + parts[2] + parts[3] end, finer)
+  local ordinary = self:_selected(function(part) return part:each(finer) end, list.sum, finer)
   if not self.outliers then return ordinary end
   local fraction = self.outliers.fraction
   local outlying = functions.log(fraction) + self.outliers.mixture:pointwise(finer)
   return functions.log_sum_exp(Expression.apply("log1p", -fraction) + ordinary, outlying), outlying
 end
 
+---Puts the supernovae at their distances.
 ---@param distances vela.Distances
----@param H0? vela.Expression given when the term measures only M_B − 5 log10 H0
----@return vela.Factor
-function Mixture:factor(distances, H0)
+---@return vela.Expression log_likelihood
+---@return vela.Units
+function Mixture:place(distances)
   self.distances = distances
-  self.scale = { H0 = H0, standards = list.map(self.components, function(component) return component.M_B end) }
-  local pointwise = self:pointwise()
-  return { log_likelihood = self.outliers and functions.sum(pointwise)
-      or self:_selected(function(part) return part:total() end, Expression.total),
-    pointwise = pointwise, observables = OBSERVABLES, limits = self.limits, hints = hints_of(self.components),
-    by_position = self.by_position, state = self }
+  local units = { observed = list.map(subject.MEASURED, functions.column), pointwise = self:pointwise(),
+    selected = self.cuts and self:selection():each() or nil }
+  if self.outliers then return functions.sum(units.pointwise), units end
+  return self:_selected(function(part) return part:total() end, Expression.total), units
 end
 
 return Mixture

@@ -8,7 +8,7 @@ local list = require "vela.base.list"
 local matrix = require "vela.core.matrix"
 local parameter = require "vela.model.parameter"
 local prior = require "vela.model.families"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 local systematics = require "vela.sn.data.systematics"
 local vector = require "vela.model.vector"
 
@@ -55,11 +55,11 @@ function nuisances.shifts(mixture)
   local all = claim(mixture, "systematics", names, list.filled(#names, 0))
   local member_of, columns, members = list.positions(all.keys), {}, {}
   for _, name in ipairs(systematics.columns(data)) do
-    local measurement, systematic = symbols.shift_in(name) ---@cast measurement -nil
+    local measurement, systematic = subject.shift_in(name) ---@cast measurement -nil
     columns[measurement], members[measurement] = columns[measurement] or {}, members[measurement] or {}
     table.insert(columns[measurement], systematics.checked(data, name))
     table.insert(members[measurement], member_of[systematic])
-    mixture.columns[name] = true
+    mixture.binder.columns[name] = true
   end
   for measurement, own in pairs(columns) do
     shifts[measurement] = linalg.transpose(matrix.from(own)) * vector.gather(all, members[measurement])
@@ -92,12 +92,12 @@ end
 ---@param mixtures vela.Mixture[] that have it
 ---@return vela.Parameter vector with the members of them all
 local function united(name, mixtures)
-  local keys, centres, places = {}, {}, {}
+  local keys, centres, seen = {}, {}, {}
   for _, mixture in ipairs(mixtures) do
     local own = mixture.nuisances[name]
     for i, key in ipairs(own.keys) do
-      places[key] = places[key] or #keys + 1
-      keys[places[key]], centres[places[key]] = key, centres[places[key]] or own.centres[i]
+      if not seen[key] then keys[#keys + 1], centres[#keys + 1] = key, own.centres[i] end
+      seen[key] = true
     end
   end
   return new_vector(name, keys, centres)

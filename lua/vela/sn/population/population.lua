@@ -6,11 +6,15 @@ local check = require "vela.base.check"
 local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local floor = require "vela.sn.population.floor"
+local functions = require "vela.model.functions"
+local kernel = require "vela.sn.population.kernel"
 local layout = require "vela.base.layout"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local parameter = require "vela.model.parameter"
+local selection = require "vela.sn.population.selection"
 local uniform = require("vela.model.families").uniform
+local vector = require "vela.model.vector"
 
 ---@class vela.Slot
 ---@field name string
@@ -93,7 +97,7 @@ end
 local function make(name, given, base)
   check.text(name, "a population's name")
   given = given or {}
-  if type(given) ~= "table" or getmetatable(given) then fail("slots are given as { name = value }") end
+  if not list.is_plain(given) then fail("slots are given as { name = value }") end
   for key in pairs(given) do
     if not POSITIONS[key] then check.unknown("slot", key, NAMES) end
   end
@@ -102,7 +106,8 @@ local function make(name, given, base)
     local label, value = name .. "." .. slot.name, given[slot.name]
     if value == nil then value = base and base[slot.name] or slot.value end
     if value == nil then value = uniform(table.unpack(slot.default)) end
-    fields[slot.name] = (value or slot.value ~= false) and value_of(label, value)
+    local is_left_empty = value == false and slot.value == false
+    fields[slot.name] = not is_left_empty and value_of(label, value)
     if slot.least then limits.new(fields[slot.name], label, slot.least, slot.most) end
   end
   return setmetatable(fields, Population)
@@ -117,6 +122,44 @@ function Population:with(name, slots) return (make(name, slots, self)) end
 ---@param slots table a population, or its slots bound to a table
 ---@return vela.Slot[] slots those that are not empty
 function Population._filled(slots) return list.filter(SLOTS, function(slot) return slots[slot.name] end) end
+
+---One colour is taken as a range this far to either side, in mag.
+local HAIR = 1e-4
+
+-- The arguments are tau, gamma, c_int and sigma_c_int; the detail is the range of colour, and a colour's error.
+Expression.operations.mean_reddening = { arity = 4, lower = function(args, detail)
+  local cuts = { c = { check.number(detail[1], "lo of c"), check.number(detail[2], "hi of c") } }
+  if cuts.c[1] >= cuts.c[2] then fail("c needs lo < hi") end
+  assert(Expression.common_length(args) == 1, "a slot is not a scalar")
+  local tau, gamma, measured = args[1], vector.element(args[2], 1), { var_c = check.number(detail[3], "error") ^ 2 }
+  local function log_chance(mean, shape)
+    local gate = selection.gate(cuts, measured,
+      { weight = 1, tau = mean, gamma = shape, c_int = args[3], sigma_c_int = args[4] })
+    return kernel.new("selection", {}, { gate }, { 1 }, cuts):total()
+  end
+  -- E times a gamma density is tau times the gamma density of the next shape and the same rate.
+  return tau * functions.exp(log_chance(tau * (gamma + 1) / gamma, gamma + 1) - log_chance(tau, gamma))
+end }
+
+---@class vela.ReddeningOptions
+---@field c number|number[] one observed colour, or a range `{ lo, hi }`
+---@field error? number the measurement error of a colour; 0 unless given
+
+---The mean E(B−V) of this population's supernovae of a given observed colour, as an expression
+---for `derived` in `vela.model`.
+---@param options vela.ReddeningOptions
+---@return vela.Expression
+function Population:mean_reddening(options)
+  options = check.options(options, { "c", "error" }, "mean_reddening")
+  local c = type(options.c) == "table" and options.c or { check.number(options.c, "c") - HAIR, options.c + HAIR }
+  local slots = { self.tau, self.gamma, self.c_int, self.sigma_c_int }
+  for _, slot in ipairs(slots) do
+    if Expression.is(slot) and (slot.unbound or slot.length > 1) then
+      fail("the mean reddening of %s differs between supernovae", self.name)
+    end
+  end
+  return Expression.make("mean_reddening", slots, { c[1], c[2], options.error or 0 })
+end
 
 Population.mean_R_B = floor.mean_R_B
 

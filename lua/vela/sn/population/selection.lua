@@ -6,9 +6,7 @@ local check = require "vela.base.check"
 local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
-local interval = require "vela.model.interval"
 local kernel = require "vela.sn.population.kernel"
-local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 
 local sqrt = functions.sqrt
@@ -38,21 +36,20 @@ local LEAST_TAU = 1e-6
 
 ---@param cut any
 ---@param name "c"|"x1"
----@param data vela.Table
----@param bind function
+---@param mixture vela.Mixture
 ---@param is_known boolean whether it is the table's own
 ---@return vela.Expression[]
-local function bind_cut(cut, name, data, bind, is_known)
+local function bind_cut(cut, name, mixture, is_known)
   if type(cut) ~= "table" or #cut ~= 2 then fail("the selection in %s is given as { lo, hi }", name) end
-  local ends = { bind(cut[1], "lo of the cut in " .. name), bind(cut[2], "hi of the cut in " .. name) }
+  local ends = { mixture:bind(cut[1], "lo of the cut in " .. name), mixture:bind(cut[2], "hi of the cut in " .. name) }
   if ends[1].varies or ends[2].varies then fail("the cut in %s cannot depend on a parameter", name) end
   local lo, hi = compile.by_row(compile.evaluate(ends[1])), compile.by_row(compile.evaluate(ends[2]))
-  local values = data:column(name)
-  for i = 1, #data do
+  local values = mixture.data:column(name)
+  for i = 1, #values do
     if lo(i) >= hi(i) then fail("the cut in %s needs lo < hi, not %g and %g", name, lo(i), hi(i)) end
     if values[i] < lo(i) or values[i] > hi(i) then
       fail("%s has %s = %g, outside the %s from %g to %g; a selection removes no rows, so cut with :where%s",
-        binding.row_name(data, i), name, values[i], is_known and "catalogue's cut" or "selection", lo(i), hi(i),
+        binding.row_name(mixture.data, i), name, values[i], is_known and "catalogue's cut" or "selection", lo(i), hi(i),
         is_known and (", or state the sample's own cut: selection = { %s = { lo, hi } }"):format(name) or "")
     end
   end
@@ -61,29 +58,24 @@ end
 
 ---@param given any
 ---@param known vela.Selection the table's own
----@param data vela.Table
----@param bind function
+---@param mixture vela.Mixture
 ---@return vela.Selection? cuts with every value bound; nil when there are none
----@return vela.Limit[]
-function selection.bind(given, known, data, bind)
+function selection.bind(given, known, mixture)
   given = check.options(given, { "c", "x1", "magnitude" }, "selection")
   if given[1] ~= nil then fail("a selection names its cuts, as in { c = { -0.3, 0.3 } }") end
   local cuts, ranges = {}, list.merged(known, given)
   for _, name in ipairs { "c", "x1" } do
-    cuts[name] = ranges[name] and bind_cut(ranges[name], name, data, bind, given[name] == nil) or nil
+    cuts[name] = ranges[name] and bind_cut(ranges[name], name, mixture, given[name] == nil) or nil
   end
-  if not ranges.magnitude then return (cuts.c or cuts.x1) and cuts, {} end
+  if not ranges.magnitude then return (cuts.c or cuts.x1) and cuts end
   local limit = check.options(ranges.magnitude, { "cut", "sigma", "x1", "c" }, "the magnitude limit")
   cuts.magnitude = {}
   for _, name in ipairs { "cut", "sigma", "x1", "c" } do
     local default = (name == "x1" or name == "c") and 0 or nil
-    cuts.magnitude[name] = bind(limit[name] or default, name .. " of the magnitude limit")
+    cuts.magnitude[name] = mixture:bind(limit[name] or default, name .. " of the magnitude limit")
   end
-  local sigma = cuts.magnitude.sigma
-  if not sigma.varies and interval(sigma) == 0 then
-    fail("sigma of the magnitude limit cannot be zero")
-  end
-  return cuts, { limits.new(sigma, "sigma of the magnitude limit", 0) }
+  mixture.binder:check_width(cuts.magnitude.sigma, "sigma of the magnitude limit")
+  return cuts
 end
 
 ---Supernovae were selected as they were measured. These are the same cuts on the values that the systematics correct.
@@ -132,7 +124,8 @@ local function add_limit(gate, limit, sn, p, scatter)
     gate.margin_per_c = (with_c + per_c_int * p.sigma_c_int ^ 2) / scatter.c
     gate.var_margin = gate.var_margin - gate.margin_per_c ^ 2
   end
-  for _, name in ipairs(limit.keeps_faint and { "margin", "margin_per_E", "margin_per_x1", "margin_per_c" } or {}) do
+  if not limit.keeps_faint then return end
+  for _, name in ipairs { "margin", "margin_per_E", "margin_per_x1", "margin_per_c" } do
     gate[name] = gate[name] and -gate[name]
   end
 end

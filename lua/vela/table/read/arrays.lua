@@ -39,9 +39,9 @@ end
 local function parts_of(file, wanted)
   local parts = fits(file) or numpy(file)
   if not parts or not wanted then return parts, parts end
-  local chosen = list.filter(parts, function(part) return part.name == wanted end)
-  if not chosen[1] then check.unknown("part", wanted, list.map(parts, function(part) return part.name end)) end
-  return { chosen[1] }, parts
+  local chosen = list.find(parts, function(part) return part.name == wanted end)
+  if not chosen then check.unknown("part", wanted, list.map(parts, function(part) return part.name end)) end
+  return { chosen }, parts
 end
 
 local function names_of(parts) return list.some(list.map(parts, function(part) return File.quote(part.name) end)) end
@@ -65,18 +65,18 @@ local function table_part(file, parts)
   local lists = list.filter(large, function(part)
     return part.is_member and not part[1].name and #part[1].shape == 1 and part[1].shape[1] == large[1][1].shape[1]
   end)
-  local used = #lists > 0 and #lists == #large and lists or { only(file, tables[1] and tables or large, "table") }
-  local left = list.filter(parts, function(part) return not list.positions(used)[part] end)
+  local are_all_lists = #lists > 0 and #lists == #large
+  local used = are_all_lists and lists or { only(file, tables[1] and tables or large, "table") }
+  local left = list.filter(parts, function(part) return not list.contains(used, part) end)
   if left[1] then note("%s: the table leaves out %s", file.path, names_of(left)) end
-  if used ~= lists then return used[1] end
+  if not are_all_lists then return used[1] end
   return list.map(lists, function(part) return list.merged(part[1], { name = part.name }) end)
 end
 
 ---@return integer[] places among an array's values of column `j`
 local function places_of(array, j)
-  local places, rows, width = {}, array.shape[1], array.shape[2]
-  for i = 1, rows do places[i] = array.by_columns and (j - 1) * rows + i or (i - 1) * width + j end
-  return places
+  local rows, width = array.shape[1], array.shape[2]
+  return list.generate(rows, function(i) return array.by_columns and (j - 1) * rows + i or (i - 1) * width + j end)
 end
 
 local function check_shapes(file, part)
@@ -103,10 +103,16 @@ function arrays.contents(file, options)
   check_shapes(file, part)
   for _, array in ipairs(part) do
     local values, width = array.shape[2] ~= 0 and array.load(), array.shape[2]
-    if not values then note("%s: column %s is of a type that is left out", file.path, File.quote(array.name or "")) end
-    for j = 1, values and (width or 1) or 0 do ---@cast values vela.Column
-      names[#names + 1] = not array.name and "col" .. j or width and array.name .. "_" .. j or array.name
-      columns[#names] = width and values:take(places_of(array, j)) or values
+    if not values then
+      note("%s: column %s is of a type that is left out", file.path, File.quote(array.name or ""))
+    elseif not width then
+      table.insert(names, array.name or "col1")
+      table.insert(columns, values)
+    else
+      for j = 1, width do
+        table.insert(names, array.name and array.name .. "_" .. j or "col" .. j)
+        table.insert(columns, values:take(places_of(array, j)))
+      end
     end
   end
   return { names = file:settle_names(names, options), columns = columns, marks = part.marks or {}, facts = part.facts,
@@ -149,7 +155,7 @@ end
 ---@return boolean is_snanas whether it came as SNANA's triangle
 function arrays.matrix(file, wanted)
   local parts, all = parts_of(file, wanted)
-  local nsn = list.filter(all or {}, function(part) return part.name == "nsn" and count_of(part[1]) == 1 end)[1]
+  local nsn = list.find(all or {}, function(part) return part.name == "nsn" and count_of(part[1]) == 1 end)
   local stated = nsn and math.tointeger(nsn[1].load()[1])
   local found = only(file, matrices_among(parts, stated), "square matrix") --[[@as table]]
   if found.size > source.MOST_COVARIANCE_ROWS then

@@ -32,11 +32,13 @@ local function descriptions_in(file)
     if names and is_open and #found[#found] == 0 then
       found[#found].files = found[#found].files .. " " .. names
     elseif names then
-      found[#found + 1], is_open = { files = names }, true
+      table.insert(found, { files = names })
+      is_open = true
     elseif span then
       table.insert(found[#found], span)
     elseif found[1] and is_rule(line) then
-      rule, is_open = line, is_open and #found[#found] == 0
+      rule = line
+      is_open = is_open and #found[#found] == 0 -- the first rules stand above the columns
     elseif line.text:find "^%(End%)" then
       rule = line
     end
@@ -50,7 +52,8 @@ local function described_beside(file)
   local folder, name = file.path:gsub("%.gz$", ""):match "^(.-)([^/]*)$"
   if files.kind(folder .. "ReadMe") ~= "file" then return nil end
   local readme = File.new(folder .. "ReadMe")
-  for _, spans in ipairs(readme:load(true) and descriptions_in(readme) or {}) do
+  if not readme:load(true) then return nil end
+  for _, spans in ipairs((descriptions_in(readme))) do
     for word in spans.files:gmatch "[^%s,]+" do
       local pattern = word:gsub("%p", "%%%0"):gsub("%%%*", ".*"):gsub("%%%?", ".")
       if name:find("^" .. pattern .. "$") then

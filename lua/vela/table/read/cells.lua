@@ -2,6 +2,7 @@
 
 local list = require "vela.base.list"
 local records = require "vela.core.records"
+local subject = require "vela.base.subject"
 
 local cells = {}
 
@@ -24,11 +25,7 @@ end
 
 ---@param rows string[][]
 ---@return integer
-function cells.decimals(rows)
-  local count = 0
-  for _, row in ipairs(rows) do count = count + cells.census(row).decimals end
-  return count
-end
+function cells.decimals(rows) return list.sum(rows, function(row) return cells.census(row).decimals end) end
 
 ---@param text string one line
 ---@param delimiter string
@@ -52,7 +49,7 @@ function cells.names(line, delimiter, width)
   if delimiter == " " and text:find "^%s*%[" and not text:gsub("%[[^][]*%]", ""):find "%S" then
     names = {} -- DESI's "[z] [value at z]"
     for name in text:gmatch "%[([^][]*)%]" do names[#names + 1] = name end
-  elseif text:find "^%s*name%s+zcmb%s+zhel%s" and #names == width + 1 then -- CosmoMC's lcparam
+  elseif text:find(subject.PADDED_HEADER) and #names == width + 1 then
     names.dropped, names.count = table.remove(names), nil
   end
   return list.merged(names, line, { count = names.count or #names, is_comment = comment ~= nil })

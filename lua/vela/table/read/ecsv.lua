@@ -1,6 +1,7 @@
 -- The header of an ECSV file. Of its YAML, only the delimiter and the columns' types are needed.
 
 local File = require "vela.table.read.file"
+local list = require "vela.base.list"
 local records = require "vela.core.records"
 
 local KINDS = { bool = "boolean", int = "integer", uint = "integer", float = "number", string = "text",
@@ -58,7 +59,7 @@ return function(file)
     end
   end
   place.position, place.line = names.next_position, names.next_line
-  return { names = table.move(names, 1, #names, 1, {}), place = place, kinds = kinds, marks = File.marks_in(comments),
+  return { names = list.join(names), place = place, kinds = kinds, marks = File.marks_in(comments),
     facts = comments:match "%f[%w_]facts:%x+:[^%s']*",
     has_masks = comments:find "\n#[%s-]*__serialized_columns__:" ~= nil }
 end

@@ -2,6 +2,7 @@
 
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
+local inputs = require "vela.base.inputs"
 local list = require "vela.base.list"
 local note = require "vela.base.note"
 local show = require "vela.table.show"
@@ -23,7 +24,9 @@ local LONGEST_QUOTATION = 60
 function File.new(path)
   if check.text(path, "the path"):find("\0", 1, true) then fail "a path cannot hold a zero byte" end
   local home = os.getenv "HOME"
-  return setmetatable({ path = home and path:sub(1, 2) == "~/" and home .. path:sub(2) or path }, File)
+  if home and path:sub(1, 2) == "~/" then path = home .. path:sub(2) end
+  inputs.record("file", path)
+  return setmetatable({ path = path }, File)
 end
 
 function File:__close()
@@ -121,7 +124,7 @@ function File:settle_names(found, options)
   local named = list.filter(names, function(name) return name ~= "" end)
   if #named == 1 and named[1]:find "\u{A0}" then self:refuse "its header has no-break spaces; use plain ones" end
   for _, name in ipairs(options.text or {}) do
-    if not list.positions(names)[name] then check.unknown("column", name, names) end
+    if not list.contains(names, name) then check.unknown("column", name, names) end
   end
   return names
 end

@@ -1,6 +1,7 @@
 -- The header of an SNANA FITRES file.
 
 local File = require "vela.table.read.file"
+local list = require "vela.base.list"
 local records = require "vela.core.records"
 
 local KEY = "VARNAMES:"
@@ -52,7 +53,7 @@ return function(file)
   if found[1][1] ~= KEY or #found[1] == 1 then
     file:refuse("line %d must be VARNAMES: and then the names, with spaces between", place.line)
   end
-  local names, pieces = table.move(found[1], 2, #found[1], 1, {}), {}
+  local names, pieces = list.slice(found[1], 2, #found[1]), {}
   for piece in above:gmatch "# vela_facts: (%S+)" do pieces[#pieces + 1] = piece end
   return { names = names, place = place, kinds = noted_kinds(above, names), marks = File.marks_in(above),
     facts = pieces[1] and table.concat(pieces) }

@@ -3,6 +3,7 @@
 local File = require "vela.table.read.file"
 local columns = require "vela.core.column"
 local core = require "vela.core.fits"
+local list = require "vela.base.list"
 local source = require "vela.core.source"
 
 local CARD, BLOCK = 80, 2880 -- bytes
@@ -19,7 +20,8 @@ end
 local function cards_of(file, keyword, step)
   local found, at = {}, file.text:find(keyword, 1, true)
   while at do
-    found[#found + 1], at = at % step == 1 and at or nil, file.text:find(keyword, at + 1, true)
+    if at % step == 1 then table.insert(found, at) end
+    at = file.text:find(keyword, at + 1, true)
   end
   return found
 end
@@ -29,8 +31,9 @@ local function screen(file)
   if cards_of(file, "ZIMAGE  =", CARD)[1] or cards_of(file, "ZTABLE  =", CARD)[1] then
     file:refuse "it is tile-compressed; run funpack on it"
   end
-  for _, at in ipairs(cards_of(file, "XTENSION", BLOCK)) do
-    for k, keyword in ipairs(file.text:sub(at, at + CARD):find "TABLE" and TABLE_CARDS or {}) do
+  local function is_table(at) return file.text:sub(at, at + CARD):find "TABLE" end
+  for _, at in ipairs(list.filter(cards_of(file, "XTENSION", BLOCK), is_table)) do
+    for k, keyword in ipairs(TABLE_CARDS) do
       local card = file.text:sub(at + k * CARD, at + (k + 1) * CARD - 1) .. "/"
       local value = math.tointeger(tonumber(card:match("^" .. keyword .. " *= *%+?(%d+) */") or ""))
       if not value or keyword == "TFIELDS" and value > MOST_FIELDS then must(file, nil, "a wrong " .. keyword) end
@@ -64,7 +67,8 @@ local function column_array(file, handle, unit, j)
     load = function()
       if not kind then return nil end
       local values = load(kind)
-      return kind == "integer" and math.max(values:max() or 0, -(values:min() or 0)) >= EXACT and load "text" or values
+      local may_be_rounded = kind == "integer" and math.max(values:max() or 0, -(values:min() or 0)) >= EXACT
+      return may_be_rounded and load "text" or values
     end }
 end
 

@@ -1,9 +1,9 @@
 -- Rows whose cells are known by their place in the line. They are rewritten with delimiters, line for line.
 
 local File = require "vela.table.read.file"
-local identifiers = require "vela.table.identifiers"
 local list = require "vela.base.list"
 local source = require "vela.core.source"
+local subject = require "vela.base.subject"
 
 local fixed = {}
 
@@ -34,7 +34,7 @@ local function cell_of(line, span)
   local cell = fixed.trim(line.text:sub(span.from, span.to))
   if span.null and (cell == span.null or (tonumber(cell) or cell) == tonumber(span.null)) then return "" end
   if span.kind ~= "text" and cell:find "^%-+$" then return "" end
-  if span.kind == "integer" and not identifiers.is_one(span.name) then cell = cell:gsub("^([+-]?)0+(%d)", "%1%2") end
+  if span.kind == "integer" and not subject.is_identifier(span.name) then cell = cell:gsub("^([+-]?)0+(%d)", "%1%2") end
   return (cell:gsub('"', '""'))
 end
 
@@ -60,16 +60,16 @@ end
 function fixed.header(file, above, spans)
   if #spans > source.MOST_COLUMNS then file:refuse("it has more than the limit of %d columns", source.MOST_COLUMNS) end
   file:check_size(3 * #spans * (file:line_at(#file.text) - above.line))
-  local rows, kinds, shortest = {}, {}, nil
+  local rows, shortest = {}, nil
   for line in file:lines(above.next_position, above.next_line) do
     if line.line == file.unterminated and #line.text < (shortest or 0) then
       file:refuse("line %d looks truncated: it has no line end, and is shorter than those before it", line.line)
     end
     local is_row = line.text:find "%S"
     rows[#rows + 1] = is_row and delimited(file, line, spans) or ""
-    shortest = is_row and math.min(shortest or #line.text, #line.text) or shortest
+    if is_row then shortest = math.min(shortest or #line.text, #line.text) end
   end
-  for j, span in ipairs(spans) do kinds[j] = span.kind end
+  local kinds = list.map(spans, function(span) return span.kind end)
   file.text = table.concat(rows, "\n")
   return { names = list.map(spans, function(span) return span.name end), kinds = kinds, marks = {},
     place = { format = "ECSV", delimiter = ",", position = 1, line = above.next_line } }
@@ -91,7 +91,8 @@ local function with_gaps(text, names)
     local word = words[k]
     local is_under = word and (word.from == name.from or word.to == name.to)
       and (j == 1 or word.from > names[j - 1].to) and (j == #names or word.to < names[j + 1].from)
-    row[j], k = is_under and word.text or '""', is_under and k + 1 or k
+    row[j] = is_under and word.text or '""'
+    if is_under then k = k + 1 end
   end
   return k > #words and table.concat(row, " ") or nil
 end
@@ -107,7 +108,8 @@ function fixed.fill_gaps(file, header_line)
   file:check_size(3 * #names * file:line_at(#file.text))
   for line in file:lines(header.next_position, header.next_line) do
     local row = with_gaps(line.text, names)
-    lines[#lines + 1], mended = row or line.text, mended + (row and 1 or 0)
+    table.insert(lines, row or line.text)
+    if row then mended = mended + 1 end
   end
   file.text = table.concat(lines, "\n") .. "\n"
   return mended

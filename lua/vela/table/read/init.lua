@@ -7,9 +7,10 @@ local check = require "vela.base.check"
 local core = require "vela.core.column"
 local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
-local identifiers = require "vela.table.identifiers"
 local list = require "vela.base.list"
+local note = require "vela.base.note"
 local source = require "vela.core.source"
+local subject = require "vela.base.subject"
 local text_contents = require "vela.table.read.text"
 local weights = require "vela.table.weights"
 
@@ -55,8 +56,8 @@ end
 local function name_of(file, contents, j)
   if contents.names[j] ~= "" then return contents.names[j] end
   if contents.columns[j]:count() == 0 then return nil end
-  return j == 1 and not list.positions(contents.names).index and "index"
-    or file:refuse("column %d has values, but no name", j)
+  if j == 1 and not list.contains(contents.names, "index") then return "index" end
+  return file:refuse("column %d has values, but no name", j)
 end
 
 ---@param column vela.Column
@@ -72,7 +73,8 @@ local function apply_masks(columns)
   for _, name in ipairs(list.keys(columns)) do
     local column, mask = columns[name], columns[name .. ".mask"]
     if column and mask and mask:kind() == "boolean" then
-      columns[name .. ".mask"], columns[name] = nil, remade(column, column:kind(), function(i)
+      columns[name .. ".mask"] = nil
+      columns[name] = remade(column, column:kind(), function(i)
         if not mask[i] then return column[i] end
       end)
     end
@@ -81,23 +83,21 @@ end
 
 ---Names are text, also where a binary file holds them as integers.
 local function as_text_if_due(name, column, options)
-  local is_due = identifiers.is_one(name) and column:kind() == "integer" or list.positions(options.text or {})[name]
+  local is_due = subject.is_identifier(name) and column:kind() == "integer" or list.contains(options.text or {}, name)
   if not is_due or column:kind() == "text" then return column end
   return remade(column, "text", function(i) return column[i] ~= nil and tostring(column[i]) or nil end)
 end
 
 local function check_encoding(file, name, column)
-  for i = 1, column:kind() == "text" and #column or 0 do
-    if not utf8.len(column[i] or "") then
-      file:refuse("row %d has %s in column %s, which is not UTF-8; save the file as UTF-8", i, File.quote(column[i]),
-        name)
-    end
-  end
+  if column:kind() ~= "text" then return end
+  local cell, row = list.find(column, function(text) return text and not utf8.len(text) end)
+  if not cell then return end
+  file:refuse("row %d has %s in column %s, which is not UTF-8; save the file as UTF-8", row, File.quote(cell), name)
 end
 
 ---A spreadsheet's last row may sum up the others, and would pass for one more supernova.
 local function refuse_total(file, name, column)
-  local last = identifiers.is_one(name) and column:kind() == "text" and column[#column]
+  local last = subject.is_identifier(name) and column:kind() == "text" and column[#column]
   if last and TOTALS[last:lower():gsub(":$", "")] then
     file:refuse("its last row is named %s, and seems to sum up the others; remove it", File.quote(last))
   end
@@ -132,16 +132,20 @@ function reading.read(path, options)
     elseif name then
       check_encoding(file, name, column)
       refuse_total(file, name, column)
-      names[#names + 1], columns[name] = name, as_text_if_due(name, column, chosen)
+      table.insert(names, name)
+      columns[name] = as_text_if_due(name, column, chosen)
     end
   end
   if contents.has_masks then apply_masks(columns) end
   names = list.filter(names, function(name) return columns[name] end)
   if #names == 0 then file:refuse "it has no columns" end
-  weights.note_unused(columns, file.path)
   local meta = list.merged(facts.decode(file, words), { sources = file.sources, history = {} })
   local result = Table.new(names, columns, { marks = contents.marks, meta = meta })
-  facts.restore_order(result)
+  facts.restore(result)
+  if weights.is_unused(result) then
+    note('%s: statistics do not use its column weight; for a chain, add t:with { log_weight = t:column "weight"'
+      .. ":map(math.log) }", file.path)
+  end
   return result
 end
 

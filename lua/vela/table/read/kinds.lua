@@ -1,8 +1,8 @@
 -- Settles what each column of a file holds, from the forms of its cells, and refuses to guess at a number.
 
 local File = require "vela.table.read.file"
-local identifiers = require "vela.table.identifiers"
 local list = require "vela.base.list"
+local subject = require "vela.base.subject"
 
 local POINTS, COMMAS = { "point", "point_unsure" }, { "comma", "comma_unsure" }
 local FRACTIONS = list.join(POINTS, COMMAS, { "exponent", "grouped" })
@@ -37,7 +37,8 @@ local function likely_kind(tally)
   local fractions, words = among(tally, FRACTIONS), among(tally, WORDS)
   if fractions > 0 then return fractions + among(tally, { "integer" }) >= words and "number" or "text" end
   if tally.text or tally.label or tally.boolean and tally.integer then return "text" end
-  return tally.boolean and "boolean" or tally.integer and "integer" or "number"
+  if tally.boolean then return "boolean" end
+  return tally.integer and "integer" or "number"
 end
 
 ---@param name string
@@ -45,7 +46,7 @@ end
 ---@param declared vela.ColumnKind?
 ---@return vela.ColumnKind
 local function kind_of(name, tally, declared)
-  if identifiers.is_one(name) and (not declared or declared == "integer") then return "text" end
+  if subject.is_identifier(name) and (not declared or declared == "integer") then return "text" end
   if declared == "integer" and tally.label then return "text" end
   return declared or likely_kind(tally)
 end
@@ -87,10 +88,10 @@ local function check_decimal_mark(file, numeric, delimiter, decimal)
   if point and comma then
     file:refuse("%s, but %s; use one decimal mark, and no thousands separators", comma, point)
   end
-  local unsure = comma and not first_of(numeric, { "comma" }) and comma
-    or delimiter == ";" and not first_of(numeric, { "point" }) and point
-  if unsure then
-    file:refuse('%s, which may have decimals or thousands; if decimals, say { decimal = "%s" }', unsure,
+  local is_comma_unsure = comma and not first_of(numeric, { "comma" })
+  local is_point_unsure = point and delimiter == ";" and not first_of(numeric, { "point" })
+  if is_comma_unsure or is_point_unsure then
+    file:refuse('%s, which may have decimals or thousands; if decimals, say { decimal = "%s" }', comma or point,
       comma and "," or ".")
   end
 end

@@ -7,7 +7,7 @@ local list = require "vela.base.list"
 local source = require "vela.core.source"
 local zip = require "vela.core.zip"
 
-local MAGIC = "\x93NUMPY"
+local MAGIC, LEAST_BYTES = "\x93NUMPY", 12
 local KNOWN = list.positions { "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1" }
 
 ---One field of an array's records; a plain array has one, with no name.
@@ -66,11 +66,23 @@ end
 ---@return vela.Column?
 local function values_of(bytes, start, stride, count, field)
   if field.letter == "V" or field.size == 0 then return nil end
-  local position, texts = start + field.offset, {}
+  local position = start + field.offset
   local numbers = not field.letter:find "[SU]"
     and core.numbers(bytes, position, stride, count, field.letter, field.size, field.order == ">")
-  for i = 1, numbers and 0 or count do texts[i] = text_at(bytes, position + (i - 1) * stride, field) end
-  return numbers or columns.new(texts, { kind = "text", length = count })
+  if numbers then return numbers end
+  local texts = list.generate(count, function(i) return text_at(bytes, position + (i - 1) * stride, field) end)
+  return columns.new(texts, { kind = "text", length = count })
+end
+
+---@param read fun(enough: integer): string
+---@return string header empty if it is damaged or truncated
+---@return integer start of the values
+local function header_of(read)
+  local head = read(LEAST_BYTES)
+  if #head < LEAST_BYTES or head:sub(1, #MAGIC) ~= MAGIC then return "", 0 end
+  local length, at = string.unpack(head:byte(7) == 1 and "<I2" or "<I4", head, 9)
+  local header = read(at + math.min(length, source.MOST_LINE_BYTES)):sub(at, at + length - 1)
+  return #header == length and header or "", at + length
 end
 
 ---@param file vela.InputFile
@@ -78,14 +90,10 @@ end
 ---@param read fun(enough: integer): string the bytes of a .npy, or at least so many of them
 ---@return vela.Part
 local function part_of(file, name, read)
-  local head = read(12)
-  local is_whole, header, start = pcall(function()
-    local format = head:byte(7) == 1 and "<I2" or "<I4"
-    local length, at = string.unpack(format, head, 9)
-    return string.unpack("c" .. length, read(at + math.min(length, source.MOST_LINE_BYTES)), at)
-  end)
-  local descr = is_whole and head:sub(1, #MAGIC) == MAGIC and header:match "'descr': *(.*)"
-  local extents, shape, count = descr and header:match ".*'shape': *%(([%d, L]*)%)", {}, 1.0
+  local header, start = header_of(read)
+  local descr = header:match "'descr': *(.*)"
+  local extents = descr and header:match ".*'shape': *%(([%d, L]*)%)"
+  local shape, count = {}, 1.0
   if not extents then file:refuse "the header of its NumPy array is damaged or truncated" end
   ---@cast extents -false, -nil
   for extent in extents:gmatch "%d+" do

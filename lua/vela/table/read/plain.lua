@@ -51,7 +51,7 @@ local function commented_headers(file, layout, below)
       if line.line >= below.line or found[2] then break end
       local is_near = line.line <= SAMPLE or line.line >= below.line - SAMPLE
       local names = is_near and line.text:find "^%s*#" and cells.names(line, delimiter, layout.count)
-      if names and fits(names, layout) and is_names(names, layout) and not list.positions(names)["="] then
+      if names and fits(names, layout) and is_names(names, layout) and not list.contains(names, "=") then
         found[#found + 1] = names
       end
     end
@@ -128,10 +128,11 @@ local function choose_layout(file, options)
     local line = layout.first and layout.first.line or math.huge
     if decimals > most or decimals == most and line < start then best, most, start = layout, decimals, line end
   end
-  for _, layout in ipairs(best and {} or layouts) do -- too many columns leave the others seeing a single one
+  if best then return best end
+  for _, layout in ipairs(layouts) do -- too many columns leave the others seeing a single one
     if layout.problem and layout.problem:find "limit" then file:refuse("%s", layout.problem) end
   end
-  return best or layouts[1]
+  return layouts[1]
 end
 
 ---@param file vela.InputFile
@@ -140,9 +141,10 @@ local function refuse_unnamed(file, layout)
   local first = layout.first or layout.sample[1]
   if not first then file:refuse("%s", layout.problem or "it is empty, or holds only comments") end
   local seen = cells.census(first)
+  local skip = first ~= layout.sample[1] and ("header = %d, "):format(first.line - 1) or ""
+  local may_be_names = seen.decimals == 0 and seen.words > 0
   file:refuse("no line above line %d names its %d columns; name them, with { %snames = { ... } }%s", first.line,
-    layout.reach, first ~= layout.sample[1] and ("header = %d, "):format(first.line - 1) or "",
-    seen.decimals == 0 and seen.words > 0 and (", or say that it does, with { header = %d }"):format(first.line) or "")
+    layout.reach, skip, may_be_names and (", or say that it does, with { header = %d }"):format(first.line) or "")
 end
 
 ---Lines above the header are a title, unless they look like data.

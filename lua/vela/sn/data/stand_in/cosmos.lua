@@ -1,11 +1,13 @@
 -- The Hubble diagrams and BAO that `--simulated` swaps in. They are drawn from a ΛCDM that the real CMB term allows.
 
 local Cosmology = require "vela.cosmology.cosmology"
+local Matrix = require "vela.table.matrix"
 local Table = require "vela.table.table"
+local column = require "vela.core.column"
+local constants = require "vela.cosmology.constants"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local random = require "vela.core.random"
-local velocity = require "vela.cosmology.velocity"
 
 local cosmos = {}
 
@@ -22,24 +24,23 @@ local function measured(columns, value, errors, stream)
   local noise = random.new(1, STREAMS[stream])
   columns[value] = list.map(columns[value], function(truth, i) return truth + errors[i] * noise:normal() end)
   return Table.new(list.keys(columns), columns, { marks = { marks.SIMULATED } })
-    :with_covariance(list.map(errors, function(sigma, i)
-      return list.map(errors, function(_, j) return i == j and sigma ^ 2 or 0 end)
-    end))
+    :with_covariance(Matrix._diagonal(column.new(errors) ^ 2))
 end
 
 ---@param name string
 ---@return vela.Table
 function cosmos.diagram(name)
-  local z = list.map(list.numbers(SUPERNOVAE), function(i) return 0.02 + 1.4 * (i / SUPERNOVAE) ^ 2 end)
+  local z = list.generate(SUPERNOVAE, function(i) return 0.02 + 1.4 * (i / SUPERNOVAE) ^ 2 end)
   return measured({ name = list.map(z, function(_, i) return "sim" .. i end), z = z, z_hel = z,
     mu = Cosmology.new("flat_lcdm", TRUTH):modulus(z) }, "mu", list.map(z, function(x) return 0.1 + 0.1 * x end), name)
 end
 
 ---@return vela.Table
 function cosmos.bao()
-  local truth, columns = Cosmology.new("flat_lcdm", TRUTH), { z = {}, value = {}, quantity = {} }
+  local truth = Cosmology.new("flat_lcdm", TRUTH)
+  local columns = { z = {}, value = {}, quantity = {} }
   for _, z in ipairs(BAO_REDSHIFTS) do
-    for _, own in ipairs { { "DM_over_rs", truth:D_M(z) }, { "DH_over_rs", velocity.LIGHT_SPEED / truth:H(z) } } do
+    for _, own in ipairs { { "DM_over_rs", truth:D_M(z) }, { "DH_over_rs", constants.LIGHT_SPEED / truth:H(z) } } do
       local row = #columns.z + 1
       columns.z[row], columns.quantity[row], columns.value[row] = z, own[1], own[2] / truth.r_d
     end

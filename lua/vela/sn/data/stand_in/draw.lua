@@ -6,6 +6,7 @@ local build = require "vela.model.build"
 local calibrators = require "vela.sn.population.calibrators"
 local compile = require "vela.model.compile"
 local hubble_flow = require "vela.sn.population.hubble_flow"
+local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
 local population = require "vela.sn.population.population"
 local truth = require "vela.sn.data.stand_in.truth"
@@ -14,17 +15,12 @@ local truth = require "vela.sn.data.stand_in.truth"
 ---@param supernovae table[]
 ---@return vela.Table
 local function template(supernovae)
-  local columns, r = {}, truth.CORRELATIONS
-  for i, sn in ipairs(supernovae) do
+  local r = truth.CORRELATIONS
+  return Table._of_rows(list.join({ "name", "z", "z_hel" }, light_curves.COLUMNS), list.map(supernovae, function(sn)
     local m, x, c = table.unpack(list.map(sn.errors, function(sigma) return sigma / math.sqrt(sn.rows) end))
-    for name, value in pairs { name = sn.name, z = sn.z, z_hel = sn.z_hel, mB = 0, x1 = 0, c = 0, var_mB = m * m,
-      var_x1 = x * x, var_c = c * c, cov_mB_x1 = r.mB_x1 * m * x, cov_mB_c = r.mB_c * m * c,
-      cov_x1_c = r.x1_c * x * c } do
-      columns[name] = columns[name] or {}
-      columns[name][i] = value
-    end
-  end
-  return Table.new(list.keys(columns), columns)
+    return { name = sn.name, z = sn.z, z_hel = sn.z_hel, mB = 0, x1 = 0, c = 0, var_mB = m * m, var_x1 = x * x,
+      var_c = c * c, cov_mB_x1 = r.mB_x1 * m * x, cov_mB_c = r.mB_c * m * c, cov_x1_c = r.x1_c * x * c }
+  end))
 end
 
 ---Gives each supernova its `mB`, `x1` and `c`, and its true distance `modulus`.

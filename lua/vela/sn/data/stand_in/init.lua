@@ -23,10 +23,8 @@ local COLUMNS = { "CID", "IDSURVEY", "zHD", "zCMB", "zHEL", "m_b_corr", "m_b_cor
 ---@param names string[]
 ---@return vela.Table
 local function as_table(records, names)
-  local columns = {}
-  for _, name in ipairs(names) do columns[name] = list.map(records, function(record) return record[name] end) end
-  return Table.new(names, columns, { marks = { marks.SIMULATED },
-    meta = { history = { ("the stand-in release, drawn with H0 = %g"):format(truth.H0) } } })
+  return Table._of_rows(names, records, { marks.SIMULATED })
+    :with_meta { history = { ("the stand-in release, drawn with H0 = %g"):format(truth.H0) } }
 end
 
 ---@param seed integer

@@ -1,15 +1,15 @@
 -- The stand-in's distance ladder: corrected magnitudes, and the covariance that their errors are drawn from.
 
-local P23 = require("vela.sn.dust").P23
+local Matrix = require "vela.table.matrix"
+local P23 = require("vela.sn.dust.model").P23
 local list = require "vela.base.list"
-local matrix = require "vela.core.matrix"
 local tripp_variance = require "vela.sn.tripp_variance"
 local truth = require "vela.sn.data.stand_in.truth"
 
 local ladder = {}
 
 local FLOW = { 0.0233, 0.15 }
-local VELOCITY_ERROR = require("vela.cosmology.velocity").MAGNITUDES_PER_SPEED * 250 -- mag, times z
+local VELOCITY_ERROR = require("vela.cosmology.constants").MAGNITUDES_PER_SPEED * 250 -- mag, times z
 local TRIPP_ALPHA, TRIPP_BETA = 0.148, 3.09
 local FLOOR_FRACTION = 0.83 -- of the dust model's scatter, as in the release
 
@@ -48,13 +48,7 @@ end
 ---@return vela.Matrix covariance of the calibrators' rows and the flow's, in the order of `all`
 function ladder.covariance(all)
   local rows = list.filter(all, function(row) return row.IS_CALIBRATOR == 1 or row.USED_IN_SH0ES_HF == 1 end)
-  local covariance = matrix.new(#rows, #rows)
-  for i, a in ipairs(rows) do
-    for j, b in ipairs(rows) do
-      if a.sn == b.sn or a.sn.host and b.sn.host then covariance:set(i, j, entry(a, b)) end
-    end
-  end
-  return covariance
+  return Matrix._tabulate(#rows, function(i, j) return entry(rows[i], rows[j]) end)
 end
 
 return ladder

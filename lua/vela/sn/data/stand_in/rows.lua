@@ -27,11 +27,10 @@ local function split(random, sn)
   local noise, values = {}, {}
   for i = 1, sn.rows do noise[i], values[i] = draw_noise(random, sn.errors), {} end
   for k, merged in ipairs { sn.mB + (sn.excess or 0), sn.x1, sn.c } do
-    local mean = 0
-    for i = 1, sn.rows do mean = mean + noise[i][k] / sn.rows end
+    local mean = list.sum(noise, function(own) return own[k] / sn.rows end)
     for i = 1, sn.rows do values[i][k] = merged + noise[i][k] - mean end
   end
-  local is_cut = sn.host and list.filter(values, function(row) return math.abs(row[3]) >= truth.COLOUR_CUT end)[1]
+  local is_cut = sn.host and list.find(values, function(row) return math.abs(row[3]) >= truth.COLOUR_CUT end)
   return is_cut and split(random, sn) or values
 end
 

@@ -1,6 +1,6 @@
 -- Which supernovae the stand-in has: their names, places, hosts, populations and errors.
 
-local LIGHT_SPEED = require("vela.cosmology.velocity").LIGHT_SPEED
+local LIGHT_SPEED = require("vela.cosmology.constants").LIGHT_SPEED
 local hosts = require "vela.sn.data.hosts"
 local list = require "vela.base.list"
 local truth = require "vela.sn.data.stand_in.truth"

@@ -4,12 +4,13 @@ local Table = require "vela.table.table"
 local column = require "vela.core.column"
 local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
+local inputs = require "vela.base.inputs"
 local list = require "vela.base.list"
 local numpy = require "vela.core.numpy"
 local releases = require "vela.sn.data.releases"
 local settings = require "vela.base.settings"
 local source = require "vela.core.source"
-local symbols = require "vela.base.symbols"
+local subject = require "vela.base.subject"
 local unpickle = require "vela.sn.data.union3.pickle"
 
 local RELEASE = releases.named "union3"
@@ -53,11 +54,12 @@ local function systematic_name(name)
   return name[1] .. "." .. (type(name[2]) == "string" and name[2] or ("%d-%d"):format(table.unpack(name[2])))
 end
 
----@return table inputs
+---@return table release
 ---@return table source
 local function read()
   local file = RELEASE.files[1]
   local path = releases.find(RELEASE, file.name)
+  inputs.record("file", path)
   local found = releases.blob_id(disk.read(path) or "")
   if found ~= file.blob then
     fail("%s is damaged, or is not the Union3 release: its git blob id is %s, not %s. Remove it, and run `vela fetch "
@@ -67,37 +69,37 @@ local function read()
   return unpickle(bytes or fail("cannot read %s: %s", path, sha256))[1], { path = path, sha256 = sha256 }
 end
 
----@param inputs table
+---@param release table
 ---@param surveys string[]
 ---@return table<string, any> columns
-local function columns_of(inputs, surveys)
-  local errors = list.map(inputs.mass_err, number)
+local function columns_of(release, surveys)
+  local errors = list.map(release.mass_err, number)
   local columns = {
-    name = list.map(inputs.snpaths, function(path) return path:match "[^/]*$" end),
-    z = numbers(inputs.z_CMB_list), z_hel = numbers(inputs.z_helio_list),
-    mB = numbers(inputs.mB_list), x1 = numbers(inputs.x1_list), c = numbers(inputs.c_list),
-    log_mass = column.new(list.map(inputs.mass, function(mass, i)
+    name = list.map(release.snpaths, function(path) return path:match "[^/]*$" end),
+    z = numbers(release.z_CMB_list), z_hel = numbers(release.z_helio_list),
+    mB = numbers(release.mB_list), x1 = numbers(release.x1_list), c = numbers(release.c_list),
+    log_mass = column.new(list.map(release.mass, function(mass, i)
       return not (errors[i] >= UNKNOWN_MASS and number(mass) % 1 == 0) and number(mass) or nil
     end), { length = #errors }),
     log_mass_err = errors,
-    survey = list.map(numbers(inputs.sample_list), function(index) return surveys[index + 1] end),
-    ra = list.map(inputs.RA, function(angle) return degrees(angle, 15) end),
-    dec = list.map(inputs.Dec, function(angle) return degrees(angle, 1) end),
-    limit_offset = list.map(inputs.mobs_cut0, number), limit_colour = list.map(inputs.mobs_cut1, number),
+    survey = list.map(numbers(release.sample_list), function(index) return surveys[index + 1] end),
+    ra = list.map(release.RA, function(angle) return degrees(angle, 15) end),
+    dec = list.map(release.Dec, function(angle) return degrees(angle, 1) end),
+    limit_offset = list.map(release.mobs_cut0, number), limit_colour = list.map(release.mobs_cut1, number),
   }
-  for name, place in pairs(COVARIANCES) do columns[name] = numbers(inputs.mBx1c_cov_list, place) end
+  for name, place in pairs(COVARIANCES) do columns[name] = numbers(release.mBx1c_cov_list, place) end
   return columns
 end
 
 ---@return vela.Table
 local function union3()
   if settings.simulated then fail "Union3 has no stand-in: run `vela fetch union3`, and leave out --simulated" end
-  local inputs, origin = read()
-  local surveys = list.map(inputs.sample_names, function(path) return path:match "([^/]*)_v1%.txt$" end)
-  local names, columns = list.join(COLUMNS), columns_of(inputs, surveys)
-  for k, systematic in ipairs(inputs.calib_names) do
-    for j, measurement in ipairs(symbols.SHIFTED) do
-      local shifts = numbers(inputs.d_mBx1c_dcalib_list, (j - 1) * #inputs.calib_names + k)
+  local release, origin = read()
+  local surveys = list.map(release.sample_names, function(path) return path:match "([^/]*)_v1%.txt$" end)
+  local names, columns = list.join(COLUMNS), columns_of(release, surveys)
+  for k, systematic in ipairs(release.calib_names) do
+    for j, measurement in ipairs(subject.MEASURED) do
+      local shifts = numbers(release.d_mBx1c_dcalib_list, (j - 1) * #release.calib_names + k)
       if shifts:min() ~= 0 or shifts:max() ~= 0 then
         names[#names + 1] = ("d_%s.%s"):format(measurement, systematic_name(systematic))
         columns[names[#names]] = shifts
@@ -106,8 +108,8 @@ local function union3()
   end
   return Table.new(names, columns, { meta = { sources = { origin }, zero_point = "Union3's", shifts = #names - #COLUMNS,
     nature = { cuts = { c = { -0.3, 0.3 } }, holds = { lensing = true, sigma_v = true },
-      limits = { surveys = surveys, depth = list.map(inputs.est_mobs_cuts, number),
-        softness = list.map(inputs.est_mobs_sigmas, number) } } } })
+      limits = { surveys = surveys, depth = list.map(release.est_mobs_cuts, number),
+        softness = list.map(release.est_mobs_sigmas, number) } } } })
 end
 
 return union3

@@ -1,5 +1,6 @@
 -- Reads as much of Python's pickle protocol 4 as the Union3 release uses. It builds only data, and calls nothing that
 -- the file names: a Python object becomes a record of its class, its arguments and its state.
+local list = require "vela.base.list"
 
 ---@class (private) vela.Pickled
 ---@field class string such as "numpy.dtype"
@@ -19,7 +20,7 @@ local SKIPS = { ["\x80"] = 1, ["\x95"] = 8 } -- the protocol, and the length of 
 local function unpickle(bytes)
   local stack, marks, memo, at = {}, {}, {}, 1
   local function take(count)
-    local taken = table.move(stack, #stack - count + 1, #stack, 1, {})
+    local taken = list.slice(stack, #stack - count + 1, #stack)
     for _ = 1, count do stack[#stack] = nil end
     return taken
   end
@@ -47,7 +48,8 @@ local function unpickle(bytes)
     end,
   }
   while true do
-    local code, value = bytes:sub(at, at), FIXED[bytes:sub(at, at)] ---@type string, any
+    local code = bytes:sub(at, at)
+    local value = FIXED[code] ---@type any
     at = at + 1 + (SKIPS[code] or 0)
     if code == "." then return stack[1] end
     if CONSTANTS[code] or RECALLS[code] then

@@ -13,11 +13,10 @@ local prior_mass = {}
 ---@param model vela.Model
 ---@return string? name of a parameter whose prior has no finite integral
 function prior_mass.improper(model)
-  for _, parameter in ipairs(model.parameters) do
-    local prior = parameter.prior
-    local is_unbounded = prior.lower == -math.huge or prior.upper == math.huge
-    if is_unbounded and not prior:_is_normalised() then return parameter.name end
-  end
+  local found = list.find(model.parameters, function(parameter)
+    return not parameter.prior:is_bounded() and not parameter.prior:is_normalised()
+  end)
+  return found and found.name
 end
 
 ---@param model vela.Model
@@ -32,10 +31,10 @@ function prior_mass.involved(model)
       end
     end
   end
-  involve { model._barriers }
-  involve(list.filter(model._declared, function(parameter)
+  involve { model.joint.barriers }
+  involve(list.filter(model.joint.declared, function(parameter)
     local prior = parameter.prior
-    return not prior:_is_normalised() or Expression.of(prior.lower).varies or Expression.of(prior.upper).varies
+    return not prior:is_normalised() or Expression.of(prior.lower).varies or Expression.of(prior.upper).varies
   end))
   return involved
 end

@@ -1,10 +1,9 @@
--- A one-line progress bar on standard error, if that is a terminal.
-
+-- One line on standard error that tells how far some work has got, if that is a terminal.
 local settings = require "vela.base.settings"
 local terminal = require "vela.host.terminal"
 
 local BAR_WIDTH = 20
-local REDRAW_SECONDS = 0.1 -- also the wait for the first, so that a quick fit shows none
+local REDRAW_SECONDS = 0.1 -- also the wait for the first, so that quick work shows none
 
 ---@class vela.Progress
 ---@field wanted boolean
@@ -27,12 +26,17 @@ function Progress:show(stage, fraction, detail)
   local filled = math.floor(BAR_WIDTH * math.max(0, math.min(1, fraction)))
   local line = ("%-8s [%s%s] %s"):format(stage, ("#"):rep(filled), ("."):rep(BAR_WIDTH - filled), detail)
   local columns = terminal.size()
-  io.stderr:write("\r", line:sub(1, (utf8.len(line) and utf8.offset(line, columns) or columns) - 1), "\27[K")
+  local beyond = utf8.len(line) and utf8.offset(line, columns) or columns
+  io.stderr:write("\r", line:sub(1, beyond - 1), "\27[K")
   self.due, self.drawn = terminal.now() + REDRAW_SECONDS, true
 end
 
-function Progress:__close()
+---Makes way for other output. The line is drawn again at the next call of `show`.
+function Progress:wipe()
   if self.drawn then io.stderr:write "\r\27[K" end
+  self.due, self.drawn = self.drawn and 0 or self.due, false
 end
+
+Progress.__close = Progress.wipe
 
 return Progress

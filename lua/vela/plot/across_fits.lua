@@ -1,16 +1,17 @@
--- Forest plots: one parameter across fits and published values.
+-- Plots that set several fits side by side: one parameter as a forest, or the contours of two.
 
 local Plot = require "vela.plot.plot"
 local Samples = require "vela.plot.samples"
+local annotations = require "vela.plot.annotations"
 local check = require "vela.base.check"
+local distributions = require "vela.plot.distributions"
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local series = require "vela.plot.series"
+local style = require "vela.plot.style"
 local text = require "vela.plot.text"
-
-local forest = {}
 
 local Z_68, Z_95 = 0.994458, 1.959964
 
@@ -42,16 +43,17 @@ end
 ---@param name string
 ---@param rows vela.ForestRow[]
 ---@return vela.Plot
-function forest.forest(name, rows)
+local function forest(name, rows)
   check.text(name, "the parameter's name")
   if type(rows) ~= "table" or #rows == 0 then fail 'plot.forest needs rows, such as { { "model A", fit } }' end
-  local bands, layers, labels, values, held, sources, widest = {}, {}, {}, {}, {}, {}, 0
+  local bands, layers, labels, values = {}, {}, {}, {}
+  local held, sources, widest = {}, {}, 0
   for i, row in ipairs(rows) do
-    if type(row) ~= "table" or getmetatable(row) then fail 'each row of plot.forest is { "label", fit }' end
+    if not list.is_plain(row) then fail 'each row of plot.forest is { "label", fit }' end
     check.options(row, { "colour", "band" }, "a row of plot.forest")
     local found, published = estimate(name, row), type(row[2]) == "number"
     local colour = row.colour or published and "black" or "blue"
-    bands[#bands + 1] = row.band and series.band { x = found.inner, colour = colour, opacity = 0.15 } or nil
+    if row.band then table.insert(bands, series.band { x = found.inner, colour = colour, opacity = 0.15 }) end
     local whiskers = series.line { x = found.outer, y = i, colour = colour, width = 0.8 }
     local bar = series.line { x = found.inner, y = i, colour = colour, width = 2.4 }
     whiskers.strokes[1].flush = nil
@@ -67,4 +69,37 @@ function forest.forest(name, rows)
     size = { math.min(20, 4.8 + widest / 8), 1 + 0.3 * #rows } }
 end
 
-return forest
+---@class vela.PairOptions
+---@field [integer] { [1]: vela.Text, [2]: vela.Fit|vela.Table, colour: string? } each label and fit, back to front
+---@field truths? table<string, number> values to rule across the plot, by name
+---@field levels? number[] the fraction of the draws inside each contour; 0.68 and 0.95 by default
+---@field title? vela.Text
+
+---The contours of two parameters across fits:
+---`plot.pair("w0", "wa", { { "BAO + CMB", first }, { "with supernovae", second }, truths = { w0 = -1, wa = 0 } })`.
+---@param x string
+---@param y string
+---@param options vela.PairOptions
+---@return vela.Plot
+local function pair(x, y, options)
+  check.text(x, "the first name of plot.pair")
+  check.text(y, "the second name of plot.pair")
+  options = check.options(options, { "truths", "levels", "title" }, "plot.pair")
+  if #options == 0 then fail 'plot.pair needs fits, such as { { "model A", fit } }' end
+  local sources, held, truths = {}, {}, check.options(options.truths, { x, y }, "the truths of plot.pair")
+  local layers = list.map(options, function(row, i)
+    if not list.is_plain(row) then fail 'each fit of plot.pair is given as { "label", fit }' end
+    check.options(row, { "colour" }, "a fit of plot.pair")
+    sources[i] = Samples._of(row[2], "plot.pair")
+    held = marks.union(held, sources[i].marks)
+    return distributions.contours { x = sources[i]:_column(x), y = sources[i]:_column(y), levels = options.levels,
+      x_bounds = sources[i]:_bounds(x), y_bounds = sources[i]:_bounds(y), label = row[1],
+      colour = row.colour or style.nth(style.CYCLE, i), dash = style.nth(style.DASH_CYCLE, i) }
+  end)
+  if truths[x] then table.insert(layers, annotations.rule { x = truths[x], colour = "grey" }) end
+  if truths[y] then table.insert(layers, annotations.rule { y = truths[y], colour = "grey" }) end
+  return Plot._new { layers, marks = held, title = options.title, size = { 5, 4.4 },
+    x = text.with_unit(Samples._label(sources, x)), y = text.with_unit(Samples._label(sources, y)) }
+end
+
+return { forest = forest, pair = pair }

@@ -16,6 +16,12 @@ local marginal = {}
 
 local SHRINK = 0.98 -- of the own variances, until what is left is a covariance
 
+---@generic T
+---@param object T
+---@param fields table
+---@return T copy with those
+local function changed(object, fields) return setmetatable(list.merged(object, fields), getmetatable(object)) end
+
 ---@param given vela.Conditional a member's variance given the others is the most that it can have by itself
 ---@return vela.Conditional prior of each member, given the shared part
 local function given_shared_part(given)
@@ -33,11 +39,14 @@ local function given_shared_part(given)
     factor = factor }
 end
 
+---@class (private) vela.Reduction
+---@field whole vela.Model the one with the latents
+---@field priors vela.Conditional[] of the latents, given their shared parts
+---@field variances vela.Expression what the data leave unknown of each latent
+
 ---@class vela.Model
----@field _nodes? integer of the grid that integrates its latents out
----@field _priors? vela.Conditional[] of the latents, given their shared parts
----@field _whole? vela.Model the one with them
----@field _variances? vela.Expression what that leaves unknown of each latent
+---Internal:
+---@field reduction? vela.Reduction if it is one whose latents are integrated out
 
 ---@param model vela.Model
 ---@param positions number[][] coordinates at which the grid must be fine enough
@@ -45,27 +54,28 @@ end
 function marginal.of(model, positions)
   local priors = list.map(latents.conditionals(model), given_shared_part)
   if not priors[1] then return model end
-  local columns = model:_recorder():map(list.map(model.parameters, function(_, i)
+  local columns = model.space:recorder():map(list.map(model.parameters, function(_, i)
     return column.new(list.map(positions, function(position) return position[i] end))
   end))
-  local found = latents.integrated(model, priors, table.move(columns, 1, model.dimension, 1, {}))
+  local found = latents.integrated(model, priors, list.slice(columns, 1, model.dimension))
   local means, first = {}, 1
   for _, prior in ipairs(priors) do
     means[prior.vector] = prior.centre + prior.spread * vector.slice(found.mean_score, first, prior.vector.length)
     first = first + prior.vector.length
   end
-  local others = list.filter(model.terms, function(term) return not term.latents end)
-  return setmetatable(list.merged(model, {
-    _log_likelihood = Expression.total(list.join({ found.by_member, model._barriers },
-      list.map(others, function(term) return term.log_likelihood end))),
-    _expressions = list.map(model._expressions, function(value) return means[value] or value end),
-    _variances = vector.stack(list.map(priors, function(prior) return prior.spread ^ 2 end)) * found.score_variance,
-    _nodes = found.nodes,
-    _whole = model,
-    _priors = priors,
-    _programs = {},
-  }), getmetatable(model))
+  local others = list.filter(model.terms, function(term) return not term.units.latents end)
+  local other_parts = list.map(others, function(term) return term.log_likelihood end)
+  local joint = changed(model.joint, { programs = {},
+    log_likelihood = Expression.total(list.join({ found.by_member, model.joint.barriers }, other_parts)),
+    expressions = list.map(model.joint.expressions, function(value) return means[value] or value end) })
+  local variances = vector.stack(list.map(priors, function(prior) return prior.spread ^ 2 end)) * found.score_variance
+  return changed(model, { joint = joint, space = changed(model.space, { joint = joint, programs = {} }),
+    reduction = { whole = model, priors = priors, variances = variances } })
 end
+
+---@param reduced vela.Model
+---@return vela.Model model with its latents
+function marginal.whole(reduced) return reduced.reduction and reduced.reduction.whole or reduced end
 
 ---The coordinates of the shared parts are the last, and are standard normal. Differences would cost two gradients for
 ---each, but their curvature follows from how much the data narrow each latent.
@@ -73,10 +83,10 @@ end
 ---@param position number[]
 ---@return vela.Matrix? curvature of −ln p in those coordinates
 function marginal.curvature(reduced, position)
-  if not reduced._nodes then return nil end
-  local variances = reduced:_compile_on_coordinates { reduced._variances }:elements(position)
+  if not reduced.reduction then return nil end
+  local variances = reduced.space:compile { reduced.reduction.variances }:elements(position)
   local size, rows, scaled, before = #variances, {}, {}, 0
-  for _, prior in ipairs(reduced._priors) do
+  for _, prior in ipairs(reduced.reduction.priors) do
     for i = 1, prior.vector.length do
       local row, own = list.filled(size, 0), prior.spread[i] ^ 2
       for j = 1, i do row[before + j] = prior.factor:get(i, j) end
@@ -95,20 +105,21 @@ end
 ---@param position number[] at its highest point
 ---@return number log_likelihood
 function marginal.log_likelihood(reduced, position)
-  local log_likelihood = reduced:_compile_on_coordinates { reduced._log_likelihood }:run(position)[1]
-    + reduced:_called(reduced:_values(position))
+  local log_likelihood = reduced.space:compile { reduced.joint.log_likelihood }:run(position)[1]
+    + reduced.joint:called(reduced.space:values(position))
   local curvature = marginal.curvature(reduced, position)
   if not curvature then return log_likelihood end
-  local scores = column.new(table.move(position, #position - curvature:size() + 1, #position, 1, {}))
-  return log_likelihood - (select(2, linalg.invert_indefinite(curvature)) + (scores ^ 2):sum()) / 2
+  local scores = column.new(list.slice(position, #position - curvature:size() + 1))
+  local _, ln_det = linalg.invert_indefinite(curvature)
+  return log_likelihood - (ln_det + (scores ^ 2):sum()) / 2
 end
 
 ---@param reduced vela.Model
 ---@param position number[]
 ---@return table<string, number> variances by latent
 function marginal.variances(reduced, position)
-  if not reduced._nodes then return {} end
-  local variances, found = {}, reduced:_compile_on_coordinates { reduced._variances }:elements(position)
+  if not reduced.reduction then return {} end
+  local variances, found = {}, reduced.space:compile { reduced.reduction.variances }:elements(position)
   for i, variance in ipairs(found) do variances[reduced.parameters[reduced.dimension - #found + i].name] = variance end
   return variances
 end

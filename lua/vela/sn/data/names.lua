@@ -32,12 +32,17 @@ function names.key(name)
   return key:match("^(" .. YEAR .. "%a+)_%a%a+$") or key:match "^(.+)richmond$" or key
 end
 
+---@param label string of a host or a group
+---@return string key the same whatever its letter case, spaces and underscores, or a dash after a letter
+function names.label_key(label) return (label:lower():gsub("[%s_]", ""):gsub("(%a)%-", "%1")) end
+
 ---@param listed string? names between commas, semicolons or spaces
 ---@return string[] names with "SN 2011fe" as the one name "SN2011fe"
 function names.split(listed)
-  local joined, found = (listed or ""):gsub("%f[%w](%a+)%s+(%d)", function(word, digit)
+  local joined = (listed or ""):gsub("%f[%w](%a+)%s+(%d)", function(word, digit)
     return PREFIXES[word:lower()] and word .. digit
-  end), {}
+  end)
+  local found = {}
   for name in joined:gmatch "[^,;%s]+" do found[#found + 1] = name end
   return found
 end
@@ -65,7 +70,7 @@ end
 ---@return string? candidate one that is a single slip of the keys away
 function names.near(name, candidates)
   local nearest, edits = check.nearest(names.key(name), list.map(candidates, names.key))
-  return edits <= 1 and list.filter(candidates, function(each) return names.key(each) == nearest end)[1] or nil
+  return edits <= 1 and list.find(candidates, function(each) return names.key(each) == nearest end) or nil
 end
 
 return names

@@ -1,7 +1,7 @@
 local catalogue = require "support.catalogue"
 local check = require "vela.base.check"
 local list = require "vela.base.list"
-local names = require "vela.table.names"
+local names = require "vela.sn.data.names"
 local observations = require "vela.checking.observations"
 local support = require "support"
 local tables = require "support.tables"
