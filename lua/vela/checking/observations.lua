@@ -70,8 +70,9 @@ function observations.of_term(term)
   if data then names, objects = subject.names_in(data) end
   return list.generate(term.size, function(row)
     local rounded = list.map(values_of(row), function(value) return ("%.7e"):format(value + NUDGE) end)
-    return { name = names[row] or "row " .. row, is_named = names[row] ~= nil, observables = observables,
-      object = objects[row] or "row " .. row,
+    local place = "row " .. row
+    return { name = names[row] or place, is_named = names[row] ~= nil, observables = observables,
+      object = objects[row] or place,
       key = ("%q %q %s"):format(observables, objects[row] or "", table.concat(rounded, " ")) }
   end)
 end

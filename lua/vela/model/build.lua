@@ -103,7 +103,7 @@ end
 ---@param given vela.ModelOptions|vela.Term
 ---@return vela.Model
 function build.model(given)
-  if getmetatable(given) == Term then given = { given } end
+  if getmetatable(given) == Term then given = { given --[[@as vela.Term]] } end
   local options = description.copy(check.options(given, { "derived", "parameters" }, "vela.model"))
   local derived_names, derived = check_derived(options.derived or {})
   local terms = terms_of(options)

@@ -20,7 +20,8 @@ local likelihoods = {}
 ---@return table state each value, and the `column` if the first is no more than one
 ---@return vela.Units units
 local function measurement(options, binder, ...)
-  local state, label = { column = binding.bare_column(options.value) }, binder.owner
+  local label = binder.owner
+  local state = { column = binding.bare_column(options.value) } ---@type table<string, any>
   state.value = binder:bind(options.value, "value of " .. label)
   state.mean = binder:bind(options.mean, "mean of " .. label)
   for _, name in ipairs { ... } do state[name] = binder:width(options[name], ("%s of %s"):format(name, label)) end

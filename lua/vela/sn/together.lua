@@ -23,7 +23,7 @@ local function refuse_shared_rows(terms)
     end
   end
   if not twice[1] then return end
-  local function name_of(place) return who.written(terms[place.index].data)[place.row] or "row " .. place.row end
+  local function name_of(place) return who.written(terms[place.index].data)[place.row] or ("row " .. place.row) end
   local one, other = twice[1], twice[1].first
   local alias = name_of(other) ~= name_of(one) and "; the first has it as " .. name_of(other) or ""
   local more = twice[2] and (". There are %d such rows: %s"):format(#twice, list.some(list.map(twice, name_of))) or ""

@@ -47,7 +47,7 @@ local function stand_in(value)
     local code = {}
     local packed = archive.pack(value, function(part)
       table.insert(code, part)
-      return #code
+      return tostring(#code)
     end)
     return { packed, code }
   end

@@ -45,7 +45,7 @@ end
 ---@param partners table<integer, integer> gains the rows whose object the other table has under another name
 local function pair_by_identity(t, other, names, partners)
   local key, place = list.find(names, function(name) return holds_names(t, name) end)
-  if not key then return end
+  if not place then return end
   local mine, theirs = keys_of(t, names), keys_of(other, names)
   mine[place], theirs[place] = table.unpack(subject.objects({ t, other }, key))
   local candidates, paired = {}, {}
@@ -128,7 +128,7 @@ function joining.attach(t, other, pairing, options)
   end
   local matched, alone = {}, {}
   for row = 1, #t do
-    if partners[row] then table.insert(matched, row) else table.insert(alone, pairing.label(row) or "row " .. row) end
+    if partners[row] then table.insert(matched, row) else table.insert(alone, pairing.label(row) or ("row " .. row)) end
   end
   if alone[1] then note("join: %d of %d rows have no partner: %s", #alone, #t, show.text(list.some(alone))) end
   local joined = t:_derive(list.join(t._names, added), columns, pairing.step, added)

@@ -84,7 +84,7 @@ end
 local function method_in_c(action)
   for key, metatable in pairs(debug.getregistry()) do
     local class = type(key) == "string" and topics.class(key)
-    local holder = class and (type(metatable.__index) == "table" and metatable.__index or metatable)
+    local holder = class and (type(metatable.__index) == "table" and metatable.__index or metatable) or {}
     local function is_action(own) return holder[own.name:match "[^:]*$"] == action end
     local method = class and list.find(class.methods, is_action)
     if method then return method end

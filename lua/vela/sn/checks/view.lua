@@ -33,7 +33,7 @@ local function view(term, mixture, conditionals)
   local latents, pointwise = term.units.latents, term.pointwise
   local prior = latents and conditionals[latents.vector]
   local distances, details = mixture.distances, mixture:density(0):details()
-  local host_variances = latents and vector.gather(Expression.of(prior.spread ^ 2), latents.members) or 0
+  local host_variances = latents and prior and vector.gather(Expression.of(prior.spread ^ 2), latents.members) or 0
   local function given_other_hosts(value)
     return Expression.substitute(value, prior and { [prior.vector] = prior.centre } or {})
   end

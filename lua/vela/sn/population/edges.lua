@@ -38,7 +38,7 @@ end
 ---@return string[] problems
 local function review_edges(mixture, draws)
   local found = {}
-  local function mean(value) return column.new(draws.at_some(value)):mean() or 0 / 0 end
+  local function mean(value) return column.new(draws.at_some(value)):mean() or (0 / 0) end
   local selected = mixture.cuts and mixture:selection():each() or 0
   for _, edge in ipairs(EDGES) do
     local values = mixture.data:column(edge.column)

@@ -31,7 +31,8 @@ local function split(random, sn)
     for i = 1, sn.rows do values[i][k] = merged + noise[i][k] - mean end
   end
   local is_cut = sn.host and list.find(values, function(row) return math.abs(row[3]) >= truth.COLOUR_CUT end)
-  return is_cut and split(random, sn) or values
+  if is_cut then return split(random, sn) end
+  return values
 end
 
 ---@param random vela.core.Random
