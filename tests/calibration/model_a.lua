@@ -3,7 +3,7 @@ local vela = require "vela"
 local paper = require "lib.two_population"
 local parameter, uniform = vela.parameter, vela.prior.uniform
 
-local options = { mocks = tonumber(arg[1]), sample = { ess = 400 } }
+local options = { mocks = tonumber(arg[1] or 200), sample = { ess = 400 } }
 
 -- Each prior spans about three times the real posterior's standard deviation to either side, or down to zero.
 local alpha, beta = parameter("alpha", uniform(0.14, 0.22)), parameter("beta", uniform(2.2, 3.4))

@@ -1,9 +1,9 @@
 -- The coverage of Ω_m on mocks of Union3, drawn through its systematics, limits, cut and outliers; and of an analysis
 -- that ignores the limits, which must fail. Sampling every mock would take hours. So each is fitted by the peak of its
 -- posterior, and all take their error from the curvature of the first.
-local coordinates = require "support.coordinates"
 local settings = require "vela.base.settings"
 package.path = settings.root .. "/tests/?.lua;" .. package.path
+local coordinates = require "support.coordinates"
 local column = require "vela.core.column"
 local core = require "vela.core.mode"
 local list = require "vela.base.list"

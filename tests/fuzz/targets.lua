@@ -3,6 +3,7 @@
 local root = require("vela.host.system").root
 package.path = ("%s/lua/?.lua;%s/lua/?/init.lua"):format(root, root)
 require("vela.base.settings").quiet = true
+package.loaded["vela.host.interrupt"] = { pending = function() return false end } -- libFuzzer has the signals
 
 local columns = require "vela.core.column"
 local matrices = require "vela.core.matrix"
