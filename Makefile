@@ -46,7 +46,7 @@ OBJECTS := $(SOURCES:src/%.c=$(OBJ)/%.o)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all objects run test bench lint lint-c lint-lua lint-types lint-scripts clean FORCE
+.PHONY: all objects run test test-slow test-long bench lint lint-c lint-lua lint-types lint-scripts clean FORCE
 
 all: $(VELA)
 
@@ -81,11 +81,15 @@ TEST_TOOLS = $(if $(conda),PATH="$$PATH:$(conda)/bin" VELA_TOOLS= \
 has_busted = $(TEST_TOOLS) $(VELA) -e 'assert(package.searchpath("busted", package.path))' 2> /dev/null
 fetch_busted = (PATH="$(conda)/bin:$$PATH"; luarocks install busted && luarocks install luasocket)
 
-# SPECS names the files or folders to run, and SEED gives the statistical tests other random numbers.
-test: $(VELA)
+# A test is quick unless its name holds #slow or #long. SPECS names the files or folders to run, and SEED gives the
+# statistical tests other random numbers.
+test: TIER := --exclude-tags=slow,long
+test-slow: TIER := --tags=slow
+test-long: TIER := --tags=long
+test test-slow test-long: $(VELA)
 	@$(has_busted) || { $(if $(conda),$(fetch_busted),false) && $(has_busted); } || \
 	  { echo 'The specs need busted and LuaSocket: doc/install.md says how to get them.' >&2; exit 1; }
-	$(WITH_DATA) $(TEST_TOOLS) $(VELA) $(if $(SEED),--seed $(SEED)) tests/run.lua $(SPECS)
+	$(WITH_DATA) $(TEST_TOOLS) $(VELA) $(if $(SEED),--seed $(SEED)) tests/run.lua $(TIER) $(SPECS)
 
 BENCHES ?= $(sort $(wildcard tests/bench/*_bench.lua))
 bench: $(VELA)

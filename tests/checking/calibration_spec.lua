@@ -19,19 +19,20 @@ local function run(script, status)
   return result.out, result.folder
 end
 
--- False alarms: 2e-2 for the calibration that must pass, by its design; 2e-2 for the six comparisons of `recover`, at
--- three standard errors; under 1e-3 for the rest.
+-- False alarms: 8e-4 for the calibration that must pass, by its design, and 3e-4 for the rest.
 describe("model:calibrate", function()
-  it("passes a right analysis, and plots its ranks", function()
-    local out, folder = run [[
-      local result = line(1):calibrate { mocks = 100, focus = "a", sample = quick }
-      print(result, result.passed, #result.ranks)
-      result:plot():save "ranks.svg"]]
-    assert.matches("^%[SIMULATED%]\nCalibration on 100 mocks: PASSED.*\nln L .*true\t100", out)
-    assert.matches("Rank of the truth", support.read(folder .. "/ranks.svg"))
+  it("passes a right analysis, and plots its ranks #slow", function()
+    assert.is_true(support.mostly(function(trial)
+      local out, folder = run(([[
+        local result = line(1):calibrate { mocks = 100, focus = "a", sample = quick, seed = %d }
+        print(result, result.passed, #result.ranks)
+        result:plot():save "ranks.svg"]]):format(support.seed(trial)))
+      assert.matches("Rank of the truth", support.read(folder .. "/ranks.svg"))
+      return out:find "^%[SIMULATED%]\nCalibration on 100 mocks: PASSED.*\nln L .*true\t100" ~= nil
+    end))
   end)
 
-  it("fails errors that are too small, and a bias", function()
+  it("fails errors that are too small, and a bias #slow", function()
     local out = run([[print(line(1):calibrate { mocks = 60, focus = "a", sample = quick, analysis = line(0.5) })]], 1)
     assert.matches("FAILED.*ranks of a, b are not uniform.*95 %% interval of a holds", out)
     out = run([[print(line(1):calibrate { mocks = 60, sample = quick, analysis = line(1, 0.5) })]], 1)
@@ -44,7 +45,7 @@ describe("model:calibrate", function()
       local kind = model.terms[1]._kind
       local draw = kind.mock
       kind.mock = function(state, mock)
-        return mock.evaluate(a)(1) < 1 and draw(state, mock) or error "no such sample"
+        return mock.evaluate(a)(1) < 0.3 and draw(state, mock) or error "no such sample"
       end
       local result = model:calibrate { mocks = 20, sample = quick }
       print(result, result.passed)]]
@@ -61,14 +62,14 @@ describe("model:calibrate", function()
   end)
 end)
 
-describe("model:recover", function()
+describe("model:recover #slow", function()
   it("finds the exact bias and scatter that a prior gives", function()
     local out = run [[
-      local row = line(1):recover({ a = 2, b = 0 }, { mocks = 100, sample = quick }).table:row(1)
+      local row = line(1):recover({ a = 2, b = 0 }, { mocks = 400, sample = quick }).table:row(1)
       print(row.bias, row.bias_error, row.scatter, row.sd)]]
     local bias, bias_error, scatter, sd = out:match "(%S+)\t(%S+)\t(%S+)\t(%S+)"
     support.near(-2 / 5, tonumber(bias), 0.12)
-    support.near(0.04, tonumber(bias_error), 0.009)
+    support.near(0.02, tonumber(bias_error), 0.0045)
     support.near(0.4, tonumber(scatter), 0.09)
     support.near(math.sqrt(1 / 5), tonumber(sd), 0.01)
   end)
@@ -77,12 +78,12 @@ describe("model:recover", function()
     local out = run [[
       package.path = require("vela.base.settings").root .. "/tests/?.lua;" .. package.path
       local model = require("support.closed_forms").calibrators()
-      local result = model:recover({ ["p.M_B"] = -19.3, ["mu.D"] = 32 }, { mocks = 60, sample = quick })
+      local result = model:recover({ ["p.M_B"] = -19.3, ["mu.D"] = 32 }, { mocks = 240, sample = quick })
       local row = result.table:row(1)
-      print(#result.table, row.bias / row.bias_error, row.scatter / row.sd)]]
+      print(#result.table, row.bias / row.scatter, row.scatter / row.sd)]]
     local rows, bias, ratio = out:match "(%S+)\t(%S+)\t(%S+)"
     assert.equal("1", rows)
-    support.near(0, tonumber(bias), 3)
+    support.near(0, tonumber(bias), 0.38)
     support.near(0.96, tonumber(ratio), 0.22)
   end)
 end)

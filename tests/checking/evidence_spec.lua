@@ -12,7 +12,7 @@ local function agrees(expected, evidence)
   support.near(expected, evidence.log_evidence, 4 * evidence.error + 1e-4, "ln Z")
 end
 
--- False alarms: by the scatter over ten seeds, about 5e-3 in all.
+-- False alarms: by the scatter over seeds, about 6e-4 in all.
 describe("fit:evidence", function()
   it("is exact for a regression", function()
     local model, log_p = exact.regression(exact.line(30, 0.7), true)
@@ -35,7 +35,7 @@ describe("fit:evidence", function()
 
   local function measured_pair(x, y)
     return vela.model { normal { value = 3, mean = x, sigma = 0.1 }, normal { value = 1, mean = y, sigma = 0.1 } }
-      :sample():evidence()
+      :sample { ess = 8000 }:evidence()
   end
 
   it("normalises flat priors over their joint region", function()
@@ -97,7 +97,7 @@ describe("fit:evidence", function()
 end)
 
 describe("the evidence of 400 parameters", function()
-  it("comes from a default fit", function()
+  it("comes from a default fit #slow", function()
     local size = 400
     local x = vela.parameter("x", prior.normal(0, 2), { size = size })
     local shared, rate = vela.parameter("shared", prior.normal(0, 1)), vela.parameter("rate", prior.gamma(2, 1))
@@ -130,10 +130,10 @@ describe("the error of bridge sampling", function()
   end
 
   -- The chains with a memory of 0.9 have an ESS of about 120, and the evidence is refused below 100.
-  it("matches the scatter between runs, with and without autocorrelation", function()
+  it("matches the scatter between runs, with and without autocorrelation #slow", function()
     for _, memory in ipairs { 0, 0.9 } do
       local scores = {}
-      for seed = 1, 80 do
+      for seed = 1, 320 do
         local log_integral, error = estimate(seed, memory)
         scores[seed] = (log_integral - 7) / error
       end

@@ -2,47 +2,66 @@ local exact = require "support.closed_forms"
 local support = require "support"
 local vela = require "vela"
 
--- False alarms: by the scatter over ten seeds, about 5e-3 for the comparisons, and 0.1 for the Pareto k that must
--- pass 0.7.
+local FITS = 5
+
+-- LOO takes only so many of a fit's draws, so the elpd of each unit is averaged over several fits.
+local function mean_loo(model)
+  local loo, elpd = nil, 0
+  for seed = 1, FITS do
+    loo = model:sample { ess = 4000, seed = support.seed(seed) }:loo()
+    elpd = elpd + loo.pointwise:column "elpd" / FITS
+  end
+  return loo, elpd
+end
+
+-- False alarms: by the scatter over seeds, about 4e-4 in all.
 describe("fit:loo", function()
   it("gives each point's exact prediction from the others in a regression", function()
     local model, log_p = exact.regression(exact.line(30, 0.7), true)
-    local loo, all, sum = model:sample({ ess = 4000 }):loo(), log_p(exact.rows(30)), 0
+    local loo, elpd = mean_loo(model)
+    local all, sum = log_p(exact.rows(30)), 0
     for i, row in loo.pointwise:rows() do
       local expected = all - log_p(exact.rows(30, function(j) return j == i end))
-      support.near(expected, row.elpd, 0.01 + 0.1 * row.p_loo, row.name)
+      support.near(expected, elpd[i], 0.01 + 0.1 * row.p_loo, row.name)
       sum = sum + expected
     end
-    support.near(sum, loo.elpd, 0.15)
+    support.near(sum, elpd:sum(), 0.15)
+    support.near(loo.pointwise:column "elpd":sum(), loo.elpd, 1e-9)
     support.near(2, loo.p_loo, 0.8)
     assert.same({}, loo.problems)
   end)
 
   it("leaves calibrators out by the host, with its modulus integrated out under the other hosts", function()
     local model, host_of, log_p = exact.calibrators()
-    local loo = model:sample({ ess = 4000 }):loo()
+    local loo, elpd = mean_loo(model)
     assert.same({ "host A", "host B", "host C", "host D", "host E", "host F" }, loo.pointwise:column("name"):list())
     for host, row in loo.pointwise:rows() do
       local others = exact.rows(9, function(i) return host_of[i] == host end)
-      support.near(log_p(exact.rows(9)) - log_p(others), row.elpd, 0.04, row.name)
+      support.near(log_p(exact.rows(9)) - log_p(others), elpd[host], 0.04, row.name)
     end
-    assert.is_true(loo.worst_k < 0.7)
+    support.near(0, loo.worst_k, 0.7, "Pareto k")
   end)
 
   it("names a point that sways the fit too much to be left out by weights", function()
     local data = exact.line(12, 0.7)
     local far = data:with { x = function(row) return row.name == "p5" and 3000 or row.x end }
-    local loo = exact.regression(far, true):sample { ess = 4000 }:loo()
-    assert.equal("p5", loo.pointwise:sort("-pareto_k"):row(1).name)
-    assert.matches("Pareto k is above 0.7 for p5:", tostring(loo), 1, true)
+    local model, mean_k = exact.regression(far, true), 0
+    for seed = 1, 20 do -- one fit gives k to 0.14
+      local loo = model:sample { ess = 4000, seed = support.seed(seed) }:loo()
+      local worst = loo.pointwise:sort("-pareto_k"):row(1)
+      assert.equal("p5", worst.name)
+      assert.equal(worst.pareto_k > 0.7, tostring(loo):find("Pareto k is above 0.7 for p5:", 1, true) ~= nil)
+      mean_k = mean_k + worst.pareto_k / 20
+    end
+    assert.is_true(mean_k > 0.7)
   end)
 
   it("keeps an outside measurement in, as a prior", function()
     local a, data = vela.parameter("a", vela.prior.flat()), exact.line(10, 0)
     local fit = vela.model { vela.likelihood.normal { data = data, value = vela.column "y", mean = a, sigma = 1 },
-      vela.likelihood.normal { value = a, mean = 0, sigma = 3 } }:sample { ess = 3000 }
+      vela.likelihood.normal { value = a, mean = 0, sigma = 3 } }:sample { ess = 12000 }
     assert.equal(10, #fit:loo().pointwise)
-    support.near(exact.regression(data):sample({ ess = 3000 }):loo().elpd, fit:loo().elpd, 0.2)
+    support.near(exact.regression(data):sample({ ess = 12000 }):loo().elpd, fit:loo().elpd, 0.2)
   end)
 
   it("leaves out together the rows of one name, in whichever terms", function()
@@ -50,7 +69,7 @@ describe("fit:loo", function()
     local function term(name)
       return vela.likelihood.normal { data = data, value = vela.column(name), mean = a, sigma = 1 }
     end
-    local loo, x, y = vela.model { term "x", term "y" }:sample({ ess = 3000 }):loo(), data:column "x", data:column "y"
+    local loo, x, y = vela.model { term "x", term "y" }:sample({ ess = 12000 }):loo(), data:column "x", data:column "y"
     local function log_p(rows)
       return exact.log_gaussian(rows, function(i) return x[i] or y[i - 10] end,
         function(i, j) return i == j and 10 or 9 end)

@@ -25,7 +25,7 @@ describe("predictive checks", function()
 
   local data, model = exact.flow(200)
 
-  it("pass the model that made the data, and plot it", function()
+  it("pass the model that made the data, and plot it #slow", function()
     local check = model(data):sample():posterior_predictive { mocks = 1000 }
     assert.equal(14, #check.table)
     assert.is_true(check.table:column("p"):min() > 0.02)

@@ -64,7 +64,7 @@ describe("bao and cmb", function()
     assert.is_nil(problems(0.1):find "recombination")
   end)
 
-  support.with_data("are saved, loaded, simulated and checked", function()
+  support.with_data("are saved, loaded, simulated and checked #slow", function()
     local model, folder = dark_energy.model("w0wacdm", "bao+cmb+union3"), support.folder() .. "/fit"
     local fit = model:sample()
     fit:save(folder)
@@ -93,7 +93,7 @@ describe("dark energy from the real data", function()
     { "flat_lcdm", "bao+cmb+union3", 43.59, H0 = { 68.26, 0.29 } },
     { "w0wacdm", "bao+cmb+union3", 29.80, H0 = { 65.93, 0.83 }, w0 = { -0.677, 0.089 }, wa = { -1.04, 0.31 } },
   } do
-    support.with_data(("matches the reference for %s with %s"):format(case[1], case[2]), function()
+    support.with_data(("matches the reference for %s with %s #slow"):format(case[1], case[2]), function()
       local model = dark_energy.model(case[1], case[2])
       support.near(case[3], model:optimize().chi2, 0.05)
       local summary = model:sample { ess = 20000 }:summary()
@@ -114,7 +114,8 @@ describe("dark energy from the real data", function()
 
   for _, case in ipairs { { "w0wacdm", "des" }, { "w0wacdm", "bao+cmb" },
     { "w0wacdm", "bao+cmb+union3" }, { "wcdm", "one's own normal" } } do
-    support.with_data(("converges by default at 20 seeds for %s with %s"):format(case[1], case[2]), function(folder)
+    local name = ("converges by default at 20 seeds for %s with %s #slow"):format(case[1], case[2])
+    support.with_data(name, function(folder)
       local model = case[2]:find "normal" and dark_energy.by_hand(folder) or dark_energy.model(case[1], case[2])
       for seed = 1, 20 do
         assert.is_true(model:sample { seed = support.seed(seed) }.converged, "seed " .. seed)

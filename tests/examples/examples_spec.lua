@@ -1,17 +1,9 @@
+local examples = require "support.examples"
 local lfs = require "lfs"
 local list = require "vela.base.list"
 local support = require "support"
+local values = require "examples.values"
 local vela = require "vela"
-
-local function run(name, ...)
-  local arguments = { "--quiet", ... }
-  arguments[#arguments + 1] = ("%s/examples/%s"):format(support.root, name)
-  local result = support.run(arguments)
-  assert.equal(0, result.status, result.err)
-  return result
-end
-
-local function number_after(label, text) return tonumber(text:match(label .. "%s+([-+]?[%d.]+)")) end
 
 local function scripts_in(folder)
   local found = {}
@@ -22,14 +14,46 @@ local function scripts_in(folder)
 end
 
 local SCRIPTS = list.flatten(list.map({ "", "populations/", "ladder/", "checks/", "surveys/", "dark_energy/",
-  "own_models/" },
-  scripts_in))
--- These need real data and minutes, or are run by the specs of their own topic.
-local NOT_HERE = list.positions { "surveys/union3.lua", "surveys/union3_dust.lua", "surveys/simulated_survey.lua",
-  "surveys/host_methods.lua", "dark_energy/dust.lua", "dark_energy/w0wa.lua", "dark_energy/diagrams.lua",
-  "dark_energy/inverse_ladder.lua", "checks/selection_bias.lua" }
+  "own_models/" }, scripts_in))
 
+-- What else some examples must show, given the run.
+local ALSO = {
+  ["model_a.lua"] = function(result)
+    assert.matches("Converged", result.out)
+    assert.equal("\137PNG", support.read(result.folder .. "/model_a_corner.png"):sub(1, 4))
+  end,
+  ["checks/selection_bias.lua"] = function(result)
+    local bias, uncertainty = result.out:match "ignored%s+(%S+) ± (%S+)"
+    assert.is_true(bias / uncertainty > 10)
+  end,
+  ["populations/outliers.lua"] = function(result) -- the paper's five are the five least likely
+    assert.matches("^" .. ("true,"):rep(5) .. "false", result.out:gsub("[^\n]* (%a+)\n", "%1,"):match "true.*")
+  end,
+  ["populations/stretch_mixture.lua"] = function(result) -- as SciPy finds it
+    support.near(0.12, support.number_after("\nmean +", result.out), 0.005)
+    support.near(0.60, support.number_after("\ndispersion +", result.out), 0.005)
+  end,
+}
+
+-- False alarms: under 1e-4 in all.
 describe("each example", function()
+  for _, name in ipairs(SCRIPTS) do
+    local value = assert(values[name], name .. " has no value to meet in tests/examples/values.lua")
+    local tier = value.is_long and " #long" or name == "model_a.lua" and "" or " #slow"
+    local test = value.simulated and it or support.with_data
+    local before, expected, tolerance, source = table.unpack(value)
+    test(("meets its value: %s, by %s%s"):format(name, source, tier), function()
+      local result, found
+      local is_met = support.mostly(function(seed)
+        result = examples.run(name, list.merged(value, { seed = seed }))
+        found = support.number_after(before, result.out)
+        return math.abs(found - expected) <= tolerance
+      end)
+      assert(is_met, ("expected %g within %g, got %g"):format(expected, tolerance, found))
+      if value.simulated then assert.matches("SIMULATED", result.out) end
+      if ALSO[name] then ALSO[name](result) end
+    end)
+  end
   it("is short, and in the index", function()
     local index = support.read(support.root .. "/examples/README.md")
     for _, name in ipairs(SCRIPTS) do
@@ -46,58 +70,15 @@ describe("each example", function()
   end)
 end)
 
-describe("on the stand-in", function()
-  for _, name in ipairs(list.filter(SCRIPTS, function(each) return not NOT_HERE[each] end)) do
-    it(name .. " runs, and says SIMULATED", function() assert.matches("SIMULATED", run(name, "--simulated").out) end)
-  end
-
-  it("ignoring a magnitude limit biases H0, and modelling it does not", function()
-    local out = run("checks/selection_bias.lua", "--simulated").out
-    local function score(way)
-      local bias, uncertainty = out:match(way .. "%s+(%S+) ± (%S+)")
-      return bias / uncertainty
-    end
-    assert.is_true(score "ignored" > 10)
-    support.near(0, score "modelled", 3)
-  end)
-end)
-
-describe("on the real catalogue", function()
-  support.with_data("model A gives H0 and a corner plot", function()
-    local result = run "model_a.lua"
-    support.near(71.54, number_after("\nH0", result.out), 0.2)
-    assert.matches("Converged", result.out)
-    assert.equal("\137PNG", support.read(result.folder .. "/model_a_corner.png"):sub(1, 4))
-  end)
-
-  support.with_data("model B gives the H0 of the model that the checks share", function()
-    local paper = require "lib.two_population"
-    -- Each mean is good to 0.04. False alarms: 1e-4.
-    support.near(paper.model { cal = paper.B() }:sample().H0.mean, number_after("\nH0", run "model_b.lua".out), 0.2)
-  end)
-
-  support.with_data("the paper's five outliers are the five least likely", function()
-    assert.matches("^" .. ("true,"):rep(5) .. "false",
-      run("populations/outliers.lua").out:gsub("[^\n]* (%a+)\n", "%1,"):match "true.*")
-  end)
-
-  support.with_data("the stretch mixture is the one that SciPy finds", function()
-    local out = run("populations/stretch_mixture.lua").out
-    support.near(0.12, number_after("mean", out), 0.005)
-    support.near(0.60, number_after("dispersion", out), 0.005)
-    support.near(0.0247, number_after("paper's peak", out), 0.001)
-  end)
-end)
-
 describe("the examples' statistics", function()
   local statistics = require "lib.statistics"
 
   it("give SciPy's exact Kolmogorov-Smirnov p-values", function()
     for _, case in ipairs { { 42, 0.2, 0.0599731233 }, { 10, 0.41, 0.0493207578 } } do
       local size, gap, expected = table.unpack(case)
-      local values = {}
-      for i = 1, size do values[i] = math.max(gap, (i - 0.5) / size) end
-      support.near(expected, statistics.kolmogorov_smirnov(vela.table { x = values }:column "x", math.abs), 1e-8)
+      local sorted = {}
+      for i = 1, size do sorted[i] = math.max(gap, (i - 0.5) / size) end
+      support.near(expected, statistics.kolmogorov_smirnov(vela.table { x = sorted }:column "x", math.abs), 1e-8)
     end
   end)
 

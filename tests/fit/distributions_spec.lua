@@ -6,7 +6,7 @@ local vela = require "vela"
 local parameter, prior, misfit = vela.parameter, vela.prior, posteriors.misfit
 local LIMIT = 4.5
 
--- False alarms: about 20 misfits at 4.5 standard errors and two χ² at three, 7e-3 in all.
+-- False alarms: about 20 misfits at 4.5 standard errors and two χ² at five, 8e-4 in all.
 for _, method in ipairs { "nuts", "ensemble" } do
   local function sample(model, ess)
     local fit = model:sample { method = method, ess = ess or 8000 }
@@ -37,14 +37,14 @@ for _, method in ipairs { "nuts", "ensemble" } do
       assert.is_true(misfit(fit, "ramp", function(p) return p ^ (1 / 3.5) end) > LIMIT)
     end)
 
-    it("follows a curved ridge", function()
+    it("follows a curved ridge #slow", function()
       local x, y = parameter("x", prior.normal(0, 1)), parameter("y", prior.uniform(-30, 30))
       local fit = sample(vela.model { vela.likelihood.normal { value = y, mean = x * x / 2, sigma = 0.3 } })
       assert.is_true(misfit(fit, "x", posteriors.normal(0, 1)) < LIMIT)
     end)
 
-    it("reports an effective sample size that the scatter between seeds bears out", function()
-      local model, chi2, seeds = posteriors.gaussian(3, 0.5, 1), 0, 60
+    it("reports an effective sample size that the scatter between seeds bears out #slow", function()
+      local model, chi2, seeds = posteriors.gaussian(3, 0.5, 1), 0, 200
       for seed = 1, seeds do
         local x = model:sample { method = method, seed = support.seed(seed), ess = 400 }:summary().x1
         chi2 = chi2 + (x.mean - 1) ^ 2 * x.ess_bulk

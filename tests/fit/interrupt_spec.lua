@@ -4,13 +4,22 @@ local support = require "support"
 local PRELUDE = [[
   local vela, settings = require "vela", require "vela.base.settings"
   local x, calls, press_at = vela.parameter("x", vela.prior.normal(0, 1)), 0, nil
+  local function press() io.popen("kill -INT $PPID"):close() end
   local smooth = vela.model { vela.likelihood.normal { value = x, mean = 0, sigma = 1 } }
   local plain = vela.model { vela.likelihood.custom { parameters = { x }, log_likelihood = function(v)
     calls = calls + 1
-    if calls == press_at then io.popen("kill -INT $PPID"):close() end
+    if calls == press_at then press() end
     return -v.x ^ 2
   end } }
-  local function press_soon() os.execute "(sleep 0.3; kill -INT $PPID) &" end
+  local function press_soon() -- once warm-up is over
+    local Progress = require "vela.base.progress"
+    local show = Progress.show
+    function Progress.show(_, phase)
+      if phase ~= "sampling" then return end
+      Progress.show = show
+      press()
+    end
+  end
 ]]
 
 local function run(script) return support.run { support.file(PRELUDE .. script) } end

@@ -41,7 +41,8 @@ end
 
 describe("a posterior of several modes", function()
   for name, is_lua in pairs { NUTS = false, ["the ensemble"] = true } do
-    it("is drawn in the right proportions by " .. name .. ", and has its whole evidence", function()
+    local tier = is_lua and " #slow" or ""
+    it("is drawn in the right proportions by " .. name .. ", and has its whole evidence" .. tier, function()
       local fit = hills(is_lua):sample()
       assert_weights(fit, { 0.6, 0.3, 0.1 })
       support.near(-9, fit.modes[2].means["x[2]"], 0.15)
@@ -105,7 +106,7 @@ describe("populations that can trade places", function()
     { 0.5, population("c", 2) } }):simulate({}, { seed = 1 })[1]
 
   -- Priors that keep the populations apart have one mode, and a sixth of the same mass in a twenty-seventh of the room.
-  it("count once in the summary, and six times in the evidence of three", function()
+  it("count once in the summary, and six times in the evidence of three #slow", function()
     local function fit_of(bounds)
       local a, b = parameter("a", prior.exponential(1)), parameter("b", prior.exponential(1))
       local c = parameter("c", prior.exponential(1))

@@ -1,34 +1,26 @@
 -- The samplers on the two-population model and the real catalogue.
+local paper = require "support.paper"
 local posteriors = require "support.posteriors"
 local support = require "support"
 
-local function paper()
-  return posteriors.with_settings({ quiet = true }, function()
-    return dofile(support.root .. "/examples/lib/two_population.lua")
-  end)
-end
-
--- False alarms: by the scatter over ten seeds, about 2e-2 in all, nearly all from the short run of the ensemble.
-describe("on the Hubble flow", function()
+-- False alarms: by the scatter over six seeds, under 1e-4.
+describe("on the Hubble flow #slow", function()
   support.with_data("the ensemble sampler agrees with NUTS", function()
-    local model = paper().model()
-    local nuts = model:sample()
+    local nuts = paper.fit "hubble_flow"
     assert.same({}, nuts.problems)
-    local ensemble = posteriors.quietly(model, { method = "ensemble", chains = 2, warmup = 20, max_draws = 2700 })
+    local ensemble = posteriors.quietly(paper.model(),
+      { method = "ensemble", chains = 2, warmup = 20, max_draws = 12000 })
     local expected, found = nuts:summary(), ensemble:summary()
     for _, name in ipairs(nuts:__names()) do
       local a, b = expected[name], found[name]
-      local error = math.sqrt(1 / a.ess_bulk + 1 / b.ess_bulk)
-      assert.is_true(error < 0.08, name)
-      support.near(a.mean, b.mean, 4 * error * a.sd, name)
+      support.near(a.mean, b.mean, 0.2 * a.sd, name)
       support.near(1, (b.p84 - b.p16) / (a.p84 - a.p16), 0.15, name .. "'s width")
     end
   end)
 
   support.with_data("the verdict tells a mixture whose young population may empty from one that is bounded", function()
-    local models = paper()
     local function fit(least_r)
-      return posteriors.quietly(models.model { populations = models.appendix_b(least_r) }, { max_draws = 3500 })
+      return posteriors.quietly(paper.model { populations = paper.appendix_b(least_r) }, { max_draws = 3500 })
     end
     local free, bounded = fit(0), fit(0.3)
     -- At about one seed in six the free chains agree, and have half the true weight below r = 0.3.
@@ -40,15 +32,11 @@ describe("on the Hubble flow", function()
 end)
 
 describe("on model B", function()
-  local function model_b()
-    local models = paper()
-    return models.model { cal = models.B() }
-  end
+  local function model_b() return paper.model { cal = paper.B() } end
 
   -- Maximised over, the hosts would take up the calibrators' dust: H0 = 72.4 and tau = 0.03, above model A.
-  support.with_data("the mode has the hosts integrated out, and the posterior's errors", function()
-    local model = model_b()
-    local mode, summary = model:optimize(), model:sample():summary()
+  support.with_data("the mode has the hosts integrated out, and the posterior's errors #slow", function()
+    local mode, summary = model_b():optimize(), paper.fit "model_b":summary()
     assert.is_true(mode.converged and mode.determined and #mode.rivals == 0)
     support.near(71.0, mode.values.H0, 0.1)
     support.near(0.07, mode.values["cal.tau"], 0.005)

@@ -72,7 +72,7 @@ describe("where flock is no use,", function()
     assert.is_true(can_lock())
   end)
 
-  it("a live writer on another machine keeps the lock, whatever its clock says", function()
+  it("a live writer on another machine keeps the lock, whatever its clock says #slow", function()
     local _ <close> = hold "MOCK_HOST=far"
     for _, skew in ipairs { 0, -3600, 3600 } do
       lfs.touch(claim(), os.time() + skew, os.time() + skew)

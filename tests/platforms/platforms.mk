@@ -1,6 +1,6 @@
 # Libraries that the specs preload, to stand in for other machines.
 ifeq ($(SYSTEM),Linux)
-test: $(patsubst tests/platforms/%.c,build/mocks/%.so,$(wildcard tests/platforms/*.c))
+test test-slow: $(patsubst tests/platforms/%.c,build/mocks/%.so,$(wildcard tests/platforms/*.c))
 endif
 build/mocks/%.so: tests/platforms/%.c | $(OBJ)/libraries.choice
 	@mkdir -p $(@D)
@@ -9,7 +9,7 @@ build/mocks/%.so: tests/platforms/%.c | $(OBJ)/libraries.choice
 .PHONY: test-conda compile-macos test-aarch64
 
 test-conda: dist
-	$(WITH_DATA) sh tests/platforms/conda.sh build/vela-$(VERSION).tar.gz $(SPECS)
+	$(WITH_DATA) sh tests/platforms/conda.sh build/vela-$(VERSION).tar.gz $(or $(SPECS),tests/platforms)
 
 # zig has macOS's own headers. The libraries' are conda-forge's for Linux, which hold nothing of the C library.
 MACOS := $(abspath build/macos)

@@ -52,7 +52,7 @@ describe("Ctrl-C", function()
     screen:expect "true\ttrue\n"
   end)
 
-  it("pressed again leaves a loop of fits", function()
+  it("pressed again leaves a loop of fits #slow", function()
     local screen <close> = terminal.start {}
     screen:prompt()
     screen:enter(MODEL)
@@ -104,7 +104,7 @@ describe("Ctrl-C", function()
     assert.equal("7\n", screen:enter "a")
   end)
 
-  it("pressed again and again gets out of deferred work that never looks at it", function()
+  it("pressed again and again gets out of deferred work that never looks at it #slow", function()
     local screen <close> = terminal.start {}
     screen:prompt()
     screen:send(("require('vela.host.interrupt').defer(function() %s while true do end end)\r"):format(READY))

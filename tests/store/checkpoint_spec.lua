@@ -1,6 +1,29 @@
 local support = require "support"
 local background = require "support.background"
-local terminal = require "vela.host.terminal"
+
+-- While the file "pauses" holds a number, the sampler pauses after every step, so that its chains are uneven, and vela
+-- is killed just after it has kept them at that pause.
+local KILLER = [[
+  local pauses = tonumber(require("vela.base.disk").read "pauses" or "")
+  local Checkpoint, Run = require "vela.store.checkpoint", require "vela.fit.run"
+  local go, offer = Run.go, Checkpoint.offer
+  function Run.go(run)
+    local methods = getmetatable(run.sampler).__index
+    local advance = methods.advance
+    function methods.advance(sampler, steps, seconds, threads)
+      return advance(sampler, steps, pauses and 0 or seconds, threads)
+    end
+    return go(run)
+  end
+  function Checkpoint:offer(get_state)
+    if not pauses then return offer(self, get_state) end
+    pauses = pauses - 1
+    if pauses > 0 then return end
+    self.due = 0
+    offer(self, get_state)
+    io.popen("kill -KILL $PPID"):close()
+  end
+]]
 
 local SCRIPT = [[
   local given = load("return {" .. (arg[1] or "") .. "}")()
@@ -35,24 +58,19 @@ describe("a checkpoint", function()
   end
 
   for method, given in pairs { NUTS = "rows = 1000, ess = 3000", ["an ensemble"] = "custom = true, ess = 1500" } do
-    it("resumes " .. method .. " to the very same draws after kills at random times, at any thread count", function()
-      local began = terminal.now()
+    it("resumes " .. method .. " to the very same draws after kills, at any thread count", function()
+      support.write(folder .. "/fit.lua", KILLER .. SCRIPT)
       local unbroken = run(given)
-      local seconds, kills = terminal.now() - began, 0
       assert.equal(0, unbroken.status, unbroken.err)
       local kept = given .. ", checkpoint = 'kept'"
-      math.randomseed(11)
-      for attempt = 1, 6 do
+      for attempt, pauses in ipairs { 1, 7, 40, 90, 130, 170 } do
         local before = state()
-        local running = background.start(folder, { "--threads", 1 + attempt % 3, "fit.lua", kept })
-        if attempt == 2 and not before then background.await(state, "the first checkpoint") end
-        background.sleep(math.random() * seconds / 3)
-        running.signal "KILL"
-        local result = running.finish()
-        assert(result.status == 137 or result.out == unbroken.out, result.out)
-        kills = kills + (result.status == 137 and state() and 1 or 0)
+        support.write(folder .. "/pauses", pauses)
+        local result = run(kept, "--threads", 1 + attempt % 3)
+        assert.equal(137, result.status, result.err)
+        assert.is_not.equal(before, state())
       end
-      assert(kills > 0, "no run was killed after it had written a checkpoint")
+      os.remove(folder .. "/pauses")
       assert.equal(unbroken.out, run(kept).out)
       assert.equal(2, #require("vela.core.files").list(folder .. "/kept"))
     end)

@@ -52,7 +52,7 @@ describe("a fit from another process", function()
     end)
   end
 
-  support.with_data("needs no catalogue, as a ladder or as populations", function(data)
+  support.with_data("needs no catalogue, as a ladder or as populations #slow", function(data)
     local home = support.folder()
     local before = run([[
       local paper = require "lib.two_population"

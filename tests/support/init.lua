@@ -69,6 +69,16 @@ end
 -- The seed of a statistical test's own numbers, which `make test SEED=2` changes along with the run's.
 function support.seed(own) return own + 1000 * (settings.seed - 1) end
 
+-- Whether a trial passes, or else passes twice more with other random numbers. It is for a verdict that by its design
+-- fails right code with a chance p, which this brings down to 2p².
+function support.mostly(trial) return trial(1) or trial(2) and trial(3) end
+
+-- The number that follows the pattern `before` in a printout.
+function support.number_after(before, text)
+  local number = text:match(before .. "([-+]?%d[%d.]*)")
+  return tonumber((assert(number, ("no number follows %q in:\n%s"):format(before, text))))
+end
+
 function support.near(expected, actual, tolerance, what)
   assert(math.abs(actual - expected) <= tolerance,
     ("%s: expected %.12g within %g, got %.12g"):format(what or "value", expected, tolerance, actual))

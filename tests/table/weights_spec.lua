@@ -109,8 +109,8 @@ describe("a chain's weights", function()
       local fit, folder = fit_with(name), support.folder()
       fit:save(folder .. "/fit")
       fit:draws():save(folder .. "/draws.ecsv")
-      for _, draws in ipairs { fit:draws(), vela.load(folder .. "/fit"):draws(), vela.data.read(folder .. "/draws.ecsv"),
-        fit:draws():where(function() return true end):select { "x", name } } do
+      local loaded, read = vela.load(folder .. "/fit"):draws(), vela.data.read(folder .. "/draws.ecsv")
+      for _, draws in ipairs { fit:draws(), loaded, read, fit:draws():head(1e6):select { "x", name } } do
         support.near(plain:summary().x.mean, draws:column "x":mean(), 1e-9)
       end
       assert.equal(plain:quantile("x", 0.5), fit:quantile("x", 0.5))

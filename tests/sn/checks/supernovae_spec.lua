@@ -121,7 +121,7 @@ describe("fit:supernovae", function()
     support.near(tonumber(open.out:match "\t(%S+)"), tonumber(blind.out:match "\t(%S+)"), 0.006)
   end)
 
-  support.with_data("finds the paper's five outliers among the ten highest scores", function()
+  support.with_data("finds the paper's five outliers among the ten highest scores #slow", function()
     local run = support.run { "--quiet", "-e", [[
       package.path = require("vela.base.settings").root .. "/examples/?.lua;" .. package.path
       local paper = require "lib.two_population"

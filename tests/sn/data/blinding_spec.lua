@@ -116,7 +116,7 @@ describe("while blinded", function()
     end)
   end
 
-  it("no supernova has a distance, and a Hubble diagram no M_B", function()
+  it("no supernova has a distance, and a Hubble diagram no M_B #slow", function()
     local code = [[local paper = require "lib.two_population"
       print(paper.model({ cal = paper.A() }):sample({ ess = 100 }):supernovae():column("mu"):count())
       vela.plot.hubble(paper.flow):save "hubble.svg"
@@ -126,7 +126,7 @@ describe("while blinded", function()
     assert.equal("0\nfalse\n", run({ "-e", path .. code }, PASSPHRASE).out)
   end)
 
-  it("the examples print no published value", function()
+  it("the examples print no published value #slow", function()
     for name, published in pairs { model_a = "71.45", ["ladder/H0"] = "70.5 ± 1.0,",
       ["ladder/table2"] = "-19.338 ± 0.03" } do
       local script = { ("%s/examples/%s.lua"):format(support.root, name) }

@@ -25,7 +25,9 @@ describe("combining catalogues", function()
   end)
 
   it("keeps supernovae that share a name, a season and a redshift, but not a position", function()
-    local function survey(ra) return sample:with { ra = function(_, row) return ra + row end, dec = 10, peak = 59000 } end
+    local function survey(ra)
+      return sample:with { ra = function(_, row) return ra + row end, dec = 10, peak = 59000 }
+    end
     assert.equal(16, #combine { survey(10), survey(200) })
     assert.equal(8, #combine { survey(10), survey(10):with { peak = 9000 } })
   end)

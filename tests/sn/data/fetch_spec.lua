@@ -3,7 +3,8 @@ local release = require "vela.sn.data.pantheon"
 local support = require "support"
 
 -- `git hash-object` gives this id for "hello\n".
-local FETCH_HELLO = [[require("vela.sn.data.releases").ALL[1].files =
+local NO_WAITS = 'require("vela.host.worker").wait = function() end ' -- between tries
+local FETCH_HELLO = NO_WAITS .. [[require("vela.sn.data.releases").ALL[1].files =
   { { name = "a+b", blob = "ce013625030ba8dba906f756967f9e9ca394464a" } }; require "vela.sn.data.fetch"()]]
 local COUNT = { "-e", "print(#vela.data.pantheon_plus())" }
 
@@ -54,7 +55,7 @@ describe("fetch", function()
     support.write(served .. "/a+b", "hello\n")
     assert_failed("could not download", run({ "-e", FETCH_HELLO }, { path = "cut/cut/cut" }))
     support.write(served .. "/" .. release.CATALOGUE, "CID zHD\n")
-    assert_failed("is not the released file", run { "fetch" })
+    assert_failed("is not the released file", run { "-e", NO_WAITS .. 'require "vela.sn.data.fetch"()' })
   end)
 
   it("tries a broken download again, but not a file that is not there", function()

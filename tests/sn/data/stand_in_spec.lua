@@ -31,7 +31,7 @@ local function ladder_of(release)
   return rows:with_covariance(release.covariance())
 end
 
--- False alarms: three comparisons at three standard errors, 8e-3 in all.
+-- False alarms: three comparisons at five standard errors, 1e-4 in all.
 describe("the stand-in release", function()
   it("has the samples and the faults of the real one", function()
     local release = stand_in.release()
@@ -56,20 +56,20 @@ describe("the stand-in release", function()
     assert.equal(4, select(2, plain:gsub("SIMULATED", "")))
   end)
 
-  -- One release gives H0 to about 1, so the mean of sixteen is good to 0.25.
-  it("gives back its H0 by both methods, on average over seeds", function()
+  -- One release gives H0 to about 1, so the mean of 48 is good to 0.15.
+  it("gives back its H0 by both methods, on average over seeds #slow", function()
     local populations, ladders, chi2, rows = 0, 0, 0, 0
-    for seed = 1, 16 do
+    for seed = 1, 48 do
       local release = stand_in.generate(support.seed(seed))
       local ladder = ladder_of(release)
       local best = vela.model { vela.likelihood.ladder { data = ladder,
         H0 = vela.parameter("H0", vela.prior.uniform(50, 100)),
         M_B = vela.parameter("M_B", vela.prior.uniform(-21, -18)) } }:optimize()
-      populations, ladders = populations + population_H0(release) / 16, ladders + best.values.H0 / 16
+      populations, ladders = populations + population_H0(release) / 48, ladders + best.values.H0 / 48
       chi2, rows = chi2 + best.chi2, rows + #ladder - 2
     end
     support.near(truth.H0, populations, 0.75, "two populations")
     support.near(truth.H0, ladders, 0.75, "the ladder")
-    support.near(rows, chi2, 3 * math.sqrt(2 * rows), "χ²")
+    support.near(1, chi2 / rows, 0.049, "χ² a row")
   end)
 end)

@@ -25,7 +25,7 @@ describe("the points of a Hubble diagram", function()
 end)
 
 describe("the plots of dark energy", function()
-  it("are drawn by the examples, with their marks", function()
+  it("are drawn by the examples, with their marks #slow", function()
     for name, files in pairs { w0wa = { "w0wa", "w0wa_hubble", "w0wa_bao" }, diagrams = { "diagrams", "union3_hubble" },
       inverse_ladder = { "inverse_ladder" } } do
       local result = support.run { "--quiet", "--simulated", ("%s/examples/dark_energy/%s.lua"):format(support.root,

@@ -40,7 +40,7 @@ describe("published Hubble diagrams", function()
   end)
 
   -- The inverse of D + u u' has a closed form, and u = 0.03 z stands for the systematics.
-  support.with_data("DES's full matrix is the default, as the inverse's packed triangle", function(folder)
+  support.with_data("DES's full matrix is the default, as the inverse's packed triangle #slow", function(folder)
     local rows, own = vela.data.hubble_diagram("des_dovekie", { systematics = false }), support.folder()
     os.execute(("mkdir %s/des_dovekie && cp %s/des_dovekie/DES-Dovekie_HD.csv %s/des_dovekie"):format(own,
       support.quote(folder), own))

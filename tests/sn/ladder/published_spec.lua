@@ -83,7 +83,7 @@ describe("the Pantheon+ ladder", function()
     support.near(0.84, ratios:column("ratio"):median(), 0.01)
   end)
 
-  support.with_data("gives the reference control tests", function()
+  support.with_data("gives the reference control tests #slow", function()
     local function massive(row) return (row.HOST_LOGMASS or 0) > 10 end
     local function red(row) return massive(row) and row.c > 0 end
     for _, case in ipairs { { P23, massive, 27, 2.0 }, { P23, red, 12, 2.3 }, { milky_way, massive, 27, 0.85 },

@@ -16,7 +16,7 @@ describe("the ladder of the release", function()
     ladders.assert_same(reshape(vela.data.pantheon_plus():ladder()), reshape(vela.data.pantheon_plus()):ladder())
   end)
 
-  support.with_data("is read from the whole matrix too, which lets other rows be chosen", function()
+  support.with_data("is read from the whole matrix too, which lets other rows be chosen #slow", function()
     local whole, folder = require "support.whole_covariance", support.folder()
     whole.write(folder)
     local result = support.run({ "-e", [[

@@ -19,19 +19,19 @@ local function problem(data, selection)
   return review_edges(model.terms[1]._state, at_truth)[1]
 end
 
--- False alarms: three counts at 1e-3, five comparisons at four standard errors, and one verdict at 1e-2.
+-- False alarms: five comparisons at four standard errors, and two verdicts at 2e-4: 8e-4 in all.
 describe("the review of a sample's edges", function()
-  it("reports about one in a hundred mocks of the model itself", function()
+  it("reports about one in a hundred mocks of the model itself #slow", function()
     for _, selection in ipairs { {}, CUTS, { magnitude = { cut = 19, sigma = 0.3 } } } do
-      local alarms = list.filter(list.numbers(150), function(seed)
+      local alarms = list.filter(list.numbers(300), function(seed)
         return problem(mock(60, seed, selection), selection)
       end)
-      assert.is_true(#alarms <= 6) -- a chance of 1e-3 at that rate
+      assert.is_true(#alarms <= 12) -- a chance of 1e-5 at that rate
     end
-    assert.is_nil(problem(mock(20000, 1, CUTS), CUTS))
+    assert.is_true(support.mostly(function(seed) return problem(mock(20000, seed, CUTS), CUTS) == nil end))
   end)
 
-  it("expects as many as a cut removes", function()
+  it("expects as many as a cut removes #slow", function()
     local whole = mock(20000, 2, CUTS)
     for words, keep in pairs {
       ["c above"] = function(sn) return sn.c < 0.24 end, ["c below"] = function(sn) return sn.c > -0.14 end,
@@ -48,13 +48,13 @@ describe("the review of a sample's edges", function()
   end)
 
   it("is in the verdict of a fit, until the cut is stated", function()
-    local blue = mock(500, 4):where(function(sn) return sn.c < 0.1 end)
-    local function verdict(selection)
+    local function verdict(seed, selection)
+      local blue = mock(500, 3 + seed):where(function(sn) return sn.c < 0.1 end)
       local slots = list.merged(populations.old,
         { tau = vela.prior.uniform(0, 0.3), c_int = vela.prior.uniform(-1, 1) })
       return table.concat(vela.model(populations.flow(blue, slots, { selection = selection })):sample().problems)
     end
-    assert.matches("ends too soon for the model: no supernova has c above 0.09", verdict())
-    assert.equal("", verdict { c = { -math.huge, 0.1 } })
+    assert.matches("ends too soon for the model: no supernova has c above 0.09", verdict(1))
+    assert.is_true(support.mostly(function(seed) return verdict(seed, { c = { -math.huge, 0.1 } }) == "" end))
   end)
 end)

@@ -118,13 +118,13 @@ describe("the real catalogues", function()
     support.near(0.08, model:with_data(mocks):optimize().values["free.sigma_M_B"], 0.008)
   end)
 
-  support.with_data("give model A the dust of a sample cut in colour", function()
+  support.with_data("give model A the dust of a sample cut in colour #slow", function()
     local paper = require "lib.two_population"
     local summary = vela.model {
       vela.likelihood.hubble_flow { data = paper.flow, H0 = paper.H0, mixture = paper.two.mixture },
       vela.likelihood.calibrators { data = paper.calibrators, hosts = vela.data.cepheid_hosts(),
         population = paper.A() },
-    }:sample({ ess = 400 }):summary()
+    }:sample({ ess = 2000 }):summary()
     support.near(71.5, summary.H0.mean, 0.25)
     support.near(0.113, summary["old.tau"].mean, 0.004)
     support.near(0.018, summary["old.tau"].sd, 0.003)

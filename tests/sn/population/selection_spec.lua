@@ -46,7 +46,7 @@ describe("the chance of selection", function()
   end
 
   -- Noisy light curves and faint limits are where the quick way errs most, and must give way to the nested one.
-  it("stays within 1e-3 of the nested integrals, for errors up to four times a nearby survey's", function()
+  it("stays within 1e-3 of the nested integrals, for errors up to four times a nearby survey's #slow", function()
     local stream = random.new(support.seed(1))
     local function between(lo, hi) return populations.between(stream, lo, hi) end
     for trial = 1, 400 do

@@ -7,7 +7,7 @@ local vela = require "vela"
 
 local parameter, uniform = vela.parameter, vela.prior.uniform
 
--- False alarms: 44 scores at four estimated standard errors, and a few other comparisons at four: 7e-3 in all.
+-- False alarms: 44 scores at over five standard errors, and a few other comparisons at four or more: 3e-4 in all.
 describe("simulation", function()
   local data = populations.sample(60):with { limit = function(sn) return exact.modulus(sn.z, sn.z, 70) - 19.1 end }
   local f, truth = parameter("f", uniform(0, 1)), { f = 0.45, alpha = 0.175, beta = 2.8, ["young.gamma"] = 3 }
@@ -16,11 +16,11 @@ describe("simulation", function()
   end
   local mixture = { { f, vela.population "old" }, { 1 - f, vela.population("young", { gamma = uniform(1, 8) }) } }
 
-  -- The largest slope of ln L at the truth, in standard deviations; it averages zero only if the mocks
+  -- The largest mean slope of ln L at the truth, in standard deviations of one mock's; it is zero only if the mocks
   -- follow the likelihood.
   local function worst_score(drawn_with, fitted_with)
     local source = vela.model { populations.flow(data, nil, { mixture = mixture, selection = drawn_with }) }
-    local scores, mocks = {}, 80
+    local scores, mocks = {}, 160
     for seed = 1, mocks do
       local mock = source:simulate(truth, { seed = support.seed(seed), size = 100 })[1]
       local model = vela.model { populations.flow(mock, nil, { mixture = mixture, selection = fitted_with }) }
@@ -33,7 +33,7 @@ describe("simulation", function()
     local worst = 0
     for _, values in ipairs(scores) do
       local column = vela.table { score = values }:column "score"
-      worst = math.max(worst, math.abs(column:mean()) / column:sd() * math.sqrt(mocks))
+      worst = math.max(worst, math.abs(column:mean()) / column:sd())
     end
     return worst
   end
@@ -41,12 +41,12 @@ describe("simulation", function()
   local selection = { c = { -0.15, 0.15 }, x1 = { -2.05, 1.9 },
     magnitude = { cut = vela.column "limit", sigma = 0.3, c = -1 } }
 
-  it("draws from the very likelihood that is fitted", function()
-    assert.is_true(worst_score(nil, nil) < 4)
-    assert.is_true(worst_score(selection, selection) < 4)
+  it("draws from the very likelihood that is fitted #slow", function()
+    assert.is_true(worst_score(nil, nil) < 0.44)
+    assert.is_true(worst_score(selection, selection) < 0.44)
   end)
 
-  it("shows a selection that is ignored", function() assert.is_true(worst_score(selection, nil) > 10) end)
+  it("shows a selection that is ignored #slow", function() assert.is_true(worst_score(selection, nil) > 1.12) end)
 
   it("keeps redshifts and errors, drops what no longer holds, repeats, and says SIMULATED", function()
     local model = vela.model { populations.flow(data:with { x0 = data:column "mB" }, nil, { mixture = mixture }) }
@@ -60,7 +60,7 @@ describe("simulation", function()
     assert.matches("SIMULATED", tostring(model:with_data { mock }))
   end)
 
-  it("draws supernovae of which the limit passes one in a billion", function()
+  it("draws supernovae of which the limit passes one in a billion #slow", function()
     local one = populations.sample(1)
     local distance = exact.flow_distance(one:row(1), 70)
     local limit = { cut = distance.modulus - 21.2, sigma = 0.2, x1 = 0.1, c = -1 }
@@ -97,9 +97,9 @@ describe("simulation", function()
     local mean = parameter("mean", uniform(0, 9))
     local model = vela.model { vela.likelihood.normal { data = data, value = vela.column "mB", mean = mean, sigma = 2 },
       vela.likelihood.normal { value = mean, mean = 5, sigma = 1 } }
-    local mocks = model:simulate({ mean = 4 }, { size = 10000 })
+    local mocks = model:simulate({ mean = 4 }, { size = 20000 })
     support.near(4, mocks[1]:column("mB"):mean(), 0.08)
     support.near(2, mocks[1]:column("mB"):sd(), 0.06)
-    assert.equal(10000, model:with_data(mocks).terms[1].size)
+    assert.equal(20000, model:with_data(mocks).terms[1].size)
   end)
 end)
