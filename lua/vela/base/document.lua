@@ -21,7 +21,8 @@ local function tag(value, number_of)
   if type(value) == "function" or type(value) ~= "string" and getmetatable(value) then
     return { ["$object"] = number_of(value) }
   elseif type(value) == "number" and not check.is_finite(value) then
-    return { ["$number"] = value ~= value and "NaN" or value > 0 and "Infinity" or "-Infinity" }
+    if value ~= value then return { ["$number"] = "NaN" } end
+    return { ["$number"] = value > 0 and "Infinity" or "-Infinity" }
   elseif type(value) == "string" and not utf8.len(value) then
     return { ["$bytes"] = value:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end) }
   elseif type(value) ~= "table" then

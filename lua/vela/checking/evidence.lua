@@ -82,7 +82,7 @@ local function integrate(fit, stream)
   end
   local sample = { columns = landscape:positions_of(points, stream), chains = fit.chains,
     walkers = fit.run.walkers or 1 }
-  if model.joint.has_gradient and not model.joint.step then
+  if model.joint.is_smooth then
     function sample.gradient(position) return (program.gradient(landscape.density --[[@as userdata]], position)) end
   end
   return bridge(sample, function(position)

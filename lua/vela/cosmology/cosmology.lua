@@ -101,7 +101,8 @@ function Cosmology:_check_redshifts(z, z_hel, name_of)
   if values.q0 then greatest = GREATEST_KINEMATIC_Z end
   for i = 1, #z do
     local value, heliocentric = z[i], (z_hel or z)[i]
-    if not (type(value) == "number" and (value > 0 or value == 0 and not z_hel) and value <= greatest) then
+    local is_above_least = type(value) == "number" and (value > 0 or value == 0 and not z_hel)
+    if not (is_above_least and value <= greatest) then
       fail("%s has z = %s, but the %s cosmology needs 0 %s z ≤ %g%s", name_of(i), check.describe(value), self.name,
         z_hel and "<" or "≤", greatest, greatest == GREATEST_Z and " unless it has H0 and omega_b" or "")
     elseif not (type(heliocentric) == "number" and heliocentric > -1 and heliocentric < math.huge) then

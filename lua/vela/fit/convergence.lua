@@ -25,7 +25,10 @@ function convergence.least_ess(statistics) return math.min(statistics.ess_bulk o
 
 ---@param rhat number?
 ---@return string
-function convergence.show_rhat(rhat) return rhat and (rhat < 100 and "%.3f" or "%.2g"):format(rhat) or "-" end
+function convergence.show_rhat(rhat)
+  if not rhat then return "-" end
+  return (rhat < 100 and "%.3f" or "%.2g"):format(rhat)
+end
 
 ---A derived quantity that is constant, or not finite everywhere, has no diagnostics and holds nothing up.
 ---@param quantity table

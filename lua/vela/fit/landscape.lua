@@ -114,10 +114,9 @@ function Landscape.of(model, seed)
   local self = setmetatable({ model = model, seed = seed, density = density, start = heavy[1],
     peaks = list.slice(heavy, 1, math.min(#heavy, MOST_MODES)),
     is_complete = is_complete and #heavy <= MOST_MODES }, Landscape)
-  local is_smooth = model.joint.has_gradient and not model.joint.step
   if heavy[2] or (heavy[1].copies or 1) > 1 then
     self:_overlay(list.filter(all, function(mode) return mode.copies == 0 or list.contains(self.peaks, mode) end))
-  elseif is_smooth and pilot.is_wanted(density --[[@as userdata]], heavy[1]) then
+  elseif model.joint.is_smooth and pilot.is_wanted(density --[[@as userdata]], heavy[1]) then
     self:_straighten()
     if interrupt.pending() then return nil, "interrupted" end
   end
@@ -202,7 +201,7 @@ function Landscape:record(positions, log_density)
   for draw = 1, #log_density do
     local parts = list.generate(count, function(mode) return part_in_lua(mode, draw) end)
     local log_chances = list.map(parts, function(part, mode) return log_terms[mode][draw] + part end)
-    local uniform = positions[1][draw] * 2 ^ 20 % 1
+    local uniform = positions[1][draw] * 2 ^ 20 % 1 -- the low bits of a coordinate, so no random stream is needed
     chosen[draw] = pick(log_chances, uniform)
     called[draw] = parts[chosen[draw]]
   end

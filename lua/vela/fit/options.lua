@@ -42,7 +42,7 @@ end
 
 ---@return "nuts"|"ensemble"
 local function choose_method(model, method)
-  if method == nil then return model.joint.has_gradient and not model.joint.step and "nuts" or "ensemble" end
+  if method == nil then return model.joint.is_smooth and "nuts" or "ensemble" end
   if not list.contains(METHODS, method) then check.unknown("method", method, METHODS) end
   if method == "nuts" and not model.joint.has_gradient then
     fail 'NUTS needs a gradient, which a plain Lua likelihood does not give; leave out `method`, or use "ensemble"'

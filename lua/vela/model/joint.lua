@@ -18,6 +18,7 @@ local quantities = require "vela.model.quantities"
 ---@field calls vela.Expression[] those parts
 ---@field has_gradient boolean false if there are any
 ---@field step vela.Parameter? one that is inside a test, where no gradient sees it
+---@field is_smooth boolean whether it has a gradient and no step
 ---@field limits vela.Limit[]
 ---@field barriers vela.Expression zero, or minus infinity where a limit is broken
 ---@field programs table<any, vela.Compiled> made on first use
@@ -35,11 +36,12 @@ local CENTRED = { normal = true, truncated_normal = true, multivariate_normal = 
 function Joint.new(likelihoods, declared, derived, all, all_limits)
   local barriers = Expression.total(list.flatten(list.map(all_limits, limits.barriers)))
   local calls = Expression.find(likelihoods, "call")
+  local step = Expression.find(Expression.find(likelihoods, "greater"), "parameter")[1]
   return setmetatable({
     declared = declared, parameters = list.flatten(list.map(declared, function(whole) return whole.members end)),
     expressions = list.join(declared, derived), quantities = all,
     log_likelihood = Expression.total(list.join(likelihoods, { barriers })), calls = calls, has_gradient = #calls == 0,
-    step = Expression.find(Expression.find(likelihoods, "greater"), "parameter")[1],
+    step = step, is_smooth = #calls == 0 and not step,
     limits = all_limits, barriers = barriers, programs = setmetatable({}, { __mode = "k" }),
   }, Joint)
 end

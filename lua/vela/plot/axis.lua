@@ -136,7 +136,9 @@ function Axis:_room(device)
   local width, height = device:_measure(self.label)
   if not device.text then return self.depth + height + 0.5 * style.EM end
   -- A terminal cannot turn text: a short y label stands beside the numbers, and a long one above the frame.
-  return self.depth + (self:_horizontal() and height or self:_label_on_top(device) and 0 or width + 0.6 * style.EM)
+  if self:_horizontal() then return self.depth + height end
+  if self:_label_on_top(device) then return self.depth end
+  return self.depth + (width + 0.6 * style.EM)
 end
 
 ---@param device vela.Device

@@ -46,9 +46,10 @@ local function overlays_of(sources, options)
   for i, samples in ipairs(sources) do
     for j = 1, math.max(1, #populations) do
       local index, population = #overlays + 1, populations[j]
-      local own_label = population and (#sources > 1 and ("%s, fit %d"):format(population, i) or population)
+      local own_label = population
+      if #sources > 1 then own_label = (population and population .. ", " or "") .. "fit " .. i end
       local overlay = { samples = samples, columns = {}, shared = {}, first = j == 1,
-        label = (options.labels or {})[index] or own_label or #sources > 1 and "fit " .. i or nil,
+        label = (options.labels or {})[index] or own_label or nil,
         look = { colour = (options.colours or {})[index] or style.nth(style.CYCLE, index),
           dash = style.nth(style.DASH_CYCLE, index) },
         shared_look = { colour = "grey", dash = style.nth(style.DASH_CYCLE, i) } }
@@ -70,7 +71,8 @@ local function names_of(sources, options)
   local known, usual, owners = {}, {}, {}
   for _, samples in ipairs(sources) do
     local function slot(name) return slot_of(samples, options.populations or {}, name) end
-    known, usual = list.join(known, list.map(samples.names, slot)), list.join(usual, list.map(samples.usual, slot))
+    known = list.join(known, list.map(samples.names, slot))
+    usual = list.join(usual, list.map(samples.usual, slot))
     owners = list.join(owners, list.map(samples.names, function(name) return name:match "^(.*)%." or "" end))
   end
   for _, population in ipairs(options.populations or {}) do

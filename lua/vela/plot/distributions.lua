@@ -103,7 +103,8 @@ function distributions.histogram(options)
   end
   local x, y = { edges[1] }, { 0 }
   for bin = 1, #edges - 1 do
-    local height = sums[bin] and sums[bin] / (options.density and total * (edges[bin + 1] - edges[bin]) or 1) or 0
+    local height = sums[bin] or 0
+    if sums[bin] and options.density then height = height / (total * (edges[bin + 1] - edges[bin])) end
     x[2 * bin], y[2 * bin], x[2 * bin + 1], y[2 * bin + 1] = edges[bin], height, edges[bin + 1], height
   end
   x[#x + 1], y[#y + 1] = edges[#edges], 0

@@ -67,7 +67,8 @@ function Extent:_range()
   if self.log and low <= 0 then fail "a logarithmic axis needs a positive range" end
   local from, to = self:_even(low), self:_even(high)
   local empty = to - from <= 1e-11 * math.abs(to)
-  local margin = empty and math.max(from - to, 0) + (to == 0 and 1 or 0.1 * math.abs(to)) or MARGIN * (to - from)
+  local margin = MARGIN * (to - from)
+  if empty then margin = math.max(from - to, 0) + (to == 0 and 1 or 0.1 * math.abs(to)) end
   if not self.fixed_low and (empty or not self.flush[low]) then
     low = self.log and math.exp(from - margin) or from - margin
   end

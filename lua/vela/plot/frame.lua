@@ -31,9 +31,10 @@ local function set_axis(pen, axis, mirrored)
   local tilted = axis.options.tilt and axis:_horizontal() and not device.text
   local look = tilted and ("rotate by 45 %s offset 0.3,-0.1"):format(name == "x" and "right" or "left")
     or device.text and "" or "offset " .. NUMBER_OFFSETS[name]
+  local ticks = "(" .. table.concat(entries, ", ") .. ")"
+  if free then ticks = axis.numbered and "autofreq" or 'format ""' end
   pen:_write("set %stics %s scale %.3g,%.3g %s%s %s", name, mirrored and not device.text and "mirror" or "nomirror",
-    style.TICK * device.tick, style.TICK * device.tick / 2, look, pen:_font(style.SMALL),
-    free and (axis.numbered and "autofreq" or 'format ""') or "(" .. table.concat(entries, ", ") .. ")")
+    style.TICK * device.tick, style.TICK * device.tick / 2, look, pen:_font(style.SMALL), ticks)
 end
 
 ---Writes words beside an axis.
@@ -54,8 +55,8 @@ local function beside(pen, axis, box, piece, fraction, gap, look)
   else
     x = (outward < 0 and box.left or box.right) + outward * distance
   end
-  pen:_words(piece, pen:_at(x, y),
-    { align = across and "centre" or outward < 0 and "right" or "left", size = look.size, rotate = look.rotate })
+  local side = outward < 0 and "right" or "left"
+  pen:_words(piece, pen:_at(x, y), { align = across and "centre" or side, size = look.size, rotate = look.rotate })
 end
 
 ---Ticks' names are written as labels: gnuplot would read them as formats, and cut them short.
@@ -79,7 +80,8 @@ local function name_axis(pen, axis, box, reach)
       { align = first and "left" or "right" })
   end
   local turned = not horizontal and not device.text
-  local gap = reach - ((horizontal or turned) and height or width) - (device.text and 0 or 1)
+  local thickness = (horizontal or turned) and height or width
+  local gap = reach - thickness - (device.text and 0 or 1)
   beside(pen, axis, box, axis.label, 0.5, gap, { rotate = turned and 90 or nil })
 end
 
@@ -130,7 +132,9 @@ function frame.draw(pen, panel, box)
   for _, item in ipairs(panel.items) do
     local outlined = item.strokes[#item.strokes].kind == "line"
     for _, stroke in ipairs(item.strokes) do
-      local clutter = device.text and (stroke.kind == "fill" and outlined or stroke.bars and #stroke.x > 120)
+      local is_redundant = stroke.kind == "fill" and outlined
+      local is_crowded = stroke.bars and #stroke.x > 120
+      local clutter = device.text and (is_redundant or is_crowded)
       if not clutter then clauses[#clauses + 1] = pen:_draw(stroke, item.ink, item.x, item.y) end
     end
   end

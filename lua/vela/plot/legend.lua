@@ -61,7 +61,8 @@ local function hides(items, box)
         local steps = joined and joined > 0 and math.ceil(joined * 40) or 1
         for step = 1, steps do
           local back = 1 - step / steps
-          local at_x, at_y = back > 0 and x + back * (last_x - x) or x, back > 0 and y + back * (last_y - y) or y
+          local at_x, at_y = x, y
+          if back > 0 then at_x, at_y = x + back * (last_x - x), y + back * (last_y - y) end
           if at_x > box[1] and at_x < box[2] and at_y > box[3] and at_y < box[4] then return true end
         end
         last_x, last_y = x, y

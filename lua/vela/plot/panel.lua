@@ -60,7 +60,8 @@ function Panel._new(plot, shared)
     axes[name] = Axis._new(name, options, extent)
   end
   for i, layer in ipairs(plot.layers) do
-    coloured, pointed = coloured + (layer.colour and 0 or 1), pointed + (layer.kind == "points" and 1 or 0)
+    if not layer.colour then coloured = coloured + 1 end
+    if layer.kind == "points" then pointed = pointed + 1 end
     local second = layer.options.axis
     if second and axes[second].options.of then fail("%s is a second scale, so no layer can use it", second) end
     local colour = layer.colour or style.colour(style.nth(style.CYCLE, coloured))

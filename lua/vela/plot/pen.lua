@@ -132,7 +132,8 @@ end
 ---@param axis vela.Axis
 ---@return number[]
 local function bounded(stroke, name, axis)
-  local low, high = math.min(axis.from or -1e30, axis.to or 1e30), math.max(axis.from or -1e30, axis.to or 1e30)
+  local from, to = axis.from or -1e30, axis.to or 1e30
+  local low, high = math.min(from, to), math.max(from, to)
   local least, values = axis.extent.log and stroke.kind ~= "points" and 0 or -math.huge, {}
   for i, value in ipairs(stroke[name]) do
     values[i] = value <= least and low or value == math.huge and high or value
@@ -200,7 +201,10 @@ end
 ---@param y_axis vela.Axis
 ---@return string
 local function position(stroke, i, x_axis, y_axis)
-  local function system(axis) return stroke.relative and "graph" or #axis.name == 1 and "first" or "second" end
+  local function system(axis)
+    if stroke.relative then return "graph" end
+    return #axis.name == 1 and "first" or "second"
+  end
   return ("%s %.12g, %s %.12g"):format(system(x_axis), stroke.x[i], system(y_axis), stroke.y[i])
 end
 
@@ -228,7 +232,8 @@ function Pen:_draw(stroke, ink, x_axis, y_axis)
     x, y = thinned(x, y, function(at) return x_axis:_fraction(at) * pixels // 1 end)
   end
   local shades = not self.device.text and stroke.shades or nil
-  local block = self:_datablock(x, y, shades, is_long and stroke.kind == "line" and not stroke.dash and PIECE or nil)
+  local is_in_pieces = is_long and stroke.kind == "line" and not stroke.dash
+  local block = self:_datablock(x, y, shades, is_in_pieces and PIECE or nil)
   local look = "lines " .. self:_line_style(stroke, ink)
   if stroke.kind == "points" then
     look = "points " .. self:_point_style(stroke, ink, shades ~= nil)

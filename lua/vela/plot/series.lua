@@ -17,8 +17,9 @@ local NAN, CURVE_POINTS, CROWD, MOST_CATEGORIES = 0 / 0, 241, 150, 28
 ---@return number[] plus
 local function errors(layer, name, count)
   local given = layer.options[name] or NAN
-  local sides = type(given) == "table" and (given.minus or given.plus) and { given.minus or 0, given.plus or 0 }
-  local both = list.map(sides or { given, given }, function(side)
+  local is_lopsided = type(given) == "table" and (given.minus or given.plus)
+  local sides = is_lopsided and { given.minus or 0, given.plus or 0 } or { given, given }
+  local both = list.map(sides, function(side)
     local sizes = layer:_numbers(name, count, side)
     for i, size in ipairs(sizes) do
       if size < 0 then fail("%s of plot.points is negative in row %d: %g", name, i, size) end
@@ -132,7 +133,8 @@ local function sampled(layer, strokes)
     local x = grid(range[1], range[2], log)
     return strokes(x, function(name)
       local f = layer.options[name]
-      return layer:_numbers(name, #x, type(f) == "function" and list.map(x, function(at) return f(at) or NAN end) or f)
+      if type(f) ~= "function" then return layer:_numbers(name, #x, f) end
+      return layer:_numbers(name, #x, list.map(x, function(at) return f(at) or NAN end))
     end)
   end
   return layer

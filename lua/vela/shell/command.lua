@@ -101,7 +101,10 @@ local function start(request, argv)
     if type(code) == "boolean" then code = code and 0 or FAILED end
     exit(conclude(code or 0, prompted), close)
   end)
-  if not prompted then return conclude(errors.guard(function() run(request, idle and "-" or path) end) or 0, false) end
+  if not prompted then
+    local status = errors.guard(function() run(request, idle and "-" or path) end)
+    return conclude(status or 0, false)
+  end
   local scope = require("vela.shell.prompt.scope").new()
   interrupt.keep_alive()
   local failed = errors.guard(function() run(request, path, scope) end)

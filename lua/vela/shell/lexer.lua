@@ -67,7 +67,8 @@ local function scan(text, from)
   if to then return "string", to, open end
   local after_label = text:match("^::%s*[%w_]+%s*::()", from)
   if after_label then return "label", after_label - 1 end
-  return "symbol", from + (text:find("^%.%.%.", from) and 2 or PAIRS[text:sub(from, from + 1)] and 1 or 0)
+  if text:find("^%.%.%.", from) then return "symbol", from + 2 end
+  return "symbol", PAIRS[text:sub(from, from + 1)] and from + 1 or from
 end
 
 ---@param text string

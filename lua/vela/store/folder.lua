@@ -72,7 +72,8 @@ end
 local function install(path)
   local new = parse_manifest(disk.read(path .. READY .. "/" .. MANIFEST))
   if new then
-    for _, name in ipairs(list.keys(parse_manifest(disk.read(path .. "/" .. MANIFEST)) or {})) do
+    local installed = parse_manifest(disk.read(path .. "/" .. MANIFEST)) or {}
+    for _, name in ipairs(list.keys(installed)) do
       local old = path .. "/" .. name
       if files.kind(old) and (not new[name] or files.kind(path .. READY .. "/" .. name)) then
         disk.must("remove", old, os.remove(old))

@@ -44,9 +44,10 @@ function summary.fault(read)
   local draws, run, names = read.draws, read.run, { "chain", "draw", "log_posterior" }
   for _, quantity in ipairs(read.quantities) do names[#names + 1] = quantity.name end
   if not list.equal(names, draws.columns) then return "its quantities are not its columns" end
-  local is_whole = draws.chains > 0 and draws.chains <= 1024 and draws.rows == 1.0 * draws.chains * run.draws
-    and run.walkers ~= 0 and run.draws % (run.walkers or 1) == 0 and (run.walkers ~= nil) == (run.method == "ensemble")
-  return not is_whole and "its chains do not add up to its draws" or nil
+  local fills_chains = draws.chains > 0 and draws.chains <= 1024 and draws.rows == 1.0 * draws.chains * run.draws
+  local fills_walkers = run.walkers ~= 0 and run.draws % (run.walkers or 1) == 0
+  local suits_method = (run.walkers ~= nil) == (run.method == "ensemble")
+  if not (fills_chains and fills_walkers and suits_method) then return "its chains do not add up to its draws" end
 end
 
 ---@param fit vela.Fit

@@ -123,8 +123,10 @@ function Tabulation._new(options)
     self._labels[i], entry.summary = entry.label, fit and fit:summary()
     self.marks = marks.union(self.marks, fit and fit.marks or marks.of_run())
     local record = fit and fit:_record()
-    local verdict = record and (not record.converged and "did not converge" or record.problems[1] and "has warnings")
-    if verdict then table.insert(self._notes, ("Fit %s %s."):format(entry.label, verdict)) end
+    if record and not (record.converged and #record.problems == 0) then
+      local verdict = record.converged and "has warnings" or "did not converge"
+      table.insert(self._notes, ("Fit %s %s."):format(entry.label, verdict))
+    end
   end
   self._cells = list.map(quantities.names(self._rows), function(name)
     return list.map(entries, function(entry)

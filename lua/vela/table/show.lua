@@ -127,9 +127,11 @@ function Column:__tostring()
   local texts = cells(self, rows, terminal.size() - #tostring(#self) - layout.GAP)
   local lines = list.map(rows, function(row, i) return { tostring(row), texts[i] } end)
   if #rows < #self then table.insert(lines, ROWS_AT_EACH_END + 1, { LEFT_OUT }) end
-  return ("%s%s column, %s%s%s%s%s"):format(marks.banner(marks.of_run()), self:kind(), layout.counted(#self, "row"),
-    missing > 0 and (", %d missing"):format(missing) or "", column.weights(self) and ", weighted" or "",
-    #self > 0 and "\n" or "", layout.grid(lines, { align = self:kind() == "text" and "rl" or "rr" }))
+  local facts = { self:kind() .. " column", layout.counted(#self, "row") }
+  if missing > 0 then table.insert(facts, missing .. " missing") end
+  if column.weights(self) then table.insert(facts, "weighted") end
+  local listing = layout.grid(lines, { align = self:kind() == "text" and "rl" or "rr" })
+  return marks.banner(marks.of_run()) .. table.concat(facts, ", ") .. (#self > 0 and "\n" or "") .. listing
 end
 
 function Matrix:__tostring()

@@ -45,7 +45,9 @@ local function reference()
   for _, entry in ipairs(index.entries) do parts[#parts + 1] = markdown(describe.entry(entry), 3) end
   for _, name in ipairs(list.keys(index.classes)) do
     local class = index.classes[name]
-    table.insert(class.variable and parts or plain_tables, markdown(describe.class(class), class.variable and 2 or 3))
+    local section, level = plain_tables, 3
+    if class.variable then section, level = parts, 2 end
+    table.insert(section, markdown(describe.class(class), level))
     for _, method in ipairs(class.methods) do parts[#parts + 1] = markdown(describe.entry(method), 3) end
   end
   return table.concat(list.join(parts, plain_tables), "\n\n") .. "\n"

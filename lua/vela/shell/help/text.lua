@@ -117,8 +117,8 @@ function text.about_value(value)
   local members = list.filter(index.entries, function(member)
     return type(value) == "table" and rawequal(rawget(value, member.name:match "[^.]*$"), member.value)
   end)
-  local found = joined({ entry and entry_text(entry) or false, class and class_text(class) or summaries(members) },
-    "\n\n")
+  local of_members = class and class_text(class) or summaries(members)
+  local found = joined({ entry and entry_text(entry) or false, of_members }, "\n\n")
   if found ~= "" then return found end
   local name = standard_name(value)
   if not name then fail("there is no help on this %s; help() lists what there is", type(value)) end

@@ -15,7 +15,8 @@ local PROMPT, MORE = "vela> ", "  ... "
 ---@return string? folder
 local function state_folder()
   local state, home = os.getenv "XDG_STATE_HOME" or "", os.getenv "HOME" or ""
-  return state ~= "" and state .. "/vela" or home ~= "" and home .. "/.local/state/vela" or nil
+  if state ~= "" then return state .. "/vela" end
+  if home ~= "" then return home .. "/.local/state/vela" end
 end
 
 ---Loads the earlier entries. Each new one goes to the file at once, so neither a crash nor a second prompt loses any.

@@ -90,7 +90,7 @@ end
 ---@param record? fun(entry: string) is given the complete input before it runs
 ---@return boolean succeeded false if an error was reported
 function Session:feed(line, record)
-  local text = self.pending and self.pending .. (line and "\n" .. line or "") or script.without_preamble(line or "")
+  local text = self.pending and table.concat({ self.pending, line }, "\n") or script.without_preamble(line or "")
   local input, chunk, problem = self:compose(text), nil, PAST_CONTINUING --[[@as string?]]
   if input then chunk, problem = self.scope:compile_input(input.code, SOURCE, function(...) self:show(...) end) end
   self.pending = line and problem and problem:find "<eof>$" and text or nil

@@ -99,7 +99,8 @@ function statements.locals(statement)
   local tokens, locals = statement.tokens, {}
   if tokens[1].text ~= "local" then return locals end
   if tokens[2].text == "function" then return { { name = tokens[3].text } } end
-  for index = 2, (statement.equals or #tokens + 1) - 1 do
+  local last = statement.equals and statement.equals - 1 or #tokens
+  for index = 2, last do
     if tokens[index - 1].text == "<" then
       locals[#locals].attribute = tokens[index]
     elseif tokens[index].kind == "name" then

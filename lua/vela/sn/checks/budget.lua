@@ -53,7 +53,8 @@ local function budget(self, name)
   local values = self:draws(check.text(name or subject.HEADLINE, "the quantity of the budget"))
   local runs = Draws.runs(#values, RUNS)
   local result, total, sums, counts = in_runs(values, runs), values:sd() ^ 2, {}, {}
-  for _, vector in ipairs(list.filter(model.joint.declared, function(p) return p.is_own and not p.latent end)) do
+  local nuisances = list.filter(model.joint.declared, function(p) return p.is_own and not p.latent end)
+  for _, vector in ipairs(nuisances) do
     for i, member in ipairs(vector.members) do
       local group = LIMITS[vector.name] and "magnitude limits" or systematics.group_of(vector.keys[i])
       sums[group] = (sums[group] or 0)

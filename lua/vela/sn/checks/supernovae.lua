@@ -86,7 +86,9 @@ local function described(draws, views)
     for _, name in ipairs(GIVEN) do
       parts[i][name] = (data:has(name) and data:column(name) or 0 / 0) + parts[i].E * 0
     end
-    for _, component in ipairs(list.join(mixture.components, { mixture.outliers and { name = "outlier" } })) do
+    local components = list.join(mixture.components)
+    if mixture.outliers then table.insert(components, { name = "outlier" }) end
+    for _, component in ipairs(components) do
       if not list.contains(names, "p_" .. component.name) then names[#names + 1] = "p_" .. component.name end
     end
   end

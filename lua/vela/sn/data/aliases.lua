@@ -22,7 +22,8 @@ local function separate_namesakes(written, keys, firsts, seen)
   local sharing = list.filter(list.numbers(#keys), function(row) return is_shared[keys[row]] end)
   for _, rows in ipairs(list.grouped(sharing, function(row) return keys[row] end)) do
     local objects, number = list.grouped(rows, function(row) return firsts[row] end), 0
-    for _, object in ipairs(list.sorted_by(objects, function(own) return seen.peak[own[1]] or math.huge end)) do
+    local by_date = list.sorted_by(objects, function(own) return seen.peak[own[1]] or math.huge end)
+    for _, object in ipairs(by_date) do
       repeat number = number + 1 until not taken[keys[object[1]] .. "/" .. number]
       local name = written[object[1]] .. "/" .. number
       namesakes[name] = written[object[1]]

@@ -112,7 +112,9 @@ function dialects.resolve(rows, mapping)
   sources.z_hel = sources.z_hel or unframed_beside(names, sources.z)
   for _, fields in ipairs(ALTERNATIVES) do
     local _, chosen = list.find(fields, function(field) return mapping[field] end)
-    for better = 1, (chosen or 1) - 1 do sources[fields[better]] = nil end
+    if chosen then
+      for better = 1, chosen - 1 do sources[fields[better]] = nil end
+    end
   end
   return sources
 end

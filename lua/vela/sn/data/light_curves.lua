@@ -29,8 +29,9 @@ local function is_jla(fields) return tostring(fields.sources.mB_err):lower() == 
 ---@param fields vela.data.Fields
 ---@return string name that differs from file to file, so that a model does not take two unknowns to be equal
 local function unknown_zero_point(fields)
+  if is_jla(fields) then return "JLA's" end
   local source = (fields.rows.meta.sources or {})[1]
-  return is_jla(fields) and "JLA's" or source and "that of " .. source.path or "not stated"
+  return source and "that of " .. source.path or "not stated"
 end
 
 ---Supernovae whose file lost its facts still show their zero point, if they have x0 or are JLA's.

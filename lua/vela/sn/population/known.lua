@@ -86,10 +86,14 @@ end
 local function still_met(given, mixture)
   local met = {}
   for name, range in pairs(given or {}) do
-    local cut, is_by_row = (mixture.cuts or {})[name], type(range[1]) == "string"
-    local is_met = is_by_row and mixture.binder.columns[range[1]]
-      or not is_by_row and cut and interval(cut[1]) >= range[1] and select(2, interval(cut[2])) <= range[2]
-    met[name] = is_met and range or nil
+    local cut = (mixture.cuts or {})[name]
+    if type(range[1]) == "string" then -- by row, in a column
+      met[name] = mixture.binder.columns[range[1]] and range
+    elseif cut then
+      local least = interval(cut[1])
+      local _, greatest = interval(cut[2])
+      if least >= range[1] and greatest <= range[2] then met[name] = range end
+    end
   end
   return met
 end

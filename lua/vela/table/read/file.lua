@@ -134,7 +134,8 @@ end
 ---@return string[]
 function File.marks_in(header)
   local found = {}
-  for mark in (header:match "vela_marks:%s*%[([^][]*)%]" or ""):gsub("\n#?%s*", " "):gmatch "[^,%s][^,]*" do
+  local listed = header:match "vela_marks:%s*%[([^][]*)%]" or ""
+  for mark in listed:gsub("\n#?%s*", " "):gmatch "[^,%s][^,]*" do
     found[#found + 1] = show.text(mark)
   end
   return found

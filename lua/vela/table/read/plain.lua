@@ -26,7 +26,8 @@ local function commonest(counts)
   local times, best = {}, 0
   for _, count in ipairs(counts) do
     times[count] = (times[count] or 0) + 1
-    if times[count] > (times[best] or 0) or times[count] == times[best] and count > best then best = count end
+    local lead = times[count] - (times[best] or 0)
+    if lead > 0 or lead == 0 and count > best then best = count end
   end
   return best
 end
@@ -103,7 +104,8 @@ end
 ---Whether a delimiter makes several columns, and not by cutting through quoted text.
 local function splits(file, layout, options)
   local top = layout.header or layout.first
-  if not top or #top < 2 or layout.count < 2 and (layout.delimiter == " " or options.names) then return false end
+  if not top or #top < 2 then return false end
+  if layout.count < 2 and (layout.delimiter == " " or options.names) then return false end
   if options.header or options.names then return true end
   local is_row = cells.census(top).numbers > 0 and (top == layout.sample[1] or #top > 2)
   if not layout.header and not is_row then return false end

@@ -91,7 +91,8 @@ end
 local function read_header(file, options)
   local header, is_told = ecsv(file) or fitres(file), options.delimiter or options.header
   if header and is_told then file:refuse("it is %s, which gives its own delimiter and header", header.place.format) end
-  return header or not is_told and (cds(file) or ipac(file) or vizier(file)) or plain(file, options)
+  if is_told then return plain(file, options) end
+  return header or cds(file) or ipac(file) or vizier(file) or plain(file, options)
 end
 
 ---"#12,0.5" is read as a row, though someone may have meant to comment out the row of 12.
