@@ -74,7 +74,7 @@ describe("a batch under mpirun", function()
   it("spares the rest when items crash on either rank, and later runs only those", function()
     local script, folder = [[
       print(table.unpack((vela.batch(5, function(i)
-        if io.open "mended" then return -i end
+        if os.rename("mended", "mended") then return -i end -- which vela does not take for an input
         if i <= 2 then os.execute "kill -KILL $PPID" end
         return i
       end))))]], support.folder()
@@ -114,7 +114,7 @@ describe("a batch under mpirun", function()
     local folder = support.folder()
     local killed = on_two_ranks([[
       print(table.unpack((vela.batch(6, function(i)
-        if not os.getenv "OMPI_COMM_WORLD_RANK" then return -i end
+        if os.rename("mended", "mended") then return -i end
         if i == 6 then
           repeat until io.open "kept/item_1.vela" and io.open "kept/item_2.vela"
           os.execute("kill -KILL " .. io.open("/proc/self/stat"):read "a":match "%) %a (%d+)")
@@ -123,6 +123,7 @@ describe("a batch under mpirun", function()
         return i
       end, { folder = "kept" }))))]], folder)
     assert.is_not.equal(0, killed.status)
+    support.write(folder .. "/mended", "")
     assert.matches("^1\t2\t.*\t%-6\n$", support.run({ "script.lua" }, { cwd = folder }).out)
   end)
 

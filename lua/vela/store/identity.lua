@@ -34,6 +34,16 @@ local function upvalues_of(action)
   return values
 end
 
+---@param value table
+---@return boolean whether it is a module, or another table that the run's own facts already stand for
+local function is_of_run(value)
+  if value == package.loaded or value == rawget(_G, "arg") then return true end
+  for _, module in pairs(package.loaded) do
+    if rawequal(module, value) then return true end
+  end
+  return false
+end
+
 ---@param value any
 ---@return any plain data that stands for it in a checksum; nil if it is such already
 local function stand_in(value)
@@ -51,7 +61,7 @@ local function stand_in(value)
     end)
     return { packed, code }
   end
-  if value == _G or value == package.loaded or value == rawget(_G, "arg") or type(value) ~= "table" then return {} end
+  if type(value) ~= "table" or is_of_run(value) then return {} end
   if not getmetatable(value) then return nil end
   local fields = {} -- read raw, since an object may take being looked at for an answer
   for key, field in next, value do fields[key] = field end
