@@ -4,6 +4,7 @@ local Expression = require "vela.model.expression"
 local Table = require "vela.table.table"
 local binding = require "vela.model.binding"
 local check = require "vela.base.check"
+local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local interval = require "vela.model.interval"
 local limits = require "vela.model.limits"
@@ -13,6 +14,7 @@ local marks = require "vela.base.marks"
 ---@class (private) vela.Binder
 ---@field owner string the likelihood, for messages
 ---@field data vela.Table?
+---@field edition integer by whose rules the term is built
 ---@field columns table<string, true> those that have been read
 ---@field uses table<string, any> the facts of the table that the term heeds, such as its "covariance"
 ---@field by_position string[] the options that only their order pairs with the rows, so that they fit no other rows
@@ -24,10 +26,11 @@ Binder.__index = Binder
 
 ---@param owner string
 ---@param data vela.Table?
+---@param edition? integer today's unless given
 ---@return vela.Binder
-function Binder.new(owner, data)
-  return setmetatable({ owner = owner, data = data, columns = {}, uses = {}, by_position = {}, limits = {}, marks = {},
-    bound = {} }, Binder)
+function Binder.new(owner, data, edition)
+  return setmetatable({ owner = owner, data = data, edition = edition or description.EDITION, columns = {}, uses = {},
+    by_position = {}, limits = {}, marks = {}, bound = {} }, Binder)
 end
 
 ---@return vela.Table data of a likelihood that needs some, with at least one row

@@ -56,7 +56,7 @@ local function terms_of(options)
   end)
   for i, term in ipairs(terms) do
     local shared = term:ask("join", terms)
-    if shared and next(shared) then terms[i] = Term.new(term._kind, term.options, shared) end
+    if shared and next(shared) then terms[i] = Term.new(term._kind, term.options, shared, term.edition) end
   end
   return terms
 end
@@ -135,7 +135,7 @@ function build.with_data(self, tables)
     fail("with_data takes a list of %d tables, one for each likelihood", #self.terms)
   end
   return build.model(list.merged(self._extras, list.map(self.terms, function(term, i)
-    if not tables[i] then return Term.new(term._kind, term.options) end
+    if not tables[i] then return Term.new(term._kind, term.options, nil, term.edition) end
     if not term.data or term:is_in_lua() then fail("the data of this %s likelihood cannot be replaced", term.name) end
     return term:with_data(tables[i])
   end)))

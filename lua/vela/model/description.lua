@@ -12,6 +12,10 @@ local Matrix = require "vela.table.matrix"
 
 local description = { by_name = {}, by_class = {} } ---@type table<string, any>
 
+---A saved model keeps the likelihood that made it. So an object whose defaults, numbers or refusals may change is saved
+---with its edition, and made again by that edition's rules. One that was saved with none is of edition 1.
+description.EDITION = 2
+
 ---@param describable vela.Describable
 function description.register(describable)
   description.by_name[describable.name], description.by_class[describable.class] = describable, describable

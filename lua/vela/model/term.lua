@@ -65,6 +65,7 @@ local weights = require "vela.table.weights"
 ---@field ln_det? number of the covariance, for `ladder` and `multivariate_normal`
 ---Internal:
 ---@field name string of its kind
+---@field edition integer by whose rules it was built
 ---@field options table a copy of those given
 ---@field data? vela.Table
 ---@field marks string[]
@@ -103,15 +104,17 @@ end
 ---@param kind vela.Kind
 ---@param given any the user's options
 ---@param shared? table from the kind's own `join`
+---@param edition? integer today's unless given
 ---@return vela.Term
-function Term.new(kind, given, shared)
+function Term.new(kind, given, shared, edition)
   local data = check.options(given, kind.options, kind.name).data
-  local binder = Binder.new(kind.name, data)
+  local binder = Binder.new(kind.name, data, edition)
   local options = description.copy(given or {}, data ~= nil and binding.from(binder:rows()) or nil)
   local log_likelihood, units, state = kind.build(options, binder, shared or {})
   if data then refuse_unused(binder) end
   return setmetatable({
-    name = kind.name, options = options, data = data, size = units.count or data and #data or 1,
+    name = kind.name, edition = binder.edition, options = options, data = data,
+    size = units.count or data and #data or 1,
     marks = marks.union(binder.marks, data and data.marks, Expression.marks(log_likelihood)),
     log_likelihood = log_likelihood, units = units,
     pointwise = units.pointwise, chi2 = units.chi2, ln_det = units.ln_det,
@@ -187,7 +190,7 @@ function Term.with_data(term, data)
   for name, value in pairs(term.options) do
     if getmetatable(value) == Table and getmetatable(data.meta[name]) == Table then options[name] = data.meta[name] end
   end
-  return Term.new(term._kind, options)
+  return Term.new(term._kind, options, nil, term.edition)
 end
 
 ---@param terms vela.Term[]
@@ -206,8 +209,12 @@ end
 
 description.register {
   name = "likelihood", class = Term,
-  open = function(term) return { kind = term.name, options = term.options } end,
-  make = function(fields) return Term.new(assert(kinds[fields.kind], "a likelihood is unknown"), fields.options) end,
+  open = function(term) return { kind = term.name, options = term.options, edition = term.edition } end,
+  make = function(fields)
+    local edition = fields.edition or 1
+    assert(edition <= description.EDITION, "a likelihood is of a later release of vela")
+    return Term.new(assert(kinds[fields.kind], "a likelihood is unknown"), fields.options, nil, edition)
+  end,
 }
 
 return Term
