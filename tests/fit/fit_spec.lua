@@ -110,7 +110,7 @@ describe("the verdict", function()
   end)
 
   it("has nothing to say of a step at a parameter, which the ensemble takes and the optimiser refuses", function()
-    local data = vela.table { x = { 1, 2, 3, 4 }, y = { 0, 0, 1, 1 } }
+    local data = vela.table { x = { 1, 2, 3, 4 }, y = { 0.1, -0.05, 1.15, 0.9 } }
     local model = vela.model { normal { data = data, value = vela.column "y", sigma = 0.1,
       mean = vela.column "x":gt(parameter("where", prior.uniform(0, 9))) } }
     local fit = model:sample()

@@ -4,32 +4,50 @@ local Fit = require "vela.fit.fit"
 local Table = require "vela.table.table"
 local column = require "vela.core.column"
 local compile = require "vela.model.compile"
+local conflict = require "vela.fit.conflict"
 local convergence = require "vela.fit.convergence"
 local interrupt = require "vela.host.interrupt"
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local misfit = require "vela.fit.misfit"
 local modes = require "vela.fit.modes"
 local verdict = require "vela.fit.verdict"
 
 local REVIEWED_DRAWS = 16
 
----What each likelihood finds wrong with itself, at evenly spaced draws.
 ---@param model vela.Model
 ---@param columns vela.Column[]
----@return string[] problems
-local function review(model, columns)
+---@return vela.Reviewed draws
+---@return number[][] inputs the parameters' values at a few evenly spaced ones
+local function reviewed(model, columns)
   local inputs = list.map(list.spaced(#columns[1], REVIEWED_DRAWS), function(row)
     return list.generate(model.dimension, function(i) return columns[i][row] end)
   end)
   local draws = {}
   function draws.at_some(value)
-    local program = model.joint:compile { value }
+    local program = model.joint:compile_once(value, function() return { value } end)
     return list.map(inputs, function(input) return program:run(input)[1] end)
   end
   local of_parameters = list.slice(columns, 1, model.dimension)
   function draws.at_all(scalar) return model.joint:compile { scalar }:map(of_parameters)[1] end
-  return list.flatten(list.map(model.terms, function(term)
+  return draws, inputs
+end
+
+---Whether the model suits its data: what each likelihood finds wrong with itself, its χ², and its quarrel with others.
+---@param model vela.Model
+---@param columns vela.Column[]
+---@return string[] problems
+---@return string[] marks
+---@return vela.Chi2[]
+local function review(model, columns)
+  local draws, inputs = reviewed(model, columns)
+  local chi2, misfits = misfit.of(model, draws, 0)
+  local quarrel = conflict(model, draws, inputs)
+  local own = list.flatten(list.map(model.terms, function(term)
     return not interrupt.pending() and term:ask("review", draws) or {}
   end))
+  local held = marks.union({ misfits[1] and marks.MISFIT }, { quarrel and marks.CONFLICT })
+  return list.join(misfits, { quarrel }, own), held, chi2
 end
 
 ---@return table facts plain values
@@ -62,7 +80,11 @@ local function assemble(run, call)
   if run.landscape and not run.landscape.is_complete then trouble_with_modes = "too many" end
   local converged, problems = verdict.of(facts, model.quantities, columns, statistics, trouble_with_modes)
 
-  if not call.stopped then problems = list.join(problems, review(model, columns)) end
+  local held = model.marks
+  if not call.stopped then
+    local found, called_for, chi2 = review(model, columns)
+    problems, held, facts.chi2 = list.join(problems, found), marks.union(held, called_for), chi2[1] and chi2
+  end
   local names, by_name = { "chain", "draw", "log_posterior" }, number_draws(facts.chains, facts.draws)
   by_name.log_posterior = call.harvest:gather "log_posterior"
   local shown, known, hidden = {}, {}, {}
@@ -76,9 +98,9 @@ local function assemble(run, call)
       by_name[name], known[name] = columns[i], statistics[i]
     end
   end
-  local fit = Fit.new { quantities = shown, marks = model.marks, chains = facts.chains, converged = converged,
+  local fit = Fit.new { quantities = shown, marks = held, chains = facts.chains, converged = converged,
     problems = problems, run = facts, modes = modes.of(call.harvest, columns),
-    hidden = hidden, draws = Table.new(names, by_name, { marks = model.marks }) }
+    hidden = hidden, draws = Table.new(names, by_name, { marks = held }) }
   fit.model, fit._source, fit._statistics = model, run, known
   return fit
 end

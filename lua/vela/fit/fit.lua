@@ -32,7 +32,8 @@ local settings = require "vela.base.settings"
 ---@field modes vela.FitMode[] those that hold at least 1 % of the draws, heaviest first
 ---@field chains integer
 ---@field quantities table[] the parameters, then the derived quantities; each has a `name`
----@field run table how it went: `method`, `seed`, `warmup`, `draws` a chain, `divergences`, `evaluations`, `seconds`
+---@field run table how it went: `method`, `seed`, `warmup`, `draws` a chain, `divergences`, `evaluations`,
+---`seconds`, and `chi2`, a list with the `term`, `chi2` and `rows` of each Gaussian likelihood whose errors are fixed
 ---@field marks string[]
 ---@field model vela.Model? nil for a fit that was loaded without one
 ---@field _draws vela.Table

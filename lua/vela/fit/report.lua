@@ -57,6 +57,13 @@ local function about_modes(fit, found, summary)
   return layout.wrap(heading) .. "\n" .. layout.grid(rows, { align = "lrl" })
 end
 
+---@param found vela.Chi2[]
+---@return string
+local function about_chi2(found)
+  local texts = list.map(found, function(own) return ("%s %.1f for %d"):format(own.term, own.chi2, own.rows) end)
+  return layout.wrap(("Median χ² of the draws, and rows: %s."):format(list.some(texts, nil, "; ")))
+end
+
 ---@param fit vela.Fit
 ---@return string
 local function report(fit)
@@ -72,6 +79,7 @@ local function report(fit)
   end
   local record = fit:_record()
   lines[#lines + 1] = record.modes and about_modes(fit, record.modes, summary)
+  lines[#lines + 1] = fit.run.chi2 and about_chi2(fit.run.chi2)
   if record.converged then
     lines[#lines + 1] = ("Converged: %s%s."):format(worst_of(fit.quantities, summary),
       fit.run.method == "nuts" and fit.run.divergences == 0 and ", no divergences" or "")

@@ -126,8 +126,9 @@ end
 ---@return vela.Units
 function Gaussian:term(residuals, observed)
   local chi2 = self:chi2(residuals)
+  local function scores() return residuals / Expression.of(self.covariance:_errors()) end
   return self:log_likelihood(chi2),
-    { observed = { observed }, count = self.covariance:size(), chi2 = chi2, ln_det = self.ln_det }
+    { observed = { observed }, count = self.covariance:size(), chi2 = chi2, scores = scores, ln_det = self.ln_det }
 end
 
 ---Generalised least squares.

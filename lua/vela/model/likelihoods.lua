@@ -45,6 +45,7 @@ local NORMAL = Term.define {
     -- One sigma for all divides the sum, and not each row.
     units.chi2 = sigma.length == 1 and functions.sum((value - mean) ^ 2) / sigma ^ 2
       or functions.sum(((value - mean) / sigma) ^ 2)
+    if not sigma.varies then units.scores = function() return (value - mean) / sigma end end
     if is_of_data(binder, state) then units.pointwise = densities.normal(value, mean, sigma) end
     local log_widths = vector.sum_of(functions.log(sigma) + densities.LOG_SQRT_TWO_PI, units.count)
     return Expression.total { -0.5 * units.chi2, -log_widths }, units, state

@@ -14,6 +14,7 @@ local SHAPE = {
   run = { method = "string", seed = "count", draws = "count", walkers = "count?", divergences = "count",
     too_deep = "count?", ess = "number?", max_draws = "count?", evaluations = "count?", seconds = "number?" },
   modes = { { weight = "number", means = "table" } },
+  chi2 = { { term = "string", chi2 = "number", rows = "count" } },
   provenance = "table",
 }
 
@@ -39,7 +40,8 @@ end
 ---@param read table
 ---@return string? fault
 function summary.fault(read)
-  local place = misshapen(list.merged({ modes = {} }, read), SHAPE, "")
+  local chi2 = type(read.run) == "table" and read.run.chi2 or {}
+  local place = misshapen(list.merged({ modes = {} }, read, { chi2 = chi2 }), SHAPE, "")
   if place then return ("%s is missing or malformed"):format(place:sub(2)) end
   local draws, run, names = read.draws, read.run, { "chain", "draw", "log_posterior" }
   for _, quantity in ipairs(read.quantities) do names[#names + 1] = quantity.name end

@@ -41,8 +41,10 @@ local function likelihood_of(own)
     return log_likelihood + log_width, units
   end
   local pointwise = densities.normal(own.observed, own.mean, own.sigma)
-  return functions.sum(pointwise) + log_width,
-    { observed = { observed }, pointwise = own.M_B and pointwise, chi2 = functions.sum((residuals / own.sigma) ^ 2) }
+  local scores = residuals / own.sigma
+  local units = { observed = { observed }, pointwise = own.M_B and pointwise, chi2 = functions.sum(scores ^ 2) }
+  if not own.sigma.varies then units.scores = function() return scores end end
+  return functions.sum(pointwise) + log_width, units
 end
 
 ---@param name string
