@@ -20,7 +20,7 @@ require "vela.sn.dust.slope"
 subject.is_nameless = require("vela.sn.data.names").is_missing
 subject.names_in = who.names_in
 subject.objects = who.objects
-subject.check_term = require("vela.sn.data.systematics").refuse_unused
+subject.admit = require "vela.sn.door"
 subject.check_model = require "vela.sn.together"
 subject.check_loaded = blinding.check_loaded
 subject.explain_mismatch = blinding.explain_mismatch

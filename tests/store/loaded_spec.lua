@@ -100,9 +100,28 @@ describe("the kept folder", function()
     support.fails(function() vela.load(KEPT .. "format_1", models.format_2()) end, "not the model")
   end)
 
+  it("of format 1 takes its model whatever has become of the columns that it never read", function()
+    local model = models.format_1()
+    local flow = model.terms[1].data
+    assert.truthy(vela.load(KEPT .. "format_1", model:with_data { flow:with { PKMJD = 60000.1 }, false }).model)
+    local other = model:with_data { flow:with { mB = flow.mB + 0.01 }, false }
+    support.fails(function() vela.load(KEPT .. "format_1", other) end, "the data of hubble_flow changed")
+  end)
+
+  it("of edition 1 keeps the likelihoods that made it, in its mocks too", function()
+    local fit = vela.load(KEPT .. "edition_1")
+    local model, means = fit.model, fit:means()
+    support.near(4.840772, model:log_likelihood(means), 1e-4) -- as the release printed it
+    assert.same({}, model.marks)
+    local same = model:with_data(list.map(model.terms, function(term) return term.data end))
+    assert.equal(model:log_likelihood(means), same:log_likelihood(means))
+    assert.equal(model.dimension, model:with_data(model:simulate(means)).dimension)
+    assert.is_true(fit:extend { ess = 400 }.converged)
+  end)
+
   it("of format 2 has its model", function()
     local fit = vela.load(KEPT .. "format_2")
-    assert.equal(tostring(models.format_2()), tostring(fit.model))
+    assert.equal(tostring(models.format_2()):match "Model of.*", tostring(fit.model))
     assert.equal(models.format_2():log_likelihood(fit:means()), fit.model:log_likelihood(fit:means()))
     assert.is_true(fit:extend {}.converged)
   end)

@@ -21,7 +21,7 @@
 ---@field is_nameless fun(name: any): boolean whether it is only a way to write that there is none
 ---@field names_in fun(t: vela.Table): string[], string[] by row, with gaps: names, and keys that all spellings share
 ---@field objects fun(tables: vela.Table[], column: string?): integer[][] by table and row, a number for each object
----@field check_term fun(binder: vela.Binder) refuses a likelihood that has passed over a fact of its table
+---@field admit fun(term: vela.Term): string[] refuses a likelihood's table, or gives the marks that it calls for
 ---@field check_model fun(model: vela.Model) refuses what only shows once the terms stand together
 ---@field check_loaded fun(fit: vela.Fit, path: string) refuses a fit that this run may not show
 ---@field explain_mismatch fun(fit: vela.Fit, difference: string): string why this run cannot make a fit's model again

@@ -35,25 +35,27 @@ local function plot_bao(options)
   local cosmology = Cosmology.of(options.cosmology or Cosmology.new("flat_lcdm", PLANCK), "plot.bao")
   local r_d, kinds, z = options.r_d or cosmology.r_d, bao.kinds(data), data:column "z"
   local function expected(at, own_kinds)
-    local ratios = bao.distances(cosmology, at, own_kinds) / r_d
+    local ratios = bao.ratios(cosmology, r_d, at, own_kinds)
     return ratios.varies and fail "plot.bao needs a cosmology with no free value" or compile.column(ratios)
   end
   local covariance, scale = bao.covariance(data), 100 / expected(z, kinds)
   local rows = Table.new({ "z", "kind", "residual", "error" }, { z = z, kind = kinds,
-    residual = data:column "value" * scale - 100,
+    residual = data:column(bao.column(data)) * scale - 100,
     error = covariance:_errors() * scale }, data)
   local range = { 0.7 * z:min(), 1.07 * z:max() }
   local grid = band.grid(column.new(range))
   local fitted = Term.states({ term }, "bao")[1]
   local panels = list.map(list.filter(bao.KINDS, function(kind) return list.contains(kinds, kind) end), function(kind)
     local same = list.filled(#grid, kind)
-    local percent = fitted and bao.distances(fitted.cosmology, grid, same) / fitted.r_d * (100 / expected(grid, same))
+    local percent = fitted and bao.ratios(fitted.cosmology, fitted.r_d, grid, same) * (100 / expected(grid, same))
+    local ratio = text.symbol(kind) .. " / " .. text.symbol "r_d"
+    if kind == "F_AP" then ratio = text.symbol "D_M" .. " / " .. text.symbol "D_H" end
     return Plot._new { annotations.rule { y = 0, colour = "black" },
       percent and band.layers(fit, grid, percent - 100, "plot.bao"),
       series.points { data = rows:where(function(row) return row.kind == kind end), x = "z", y = "residual",
         y_error = "error", colour = "blue" },
       x = { "redshift", range = range }, legend = false,
-      y = "Δ(" .. text.symbol(kind) .. " / " .. text.symbol "r_d" .. ") [%]",
+      y = "Δ(" .. ratio .. ") [%]",
       marks = marks.union(fit and fit.marks) }
   end)
   return Plot.panels(list.merged(panels, { columns = 1, share_x = true, size = { 5.6, 0.6 + 1.6 * #panels } }))

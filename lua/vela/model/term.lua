@@ -36,6 +36,7 @@ local weights = require "vela.table.weights"
 ---@field selected? vela.Expression ln of each one's chance of being in the sample
 ---@field latents? { vector: vela.Parameter, members: integer[] } the one member of a vector that each needs
 ---@field chi2? vela.Expression of them all, where they are Gaussian
+---@field scores? fun(): vela.Expression each one's residual in its own errors, where those are Gaussian and fixed
 ---@field ln_det? number of their covariance, where that is fixed
 
 ---@class (private) vela.Mock
@@ -98,7 +99,6 @@ local function refuse_unused(binder)
     fail("the table's rows have weights, as a chain's do, which this %s likelihood would pass over: drop or rename "
       .. "that column if the rows are measurements", binder.owner)
   end
-  subject.check_term(binder)
 end
 
 ---@param kind vela.Kind
@@ -112,7 +112,7 @@ function Term.new(kind, given, shared, edition)
   local options = description.copy(given or {}, data ~= nil and binding.from(binder:rows()) or nil)
   local log_likelihood, units, state = kind.build(options, binder, shared or {})
   if data then refuse_unused(binder) end
-  return setmetatable({
+  local term = setmetatable({
     name = kind.name, edition = binder.edition, options = options, data = data,
     size = units.count or data and #data or 1,
     marks = marks.union(binder.marks, data and data.marks, Expression.marks(log_likelihood)),
@@ -120,6 +120,8 @@ function Term.new(kind, given, shared, edition)
     pointwise = units.pointwise, chi2 = units.chi2, ln_det = units.ln_det,
     _kind = kind, _state = state, _binder = binder,
   }, Term)
+  if data then term.marks = marks.union(term.marks, subject.admit(term)) end
+  return term
 end
 
 ---@param term vela.Term
@@ -168,6 +170,11 @@ function Term.observed_columns(term) return list.flatten(list.map(term.units.obs
 ---@param name string
 ---@return boolean whether any of its expressions reads that column
 function Term.reads(term, name) return term._binder.columns[name] ~= nil end
+
+---@param term vela.Term
+---@param fact string of its table, such as "covariance"
+---@return boolean whether it heeds that
+function Term.uses(term, fact) return term._binder.uses[fact] and true or false end
 
 ---@param term vela.Term
 ---@return boolean

@@ -14,7 +14,7 @@ subject.SYMBOLS = {
 }
 subject.ERRORS = list.positions { "muerr", "mu_err", "muerr_renorm", "muerr_final", "dmu", "dmb", "m_b_corr_err_diag",
   "mu_sh0es_err_diag", "sigma", "err", "error" }
-subject.DESCRIBED = { zero_point = "mB", nature = "c", dust = "m_b_corr" }
+subject.DESCRIBED = { zero_point = "mB", nature = "c", dust = "m_b_corr", uncorrected = "mu" }
 subject.OF_COVARIANCE = { "siblings_repaired" }
 subject.COVARIANCE_KINDS = '{ kind = "total" }, as for Pantheon+; { kind = "inverse" }, as for the .npz of '
   .. 'DES-Dovekie; or { kind = "systematics", errors = ... }, where the squares of the rows\' errors are still to '

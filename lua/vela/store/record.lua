@@ -65,11 +65,18 @@ function record.difference(fit, model)
   local stranger = list.find(model.quantities, function(quantity)
     return not quantity.hidden and not fit:draws():has(quantity.name)
   end)
-  local saved, own = provenance.identity(fit.run.provenance), provenance.identity(provenance.of_model(model))
-  local difference = provenance.changes(saved, own)
+  local saved, own = fit.run.provenance, provenance.of_model(model)
+  local function changes(kind)
+    local facts = { priors = {}, data = {} }
+    return provenance.changes(provenance.identity(list.merged(facts, { [kind] = saved[kind] })),
+      provenance.identity(list.merged(facts, { [kind] = own[kind] })))
+  end
+  local difference = changes "priors"
     or stranger and ("the fit has no quantity %s"):format(stranger.name)
     or #hidden ~= #fit._hidden and "the fit was saved without its hidden parameters"
     or difference_at_draws(fit, model)
+  -- A table's checksum also covers columns that the model never reads, so it only explains a difference.
+  if difference then difference = changes "data" or difference end
   return difference and subject.explain_mismatch(fit, difference)
 end
 

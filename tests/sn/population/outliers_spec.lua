@@ -47,12 +47,15 @@ describe("outliers", function()
     end
   end)
 
-  it("are taken from a table's PROBCC_BEAMS unless that is refused", function()
-    local classified = data:with { PROBCC_BEAMS = data:column "p" }
+  it("are taken from a table's classifier, and never from its PROBCC_BEAMS, unless that is refused", function()
+    local chances = data:column "p":map(function(p) return p == 0 and -9 or 1 - p end)
+    local classified = data:with { PROB_SNNV19 = chances, PROBCC_BEAMS = 0.999 }:with_meta { nature = {} }
     local function second(t, options)
       return populations.pointwise(populations.flow(t, old, list.merged({ plain = false }, options)))[2]
     end
-    assert.equal(second(data, { outliers = { fraction = "p" } }), second(classified))
+    support.near(second(data, { outliers = { fraction = "p" } }), second(classified), 1e-12)
+    support.near(second(data), second(classified:with { PROB_SNNV19 = -9 }), 1e-12)
+    support.fails(function() second(classified:drop "PROB_SNNV19") end, "PROBCC_BEAMS is a posterior")
     assert.equal(second(data), second(classified, { outliers = false }))
     assert.is_true(second(classified) > second(data) + 5)
   end)

@@ -123,7 +123,9 @@ local function supernovae(self, options)
   local values, conditionals = pulled and draws:quantity(pulled), latents.conditionals(model)
   local views = list.map(terms, function(term, i) return view_of(term, mixtures[i], conditionals) end)
   local names, columns = described(draws, views)
-  local result = Table.new(names, columns, { marks = draws.marks, meta = { catalogue = terms[1].data.meta.catalogue } })
+  local is_limited = list.find(mixtures, function(mixture) return (mixture.cuts or {}).magnitude end)
+  local meta = { catalogue = terms[1].data.meta.catalogue, uncorrected = is_limited and "mu" or nil }
+  local result = Table.new(names, columns, { marks = draws.marks, meta = meta })
     :with { outlier = outlier_scores(draws, views, conditionals, stream) }
   if not values then return result end
   local found = pulls(draws, terms, values)

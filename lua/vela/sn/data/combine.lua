@@ -15,7 +15,7 @@ local systematics = require "vela.sn.data.systematics"
 local who = require "vela.sn.data.who"
 
 local NO_CUT = { -1e3, 1e3 }
-local COLUMN_OF = { z_error = "z_err", contamination = "PROBCC_BEAMS" }
+local SPECTROSCOPIC = -9.0 -- in place of a classifier's chance
 -- The facts that a likelihood takes for the whole of its table.
 local WHOLE = { included = "what their errors hold", holds = "what their errors hold", limits = "their limits" }
 
@@ -78,7 +78,7 @@ end
 ---@param parts vela.Table[] changed in place
 ---@return vela.Nature
 local function united_nature(parts)
-  local natures = list.map(parts, function(part) return part.meta.nature or nature_of(part, part._columns) end)
+  local natures = list.map(parts, function(part) return nature_of.of(part) end)
   local function each(fact) return list.map(natures, function(nature) return nature[fact] end) end
   local function set(name, value_of)
     for k, part in ipairs(parts) do parts[k] = part:with { [name] = value_of(part, natures[k]) } end
@@ -103,9 +103,15 @@ local function united_nature(parts)
       nature.cuts[name] = { set(name .. "_min", bounds(1)), set(name .. "_max", bounds(2)) }
     end
   end
-  for _, fact in ipairs(list.keys(COLUMN_OF)) do
-    nature[fact] = next(each(fact))
-      and set(COLUMN_OF[fact], function(part, own) return own[fact] and part:column(own[fact]) or 0.0 end)
+  local function unite(fact, name, absent)
+    if not list.find(natures, function(own) return own[fact] end) then return nil end
+    return set(name, function(part, own) return own[fact] and part:column(own[fact]) or absent end)
+  end
+  nature.z_error = unite("z_error", "z_err", 0.0)
+  if list.find(natures, function(own) return own.contamination == nature_of.POSTERIOR end) then
+    nature.contamination = nature_of.POSTERIOR -- which a likelihood refuses, unless it is told the fraction
+  else
+    nature.contamination = unite("contamination", nature_of.CLASSIFIER, SPECTROSCOPIC)
   end
   local calibrating = list.filter(list.numbers(#parts), function(k)
     return parts[k]:has "calibrator" and parts[k]:column("calibrator"):sum() > 0

@@ -7,11 +7,11 @@ local list = require "vela.base.list"
 ---@class (private) vela.Nature
 ---@field cuts? vela.Cuts
 ---@field calibrator_cuts? vela.Cuts those that replace them for the calibrators
----@field z_error? string the column of each redshift's measurement error, without peculiar velocities
+---@field z_error? string|false the column of each redshift's measurement error, without peculiar velocities
 ---@field included? vela.Included which a likelihood takes out
 ---@field holds? table<string, true> the options of `hubble_flow` whose scatter its errors hold for good
 ---@field limits? { surveys: string[], depth: number[], softness: number[] } first guesses at its magnitude limits
----@field contamination? string the column of each row's probability of being no type Ia supernova
+---@field contamination? string|false the column that says how likely each row is to be a type Ia, or not to be one
 
 ---What `var_mB` holds beyond the error of the light-curve fit.
 ---@class (private) vela.Included
@@ -19,6 +19,11 @@ local list = require "vela.base.list"
 ---@field sigma_v number in km/s
 ---@field sample string the column that picks a row's `scatter`
 ---@field scatter number[] in mag
+
+local nature = {
+  CLASSIFIER = "PROB_SNNV19", -- the chance of a type Ia by the light curve alone; −9 for one with a spectrum
+  POSTERIOR = "PROBCC_BEAMS", -- the chance of another type, once the Hubble residual has been counted
+}
 
 local SALT2_CUTS = { c = { -0.3, 0.3 }, x1 = { -3, 3 } }
 
@@ -43,8 +48,8 @@ local JLA = {
 }
 
 -- Not zHDERR, which holds peculiar velocities too.
-local Z_ERRORS = { "z_err", "zCMBERR", "zHELERR", "redshift_err" }
-local CONTAMINATION = "PROBCC_BEAMS"
+local COLUMNS = { z_error = { "z_err", "zCMBERR", "zHELERR", "redshift_err" },
+  contamination = { nature.CLASSIFIER, nature.POSTERIOR } }
 
 ---@param rows vela.Table
 ---@return vela.Nature?
@@ -69,15 +74,39 @@ local function are_released(rows, columns)
   return true
 end
 
+---A column counts whenever it was added. One that has been lost is not replaced by a lesser one, and `false` states
+---that a mock was drawn without the fact.
+---@param known vela.Nature
+---@param rows vela.Table
+---@return vela.Nature
+local function with_columns(known, rows)
+  local found = list.merged(known)
+  for fact, names in pairs(COLUMNS) do
+    local best = list.find(names, function(name) return name == known[fact] or rows:has(name) end)
+    if known[fact] ~= false then found[fact] = best or known[fact] end
+  end
+  return found
+end
+
 ---@param rows vela.Table a catalogue
 ---@param columns table<string, vela.Column> those of its supernovae
 ---@return vela.Nature
-local function nature_of(rows, columns)
-  local z_error = list.find(Z_ERRORS, function(name) return rows:has(name) end)
-  local nature = list.merged(rows.meta.nature or of_release(rows), { z_error = z_error })
-  if rows:has(CONTAMINATION) then nature.contamination = CONTAMINATION end
-  if not are_released(rows, columns) then nature.calibrator_cuts = nil end
-  return nature
+function nature.of_catalogue(rows, columns)
+  local stated = list.merged(rows.meta.nature or of_release(rows))
+  stated.z_error = list.find(COLUMNS.z_error, function(name) return rows:has(name) end) or stated.z_error
+  if not are_released(rows, columns) then stated.calibrator_cuts = nil end
+  return with_columns(stated, rows)
 end
 
-return nature_of
+---@param sne vela.Table one row a supernova; one from a file that kept no `meta` is recognised anew
+---@param edition? integer of the likelihood that asks
+---@return vela.Nature
+function nature.of(sne, edition)
+  local known = sne.meta.nature or nature.of_catalogue(sne, sne._columns)
+  if edition ~= 1 then return with_columns(known, sne) end
+  if sne.meta.nature then return known end
+  known.contamination = sne:has(nature.POSTERIOR) and nature.POSTERIOR or nil
+  return known
+end
+
+return nature

@@ -12,7 +12,7 @@ local findings = require "vela.sn.data.findings"
 local hosts = require "vela.sn.data.hosts"
 local light_curves = require "vela.sn.data.light_curves"
 local list = require "vela.base.list"
-local nature_of = require "vela.sn.data.nature"
+local nature = require "vela.sn.data.nature"
 local placeholders = require "vela.sn.data.placeholders"
 local redshifts = require "vela.sn.data.redshifts"
 
@@ -90,7 +90,7 @@ end
 local function supernovae(rows, options)
   options = check_options(options)
   if #rows == 0 then fail "the table is empty: it has no rows to make supernovae of" end
-  if rows:covariance() then
+  if rows:covariance() or rows.meta.saved_covariance then
     fail("the table carries a covariance of its rows, which its supernovae cannot keep: fit it as a ladder or with "
       .. "multivariate_normal, or drop it with :without_covariance()")
   end
@@ -132,7 +132,7 @@ local function supernovae(rows, options)
     catalogue = identity.catalogue,
     audit = found,
     zero_point = zero_point,
-    nature = nature_of(rows, columns),
+    nature = nature.of_catalogue(rows, columns),
     shifts = rows.meta.shifts,
     placeholders = placeholder and { log_mass = placeholder, [fields.sources.log_mass] = placeholder },
   } })

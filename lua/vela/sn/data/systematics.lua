@@ -35,11 +35,11 @@ function systematics.names(t)
   return list.distinct(list.map(columns, function(name) return (select(2, subject.shift_in(name))) end))
 end
 
----@param binder vela.Binder
-function systematics.refuse_unused(binder)
-  if binder.uses.systematics or not systematics.columns(binder:rows())[1] then return end
+---@param term vela.Term that has a table
+function systematics.refuse_unused(term)
+  if term:uses "systematics" or not systematics.columns(term.data)[1] then return end
   fail("the table carries systematics, which this %s likelihood would pass over. Fit it with hubble_flow or "
-    .. "calibrators, or drop them with :without_systematics()", binder.owner)
+    .. "calibrators, or drop them with :without_systematics()", term.name)
 end
 
 ---@param t vela.Table
@@ -155,5 +155,14 @@ end
 ---@param name string a systematic
 ---@return string group
 function systematics.group_of(name) return name:match "^[^.]*" end
+
+-- In lower case: what the name of a systematic holds if it is an error of the redshift.
+local OF_REDSHIFT = { "velocit", "vpec", "bulk", "redshift" }
+
+---@param name string a systematic
+---@return boolean whether its shifts of mB stand for a change in the distance that a redshift gives
+function systematics.is_of_redshift(name)
+  return list.find(OF_REDSHIFT, function(word) return name:lower():find(word, 1, true) end) ~= nil
+end
 
 return systematics

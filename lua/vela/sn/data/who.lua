@@ -41,9 +41,23 @@ local function column_for(columns, field)
   end
 end
 
+---Writers of formats that need names fill in zeros, or count the rows from zero.
+---@param written vela.Column
+---@return boolean
+local function is_filler(written)
+  if #written < 2 or tonumber(written[1] or "") ~= 0 then return false end
+  local step = tonumber(written[2] or "")
+  if step ~= 0 and step ~= 1 then return false end
+  local function is_out_of_step(row) return tonumber(written[row] or "") ~= step * (row - 1) end
+  return not list.find(list.numbers(#written), is_out_of_step)
+end
+
 ---@param t vela.Table
 ---@return any names of its rows as it writes them: a column, or an empty list
-function who.written(t) return column_for(t._columns, "name") or {} end
+function who.written(t)
+  local written = column_for(t._columns, "name")
+  return written and not is_filler(written) and written or {}
+end
 
 ---@param tables table<string, vela.Column>[] the columns of each
 ---@param sources? table<string, any> the column of each field, if that has been found already

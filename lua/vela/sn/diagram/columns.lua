@@ -7,7 +7,7 @@ local columns = {}
 
 -- In lower case. mB is not among the values, as most tables do not standardise it.
 local SPELLINGS = {
-  z = { "z", "zhd", "z_hd" }, z_cmb = { "z", "zcmb", "z_cmb" }, z_hel = { "z_hel", "zhel" },
+  z = { "z", "zhd", "z_hd" }, z_cmb = { "z", "zcmb", "z_cmb", "redshift" }, z_hel = { "z_hel", "zhel" },
   value = { "mu", "m_b_corr" }, sigma = { "mu_err", "muerr", "muerr_final", "dmu", "sigma_mu", "sigma" },
 }
 
@@ -33,9 +33,28 @@ local function only(data, option, names)
   return names[1]
 end
 
+---CosmoMC's lcparam files hold standardised magnitudes in `mb`, and say so by a stretch and a colour of zero.
+---@param data vela.Table
+---@return boolean
+local function is_standardised(data)
+  local function is_zero(name)
+    return data:has(name) and data:column(name):min() == 0 and data:column(name):max() == 0
+  end
+  return data:has "mb" and data:has "dmb" and is_zero "x1" and is_zero "color"
+end
+
+---@param data vela.Table
+---@param role "value"|"sigma"
+---@return string[] names
+local function measured_as(data, role)
+  local names = spelt_as(data, role)
+  if names[1] or not is_standardised(data) then return names end
+  return { role == "value" and "mb" or "dmb" }
+end
+
 ---@param data vela.Table
 ---@return boolean whether it has a column of distances that vela knows by name
-function columns.are_in(data) return spelt_as(data, "value")[1] ~= nil end
+function columns.are_in(data) return measured_as(data, "value")[1] ~= nil end
 
 ---@class (private) vela.DiagramColumns
 ---@field z string
@@ -62,9 +81,9 @@ function columns.of(data, options, owner)
   local is_corrected = list.find(redshifts, function(name) return name:lower() ~= "z" end)
   local z = find("z", is_corrected and redshifts or spelt_as(data, "z_cmb"), "redshifts")
   local found = { z = z, z_hel = find("z_hel", spelt_as(data, "z_hel")) or z,
-    value = find("value", spelt_as(data, "value"), "distance moduli or standardised magnitudes") }
+    value = find("value", measured_as(data, "value"), "distance moduli or standardised magnitudes") }
   if not data:covariance() then
-    found.sigma = find("sigma", spelt_as(data, "sigma"), "errors, and no covariance,")
+    found.sigma = find("sigma", measured_as(data, "sigma"), "errors, and no covariance,")
   elseif options.sigma then
     fail("the table of %s carries a covariance, so it takes no sigma; :without_covariance() drops that", owner)
   end

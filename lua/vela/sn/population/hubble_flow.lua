@@ -67,7 +67,7 @@ end
 local function add_outliers(mixture, given, shift)
   if given == false or given == nil and not mixture.nature.contamination then return end
   given = check.options(given, { "fraction", "population" }, "outliers")
-  local fraction = given.fraction or known.contamination(mixture.nature, mixture.data)
+  local fraction = given.fraction or known.contamination(mixture)
     or fail "outliers need a fraction: outliers = { fraction = ... }"
   mixture:add_outliers(type(fraction) == "string" and functions.column(fraction) or fraction,
     given.population and check.instance(given.population, population.Population, "the population of the outliers")
@@ -99,7 +99,7 @@ local HUBBLE_FLOW = define {
 }
 
 ---@class vela.Outliers
----@field fraction? vela.Value of the selected sample, from 0 to 1; the table's `PROBCC_BEAMS` unless given
+---@field fraction? vela.Value of the selected sample, from 0 to 1; 1 − `PROB_SNNV19` unless given
 ---@field population? vela.Population a Gaussian of widths 0.5, 3 and 0.5 in mB, x1 and c unless given
 
 ---@class vela.HubbleFlowOptions

@@ -6,18 +6,15 @@ local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
-local nature_of = require "vela.sn.data.nature"
+local natures = require "vela.sn.data.nature"
 
 local known = {}
 
----@param data vela.Table one row a supernova; one from a file that kept no `meta` is recognised anew
----@return vela.Nature
-local function of_table(data) return data.meta.nature or nature_of(data, data._columns) end
-
 ---@param options table a likelihood's
+---@param edition integer
 ---@return vela.Nature nature nothing, for the papers' likelihood
-function known.nature(options)
-  return check.flag(options.plain, "plain") and {} or of_table(options.data)
+function known.nature(options, edition)
+  return check.flag(options.plain, "plain") and {} or natures.of(options.data, edition)
 end
 
 ---@param options table a likelihood's
@@ -52,11 +49,18 @@ local function needed(data, name, use)
   return fail('the table has lost its column "%s", which gives %s: keep that column, or say plain = true', name, use)
 end
 
----@param nature vela.Nature
----@param data vela.Table
----@return string? name of the column that gives each row's probability of being a contaminant
-function known.contamination(nature, data)
-  return nature.contamination and needed(data, nature.contamination, "its contaminants")
+---@param mixture vela.Mixture
+---@return vela.Expression? chance of each row's being a contaminant, before its magnitude is looked at
+function known.contamination(mixture)
+  local name = mixture.nature.contamination
+  if not name then return nil end
+  local chance = functions.column(needed(mixture.data, name, "its contaminants"))
+  if mixture.binder.edition == 1 then return chance end
+  if name == natures.POSTERIOR then
+    fail("%s is a posterior, which has counted each Hubble residual already. Give a classifier's chance of a "
+      .. 'contaminant, as in outliers = { fraction = 1 - vela.column "P_Ia" }, or say outliers = false', name)
+  end
+  return functions.ifelse(chance:lt(0), 0, 1 - chance)
 end
 
 ---The slope of the modulus is an empty universe's, which is within 5 % of ΛCDM's up to z = 2.
@@ -101,8 +105,8 @@ end
 ---@param mixture vela.Mixture
 ---@return vela.Nature nature what is still true of a mock that was drawn from it
 function known.of_mock(mixture)
-  local own, used = of_table(mixture.data), mixture.nature
-  local function if_read(name) return mixture.binder.columns[name] and name end
+  local own, used = natures.of(mixture.data, mixture.binder.edition), mixture.nature
+  local function if_read(name) return mixture.binder.columns[name] and name or false end
   return { cuts = still_met(own.cuts, mixture), calibrator_cuts = still_met(own.calibrator_cuts, mixture),
     z_error = if_read(used.z_error), contamination = if_read(used.contamination), included = used.included,
     holds = used.holds, limits = mixture.nuisances.depth and used.limits }

@@ -99,8 +99,8 @@ end
 ---@return vela.Mixture
 function Mixture.new(options, binder, shared, are_calibrators)
   local data = measurements.check(binder:rows(), binder.owner)
-  local self = setmetatable({ data = data, binder = binder, nature = known.nature(options), sn = {}, components = {},
-    nuisances = {}, shared = shared }, Mixture)
+  local self = setmetatable({ data = data, binder = binder, nature = known.nature(options, binder.edition),
+    sn = {}, components = {}, nuisances = {}, shared = shared }, Mixture)
   binder.uses.systematics = true -- or else it is told to leave them out
   binder.uses.covariance = options.plain -- which states that the rows are independent
   for _, name in ipairs(light_curves.COLUMNS) do self.sn[name] = binder:column(name) end
@@ -108,7 +108,7 @@ function Mixture.new(options, binder, shared, are_calibrators)
   measurements.check_covariances(data, self.included)
   if self.nature.included then self.sn.var_mB = self.sn.var_mB - self.included end
   local own_cuts = known.cuts(self.nature, are_calibrators and data or nil)
-  self.shifts = known.uses_systematics(options) and nuisances.shifts(self) or { mB = 0, x1 = 0, c = 0 }
+  self.shifts = known.uses_systematics(options) and nuisances.shifts(self, are_calibrators) or { mB = 0, x1 = 0, c = 0 }
   if type(options.selection) ~= "table" or options.selection.magnitude == nil then
     own_cuts.magnitude = nuisances.limit(self)
   end

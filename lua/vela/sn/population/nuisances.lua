@@ -14,6 +14,8 @@ local vector = require "vela.model.vector"
 
 local nuisances = {}
 
+local GREATEST_SHIFT = 0.1 -- mag, in the root mean square over the calibrators
+
 -- Those of the limits are UNITY's, in mag (Rubin et al., "Union Through UNITY").
 local PRIORS = {
   systematics = function() return prior.normal(0, 1) end,
@@ -47,19 +49,54 @@ local function claim(mixture, name, keys, centres)
   return own
 end
 
+---Velocities move a nearby supernova's modulus by tenths of a magnitude, which nothing in its photometry does.
+---@param data vela.Table of calibrators
+---@param names string[] of the columns of shifts that they take
+local function refuse_velocities(data, names)
+  local variances = {}
+  for _, name in ipairs(names) do
+    local measurement, systematic = subject.shift_in(name) ---@cast systematic -nil
+    local group = systematics.group_of(systematic)
+    if measurement == "mB" then
+      variances[group] = (variances[group] or 0) + (systematics.checked(data, name) ^ 2):mean()
+    end
+  end
+  local group = list.find(list.keys(variances), function(each) return variances[each] > GREATEST_SHIFT ^ 2 end)
+  if group then
+    fail('systematic "%s" moves the calibrators by %.2f mag, as only an error of their redshifts could, which cannot '
+      .. 'touch them. If it is one, name it "velocities"; if not, make it a parameter of their M_B', group,
+      math.sqrt(variances[group]))
+  end
+end
+
 ---@param mixture vela.Mixture
+---@param are_calibrators? boolean whose distances do not come from their redshifts
+---@return string[] names of the columns of shifts that act on it
+local function columns_taken(mixture, are_calibrators)
+  local all = systematics.columns(mixture.data)
+  for _, name in ipairs(all) do mixture.binder.columns[name] = true end
+  if not are_calibrators or mixture.binder.edition == 1 then return all end
+  local taken = list.filter(all, function(name) return not systematics.is_of_redshift(name) end)
+  refuse_velocities(mixture.data, taken)
+  return taken
+end
+
+---@param mixture vela.Mixture
+---@param are_calibrators? boolean
 ---@return table<string, vela.Value> shifts of mB, x1 and c
-function nuisances.shifts(mixture)
-  local data, names, shifts = mixture.data, systematics.names(mixture.data), { mB = 0, x1 = 0, c = 0 }
-  if not names[1] then return shifts end
+function nuisances.shifts(mixture, are_calibrators)
+  local data, shifts = mixture.data, { mB = 0, x1 = 0, c = 0 }
+  local every, taken = systematics.names(data), columns_taken(mixture, are_calibrators)
+  if not (every[1] and taken[1]) then return shifts end
+  local names = list.distinct(list.map(taken, function(name) return (select(2, subject.shift_in(name))) end))
+  mixture.binder.uses.shifts = true
   local all = claim(mixture, "systematics", names, list.filled(#names, 0))
   local member_of, columns, members = list.positions(all.keys), {}, {}
-  for _, name in ipairs(systematics.columns(data)) do
+  for _, name in ipairs(taken) do
     local measurement, systematic = subject.shift_in(name) ---@cast measurement -nil
     columns[measurement], members[measurement] = columns[measurement] or {}, members[measurement] or {}
     table.insert(columns[measurement], systematics.checked(data, name))
     table.insert(members[measurement], member_of[systematic])
-    mixture.binder.columns[name] = true
   end
   for measurement, own in pairs(columns) do
     shifts[measurement] = linalg.transpose(matrix.from(own)) * vector.gather(all, members[measurement])
