@@ -101,6 +101,22 @@ static int totals(lua_State *L) {
     return 1;
 }
 
+/* In units of a power of two, which rounds nothing, so that the squares neither vanish nor
+ * overflow. The sample is left in those units. */
+static double sd_of(struct sample sample, double mean) {
+    struct totals found = add_up(sample.values, sample.count);
+    int exponent = 0;
+    if (isfinite(found.least) && isfinite(found.most))
+        frexp(fmax(-found.least, found.most), &exponent);
+    for (size_t i = 0; i < sample.count; i++)
+        sample.values[i] = ldexp(sample.values[i], -exponent);
+    mean = ldexp(mean, -exponent);
+    double sd = sample.weights ? gsl_stats_wsd_with_fixed_mean(sample.weights, 1, sample.values, 1,
+                                                               sample.count, mean)
+                               : gsl_stats_sd_m(sample.values, 1, sample.count, mean);
+    return ldexp(sd, exponent);
+}
+
 static int moments(lua_State *L) {
     struct sample sample = push_sample(L, 2);
     const double *values = sample.values, *weights = sample.weights;
@@ -111,9 +127,7 @@ static int moments(lua_State *L) {
                               : (double)(add_up(values, count).sum / count);
         set_number(L, "mean", mean);
         if (count > 1)
-            set_number(L, "sd",
-                       weights ? gsl_stats_wsd_with_fixed_mean(weights, 1, values, 1, count, mean)
-                               : gsl_stats_sd_m(values, 1, count, mean));
+            set_number(L, "sd", sd_of(sample, mean));
     }
     return 1;
 }

@@ -90,6 +90,17 @@ static void judge_mixing(const struct job *job, const struct desk *desk, struct 
     d->ess_tail = fmin(ess_below(job, desk, low), ess_below(job, desk, high));
 }
 
+/* In units of a power of two, which rounds nothing, so that the squares neither vanish nor
+ * overflow.
+ */
+static double sd_of(const struct job *job, const struct desk *desk, const struct diagnosis *d) {
+    int exponent;
+    frexp(fmax(-desk->sorted[0].value, desk->sorted[job->size - 1].value), &exponent);
+    for (size_t i = 0; i < job->size; i++)
+        desk->series[i] = ldexp(d->draws[i], -exponent);
+    return ldexp(gsl_stats_sd_m(desk->series, 1, job->size, ldexp(d->mean, -exponent)), exponent);
+}
+
 static void diagnose_one(const struct job *job, const struct desk *desk, struct diagnosis *d) {
     double mean = gsl_stats_mean(d->draws, 1, job->size);
     if (!isfinite(mean))
@@ -98,7 +109,7 @@ static void diagnose_one(const struct job *job, const struct desk *desk, struct 
         desk->sorted[i] = (struct ranked){d->draws[i], job->places[i]};
     ranks_sort(desk->sorted, desk->spare, job->size);
     d->mean = mean;
-    d->sd = gsl_stats_sd_m(d->draws, 1, job->size, mean);
+    d->sd = sd_of(job, desk, d);
     d->p16 = ranks_quantile(desk->sorted, job->size, 0.16);
     d->median = ranks_quantile(desk->sorted, job->size, 0.5);
     d->p84 = ranks_quantile(desk->sorted, job->size, 0.84);

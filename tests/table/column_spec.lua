@@ -81,3 +81,15 @@ describe("a matrix", function()
     support.fails(function() vela.matrix { { 1, 2 }, { 3 } } end, "row 2 of the matrix has 1 values")
   end)
 end)
+
+describe("the standard deviation", function()
+  it("scales with values whose squares no double holds, in a column and in a fit", function()
+    local values = require("vela").table { x = { 1, 2, 3, 5, 4, 8, 7, 6, 9 } }:column "x"
+    for _, scale in ipairs { 1e-170, 1e170 } do
+      local diagnosis = require("vela.core.diagnostics").describe({ values * scale }, 1, 1, 1)[1]
+      support.near(math.sqrt(7.5), (values * scale):sd() / scale, 1e-14)
+      support.near(math.sqrt(7.5), diagnosis.sd / scale, 1e-14)
+      assert.is_number(diagnosis.rhat)
+    end
+  end)
+end)
