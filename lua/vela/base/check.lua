@@ -2,9 +2,14 @@
 
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
+local source = require "vela.core.source"
 local spelling = require "vela.core.spelling"
 
 local check = {}
+
+-- A count is of things to make, and no table has more rows than this. A seed or a ceiling costs nothing.
+local MOST_COUNT = source.MOST_ROWS
+local ANY_SIZE = list.positions { "seed", "max_draws" }
 
 ---@param name any
 ---@param known string[]
@@ -75,13 +80,15 @@ end
 ---@param value any
 ---@param what string
 ---@param least? integer 1 unless given
+---@param most? integer ten million unless given
 ---@return integer
-function check.count(value, what, least)
-  least = least or 1
+function check.count(value, what, least, most)
+  least, most = least or 1, most or ANY_SIZE[what] and math.maxinteger or MOST_COUNT
   local count = type(value) == "number" and math.tointeger(value)
   if not count or count < least then
     fail("%s must be a whole number of at least %d, not %s", what, least, check.describe(value))
   end
+  if count > most then fail("%s must be at most %d, not %d", what, most, count) end
   return count --[[@as integer]]
 end
 

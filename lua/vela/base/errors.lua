@@ -2,12 +2,14 @@
 
 local fail = require "vela.base.fail"
 local interrupt = require "vela.host.interrupt"
+local list = require "vela.base.list"
 local settings = require "vela.base.settings"
 local terminal = require "vela.host.terminal"
 
 local errors = {}
 
 local LIBRARY = "@" .. settings.root .. "/lua/"
+local OWN_SOURCE = debug.getinfo(1, "S").source
 local DEEPEST_LEVEL, MOST_CALLERS = 200, 8
 local FAILED, INTERRUPTED = 1, 130 -- exit statuses
 local stderr = io.stderr -- still heard on an MPI rank that is otherwise silent
@@ -52,17 +54,43 @@ local function missing_colon()
     frame.name)
 end
 
+-- How Lua's own complaints read. They name the library's variables, of which the user knows nothing.
+local RAW = { "^attempt to ", "^bad ", "^invalid ", "^table index is ", "^'for' ", "^number.* has no integer repr" }
+
+---@return string? name of what the user's innermost call was to, if that is a function of the library
+local function called_by_user()
+  local called
+  for level = 2, DEEPEST_LEVEL do
+    local frame = debug.getinfo(level, "Sn")
+    if not frame or frame.what ~= "C" and not errors.is_library(frame.source) then break end
+    local is_handler = frame.source == OWN_SOURCE and not called
+    if frame.what ~= "C" and not is_handler then called = frame end
+  end
+  if not called then return nil end
+  local is_named = called.name and called.namewhat ~= "metamethod" and called.namewhat ~= "for iterator"
+  return is_named and called.name or "the call on this line"
+end
+
+---Says whose call it was, in place of a complaint of Lua's from inside the library.
+---@param message string
+---@param place string? in the library
+---@return string? explained nil for any other message
+local function explain_raw(message, place)
+  local called = list.find(RAW, function(pattern) return message:find(pattern) end) and called_by_user()
+  if not called then return nil end
+  return ("%s cannot use what it was given: an argument or option is missing, or of the wrong kind. If all are as the "
+    .. "manual says, this is a fault in vela (%s%s)"):format(called, message, place and ", in " .. place or "")
+end
+
 ---Takes a place in the library off the front of a message. Lua shortens a long path to "..." and its end.
 ---@param message string
 ---@return string
 local function without_library_place(message)
   local path, module, line, rest = message:match "^([^\n]-lua/)(vela/[%w_/]+%.lua):(%d+): (.*)"
-  if not path then return message end
+  if not path then return explain_raw(message) or message end
   path = path:gsub("^%.%.%.", "")
   if LIBRARY:sub(-#path) ~= path then return message end
-  -- Lua's own complaints name the library's variables, and make sense only with the place.
-  if rest:find "^attempt to" or rest:find "^bad argument" then return ("%s (in %s:%s)"):format(rest, module, line) end
-  return without_library_place(rest)
+  return explain_raw(rest, module .. ":" .. line) or without_library_place(rest)
 end
 
 ---@param problem any

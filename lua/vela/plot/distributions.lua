@@ -53,9 +53,8 @@ local function equal_edges(values, options)
     low, high = low - math.max(0.5, 1e-3 * math.abs(low)), high + math.max(0.5, 1e-3 * math.abs(high))
   end
   local width = n > 0 and 2 * (sorted[n - n // 4] - sorted[1 + n // 4]) / n ^ (1 / 3) or 0
-  local bins = check.count(options.bins or math.ceil(math.max(5, math.min(80, (high - low) / width))), "bins")
-  if bins > MOST_BINS then fail("plot.histogram takes at most %d bins", MOST_BINS) end
-  return list.even_edges(low, high, bins)
+  local bins = options.bins or math.ceil(math.max(5, math.min(80, (high - low) / width)))
+  return list.even_edges(low, high, check.count(bins, "bins", 1, MOST_BINS))
 end
 
 ---Swaps a layer's axes if it is to be horizontal.

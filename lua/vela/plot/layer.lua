@@ -53,6 +53,7 @@ function Layer._new(kind, options, known, item)
   local owner = "plot." .. kind
   local bare = type(options) ~= "table" or item == "values" and type(options[1]) == "number"
   if item and bare then options = { options } end
+  if options == nil then fail("%s needs options, such as { %s = ... }", owner, known[1]) end
   local given = check.options(options, list.join(known, { "data", "label", "colour", "opacity", "axis" }), owner)
   if #given > (item and 1 or 0) then fail("%s takes named options, such as { %s = ... }", owner, known[1]) end
   options = list.merged(item and { [item] = given[1] }, given)
@@ -83,7 +84,7 @@ function Layer:_numbers(name, count, value)
     self.names[name == "values" and "x" or name], value = value, self.options.data:column(value)
   end
   local single = type(value) == "number"
-  if not single and type(value) ~= "table" and type(value) ~= "userdata" then
+  if not single and type(value) ~= "table" and getmetatable(value) ~= column.class then
     fail("%s must be a list, a column or a column's name, not %s", what, check.describe(value))
   end
   if count and not single and #value ~= count then fail("%s has %d values, but x has %d", what, #value, count) end
@@ -103,7 +104,8 @@ end
 ---@return number[]?
 function Layer:_weights(name)
   local value = self.options[name]
-  local found = column.weights(type(value) == "string" and self.options.data:column(value) or value)
+  local data = self.options.data
+  local found = column.weights(type(value) == "string" and data and data:column(value) or value)
   return found and found:list()
 end
 

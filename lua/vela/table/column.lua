@@ -40,6 +40,9 @@ end
 ---@param transform fun(value: any): any
 ---@return vela.Column
 function Column:map(transform)
+  if type(transform) ~= "function" and not (getmetatable(transform) or {}).__call then
+    fail("map takes a function, such as math.log, not %s", check.describe(transform))
+  end
   local results = core.list(self)
   for i = 1, #self do
     local value = results[i]

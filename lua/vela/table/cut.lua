@@ -52,7 +52,8 @@ function cut.take(self, rows) return self:_keep(rows, "take") end
 ---@param count? integer 10 unless given
 ---@return vela.Table
 function cut.head(self, count)
-  return self:_keep(list.numbers(math.min(#self, check.count(count or 10, "the number of rows", 0))), "head")
+  count = check.count(count or 10, "the number of rows", 0, math.maxinteger)
+  return self:_keep(list.numbers(math.min(#self, count)), "head")
 end
 
 ---The rows for which a function of the row gives true, or for which a boolean column is true.

@@ -14,6 +14,7 @@ local grouping = {}
 ---table. The statistics are count, sum, mean, sd, median, min, max and first.
 ---@alias vela.Aggregate string[]|fun(group: vela.Table): any
 
+local MOST_BINS = 1000000
 local STATISTICS = { "count", "sum", "mean", "sd", "median", "min", "max", "first" }
 
 ---@param t vela.Table
@@ -87,7 +88,7 @@ local function edges_for(values, bins)
       return edge + 0.0
     end)
   end
-  local count, lowest, highest = check.count(bins, "the number of bins"), values:min(), values:max()
+  local count, lowest, highest = check.count(bins, "the number of bins", 1, MOST_BINS), values:min(), values:max()
   if not lowest or not (lowest < highest and highest - lowest < math.huge) then
     fail "the column has no finite range to divide into bins; give their edges"
   end

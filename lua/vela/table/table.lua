@@ -149,6 +149,9 @@ function Table:covariance() return self._covariance end
 ---@param more_marks? string[]
 ---@return vela.Table
 function Table:with_meta(entries, more_marks)
+  if not list.is_plain(entries or {}) or not list.is_plain(more_marks or {}) then
+    fail 'with_meta takes entries and marks in braces, as in t:with_meta({ origin = "mine" }, { "PRELIMINARY" })'
+  end
   local result = self:_derive(self._names, self._columns)
   result.meta, result.marks = list.merged(self.meta, entries), marks.union(self.marks, more_marks)
   return result

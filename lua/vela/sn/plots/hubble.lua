@@ -23,6 +23,7 @@ local text = require "vela.plot.text"
 local hubble = {}
 
 local CROWD, USUAL_BINS = 100, 15
+local MOST_BINS = 1000
 
 ---@class vela.HubbleOptions
 ---@field data? vela.Table a Hubble diagram, or a table from `:supernovae()`; the fit's unless given. It may be the
@@ -127,7 +128,7 @@ function hubble.hubble(options)
   local centring = is_weighted and not options.M_B and standardised.weights(points)
   local M_B = check.number(options.M_B or centring and (centring * absolute):sum() or absolute:quantile(0.5), "M_B")
   points = points:with { modulus = points:column "m" - M_B, residual = absolute - M_B }
-  local bins = count and standardised.binned(points, check.count(count, "bins"), centring or absolute * 0)
+  local bins = count and standardised.binned(points, check.count(count, "bins", 1, MOST_BINS), centring or absolute * 0)
   local shades = fit and band_of(fit, term, points, reference)
   if centring then points = points:with { error = standardised.errors(points, centring) } end
 
