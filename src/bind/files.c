@@ -23,6 +23,14 @@ static const char *check_path(lua_State *L, int index) {
     return path;
 }
 
+static int current_folder(lua_State *L) {
+    char path[PATH_MAX];
+    if (!getcwd(path, sizeof path))
+        return luaL_fileresult(L, false, NULL);
+    lua_pushstring(L, path);
+    return 1;
+}
+
 static int stamp(lua_State *L) {
     struct stat status = {0};
     stat(luaL_checkstring(L, 1), &status);
@@ -201,9 +209,11 @@ static void define_resource(lua_State *L, const char *type, lua_CFunction closer
 }
 
 LUA_MODULE(core, files) {
-    static const luaL_Reg functions[] = {
-        {"kind", kind},       {"stamp", stamp},      {"list", list}, {"make_folders", make_folders},
-        {"sync", sync_names}, {"write", write_file}, {"lock", lock}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"kind", kind},       {"stamp", stamp},
+                                         {"list", list},       {"make_folders", make_folders},
+                                         {"sync", sync_names}, {"write", write_file},
+                                         {"lock", lock},       {"current_folder", current_folder},
+                                         {NULL, NULL}};
     define_resource(L, LISTING_TYPE, close_listing);
     define_resource(L, LOCK_TYPE, release);
     luaL_newlib(L, functions);

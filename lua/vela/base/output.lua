@@ -1,6 +1,7 @@
 -- Where results go, and the one way that they get there.
 
 local check = require "vela.base.check"
+local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
 local files = require "vela.core.files"
 local settings = require "vela.base.settings"
@@ -10,7 +11,8 @@ local output = {
   repeating = false,
 }
 
----What a user's path means: a relative one lies under `--out`, and "~/" is the home folder.
+---What a user's path means: a relative one lies under `--out`, and "~/" is the home folder. Under `--out` the
+---result is absolute, so that it means the same when it is handed back, to `vela.load` or to a reader.
 ---@param path string
 ---@return string
 function output.locate(path)
@@ -19,7 +21,9 @@ function output.locate(path)
   local home = os.getenv "HOME"
   if home and path:sub(1, 2) == "~/" then return home .. path:sub(2) end
   if path:sub(1, 1) == "/" or settings.out == "." then return path end
-  return settings.out:gsub("/+$", "") .. "/" .. path
+  local out = settings.out
+  if out:sub(1, 1) ~= "/" then out = disk.must("find", "the current folder", files.current_folder()) .. "/" .. out end
+  return out:gsub("/+$", "") .. "/" .. path
 end
 
 ---Locates `path` and makes the folders above it.

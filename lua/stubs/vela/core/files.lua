@@ -4,6 +4,10 @@
 ---@class vela.core.files
 local files = {}
 
+---@return string? path absolute
+---@return string? cause
+function files.current_folder() end
+
 ---@param path string
 ---@return string stamp which changes when the file is replaced or written to
 function files.stamp(path) end
