@@ -8,6 +8,8 @@
 
 #define FITS_TYPE "vela.fits"
 #define MISSING_INTEGER LLONG_MIN
+#define VARYING_TEXT (-TSTRING)
+#define LONGEST_TEXT 28799 /* that CFITSIO reads */
 
 /* CFITSIO keeps the addresses of `bytes` and `size`. Its calls do nothing once `status` is set. */
 struct fits {
@@ -81,6 +83,15 @@ static int unit_end(lua_State *L) {
     return finish(L, fits);
 }
 
+/* False if it has a DATASUM or a CHECKSUM that is wrong. */
+static int is_intact(lua_State *L) {
+    int type, data = 0, whole = 0;
+    struct fits *fits = check_unit(L, &type);
+    fits_verify_chksum(fits->file, &data, &whole, &fits->status);
+    lua_pushboolean(L, data >= 0 && whole >= 0);
+    return finish(L, fits);
+}
+
 /* The kind of a column or image of CFITSIO's type; NULL for one that vela does not read. */
 static const char *kind_of(int type) {
     if (type < 0 || type == TBIT || type == TCOMPLEX || type == TDBLCOMPLEX)
@@ -96,6 +107,10 @@ static int describe_column(lua_State *L) {
     LONGLONG repeat = 0, width = 0;
     fits_get_eqcoltypell(fits->file, (int)luaL_checkinteger(L, 3), &type, &repeat, &width,
                          &fits->status);
+    if (type == VARYING_TEXT) {
+        type = TSTRING;
+        repeat = width = 1;
+    }
     lua_pushstring(L, kind_of(type));
     lua_pushinteger(L,
                     type == TSTRING && unit == BINARY_TBL && width > 0 ? repeat / width : repeat);
@@ -103,11 +118,35 @@ static int describe_column(lua_State *L) {
     return fits->status ? finish(L, fits) : 3;
 }
 
+/* Each row points into a heap. Together they may not claim more bytes than the file has. */
+static void push_varying_texts(lua_State *L, struct fits *fits, int j, size_t count) {
+    char *text = lua_newuserdatauv(L, LONGEST_TEXT + 1, 0);
+    lua_newtable(L);
+    for (size_t i = 0, total = 0; i < count && !fits->status; i++) {
+        LONGLONG row = (LONGLONG)i + 1, length = 0, offset = 0;
+        fits_read_descriptll(fits->file, j, row, &length, &offset, &fits->status);
+        total += (size_t)length;
+        if (length < 0 || length > LONGEST_TEXT || total > fits->size ||
+            (size_t)offset > fits->size)
+            fits->status = BAD_HEAP_PTR;
+        text[0] = '\0';
+        if (length > 0)
+            fits_read_col(fits->file, TSTRING, j, row, 1, 1, NULL, (void *)&text, &(int){0},
+                          &fits->status);
+        lua_pushstring(L, fits->status || !text[strspn(text, " ")] ? NULL : text);
+        lua_rawseti(L, -2, row);
+    }
+}
+
 /* A list of text, or of the digits of integers. */
 static void push_texts(lua_State *L, struct fits *fits, int j, size_t count) {
     int type = 0;
     LONGLONG repeat = 1, width = 0, rows = 0;
     fits_get_eqcoltypell(fits->file, j, &type, &repeat, &width, &fits->status);
+    if (type == VARYING_TEXT) {
+        push_varying_texts(L, fits, j, count);
+        return;
+    }
     fits_get_num_rowsll(fits->file, &rows, &fits->status);
     size_t each = rows > 0 && count >= (size_t)rows ? count / (size_t)rows : 1;
     char *text = lua_newuserdatauv(L, (size_t)width + FLEN_VALUE, 0);
@@ -256,13 +295,10 @@ static int write_table(lua_State *L) {
 }
 
 LUA_MODULE(core, fits) {
-    static const luaL_Reg functions[] = {{"open", open_fits},
-                                         {"keyword", keyword},
-                                         {"unit_end", unit_end},
-                                         {"column", describe_column},
-                                         {"values", read_values},
-                                         {"write", write_table},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"open", open_fits},         {"keyword", keyword},
+                                         {"unit_end", unit_end},      {"is_intact", is_intact},
+                                         {"column", describe_column}, {"values", read_values},
+                                         {"write", write_table},      {NULL, NULL}};
     static const luaL_Reg closers[] = {{"__close", close_fits}, {"__gc", close_fits}, {NULL, NULL}};
     luaL_newmetatable(L, FITS_TYPE);
     luaL_setfuncs(L, closers, 0);

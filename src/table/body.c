@@ -20,7 +20,7 @@ static bool is_row_key(struct cell key) {
 static bool check_other_line(struct body *body) {
     const struct record *record = &body->record;
     struct cell key = record->cells[0];
-    if (cell_equals(key, "VARNAMES:"))
+    if (cell_equals(key, "VARNAMES:") || cell_equals(key, "VARLIST:"))
         return same_cells(record, &body->header) ||
                problem_set(&body->problem, "line %zu starts a second table, with other VARNAMES",
                            record->line);

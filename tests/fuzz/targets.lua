@@ -35,7 +35,7 @@ local function unless_refused(reasons, action, ...)
   error(result, 0)
 end
 
-local UNSAVED = { "cannot hold", "holds a zero byte", "cannot be named" }
+local UNSAVED = { "cannot hold", "holds a zero byte", "cannot be named", "would not read back: line" }
 
 local function read_table(bytes, format)
   local t = unless_refused({ "cannot read" }, tables.data.read, write(folder .. ".input", { bytes }))
@@ -83,6 +83,7 @@ local TARGETS = {
     'CID,z,n,ok,note\n007,0.1,3,true,"a, ""b"""\n2005e1,1e-3,,false,\'=x\n',
     "A title\n\n# name z mB\n2011fe 0.01 9.5 # near\nb -nan 1.0D+01\n",
     "sep=;\r\n;z;m;vela_marks\r\n0;0,25;1,234;BLINDED\r\n;;;\r\n1;NA;7;BLINDED",
+    ",,x,logL\nlabels,,$x$,$L$\n,weights,,\n0,0.25,66.0,-7.5\n1,0.75,70.0,-5.1\n",
     "| a | b |\n|---|---|\n| 1 | x |\n",
   },
   fitres = {

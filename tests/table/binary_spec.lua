@@ -20,8 +20,42 @@ local function expected_rows()
     { CID = "8", n = 1, gaia = "-5", ok = false } }
 end
 
+-- A file of one binary table, from its cards after BITPIX and NAXIS, and its data.
+local function fits_table(cards, data)
+  local header = ""
+  for keyword, value in ("XTENSION='BINTABLE' BITPIX=8 NAXIS=2 " .. cards):gmatch "(%w+)=(%S+)" do
+    header = header .. ("%-80s"):format((value:find "^'" and "%-8s= %s" or "%-8s= %20s"):format(keyword, value))
+  end
+  return fixture "table.fits":sub(1, 2880) .. header .. "END" .. (" "):rep(2877 - #header) .. data
+    .. ("\0"):rep(2880 - #data)
+end
+
 describe("a FITS file", function()
   tables.quietly()
+
+  it("is held to its checksum", function()
+    local cards = "NAXIS1=4 NAXIS2=2 PCOUNT=0 GCOUNT=1 TFIELDS=1 TTYPE1='n' TFORM1='J' DATASUM='12' EXTNAME='D'"
+    local sound = fits_table(cards, string.pack(">i4i4", 5, 7))
+    assert.same({ 5, 7 }, read(sound):column "n":list())
+    refused(fits_table(cards, string.pack(">i4i4", 4, 7)), "checksum")
+    refused(fits_table(cards .. " CHECKSUM='AAAAAAAAAAAAAAAA'", string.pack(">i4i4", 5, 7)), "checksum")
+  end)
+
+  it("may hold text of varying length", function()
+    local function file(length)
+      return fits_table("NAXIS1=8 NAXIS2=3 PCOUNT=7 GCOUNT=1 TFIELDS=1 TTYPE1='name' TFORM1='PA(6)'",
+        string.pack(">i4i4i4i4i4i4", length, 0, 0, 0, 1, 6) .. "2030aab")
+    end
+    assert.same({ "2030aa", nil, "b" }, read(file(6)):column "name":list())
+    for _, length in ipairs { -1, 8000, 1 << 30 } do refused(file(length), "damaged") end
+  end)
+
+  it("tells apart two tables of one name", function()
+    local cards = "NAXIS1=4 NAXIS2=1 PCOUNT=0 GCOUNT=1 TFIELDS=1 TTYPE1='n' TFORM1='J' EXTNAME='D'"
+    local both = fits_table(cards, "\0\0\0\1") .. fits_table(cards, "\0\0\0\2"):sub(2881)
+    support.fails(function() read(both, { part = "D" }) end, '"D_1", "D_2"')
+    assert.same({ n = 2 }, read(both, { part = "D_2" }):row(1))
+  end)
 
   it("gives every kind of column, gzipped or not", function()
     local expected = expected_rows()
@@ -62,6 +96,15 @@ describe("a NumPy file", function()
     assert.are.same(expected_rows(), rows_of(read(fixture "records.npy")))
     assert.are.same(expected_rows(), rows_of(read(fixture "lists.npz")))
     assert.are.same({ a = 4, b = 5, c = 6 }, read(fixture "fortran.npy", { names = { "a", "b", "c" } }):row(2))
+  end)
+
+  it("may hold vectors and Latin letters in its records, or lists beside their covariance", function()
+    assert.same({ ["µ"] = 1, v_1 = 2, v_2 = 3 },
+      read(npy("[('\xB5', '<i4'), ('v', '<f4', (2,))]", "1,", string.pack("<i4ff", 1, 2, 3))):row(1))
+    local pair, square = npy("'|u1'", "2,", "\1\2"), npy("'|u1'", "2, 2", "\1\0\0\1")
+    local archive = require "support.numpy".npz { { "cov.npy", square }, { "z.npy", pair }, { "mu.npy", pair } }
+    assert.same({ z = 2, mu = 2 }, read(archive):row(2))
+    refused(npy("[('i', '<i4'), ('v', [('a', '<f4'), ('b', '<f4')])]", "1,", ("\0"):rep(12)), "other records")
   end)
 
   it("reads back any numbers, in either byte order and either layout", function()

@@ -185,3 +185,26 @@ describe("a covariance file", function()
     file:close()
   end)
 end)
+
+describe("a matrix that is declared to be systematics", function()
+  local errors = { 0.11, 0.2, 0.15, 0.18, 0.12, 0.25, 0.22, 0.13, 0.16, 0.19, 0.14, 0.21 }
+  local t = vela.table { sigma = errors }
+  -- An offset that all rows share, and so many times each row's own variance.
+  local function attach(offset, own)
+    local matrix = require("vela.table.matrix")._tabulate(#errors, function(i, j)
+      return offset ^ 2 + (i == j and own * errors[i] ^ 2 or 0)
+    end)
+    return t:with_covariance(matrix:save(support.folder() .. "/c.cov"), { kind = "systematics", errors = "sigma" })
+  end
+
+  it("is refused if it is the total, however large its systematics", function()
+    for _, offset in ipairs { 0, 0.03, 0.5 } do support.fails(function() attach(offset, 1) end, "twice", '"total"') end
+  end)
+
+  it("is taken if it is not, however large", function()
+    for _, case in ipairs { { 0.03, 0 }, { 0.16, 0 }, { 0.5, 0 }, { 0.5, 0.3 } } do
+      local offset, own = table.unpack(case)
+      support.near(offset ^ 2 + (1 + own) * 0.11 ^ 2, attach(offset, own):covariance():get(1, 1), 1e-15)
+    end
+  end)
+end)

@@ -41,6 +41,10 @@ describe("a table is read the same from", function()
     { "FITRES", FITRES },
     { "FITRES with other lines", "# a\nDOCUMENTATION:\n  PURPOSE: a test\nNVAR: 4\n\n"
       .. FITRES:gsub("SN: 7", "#\nVARNAMES: CID n z mB\nROW: 7") .. "END:\n" },
+    { "an SNANA light curve", "SNID: 1\nMWEBV: 0.02 +- 0.001 MW\nNOBS: 3\n"
+      .. FITRES:gsub("VARNAMES", "VARLIST"):gsub("SN:", "OBS:") .. "END:\n" },
+    { "runs of tabs under a comment", "#  CID   n   z   mB\n#\n" .. ROWS:gsub("[^\n]+", "\t%0"):gsub(" 0%.", "\t\t0.")
+      :gsub(" 1%.", "\t\t1."):gsub(" ", "\t") },
     { "ECSV", ECSV .. BLANKS:gsub("%-nan", '""') },
     { "ECSV with commas", ECSV .. "# delimiter: ','\n# schema: astropy-2.0\n" .. CLEAN },
     { "CSV with every cell quoted", CLEAN:gsub("([^,\n]*)([,\n])", '"%1"%2') },
@@ -126,6 +130,11 @@ describe("reading", function()
     assert.are.equal("1\n", result.out)
     assert.matches('line 1 is taken for a title: "Sample"', result.err, 1, true)
     assert.matches("line 3 has no line end", result.err, 1, true)
+  end)
+
+  it("notes a comment that it takes for names, if that may be prose", function()
+    local result = support.run({ "-e", 'vela.data.read "/dev/stdin"' }, { input = "# A. Ash, B. Birch\n0.5\t1.5\n" })
+    assert.matches("the comment on line 1 is taken for the names", result.err, 1, true)
   end)
 
   support.with_data("gives every cell of the published files", function(data)

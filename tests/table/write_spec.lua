@@ -121,6 +121,34 @@ name ok z
     assert.are.equal("old", support.read(path))
   end)
 
+  it("is refused, and not written, if it would not read back", function()
+    local wide, one = {}, vela.table { a = { 1.5 } }
+    for j = 1, 4097 do wide["c" .. j] = { 1.5 } end
+    for _, case in ipairs {
+      { vela.table(wide), "csv", "4096 columns" },
+      { one:head(0), "ecsv", "no rows" },
+      { vela.table { name = { "a", "Total" }, x = { 1.5, 9 } }, "fits", "Total" },
+      { vela.table { a = { ("x"):rep(1 << 20) .. "x" } }, "fitres", "longer than" },
+      { one:with_meta({}, { "A\nB C" }), "ecsv" },
+      { one:with_meta({}, { "A, B" }), "csv", "a mark" },
+      { vela.matrix { { 1, 0.5 }, { 0, 1 } }, "cov", "not symmetric" },
+    } do
+      local path = support.folder() .. "/t." .. case[2]
+      support.fails(function() case[1]:save(path) end, "would not read back", case[3])
+      assert.is_nil((io.open(path)))
+    end
+    support.fails(function() vela.matrix { { 1 } }:save(support.folder() .. "/c.npy") end, "saved as text")
+  end)
+
+  it("gives a path that opens it again under a relative --out, as a fit does", function()
+    local result = support.run { "--out", "results", "-e", [[
+      local a = vela.parameter("a", vela.prior.uniform(0, 1))
+      local fit = vela.model { vela.likelihood.normal { value = a, mean = 0.5, sigma = 0.1 } }:sample()
+      print(vela.load(fit:save "x").a.mean == vela.load "x".a.mean, #vela.data.read(fit:draws():head(3):save "x.csv"))
+    ]] }
+    assert.equal("true\t3\n", result.out)
+  end)
+
   it("goes under --out, and says that its covariance is not in it", function()
     local code = 'vela.table { a = { 1 } }:with_covariance { { 2 } }:save "t.csv"'
     local result = support.run { "--out", "results", "-e", code }

@@ -32,9 +32,10 @@ function Samples._of(source, owner)
   end
   local draws, quantities = is_fit and source:draws() or source, {}
   if #draws == 0 then fail("%s has no draws to show", owner) end
-  if weights.is_unused(draws) then
-    note("%s weights the draws by their column weight", owner)
-    draws = draws:with { log_weight = draws:column "weight":map(math.log) }
+  local unused = weights.unused(draws)
+  if unused then
+    note("%s weights the draws by their column %s", owner, unused)
+    draws = draws:with { log_weight = draws:column(unused):map(math.log) }
   end
   if is_fit then
     for _, quantity in ipairs(source.quantities) do quantities[quantity.name] = quantity end

@@ -19,6 +19,8 @@ local covariance = {}
 
 -- Of sqrt(C_ii C_jj). The Pantheon+ matrix, rounded to eight decimals, is asymmetric by a few parts in a million.
 local ROUNDING = 1e-4
+-- A matrix holds the rows' errors if it gives them to within this factor, in this share of at least so many rows.
+local LIKENESS, MOST_ROWS, FEWEST_TO_JUDGE = 1.1, 0.75, 5
 
 local paths = setmetatable({}, { __mode = "k" }) ---@type table<vela.Matrix, string> of those read from files
 
@@ -42,14 +44,43 @@ local function check_size(matrix, rows, what)
   end
 end
 
+---@param matrix vela.Matrix square, and about to be saved
+---@param path string
+function covariance.check_readable(matrix, path)
+  local size = matrix:size()
+  if size == 0 or size > source.MOST_COVARIANCE_ROWS then
+    fail("a covariance file holds from 1 to %d rows, not %d", source.MOST_COVARIANCE_ROWS, size)
+  end
+  symmetrise(matrix:copy(), ("%s is not written, as it would not read back: the matrix"):format(path))
+end
+
+---Systematics are shared among rows. A total also gives each row a variance of its own, 1 / C⁻¹_ii.
+---@param matrix vela.Matrix
+---@param errors vela.Column
+---@return boolean whether that variance, or the diagonal itself, is the square of the row's error in most rows
+local function holds_errors(matrix, errors)
+  local function in_most(ratios, least, most)
+    return (ratios:map(function(ratio) return ratio > least and ratio < most end):mean() or 0) >= MOST_ROWS
+  end
+  local whole = matrix:_errors() / errors
+  if #errors < FEWEST_TO_JUDGE or not in_most(whole, 1 / LIKENESS, math.huge) then return false end
+  local inverse = linalg.invert(matrix)
+  if not inverse then return false end
+  return in_most(whole, 1 / LIKENESS, LIKENESS) or in_most(inverse:_errors() * errors, 1 / LIKENESS, LIKENESS)
+end
+
 local function add_errors(matrix, errors, path)
   local values = Table._as_column("errors", errors)
   check_size(matrix, #values, path)
   for i = 1, #values do
     local sigma = check.number(values[i], "the error of row " .. i)
     if sigma < 0 then fail("the error of row %d is negative: %g", i, sigma) end
-    matrix:set(i, i, matrix:get(i, i) + sigma ^ 2)
   end
+  if holds_errors(matrix, values) then
+    fail("%s already holds the rows' own errors, so it is the total, and to add them would count them twice; read it "
+      .. 'with { kind = "total" }', path)
+  end
+  for i = 1, #values do matrix:set(i, i, matrix:get(i, i) + values[i] ^ 2) end
 end
 
 ---Union3's inverse has its redshifts in the first row and its distances in the first column, and 0 in the corner.

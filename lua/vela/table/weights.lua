@@ -9,16 +9,22 @@ local subject = require "vela.base.subject"
 local weights = {}
 
 -- After importance sampling, CosmoSIS keeps the first chain's weights in an old one, to be multiplied by the new.
-local ROLES = { weight = "own", log_weight = "own", old_weight = "old", old_log_weight = "old" }
-local LOG_PROBABILITIES = list.positions { "post", "like", "minuslogpost", "logpost", "loglike", "logl",
-  "log_posterior", "log_likelihood", "log_prob", "lnprob" }
+local ROLES = { weight = "own", weights = "own", log_weight = "own", log_weights = "own", logwt = "own", log_w = "own",
+  logw = "own", old_weight = "old", old_log_weight = "old" }
+local POSTERIORS = list.positions { "post", "minuslogpost", "logpost", "lnpost", "log_posterior", "log_prob", "lnprob" }
+local LIKELIHOODS = list.positions { "like", "loglike", "lnlike", "logl", "lnl", "log_l", "log_likelihood" }
 local AGREEMENT = 1e-3 -- of the greatest weight, between `weight` and `log_weight`, which files round
 
 local function role_of(name) return ROLES[name:lower()] end
 local function is_own(name) return role_of(name) == "own" end
-local function shows_chain(name) return name:lower() == "log_weight" or LOG_PROBABILITIES[name:lower()] end
+local function is_logarithm(name) return name:lower():find "log" ~= nil end
 
----`log_weight` always weights the rows, and `weight` does beside a sampler's column of log probabilities.
+local function shows_chain(name)
+  name = name:lower()
+  return name:find "^log_weights?$" or POSTERIORS[name] or LIKELIHOODS[name]
+end
+
+---`log_weight` always weights the rows, and its other names do beside a sampler's column of log probabilities.
 ---@param names string[] of columns
 ---@return string[]? weights those of them that hold weights; nil if their names do not say that there are any
 function weights.named_in(names)
@@ -41,10 +47,22 @@ end
 ---@return boolean
 function weights.are_in(t) return t._weights ~= nil and t._weights[1] ~= nil end
 
----Whether nothing says what its column `weight` is for, and its rows have no names and so may be draws.
 ---@param t vela.Table
----@return boolean
-function weights.is_unused(t) return t:has "weight" and not t._weights and not subject.name_column(t) end
+---@return string? column of weights, if nothing says what it is for, and the rows have no names and so may be draws
+function weights.unused(t)
+  if t._weights or subject.name_column(t) then return nil end
+  return (list.find(t._names, function(name) return is_own(name) and not is_logarithm(name) end))
+end
+
+---@param t vela.Table
+---@return vela.Column? ln_p of a chain's rows: its posterior, or if it has weights, failing that its likelihood
+function weights.log_probability(t)
+  local function among(known)
+    return list.find(t._names, function(name) return known[name:lower()] and t._columns[name]:kind() == "number" end)
+  end
+  local name = among(POSTERIORS) or weights.are_in(t) and among(LIKELIHOODS)
+  if name then return t:column(name) * (name:lower():find "^minus" and -1 or 1) end
+end
 
 ---@param t vela.Table
 ---@return string[]? weights its own, if the names of its columns would mislead whoever read them from a file
@@ -59,15 +77,14 @@ end
 ---@return vela.Column weights logarithms become weights with a mean of 1
 local function weights_in(t, name)
   local values = t._columns[name]
-  local is_logarithm = name:lower():find "log_"
   local _, row = list.find(values, function(value)
-    return not math.type(value) or value == math.huge or value < 0 and not is_logarithm
+    return not math.type(value) or value == math.huge or value < 0 and not is_logarithm(name)
   end)
   if row then
     fail("a chain's %s cannot be %s, as in row %d; cut that row, or drop the column", name, values[row] or "missing",
       row)
   end
-  if not is_logarithm or #values == 0 then return values end
+  if not is_logarithm(name) or #values == 0 then return values end
   local shares = math.exp(1) ^ (values - values:max())
   return shares / shares:mean()
 end
@@ -81,7 +98,8 @@ function weights.of(t)
   if again and #t > 0 then
     local _, row = list.find(own / own:max() - again / again:max(), function(gap) return math.abs(gap) > AGREEMENT end)
     if row then
-      fail("a chain's weight and log_weight disagree, as in row %d; drop the one that is out of date", row)
+      fail("a chain's %s disagree, as in row %d; drop the one that is out of date",
+        table.concat(list.filter(t._weights, is_own), " and "), row)
     end
   end
   return own * (by_role.old[1] or 1)

@@ -1,7 +1,9 @@
 -- Writes tables as CSV, ECSV, FITRES and FITS, and matrices as covariance files. Every double reads back exactly.
 
+local File = require "vela.table.read.file"
 local Matrix = require "vela.table.matrix" ---@class vela.Matrix
 local check = require "vela.base.check"
+local covariance = require "vela.table.covariance"
 local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local fits = require "vela.core.fits"
@@ -11,6 +13,7 @@ local note = require "vela.base.note"
 local output = require "vela.base.output"
 local reading = require "vela.table.read"
 local records = require "vela.core.records"
+local source = require "vela.core.source"
 local subject = require "vela.base.subject"
 
 local writing = {}
@@ -178,11 +181,46 @@ local function texts_of(t, writer)
   return texts
 end
 
+---Empty text may come back as missing, and any value in a column of names as text.
+local function is_same(before, after)
+  if type(after) ~= "string" then return after == before or before == "" and after == nil end
+  return after == tostring(before) or math.type(before) and tonumber(after) == before
+end
+
+---@param draft vela.InputFile
+local function check_lines(draft)
+  for line in draft:lines() do
+    if #line.text > source.MOST_LINE_BYTES then
+      draft:refuse("line %d is longer than the limit of %d bytes", line.line, source.MOST_LINE_BYTES)
+    end
+  end
+end
+
+---Reads what is about to be written, so that whatever the reader refuses or mistakes is refused now.
+---@param t vela.Table
+---@param path string
+---@param bytes string
+---@param is_text boolean
+local function check_reads_back(t, path, bytes, is_text)
+  local draft <close> = File.draft(path, bytes)
+  draft:check_size(#bytes)
+  if is_text then check_lines(draft) end
+  local again = reading.table_in(draft, {})
+  if not list.equal(t.marks, again.marks) then draft:refuse "a mark cannot hold a comma, a bracket or a line end" end
+  if #again ~= #t or not list.equal(t._names, again._names) then draft:refuse "it would have other rows or columns" end
+  for _, name in ipairs(t._names) do
+    local before, after = t._columns[name], again._columns[name]
+    for i = 1, #t do
+      if not is_same(before[i], after[i]) then draft:refuse("row %d of column %s would change", i, name) end
+    end
+  end
+end
+
 ---@class vela.TableSaveOptions
 ---@field format? "csv"|"ecsv"|"fitres"|"fits" the path's extension unless given
 
----Writes the table as CSV, ECSV, FITRES or FITS, whole or not at all. Numbers, marks and facts read back exactly. A
----covariance goes in a file of its own, with `t:covariance():save(path)`.
+---Writes the table as CSV, ECSV, FITRES or FITS, whole or not at all. Numbers, marks and facts read back exactly, and
+---a table that would not is refused. A covariance goes in a file of its own, with `t:covariance():save(path)`.
 ---@param self vela.Table
 ---@param path string under `--out`, if relative
 ---@param options? vela.TableSaveOptions
@@ -195,17 +233,24 @@ function writing.save(self, path, options)
     fail('cannot tell the format of %s: end it in .csv, .ecsv, .fitres or .fits, or give { format = "csv" }', path)
   end
   check_names(self)
-  local written = output.write(path, chosen == "fits" and fits_bytes(self) or texts_of(self, WRITERS[chosen]))
+  local bytes = chosen == "fits" and fits_bytes(self) or table.concat(texts_of(self, WRITERS[chosen]))
+  check_reads_back(self, output.locate(path), bytes, chosen ~= "fits")
+  local written = output.write(path, bytes)
   if self._covariance then note("%s has the rows alone; t:covariance():save(path) writes their covariance", written) end
   return written
 end
 
----Writes a square matrix as a covariance file, whole or not at all: N, and then N² values, one a line.
+local NOT_TEXT = list.positions { "npy", "npz", "fits", "gz", "h5", "hdf5" }
+
+---Writes a symmetric matrix as a covariance file, whole or not at all: N, and then N² values, one a line.
 ---@param path string under `--out`, if relative
 ---@return string path where it went
 function Matrix:save(path)
   local size, width = self:size()
   if size ~= width then fail("a covariance file holds a square matrix, not one of %d × %d", size, width) end
+  local extension = check.text(path, "the path"):lower():match "%.(%w+)$"
+  if NOT_TEXT[extension] then fail("a matrix is saved as text, not as .%s: end its name in .cov or .txt", extension) end
+  covariance.check_readable(self, path)
   local texts, row = { marks_comment(marks.of_run(), " ") .. size .. "\n" }, {}
   for i = 1, size do
     for j = 1, size do row[j] = exact(self:get(i, j)) end

@@ -17,6 +17,12 @@ function fits.unit_end(file, unit) end
 
 ---@param file userdata
 ---@param unit integer
+---@return boolean? intact false if it has a DATASUM or a CHECKSUM that is wrong
+---@return string? cause
+function fits.is_intact(file, unit) end
+
+---@param file userdata
+---@param unit integer
 ---@param name string
 ---@return string? value nil if it is absent
 function fits.keyword(file, unit, name) end
@@ -24,7 +30,7 @@ function fits.keyword(file, unit, name) end
 ---@param file userdata
 ---@param unit integer
 ---@param column integer
----@return vela.ColumnKind? kind nil for bits, complex numbers and arrays of varying length
+---@return vela.ColumnKind? kind nil for bits, complex numbers and numbers in arrays of varying length
 ---@return integer count of its values in each row
 ---@return integer bytes of each
 function fits.column(file, unit, column) end

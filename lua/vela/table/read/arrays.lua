@@ -5,7 +5,6 @@ local check = require "vela.base.check"
 local fits = require "vela.table.read.fits"
 local list = require "vela.base.list"
 local matrices = require "vela.core.matrix"
-local note = require "vela.base.note"
 local numpy = require "vela.table.read.numpy"
 local source = require "vela.core.source"
 
@@ -32,19 +31,31 @@ local function count_of(array)
   return count
 end
 
+local function names_of(parts) return list.some(list.map(parts, function(part) return File.quote(part.name) end)) end
+
+---Parts of one name go by it and a number.
+local function tell_apart(file, namesakes, wanted)
+  local name = namesakes[1].name
+  for k, part in ipairs(namesakes) do part.name = name .. "_" .. k end
+  if name == wanted then
+    file:refuse("%d of its parts are named %s; choose among %s", #namesakes, File.quote(name), names_of(namesakes))
+  end
+end
+
 ---@param file vela.InputFile
 ---@param wanted string?
 ---@return vela.Part[]? chosen nil for a text file
 ---@return vela.Part[]? all
 local function parts_of(file, wanted)
   local parts = fits(file) or numpy(file)
+  for _, namesakes in ipairs(list.grouped(parts or {}, function(part) return part.name end)) do
+    if namesakes[2] then tell_apart(file, namesakes, wanted) end
+  end
   if not parts or not wanted then return parts, parts end
   local chosen = list.find(parts, function(part) return part.name == wanted end)
   if not chosen then check.unknown("part", wanted, list.map(parts, function(part) return part.name end)) end
   return { chosen }, parts
 end
-
-local function names_of(parts) return list.some(list.map(parts, function(part) return File.quote(part.name) end)) end
 
 ---@return vela.Part
 local function only(file, parts, what)
@@ -56,19 +67,21 @@ local function only(file, parts, what)
   return parts[1]
 end
 
----A table is preferred to an image, and either to a single number. Lists of one length make a table together.
+---A table is preferred to an image, and either to a single number. Lists of one length make a table together,
+---also beside their covariance.
 ---@return vela.Part
 local function table_part(file, parts)
   local large = list.filter(parts, function(part) return part[1].name or count_of(part[1]) > 1 end)
   large = large[1] and large or parts
   local tables = list.filter(large, function(part) return part[1].name end)
-  local lists = list.filter(large, function(part)
-    return part.is_member and not part[1].name and #part[1].shape == 1 and part[1].shape[1] == large[1][1].shape[1]
+  local lists = list.filter(large, function(part) return part.is_member and #part[1].shape == 1 end)
+  local rows = lists[1] and lists[1][1].shape[1]
+  local are_all_lists = rows and not tables[1] and not list.find(large, function(part)
+    return not list.equal(part[1].shape, { rows }) and not list.equal(part[1].shape, { rows, rows })
   end)
-  local are_all_lists = #lists > 0 and #lists == #large
   local used = are_all_lists and lists or { only(file, tables[1] and tables or large, "table") }
   local left = list.filter(parts, function(part) return not list.contains(used, part) end)
-  if left[1] then note("%s: the table leaves out %s", file.path, names_of(left)) end
+  if left[1] then file:note("the table leaves out %s", names_of(left)) end
   if not are_all_lists then return used[1] end
   return list.map(lists, function(part) return list.merged(part[1], { name = part.name }) end)
 end
@@ -104,7 +117,7 @@ function arrays.contents(file, options)
   for _, array in ipairs(part) do
     local values, width = array.shape[2] ~= 0 and array.load(), array.shape[2]
     if not values then
-      note("%s: column %s is of a type that is left out", file.path, File.quote(array.name or ""))
+      file:note("column %s is of a type that is left out", File.quote(array.name or ""))
     elseif not width then
       table.insert(names, array.name or "col1")
       table.insert(columns, values)

@@ -36,6 +36,7 @@ end
 
 ---@class vela.HeaderLine: vela.core.Record
 ---@field is_comment boolean?
+---@field delimiter string? between its names
 ---@field dropped string? a last name that has no values
 
 ---@param line vela.Line which may be a comment
@@ -52,7 +53,7 @@ function cells.names(line, delimiter, width)
   elseif text:find(subject.PADDED_HEADER) and #names == width + 1 then
     names.dropped, names.count = table.remove(names), nil
   end
-  return list.merged(names, line, { count = names.count or #names, is_comment = comment ~= nil })
+  return list.merged(names, line, { count = names.count or #names, is_comment = comment ~= nil, delimiter = delimiter })
 end
 
 return cells

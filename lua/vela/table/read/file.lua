@@ -13,6 +13,7 @@ local source = require "vela.core.source"
 ---@field text string its lines, or the bytes of a binary file
 ---@field sources { path: string, sha256: string }[]
 ---@field unterminated integer? the last line, if it has no end
+---@field is_draft boolean? true for what is about to be written, which is read without notes
 ---@field handle any of the library that reads it
 local File = {}
 File.__index = File
@@ -27,6 +28,13 @@ function File.new(path)
   if home and path:sub(1, 2) == "~/" then path = home .. path:sub(2) end
   inputs.record("file", path)
   return setmetatable({ path = path }, File)
+end
+
+---@param path string where it is to go
+---@param text string
+---@return vela.InputFile draft what is about to be written there
+function File.draft(path, text)
+  return setmetatable({ path = path, text = text, sources = {}, is_draft = true }, File)
 end
 
 function File:__close()
@@ -52,7 +60,17 @@ end
 ---@param message string a `string.format` pattern
 ---@param ... any
 ---@return any ... nothing, like `fail`
-function File:refuse(message, ...) fail("cannot read %s: %s", self.path, show.text(message:format(...))) end
+function File:refuse(message, ...)
+  local cause = show.text(message:format(...))
+  if self.is_draft then fail("%s is not written, as it would not read back: %s", self.path, cause) end
+  fail("cannot read %s: %s", self.path, cause)
+end
+
+---@param message string a `string.format` pattern
+---@param ... any
+function File:note(message, ...)
+  if not self.is_draft then note("%s: %s", self.path, message:format(...)) end
+end
 
 ---A last line with no end is common, but it is also what is left of a truncated file.
 ---@param line integer
@@ -62,7 +80,7 @@ function File:check_unterminated(line, looks_cut)
     self:refuse("line %d looks truncated: it has no line end, and its last number is shorter than those before it; "
       .. "if it is whole, add the line end", line)
   end
-  note("%s: line %d has no line end; make sure that the file is not truncated", self.path, line)
+  self:note("line %d has no line end; make sure that the file is not truncated", line)
 end
 
 ---@param position integer of a byte of the text
@@ -119,7 +137,7 @@ function File:settle_names(found, options)
       copies[name] = (copies[name] or 1) + 1
       names[j] = name .. "_" .. copies[name]
     end
-    if names[j] ~= name then note("%s: column %d repeats a name, and is %s", self.path, j, File.quote(names[j])) end
+    if names[j] ~= name then self:note("column %d repeats a name, and is %s", j, File.quote(names[j])) end
   end
   local named = list.filter(names, function(name) return name ~= "" end)
   if #named == 1 and named[1]:find "\u{A0}" then self:refuse "its header has no-break spaces; use plain ones" end

@@ -1,22 +1,23 @@
--- The header of an SNANA FITRES file.
+-- The header of an SNANA FITRES file, or of one of its light curves.
 
 local File = require "vela.table.read.file"
 local list = require "vela.base.list"
 local records = require "vela.core.records"
 
-local KEY = "VARNAMES:"
+local KEY, CURVE_KEY = "VARNAMES:", "VARLIST:"
 local KINDS = { number = true, integer = true, boolean = true, text = true }
 
 ---@param text string
+---@param key string
 ---@param margin string a pattern of what may stand before the key on its line
 ---@return integer? position of the first such key
-local function find_key(text, margin)
-  local at = text:find(KEY, 1, true)
+local function find_key(text, key, margin)
+  local at = text:find(key, 1, true)
   while at do
     local start = at
     while start > 1 and text:find(margin, start - 1) do start = start - 1 end
     if start == 1 or text:sub(start - 1, start - 1) == "\n" then return at end
-    at = text:find(KEY, at + 1, true)
+    at = text:find(key, at + 1, true)
   end
 end
 
@@ -37,9 +38,9 @@ end
 ---@param file vela.InputFile
 ---@return vela.Header? header nil for another format
 return function(file)
-  local position = find_key(file.text, "^[ \t]")
+  local position = find_key(file.text, KEY, "^[ \t]") or find_key(file.text, CURVE_KEY, "^[ \t]")
   if not position then -- a key in a comment counts if the rows have theirs
-    position = find_key(file.text, "^[ \t#]")
+    position = find_key(file.text, KEY, "^[ \t#]")
     if not position or not file.text:find("\n%u+:%s", position) then return nil end
   end
   local above = file.text:sub(1, position - 1)
@@ -50,8 +51,9 @@ return function(file)
   local place = { position = position, line = file:line_at(position), format = "FITRES", delimiter = " " }
   local found, problem = records.split(file.text, place, 1)
   if problem then file:refuse("%s", problem) end
-  if found[1][1] ~= KEY or #found[1] == 1 then
-    file:refuse("line %d must be VARNAMES: and then the names, with spaces between", place.line)
+  local key = file.text:match("^%u+:", position)
+  if found[1][1] ~= key or #found[1] == 1 then
+    file:refuse("line %d must be %s and then the names, with spaces between", place.line, key)
   end
   local names, pieces = list.slice(found[1], 2, #found[1]), {}
   for piece in above:gmatch "# vela_facts: (%S+)" do pieces[#pieces + 1] = piece end

@@ -101,6 +101,10 @@ return function(file)
   for unit = 1, MOST_UNITS do
     local ends = must(file, core.unit_end(handle, unit))
     if ends > #file.text or ends < 0 then must(file, nil, "the file ends too soon") end
+    if not must(file, core.is_intact(handle, unit)) then
+      file:refuse("its FITS unit %d does not match its checksum: it is damaged, so fetch it again; or it was edited, "
+        .. "so renew its DATASUM and CHECKSUM", unit - 1)
+    end
     parts[#parts + 1] = part_at(file, handle, unit)
     if not file.text:find("^X", ends + 1) then return parts end
   end

@@ -3,12 +3,12 @@
 local File = require "vela.table.read.file"
 local Table = require "vela.table.table"
 local arrays = require "vela.table.read.arrays"
+local chains = require "vela.table.read.chains"
 local check = require "vela.base.check"
 local core = require "vela.core.column"
 local facts = require "vela.table.facts"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
-local note = require "vela.base.note"
 local source = require "vela.core.source"
 local subject = require "vela.base.subject"
 local text_contents = require "vela.table.read.text"
@@ -24,6 +24,7 @@ local TOTALS = list.positions { "total", "totals", "grand total", "sum", "averag
 ---@field columns vela.Column[]
 ---@field marks string[]
 ---@field facts? string as the header holds them
+---@field weights? string[] the columns that weight the rows, if the format says so
 ---@field has_masks? boolean whether a column `x.mask` says where `x` is missing, as Astropy may write it
 
 ---Only a file that is ambiguous needs any of these, and the error then says which.
@@ -34,11 +35,12 @@ local TOTALS = list.positions { "total", "totals", "grand total", "sum", "averag
 ---@field header? integer the line that names the columns
 ---@field names? string[] the names of the columns, for a file with no header or in place of the file's own
 ---@field part? string the table or array to read, of a FITS or .npz file that has several
+---@field burn_in? integer how many rows to leave out at the start of a chain
 
 ---@param options any
 ---@return vela.ReadOptions
 local function check_options(options)
-  options = check.options(options, { "text", "decimal", "delimiter", "header", "names", "part" }, "read")
+  options = check.options(options, { "text", "decimal", "delimiter", "header", "names", "part", "burn_in" }, "read")
   if options.decimal and options.decimal ~= "." and options.decimal ~= "," then fail 'decimal must be "." or ","' end
   if options.delimiter and not check.text(options.delimiter, "delimiter"):find '^[^%w\0\r\n"#\128-\255]$' then
     fail("delimiter must be one punctuation mark, a tab or a space, not %s", check.describe(options.delimiter))
@@ -48,6 +50,7 @@ local function check_options(options)
   return { decimal = options.decimal, delimiter = options.delimiter, names = names,
     part = options.part and tostring(options.part),
     text = options.text and Table._names_given("text", options.text),
+    burn_in = options.burn_in and check.count(options.burn_in, "burn_in", 0),
     header = options.header and check.count(options.header, "header") }
 end
 
@@ -112,16 +115,11 @@ local function add_marks(found, column)
   end
 end
 
----Reads a table: FITS, NumPy's .npy or .npz, SNANA FITRES, ECSV, a table of the AAS, the CDS, VizieR or IPAC, CSV, TSV,
----or columns between blanks. The format is told from the contents, and the file may be gzipped.
----@param path string
----@param options? vela.ReadOptions
+---@param file vela.InputFile loaded
+---@param options vela.ReadOptions
 ---@return vela.Table
-function reading.read(path, options)
-  local file <close>, chosen = File.new(path), check_options(options)
-  file:load()
-  file.sources[1].path = path
-  local contents = arrays.contents(file, chosen) or text_contents(file, chosen)
+function reading.table_in(file, options)
+  local contents = arrays.contents(file, options) or text_contents(file, options)
   local names, columns, words = {}, {}, { contents.facts }
   for j, column in ipairs(contents.columns) do
     local name = name_of(file, contents, j)
@@ -133,20 +131,36 @@ function reading.read(path, options)
       check_encoding(file, name, column)
       refuse_total(file, name, column)
       table.insert(names, name)
-      columns[name] = as_text_if_due(name, column, chosen)
+      columns[name] = as_text_if_due(name, column, options)
     end
   end
   if contents.has_masks then apply_masks(columns) end
   names = list.filter(names, function(name) return columns[name] end)
   if #names == 0 then file:refuse "it has no columns" end
-  local meta = list.merged(facts.decode(file, words), { sources = file.sources, history = {} })
+  local meta = list.merged({ weights = contents.weights }, facts.decode(file, words),
+    { sources = file.sources, history = {} })
   local result = Table.new(names, columns, { marks = contents.marks, meta = meta })
   facts.restore(result)
-  if weights.is_unused(result) then
-    note('%s: statistics do not use its column weight; for a chain, add t:with { log_weight = t:column "weight"'
-      .. ":map(math.log) }", file.path)
-  end
   return result
+end
+
+---Reads a table: FITS, NumPy's .npy or .npz, SNANA's FITRES or light curves, ECSV, a table of the AAS, the CDS, VizieR
+---or IPAC, a chain, CSV, TSV, or columns between blanks. The format is told from the contents, and the file may be
+---gzipped.
+---@param path string
+---@param options? vela.ReadOptions
+---@return vela.Table
+function reading.read(path, options)
+  local file <close>, chosen = File.new(path), check_options(options)
+  file:load()
+  file.sources[1].path = path
+  local result = reading.table_in(file, chosen)
+  local unused = weights.unused(result)
+  if unused then
+    file:note('statistics do not use its column %s; for a chain, add t:with { log_weight = t:column "%s"'
+      .. ":map(math.log) }", unused, unused)
+  end
+  return chains.past_burn_in(file, result, chosen.burn_in)
 end
 
 return reading

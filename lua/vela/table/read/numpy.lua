@@ -8,20 +8,35 @@ local source = require "vela.core.source"
 local zip = require "vela.core.zip"
 
 local MAGIC, LEAST_BYTES = "\x93NUMPY", 12
+local NESTED = "nested"
 local KNOWN = list.positions { "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1" }
 
 ---One field of an array's records; a plain array has one, with no name.
 ---@alias vela.NumpyField { name: string?, type: string, order: string, letter: string, size: integer, offset: integer }
 
+---A vector gives a field for each of its values.
+---@param descr string Python's list of names, types and perhaps lengths
+---@return table[]? fields nil unless all are numbers, text or vectors of them
+local function listed_fields(descr)
+  local fields, at = {}, 2
+  while not descr:find("^%]", at) and #fields <= source.MOST_COLUMNS do
+    local _, name, written, after = descr:match("^%((['\"])(.-)%1, *'([^']*)'()", at)
+    local length, after_length = descr:match("^, *%((%d%d?%d?%d?%d?),%)()", after or at)
+    at = after and descr:match("^%),? *()", after_length or after)
+    if not at or name:find "['\"], *%[" then return nil end
+    for k = 1, tonumber(length) or 1 do
+      table.insert(fields, { name = length and name .. "_" .. k or name, type = written })
+    end
+  end
+  return fields[1] and fields
+end
+
 ---@param descr string Python's text of a type, or of a list of names and types
 ---@return vela.NumpyField[] fields
 ---@return integer stride
 local function fields_of(descr)
-  local fields, stride = {}, 0
-  for _, name, written, rest in (descr:match "^%[.*%)%]" or ""):gmatch "%((['\"])(.-)%1, *'([^']*)'(.)" do
-    fields[#fields + 1] = { name = name, type = rest == ")" and written or "nested" }
-  end
-  if not fields[1] then fields[1] = { type = descr:match "^'([^']*)'" or "nested" } end
+  local fields = descr:find "^%[" and listed_fields(descr) or { { type = descr:match "^'([^']*)'" or NESTED } }
+  local stride = 0
   for _, field in ipairs(fields) do
     local order, letter, size = field.type:match "^([<>|])(%a)(%d%d?%d?%d?%d?%d?%d?)$"
     field.order, field.letter, field.offset = order, letter, stride
@@ -36,6 +51,7 @@ local function check_types(file, fields)
     if field.type:find "^.?O" then
       file:refuse "it holds Python objects, which could run code and are never read; save plain arrays"
     end
+    if field.type == NESTED then file:refuse "its records hold other records or matrices; save plain columns" end
     if not field.letter or not KNOWN[field.letter .. field.size] and not field.letter:find "[SUV]" then
       file:refuse("it holds the NumPy type %s, which vela does not read", File.quote(field.type))
     end
@@ -82,7 +98,10 @@ local function header_of(read)
   if #head < LEAST_BYTES or head:sub(1, #MAGIC) ~= MAGIC then return "", 0 end
   local length, at = string.unpack(head:byte(7) == 1 and "<I2" or "<I4", head, 9)
   local header = read(at + math.min(length, source.MOST_LINE_BYTES)):sub(at, at + length - 1)
-  return #header == length and header or "", at + length
+  if #header ~= length then return "", 0 end
+  local is_latin = head:byte(7) < 3
+  if is_latin then header = header:gsub("[\128-\255]", function(byte) return utf8.char(byte:byte()) end) end
+  return header, at + length
 end
 
 ---@param file vela.InputFile

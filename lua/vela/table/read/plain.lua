@@ -3,8 +3,8 @@
 
 local File = require "vela.table.read.file"
 local cells = require "vela.table.read.cells"
+local chains = require "vela.table.read.chains"
 local list = require "vela.base.list"
-local note = require "vela.base.note"
 local records = require "vela.core.records"
 
 local DELIMITERS = { "\t", ";", ",", "|", " " }
@@ -128,7 +128,11 @@ local function choose_layout(file, options)
     local widest = (layout.header or layout.first).count
     local decimals = cells.decimals(list.filter(layout.sample, function(record) return #record <= widest end))
     local line = layout.first and layout.first.line or math.huge
-    if decimals > most or decimals == most and line < start then best, most, start = layout, decimals, line end
+    -- Runs of tabs that line up the columns look like empty cells, for which there are no names.
+    local is_tidier = best and line == start and layout.header and not best.header and layout.count < best.count
+    if decimals > most or decimals == most and (line < start or is_tidier) then
+      best, most, start = layout, decimals, line
+    end
   end
   if best then return best end
   for _, layout in ipairs(layouts) do -- too many columns leave the others seeing a single one
@@ -159,7 +163,7 @@ local function pass_title(file, layout)
         .. "give { header = %d }", record.line, #record, layout.reach, layout.header.line)
     end
     if not record[1] or not record[1]:find "^sep=" then
-      note("%s: line %d is taken for a title: %s", file.path, record.line, File.quote(table.concat(record, " ")))
+      file:note("line %d is taken for a title: %s", record.line, File.quote(table.concat(record, " ")))
     end
   end
 end
@@ -179,10 +183,13 @@ local function check_header(file, layout, options)
       header.line, header.line > 1 and ("header = %d, "):format(header.line - 1) or "")
   end
   local between = file.text:sub(header.next_position, layout.first and layout.first.position - 1 or 0)
-  if not options.header and header.is_comment and layout.delimiter == " " and between:find "%a" then
-    note("%s: the comment on line %d is taken for the names of the columns", file.path, header.line)
+  local is_foreign = header.delimiter ~= layout.delimiter
+  local may_be_prose = (is_foreign or layout.delimiter == " ") and between:find "%a"
+    or is_foreign and table.concat(header):find " "
+  if not options.header and header.is_comment and may_be_prose then
+    file:note("the comment on line %d is taken for the names of the columns", header.line)
   end
-  if header.dropped then note("%s: column %s has no values, and is left out", file.path, File.quote(header.dropped)) end
+  if header.dropped then file:note("column %s has no values, and is left out", File.quote(header.dropped)) end
 end
 
 ---@param file vela.InputFile
@@ -190,6 +197,11 @@ end
 ---@return vela.Header
 return function(file, options)
   local layout = choose_layout(file, options)
+  local beside = not layout.header and layout.first and chains.names_beside(file, layout.reach)
+  if beside then
+    options = list.merged(options, { names = beside })
+    layout = choose_layout(file, options)
+  end
   if not layout.header or #layout.header == 0 then refuse_unnamed(file, layout) end
   check_header(file, layout, options)
   pass_title(file, layout)

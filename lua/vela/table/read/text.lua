@@ -4,11 +4,11 @@ local File = require "vela.table.read.file"
 local cells = require "vela.table.read.cells"
 local fixed = require "vela.table.read.fixed"
 local list = require "vela.base.list"
-local note = require "vela.base.note"
 local records = require "vela.core.records"
 local settle_kinds = require "vela.table.read.kinds"
 
 local cds = require "vela.table.read.cds"
+local chains = require "vela.table.read.chains"
 local ecsv = require "vela.table.read.ecsv"
 local fitres = require "vela.table.read.fitres"
 local plain = require "vela.table.read.plain"
@@ -22,6 +22,7 @@ local plain = require "vela.table.read.plain"
 ---@field place vela.core.Place of the rows
 ---@field decimal? string the mark, if the format fixes it
 ---@field has_masks? boolean
+---@field weights? string[]
 ---@field aligned_to? integer the line of names under which the cells may line up
 
 -- IPAC's types. One may be cut to its first letters, and "d" is double.
@@ -92,7 +93,7 @@ local function read_header(file, options)
   local header, is_told = ecsv(file) or fitres(file), options.delimiter or options.header
   if header and is_told then file:refuse("it is %s, which gives its own delimiter and header", header.place.format) end
   if is_told then return plain(file, options) end
-  return header or cds(file) or ipac(file) or vizier(file) or plain(file, options)
+  return header or cds(file) or ipac(file) or vizier(file) or chains.anesthetic(file) or plain(file, options)
 end
 
 ---"#12,0.5" is read as a row, though someone may have meant to comment out the row of 12.
@@ -100,7 +101,7 @@ local function note_hashed_row(file, place, first_column)
   if first_column:kind() ~= "text" or place.delimiter == " " then return end
   local at = file.text:find("\n#", place.position - 1, true)
   local label = at and file.text:match("\n(#%d+)%" .. place.delimiter, at)
-  if label then note('%s: the line that begins %s is a row; a comment begins "# "', file.path, File.quote(label)) end
+  if label then file:note('the line that begins %s is a row; a comment begins "# "', File.quote(label)) end
 end
 
 ---@param file vela.InputFile
@@ -121,10 +122,10 @@ return function(file, options)
   local may_have_gaps = problem and problem:find "lacks a value" and header.aligned_to
   if may_have_gaps and fixed.fill_gaps(file, header.aligned_to) > 0 then
     columns, problem = records.columns(file.text, header.place, #header.names, settle)
-    if columns then note("%s: gaps under the names on line %d are missing values", file.path, header.aligned_to) end
+    if columns then file:note("gaps under the names on line %d are missing values", header.aligned_to) end
   end
   if not columns then file:refuse("%s", problem) end ---@cast columns -nil
   note_hashed_row(file, header.place, columns[1])
   return { names = header.names, columns = columns, marks = header.marks, facts = header.facts,
-    has_masks = header.has_masks }
+    has_masks = header.has_masks, weights = header.weights }
 end
