@@ -27,7 +27,8 @@ describe("saving a plot", function()
   it("writes the format of the extension, under --out", function()
     local result = support.run { "--out", "new", "-e",
       PLOT .. 'p:save "a.png"; p:save "a.PDF"; print(p:save "b/a.svg")' }
-    assert.are.same({ 0, "new/b/a.svg\n", "" }, { result.status, result.out, result.err })
+    assert.are.same({ 0, "" }, { result.status, result.err })
+    assert.matches("^/.*/new/b/a%.svg\n$", result.out)
     local png = support.read(result.folder .. "/new/a.png")
     assert.are.same({ "\137PNG", 1080, 760 }, { png:sub(1, 4), (">I4"):unpack(png, 17), ((">I4"):unpack(png, 21)) })
     assert.matches("^%%PDF.*%%%%EOF%s*$", support.read(result.folder .. "/new/a.PDF"))

@@ -11,6 +11,7 @@ describe("another sampler's chain", function()
     for _, top in ipairs { ",,H0,logL\nlabels,,$H_0$,$\\ln L$\n,weights,,\n", ",,H0,other\n,weights,,\n" } do
       local t = read(top .. "0,0.25,66.0,-7.5\n1,0.75,70.0,-5.1\n")
       assert.equal(69, t:column "H0":mean())
+      assert.equal(66, read((top .. "0,0.25,66.0,-7.5\n"):gsub(",", "\t"), nil):column "H0":mean())
       assert.equal(69, vela.data.read(t:save(support.folder() .. "/t.csv")):column "H0":mean())
     end
   end)

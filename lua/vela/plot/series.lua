@@ -16,7 +16,7 @@ local NAN, CURVE_POINTS, CROWD, MOST_CATEGORIES = 0 / 0, 241, 150, 28
 ---@return number[] minus
 ---@return number[] plus
 local function errors(layer, name, count)
-  local given = layer.options[name] or NAN
+  local given = layer.options[name] or NAN ---@type any
   local is_lopsided = type(given) == "table" and (given.minus or given.plus)
   local sides = is_lopsided and { given.minus or 0, given.plus or 0 } or { given, given }
   local both = list.map(sides, function(side)

@@ -1,10 +1,10 @@
 -- What is particular to the chains of other samplers: where their names are, and the burn-in that they may begin with.
 
 local File = require "vela.table.read.file"
-local cells = require "vela.table.read.cells"
 local errors = require "vela.base.errors"
 local files = require "vela.core.files"
 local list = require "vela.base.list"
+local records = require "vela.core.records"
 local subject = require "vela.base.subject"
 local weights = require "vela.table.weights"
 
@@ -16,17 +16,19 @@ local DEPTH, DEVIATIONS = 20, 10
 local LEAST_SHARE = 1e-6 -- of the weight. Nested sampling begins astray too, but gives those rows next to none.
 local LEAST_ROWS = 20
 
+local MOST_HEADER_BYTES = 1 << 18
+
 ---anesthetic has a line of names, perhaps one of labels, and one that calls the second column "weights".
 ---@param file vela.InputFile
 ---@return vela.Header? header nil for another format
 function chains.anesthetic(file)
-  local top, rest = file.text:match "^,,([^\n]*)\n()"
-  if not top then return nil end
-  local below_labels = file.text:match("^labels,[^\n]*\n()", rest) or rest
-  local rows = file.text:match("^[^,\n]*,weights,*\n()", below_labels)
-  if not rows then return nil end
-  return { names = list.join({ "", "weights" }, cells.split(top, ",")), kinds = {}, marks = {}, weights = { "weights" },
-    decimal = ".", place = { format = "plain", delimiter = ",", position = rows, line = file:line_at(rows) } }
+  local delimiter = file.text:sub(1, MOST_HEADER_BYTES):match '\n[" ]*([,;\t])[" ]*weights'
+  if not delimiter then return nil end
+  local top = records.split(file.text, { format = "plain", delimiter = delimiter, position = 1, line = 1 }, 3)
+  local last = top[2] and top[2][1] == "labels" and top[3] or top[2]
+  if not (last and list.equal(last, { "", "weights" }) and top[1][1] == "" and top[1][2] == "") then return nil end
+  return { names = list.join(last, list.slice(top[1], 3)), kinds = {}, marks = {}, weights = { "weights" },
+    place = { format = "plain", delimiter = delimiter, position = last.next_position, line = last.next_line } }
 end
 
 ---GetDist, CosmoMC and MontePython name the parameters of root_1.txt, root.1.txt or root.txt in root.paramnames.
