@@ -19,7 +19,7 @@ describe("an error", function()
   end)
 
   it("that Lua raises inside the library still starts with the user's line", function()
-    assert.matches("^vela: mine.lua:2: attempt to get length .* %(in vela/base/list.lua:%d+%)\n$",
+    assert.matches("^vela: mine.lua:2: map cannot use .*, in vela/base/list.lua:%d+%)\n$",
       complaint '\nrequire("vela.base.list").map(nil, print)')
   end)
 

@@ -7,9 +7,8 @@ local spelling = require "vela.core.spelling"
 
 local check = {}
 
--- A count is of things to make, and no table has more rows than this. A seed or a ceiling costs nothing.
+-- A count is of things to make, and no table has more rows than this. A seed costs nothing.
 local MOST_COUNT = source.MOST_ROWS
-local ANY_SIZE = list.positions { "seed", "max_draws" }
 
 ---@param name any
 ---@param known string[]
@@ -83,7 +82,7 @@ end
 ---@param most? integer ten million unless given
 ---@return integer
 function check.count(value, what, least, most)
-  least, most = least or 1, most or ANY_SIZE[what] and math.maxinteger or MOST_COUNT
+  least, most = least or 1, most or what == "seed" and math.maxinteger or MOST_COUNT
   local count = type(value) == "number" and math.tointeger(value)
   if not count or count < least then
     fail("%s must be a whole number of at least %d, not %s", what, least, check.describe(value))

@@ -35,9 +35,7 @@ end
 
 ---@return integer
 local function count_within(value, default, what, least, most)
-  local count = check.count(value == nil and default or value, what, least)
-  if count > most then fail("%s must be at most %d, not %d", what, most, count) end
-  return count
+  return check.count(value == nil and default or value, what, least, most)
 end
 
 ---@return "nuts"|"ensemble"

@@ -92,6 +92,7 @@ function Binder:bind(value, what)
   value = Expression.of(value, what)
   if not self.data then return value.unbound and fail("%s uses a column, so it needs data", what) or value end
   for _, name in ipairs(binding.columns_of(value)) do self.columns[name] = true end
+  binding.check_finite(value, self.data)
   local bound = bind_part(self, value)
   check_rows(self.data, bound, what)
   if is_by_position(value) then table.insert(self.by_position, what) end

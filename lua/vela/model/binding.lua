@@ -35,7 +35,6 @@ operations.column = { arity = 0, bind = function(_, name, data)
         binding.row_name(data, i), name, value and (", only the code %g"):format(value) or "")
     end
     if type(value) == "boolean" then return value and 1 or 0 end
-    if not check.is_finite(value) then fail('%s has %s in column "%s"', binding.row_name(data, i), value, name) end
     if value == placeholder then placeholders = placeholders + 1 end
     return value
   end)
@@ -96,6 +95,25 @@ function binding.columns_of(value)
     names[#names + 1] = part.op == "cases" and part.detail.column or part.detail
   end)
   return names
+end
+
+-- These level off, so an infinite argument is a limit that is never met.
+local LEVELLING = list.positions { "log_normal_cdf", "student_cdf", "sigmoid", "greater", "min", "max" }
+
+---Refuses an infinite value in a column, unless the column is only read as a limit.
+---@param value vela.Expression not yet bound
+---@param data vela.Table
+function binding.check_finite(value, data)
+  local seen = {}
+  local function descend(part)
+    if seen[part] or not part.unbound or LEVELLING[part.op] then return end
+    seen[part] = true
+    for _, argument in ipairs(part.args) do descend(argument) end
+    if part.op ~= "column" then return end
+    local infinite, row = list.find(data:column(part.detail), function(x) return x == math.huge or x == -math.huge end)
+    if row then fail('%s has %s in column "%s"', binding.row_name(data, row), infinite, part.detail) end
+  end
+  descend(value)
 end
 
 ---@param old vela.Table

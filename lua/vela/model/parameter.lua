@@ -63,7 +63,7 @@ local function check_options(name, prior, given)
   local keys = given.keys ~= nil and check_keys(given.keys, name) or prior.keys
   local size_of_prior = (prior.length > 1 or prior.factor) and prior.length or nil
   local size = keys and #keys or size_of_prior
-  if given.size ~= nil then size = check.count(given.size, ('the size of "%s"'):format(name)) end
+  if given.size ~= nil then size = check.count(given.size, ('the size of "%s"'):format(name), 1, math.maxinteger) end
   if keys and #keys ~= size then fail('"%s" has size %d, but %d different keys', name, size, #keys) end
   if (size or 1) > MOST_MEMBERS then fail('"%s" has %d members; the most is %d', name, size, MOST_MEMBERS) end
   if size_of_prior and size_of_prior ~= size then

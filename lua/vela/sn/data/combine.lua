@@ -26,7 +26,8 @@ local function check_tables(tables)
     fail "combine takes a list of two or more tables: vela.data.combine { first, second }"
   end
   local first
-  for k, t in ipairs(tables) do
+  for k = 1, #tables do
+    local t = tables[k]
     if not check.instance(t, Table, ("catalogue %d"):format(k)):has "var_mB" or t:covariance() then
       fail("catalogue %d must have one row a supernova and no covariance: make it with :supernovae()", k)
     end
