@@ -22,7 +22,8 @@ local TERMS = {
     return likelihood.distances { data = diagram("des_dovekie", { systematics = false }), cosmology = cosmology }
   end,
   bao = function(cosmology) return likelihood.bao { data = vela.data.bao "desi_dr2", cosmology = cosmology } end,
-  cmb = function(cosmology) return likelihood.cmb { cosmology = cosmology } end,
+  cmb = function(cosmology) return likelihood.cmb { cosmology = cosmology, version = "desi_dr2" } end,
+  source = function(cosmology) return likelihood.cmb { cosmology = cosmology } end,
   bbn = function(cosmology)
     return likelihood.normal { value = cosmology.values.omega_b, mean = 0.02218, sigma = 0.00055 }
   end,

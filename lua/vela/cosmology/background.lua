@@ -15,9 +15,24 @@ local background = {}
 local PHOTONS, NEUTRINO = 2.4729753e-5, 6.448666e-4
 local CELLS_PER_E_FOLD, FEWEST_CELLS = 128, 7
 
+background.PHOTONS = PHOTONS
+
 ---@param values table<string, vela.Value> with `H0`
 ---@return vela.Value omega_bc the density of baryons and cold dark matter, as Ω h²
 function background.omega_bc(values) return values.Omega_m * (values.H0 / 100) ^ 2 - NEUTRINO end
+
+-- Photons and N_eff = 3.044 neutrinos, as Ω h², while the massive one is still relativistic.
+background.EARLY_RADIATION = PHOTONS * (1 + 3.044 * 7 / 8 * (4 / 11) ^ (4 / 3))
+
+---@param values table<string, vela.Value> with `H0`
+---@param a vela.Expression scale factors
+---@return vela.Expression densities of matter, as Ω h², that would add as much to H² there as dark energy and curvature
+function background.as_matter(values, a)
+  local h2, Omega_k = (values.H0 / 100) ^ 2, values.Omega_k or 0
+  local w0, wa = values.w or values.w0 or -1, values.wa or 0
+  local dark = (1 - values.Omega_m - Omega_k) * h2 * functions.exp(-3 * (w0 + wa) * functions.log(a) - 3 * wa * (1 - a))
+  return Omega_k == 0 and dark or dark + Omega_k * h2 * a
+end
 
 ---@param values table<string, vela.Value>
 ---@param kind "D_M"|"D_H"

@@ -14,6 +14,7 @@ local scale = require "vela.cosmology.scale"
 local blinding = {}
 
 local LARGEST_OFFSET = 0.25 -- mag, which is 12 % in H0
+local LEAST_Z = 1e-9 -- at z = 0, a ratio of distances would be 0 / 0
 local USUAL = { Omega_m = 0.315, w0 = -1, wa = 0 }
 local LARGEST_CHANGES = { Omega_m = 0.06, w0 = 0.2, wa = 0.6 }
 -- What the offset hides, and what the shifts hide; and the columns that would give the offset away.
@@ -39,17 +40,31 @@ function blinding.offset()
   return LARGEST_OFFSET * secret "vela blinding", blinding.is_on() and { marks.BLINDED } or {}
 end
 
+---@return table<string, number> values of the secret cosmology
+local function secret_cosmology()
+  local other = {}
+  for name, largest in pairs(LARGEST_CHANGES) do
+    other[name] = USUAL[name] + largest * secret("vela blinding of " .. name)
+  end
+  return other
+end
+
 ---How much further a secret cosmology puts supernovae than the usual one does. It vanishes nearby, so H0 keeps its
 ---own blinding.
 ---@param z vela.Expression constant, and positive
 ---@return number|vela.Column shifts in magnitudes
 function blinding.shifts(z)
   if not blinding.is_on() then return 0 end
-  local other = {}
-  for name, largest in pairs(LARGEST_CHANGES) do
-    other[name] = USUAL[name] + largest * secret("vela blinding of " .. name)
-  end
-  return compile.evaluate(background.moduli(other, z, z) - background.moduli(USUAL, z, z))
+  return compile.evaluate(background.moduli(secret_cosmology(), z, z) - background.moduli(USUAL, z, z))
+end
+
+---The same for a distance.
+---@param kind "D_M"|"D_H"
+---@param z vela.Expression constant
+---@return number|vela.Column ratios of the secret cosmology's to the usual one's
+function blinding.ratios(kind, z)
+  local at = compile.column(Expression.apply("max", z, LEAST_Z))
+  return compile.evaluate(background.distances(secret_cosmology(), kind, at) / background.distances(USUAL, kind, at))
 end
 
 ---@param holder vela.Model|vela.Fit
@@ -83,9 +98,41 @@ local function check_nothing_known(model)
   end
 end
 
+---@class (private) vela.Operation
+---@field is_free? fun(part: vela.Expression): boolean for a distance, whether its cosmology has a free shape
+
+---@param expression vela.Expression
+---@return boolean
+local function is_shifted(expression) return marks.has(Expression.marks(expression), marks.BLINDED) end
+
+---@param part vela.Expression a D_M or D_H
+---@return boolean
+local function is_true_distance(part) return Expression.operations[part.op].is_free(part) and not is_shifted(part) end
+
+---Only BAO and the CMB may meet a free cosmology unshifted. And no result may be shifted, which would make it true.
+---@param model vela.Model
+local function check_shifts(model)
+  local private = list.filter(model.terms, function(term) return not scale.of(term).is_public end)
+  local roots = list.map(private, function(term) return term.log_likelihood end)
+  if list.find(list.join(Expression.find(roots, "D_M"), Expression.find(roots, "D_H")), is_true_distance) then
+    fail('VELA_BLIND is set, and blinds D_M and H only at the redshifts of a table: give the likelihood its data, and '
+      .. 'write vela.column "z" for the redshifts')
+  end
+  if list.find(Expression.find(model.joint.expressions, "modulus"), is_shifted) then
+    fail("VELA_BLIND is set, but a derived modulus of a free cosmology would be the true one: derive it from "
+      .. "cosmology:D_M, which follows the blinded parameters")
+  end
+  local name = secret_of(model, SHIFTED_SECRETS)
+  if name and #private == #model.terms and not marks.has(model.marks, marks.BLINDED) then
+    fail("VELA_BLIND is set, but nothing in this model blinds %s: take its distances from a vela.cosmology that holds "
+      .. "that parameter", name)
+  end
+end
+
 ---@param model vela.Model
 function blinding.check_model(model)
   if not (blinding.is_on() and model.terms[1]) then return end
+  if model.terms[1].edition > 1 then check_shifts(model) end
   for _, name in ipairs(TRUE_DISTANCES) do
     if list.find(model.terms, function(term) return term:reads(name) end) then
       fail('VELA_BLIND is set, but column "%s" holds distances that are not blinded: use %s', name, BLINDERS)

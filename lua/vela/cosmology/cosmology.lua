@@ -118,53 +118,66 @@ local function fixed(redshifts)
   return compile.column(redshifts)
 end
 
+---@class (private) vela.CosmologyDetail
+---@field name string
+---@field edition? integer of r_d and θ*; the first for a bare name
+---@field is_blindable? boolean whether blinding shifts this D_M or D_H
+
 ---@param args vela.Expression[] z, z_hel, and a cosmology's values
----@param name string
+---@param detail string|vela.CosmologyDetail the cosmology's name, alone or with more
 ---@return vela.Cosmology
-local function among(args, name)
-  local values = {}
+local function among(args, detail)
+  local name, values = type(detail) == "table" and detail.name or detail, {}
   for i, slot in ipairs(slots_of(name)) do values[slot] = args[i + 2] end
   return Cosmology.new(name, values)
 end
 
----Defines an operation whose arguments are z, z_hel and a cosmology's values, and whose detail is the cosmology's name.
+---@param part vela.Expression
+---@return table<vela.Expression, vela.Hint>
+local function hints_of(part) return among(part.args, part.detail):_hints() end
+
+---Defines an operation whose arguments are z, z_hel and a cosmology's values.
 ---@param op "modulus"|"D_M"|"D_H"
----@param of fun(cosmology: vela.Cosmology, z: vela.Expression, z_hel: vela.Expression): vela.Expression
----@return vela.Operation
+---@param of fun(cosmology: vela.Cosmology, z: vela.Expression, z_hel: vela.Expression, shifted: any): vela.Expression
 local function define(op, of)
-  Expression.operations[op] = { hints = function(part) return among(part.args, part.detail):_hints() end,
-    lower = function(args, name, data)
-      local self = among(args, name)
+  local function is_shifted(args, detail)
+    local is_blindable = op == "modulus" or type(detail) == "table" and detail.is_blindable
+    return is_blindable and blinding.is_on() and among(args, detail):_is_free()
+  end
+  Expression.operations[op] = { hints = hints_of,
+    is_free = function(part) return among(part.args, part.detail):_is_free() end,
+    mark = function(part) return is_shifted(part.args, part.detail) and marks.BLINDED or nil end,
+    lower = function(args, detail, data)
+      local self = among(args, detail)
       self:_check_redshifts(fixed(args[1]), op == "modulus" and fixed(args[2]) or nil,
         function(row) return data and binding.row_name(data, row) or "row " .. row end)
-      local distances = of(self, args[1], args[2])
+      local distances = of(self, args[1], args[2], is_shifted(args, detail))
       if distances.varies then return distances end
       local numbers = compile.column(distances)
       return numbers[1] < math.huge and numbers or fail("%s is no universe that reaches these redshifts", self)
     end }
-  return Expression.operations[op]
 end
 
 -- These are at H0 = 1 km/s/Mpc.
-local MODULUS = define("modulus", function(self, z, z_hel)
-  return background.moduli(self.values, z, z_hel) - self:_shifts(z)
-end)
-function MODULUS.mark(part)
-  if blinding.is_on() and among(part.args, part.detail):_is_free() then return marks.BLINDED end
-end
+define("modulus", function(self, z, z_hel) return background.moduli(self.values, z, z_hel) - self:_shifts(z) end)
 
 for _, kind in ipairs { "D_M", "D_H" } do
-  define(kind, function(self, z) return constants.LIGHT_SPEED * background.distances(self.values, kind, fixed(z)) end)
+  define(kind, function(self, z, _, is_shifted)
+    local unit = constants.LIGHT_SPEED / (is_shifted and blinding.ratios(kind, z) or 1)
+    return unit * background.distances(self.values, kind, fixed(z))
+  end)
 end
 
 ---@param op string
 ---@param z vela.Value
 ---@param z_hel vela.Value
+---@param more? table for its detail
 ---@return vela.Expression
-function Cosmology:_make(op, z, z_hel)
+function Cosmology:_make(op, z, z_hel, more)
+  local detail = more and list.merged(more, { name = self.name }) or self.name
   local slots = self.values.omega_b and self.slots or SLOTS[self.name]
   return Expression.make(op, list.join({ Expression.of(z, "z"), Expression.of(z_hel, "z_hel") },
-    list.map(slots, function(slot) return self.values[slot] end)), self.name)
+    list.map(slots, function(slot) return self.values[slot] end)), detail)
 end
 
 ---@param what string
@@ -180,21 +193,29 @@ local function settled(value) return (value.varies or value.unbound) and value o
 ---@param kind "D_M"|"D_H"
 ---@param z vela.Value
 ---@param what string
+---@param is_blindable? boolean
 ---@return vela.Expression distances in Mpc; infinite where there is no such universe
-function Cosmology:_distances(kind, z, what)
+function Cosmology:_distances(kind, z, what, is_blindable)
   if self.values.q0 then fail("%s needs a model of the universe's contents, and kinematic is only a series", what) end
-  return self:_make(kind, z, 0) / Expression.apply("max", self:_H0(what), 0)
+  local distances = self:_make(kind, z, 0, is_blindable and { is_blindable = true } or nil)
+  return distances / Expression.apply("max", self:_H0(what), 0)
 end
+
+---Distances at a table's redshifts are to meet its data, so blinding shifts them. Any others are results, which a shift
+---would make true again.
+---@param z vela.Value
+---@return boolean
+local function is_of_table(z) return Expression.is(z) and z.unbound end
 
 ---The expansion rate in km/s/Mpc. It is a number or a column if nothing is free, and else an expression.
 ---@param z vela.Value a number, a list, a column or `vela.column "z"`
 ---@return vela.Value
-function Cosmology:H(z) return settled(constants.LIGHT_SPEED / self:_distances("D_H", z, "H(z)")) end
+function Cosmology:H(z) return settled(constants.LIGHT_SPEED / self:_distances("D_H", z, "H(z)", is_of_table(z))) end
 
 ---The transverse comoving distance in Mpc, given as `:H` gives the rate.
 ---@param z vela.Value
 ---@return vela.Value
-function Cosmology:D_M(z) return settled(self:_distances("D_M", z, "D_M")) end
+function Cosmology:D_M(z) return settled(self:_distances("D_M", z, "D_M", is_of_table(z))) end
 
 ---The distance moduli of some redshifts, given as `:H` gives the rate; with an `H0` here, always as an expression.
 ---Where free values describe no universe that reaches them all, they are infinite, and a likelihood rejects the point.
@@ -226,24 +247,28 @@ end
 
 ---@param what string
 ---@param binder? vela.Binder of a likelihood, which is held to its limits
+---@param edition? integer the binder's, or today's, unless given
 ---@return vela.Recombination
-function Cosmology:_recombination(what, binder)
+function Cosmology:_recombination(what, binder, edition)
   if not self.values.omega_b then
     fail("%s needs a cosmology with H0 and omega_b, as in flat_lcdm { H0 = 68, omega_b = 0.0223 }, not %s", what, self)
   end
-  local early = recombination.of(self.values)
+  local early = recombination.of(self.values, edition or binder and binder.edition or description.EDITION)
   if binder then binder.limits = list.join(binder.limits, early.limits) end
   return early
 end
 
 function Cosmology:__index(key)
   if key ~= "r_d" and key ~= "theta_star" then return Cosmology[key] end
-  return settled(self:_make(key, 0, 0))
+  return settled(self:_make(key, 0, 0, { edition = description.EDITION }))
 end
 
 for _, name in ipairs { "r_d", "theta_star" } do
-  Expression.operations[name] = { hints = MODULUS.hints,
-    lower = function(args, kind) return among(args, kind):_recombination(name)[name] end }
+  Expression.operations[name] = { hints = hints_of, lower = function(args, detail)
+    local edition = type(detail) == "table" and detail.edition or 1
+    assert(edition <= description.EDITION, "a sound horizon is of a later release of vela")
+    return among(args, detail):_recombination(name, nil, edition)[name]
+  end }
 end
 
 function Cosmology:__tostring()
