@@ -21,17 +21,15 @@ background.PHOTONS = PHOTONS
 ---@return vela.Value omega_bc the density of baryons and cold dark matter, as Ω h²
 function background.omega_bc(values) return values.Omega_m * (values.H0 / 100) ^ 2 - NEUTRINO end
 
--- Photons and N_eff = 3.044 neutrinos, as Ω h², while the massive one is still relativistic.
-background.EARLY_RADIATION = PHOTONS * (1 + 3.044 * 7 / 8 * (4 / 11) ^ (4 / 3))
-
 ---@param values table<string, vela.Value> with `H0`
----@param a vela.Expression scale factors
----@return vela.Expression densities of matter, as Ω h², that would add as much to H² there as dark energy and curvature
+---@param a vela.Expression scale factors before recombination
+---@return vela.Value densities of matter, as Ω h², that would add as much to H² there as all but the radiation does
 function background.as_matter(values, a)
-  local h2, Omega_k = (values.H0 / 100) ^ 2, values.Omega_k or 0
-  local w0, wa = values.w or values.w0 or -1, values.wa or 0
-  local dark = (1 - values.Omega_m - Omega_k) * h2 * functions.exp(-3 * (w0 + wa) * functions.log(a) - 3 * wa * (1 - a))
-  return Omega_k == 0 and dark or dark + Omega_k * h2 * a
+  local matter, Omega_k = background.omega_bc(values), values.Omega_k
+  if not Omega_k then return matter end -- flat ΛCDM, whose dark energy is then 1e-9 of it
+  local h2, w0, wa = (values.H0 / 100) ^ 2, values.w or values.w0 or -1, values.wa or 0
+  local growth = functions.exp(-3 * (w0 + wa) * functions.log(a) - 3 * wa * (1 - a))
+  return matter + (1 - values.Omega_m - Omega_k) * h2 * growth + Omega_k * h2 * a
 end
 
 ---@param values table<string, vela.Value>
@@ -47,6 +45,13 @@ function background.distances(values, kind, z)
   local over_h2 = values.omega_b and (100 / values.H0) ^ 2 or 0
   return Expression.node(distance.friedmann(kind, z), { values.Omega_m - NEUTRINO * over_h2, values.Omega_k or 0,
     values.w or values.w0 or -1, values.wa or 0, PHOTONS * over_h2 }, #z)
+end
+
+---@param a vela.Column scale factors before recombination
+---@return vela.Column densities of photons and neutrinos there, as Ω h² a⁴
+function background.early_radiation(a)
+  local no_matter = { H0 = 100, Omega_m = NEUTRINO, omega_b = 0 }
+  return (a ^ 2 / compile.column(background.distances(no_matter, "D_H", 1 / a - 1))) ^ 2
 end
 
 Expression.operations.interpolate = { internal = true, is_linear = true,
