@@ -21,7 +21,10 @@ lua_library = $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua, \
 # conda's and Homebrew's OpenBLAS have LAPACKE inside.
 lapacke_library = $(shell $(PKG_CONFIG) --exists lapacke && echo lapacke)
 LIBRARIES = $(lua_library) gsl openblas $(lapacke_library) readline zlib jansson libmd cfitsio libzip
-ask_libraries = $(or $(shell $(PKG_CONFIG) $(1) $(LIBRARIES)),$(error A library is missing: run `make deps`))
+# Homebrew's openblas.pc asks for OpenMP, at times in a way that Apple's compiler rejects. vela's own code has none.
+without_openmp = $(filter-out -fopenmp,$(subst -Xpreprocessor -fopenmp,,$(subst -Xclang -fopenmp,,$(1))))
+ask_libraries = $(call without_openmp,$(or $(shell $(PKG_CONFIG) $(1) $(LIBRARIES)), \
+  $(error A library is missing: run `make deps`)))
 library_cflags = $(eval library_cflags := $(patsubst -I%,-isystem %,$(call ask_libraries,--cflags)))$(library_cflags)
 # GSL gets OpenBLAS in place of its own slow BLAS.
 library_flags = $(call ask_libraries,--define-variable=GSL_CBLAS_LIB=-lopenblas --libs) \

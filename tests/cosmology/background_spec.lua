@@ -8,7 +8,7 @@ local cosmology, parameter, uniform = vela.cosmology, vela.parameter, vela.prior
 local PLANCK = { H0 = 67.4, Omega_m = 0.315, omega_b = 0.0224 }
 
 describe("a cosmology with radiation", function()
-  it("agrees with CAMB on the rows that the fit of recombination did not use", function()
+  it("agrees with CAMB near Planck's values, on rows that no fit in use has seen", function()
     local camb, tried = vela.data.read(support.root .. "/tests/cosmology/camb.txt"), 0
     for i, row in camb:rows() do
       if i % 2 == 0 then
@@ -25,6 +25,19 @@ describe("a cosmology with radiation", function()
       end
     end
     assert.equal(60, tried)
+  end)
+
+  it("agrees with CAMB across wide priors, where dark energy takes up to 60 % off the sound horizon", function()
+    for i, row in vela.data.read(support.root .. "/tests/cosmology/camb_early.txt"):rows() do
+      local own = cosmology.w0wacdm { H0 = row.H0, Omega_m = row.Omega_m, Omega_k = row.Omega_k, w0 = row.w0,
+        wa = row.wa, omega_b = row.omega_b }
+      support.near(1, own.r_d / row.r_d, 2e-4, "r_d in row " .. i)
+      support.near(1, own.theta_star / row.theta_star, 2e-4, "theta_star in row " .. i)
+    end
+    for wa, r_d in pairs { [0.3] = 148.3970, [0.5] = 148.3759, [0.6] = 148.2475, [0.7] = 147.3357, [0.8] = 141.0904 } do
+      local own = cosmology.w0wacdm { H0 = 68, Omega_m = 0.3, omega_b = 0.0222, w0 = -0.8, wa = wa }
+      support.near(1, own.r_d / r_d, 5e-5)
+    end
   end)
 
   it("has gradients that agree with finite differences", function()
@@ -57,7 +70,8 @@ describe("a cosmology with radiation", function()
   it("refuses what lies outside its range", function()
     local function with(changes) return cosmology.w0wacdm(list.merged(PLANCK, changes)) end
     support.fails(function() return with { omega_b = 0.049 }.r_d end, "omega_b must be between 0.018 and 0.026")
-    support.fails(function() return with { Omega_m = 0.6 }.theta_star end, "omega_bc must be between 0.08 and 0.22")
+    support.fails(function() return with { Omega_m = 0.06 }.theta_star end, "omega_bc must be between 0.03 and 7")
+    support.fails(function() return with { w0 = 2, wa = -2 }.r_d end, "with the dark energy at recombination must be")
     support.fails(function() return with { wa = 1.5 }.r_d end, "w0 + wa cannot be above 0")
     support.fails(function() with {}:D_M(1300) end, "z = 1300", "z ≤ 1200")
     support.fails(function() with {}:H(-0.1) end, "z = -0.1")
@@ -68,7 +82,7 @@ describe("a cosmology with radiation", function()
     support.fails(function() cosmology.flat_lcdm {}:H(1) end, "H(z) needs H0")
     support.fails(function() cosmology.kinematic { H0 = 70 }:H(0.1) end, "only a series")
     local free = with { Omega_m = parameter("Omega_m", uniform(0, 1)) }
-    assert.equal(math.huge, vela.model { derived = { r_d = free.r_d } }:evaluate(free.r_d, { Omega_m = 0.6 }))
+    assert.equal(math.huge, vela.model { derived = { r_d = free.r_d } }:evaluate(free.r_d, { Omega_m = 0.06 }))
   end)
 end)
 

@@ -31,6 +31,12 @@ describe("blinding a free cosmology", function()
       show("Omega_m:second", { distances(vela.data.hubble_diagram "des_dovekie") })
       show("Omega_m:own", { likelihood.multivariate_normal { data = diagram, value = column "mu",
         mean = M_B + 19 + lcdm:modulus(column "z", column "z", 70) } })
+      local scaled, z = vela.cosmology.flat_lcdm { Omega_m = Omega_m, H0 = 70 }, column "z"
+      show("Omega_m:D_M", { likelihood.multivariate_normal { data = diagram, value = column "mu",
+        mean = M_B + 44 + 5 * vela.log10((1 + z) * scaled:D_M(z)) } })
+      local rates = diagram:without_covariance():with { H = vela.cosmology.flat_lcdm { H0 = 70 }:H(diagram:column "z") }
+      show("Omega_m:H", { likelihood.normal { data = rates, value = column "H", mean = scaled:H(z), sigma = 1 } })
+      show("D:public", { cmb, derived = { D = early:D_M(1) * early:H(2) } })
       local w0wa = vela.cosmology.w0wacdm { Omega_m = Omega_m, w0 = w0, wa = parameter("wa", uniform(-5, 5)) }
       local usual = diagram:with { mu = vela.cosmology.flat_lcdm { H0 = 70 }:modulus(diagram:column "z") }
       show("w0", { distances(usual, w0wa) })
@@ -53,10 +59,10 @@ describe("blinding a free cosmology", function()
   local function shift(name) return blind[name].value - open[name].value end
 
   it("moves and marks every supernova likelihood, and nothing else", function()
-    assert.equal(9, #list.keys(blind))
+    assert.equal(12, #list.keys(blind))
     for name, own in pairs(blind) do
-      assert.equal(name ~= "H0:public", own.is_marked, name)
-      assert.equal(name ~= "H0:public", math.abs(shift(name)) > 1e-3, name)
+      assert.equal(not name:find "public", own.is_marked, name)
+      assert.equal(not name:find "public", math.abs(shift(name)) > 1e-3, name)
       assert.is_false(open[name].is_marked)
     end
     support.near(-1, open.w0.value, 1e-4)
@@ -66,6 +72,7 @@ describe("blinding a free cosmology", function()
   it("keeps the difference between two fits", function()
     support.near(shift "Omega_m:first", shift "Omega_m:second", 0.1 * math.abs(shift "Omega_m:first"))
     support.near(shift "Omega_m:first", shift "Omega_m:own", 1e-6)
+    support.near(shift "Omega_m:first", shift "Omega_m:D_M", 1e-6)
   end)
 
   for what, code in pairs {
@@ -78,6 +85,11 @@ describe("blinding a free cosmology", function()
       .. "vela.model { likelihood.distances { data = diagram, M_B = M_B + 19, H0 = 70, cosmology = lcdm } })",
     ["the tension of an inverse ladder"] = "local fit = vela.model { cmb, distances(diagram, early) }:sample() "
       .. "vela.tension(fit, fit)",
+    ["a likelihood of distances at redshifts of no table"] = "vela.model { cmb, likelihood.normal { sigma = 50, "
+      .. "value = 3400, mean = early:D_M(1) } }",
+    ["a derived modulus"] = "vela.model { distances(diagram), derived = { far = lcdm:modulus(1, 1, 70) } }",
+    ["an expansion that is written by hand"] = "vela.model { likelihood.normal { value = 1.8, sigma = 0.1, "
+      .. "mean = vela.sqrt(1 + 7 * Omega_m) } }",
     ["a fit that was saved unblinded"] = 'if os.getenv "VELA_BLIND" then vela.load "fit" '
       .. 'else vela.model { distances(diagram) }:sample():save "fit" end',
   } do

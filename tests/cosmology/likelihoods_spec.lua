@@ -23,6 +23,20 @@ describe("bao and cmb", function()
     support.near(-(expected + 3 * math.log(2 * math.pi)) / 2, model:log_likelihood { r_d = 150 }, 1e-7)
   end)
 
+  it("give the CMB alone the results of the chain that it sums up, or DESI's on request", function()
+    local function peak(version)
+      local term = likelihood.cmb { cosmology = early, version = version }
+      return vela.model { term, derived = { r_d = early.r_d, matter = Omega_m * (H0 / 100) ^ 2 } }:optimize().values
+    end
+    -- The means of Lemos & Lewis's chain, within a tenth of their errors. DESI's omega_bc is its Omega_m h².
+    local own = peak()
+    support.near(67.49, own.H0, 0.05)
+    support.near(0.3120, own.Omega_m, 0.0007)
+    support.near(147.46, own.r_d, 0.03)
+    support.near(0.14207901, own.matter, 1e-6)
+    support.near(0.14207901 + 0.00064487, peak "desi_dr2".matter, 1e-6)
+  end)
+
   it("tell whether H0 is anchored", function()
     local flow = likelihood.distances { cosmology = early, M_B = parameter("M_B", prior.uniform(-21, -18)),
       data = vela.table { z = { 0.1, 0.5 }, m_b_corr = { 19, 23 }, sigma = { 0.1, 0.1 } } }
@@ -46,18 +60,19 @@ describe("bao and cmb", function()
     support.fails(function() bao { cosmology = late } end, "bao without an r_d needs a cosmology with H0 and omega_b")
     support.fails(function() likelihood.cmb { cosmology = late } end, "cmb needs a cosmology with H0 and omega_b")
     support.fails(function() vela.data.bao "desi" end, '"desi_dr2"')
+    support.fails(function() likelihood.cmb { cosmology = early, version = "desi" } end, '"desi_dr2", not "desi"')
     local cmb = likelihood.cmb { cosmology = early }
     support.fails(function() vela.model { cmb, cmb } end, "the CMB is in two cmb terms")
     support.fails(function() vela.model { cmb, bao {}, bao { data = rows:head(1) } } end,
       "at z = 3 is in two bao terms")
-    support.fails(function() vela.model { cmb }:log_likelihood { H0 = 90, Omega_m = 0.5, omega_b = 0.022 } end,
+    support.fails(function() vela.model { cmb }:log_likelihood { H0 = 51, Omega_m = 0.11, omega_b = 0.022 } end,
       "omega_bc must be between")
   end)
 
   it("warn where the range of recombination shapes a fit", function()
-    local loose = vela.cosmology.flat_lcdm { H0 = H0, omega_b = 0.022 }
+    local loose = vela.cosmology.flat_lcdm { H0 = H0, Omega_m = 0.1, omega_b = 0.022 }
     local function problems(factor)
-      local data = rows:with { value = { 43.5, 26, 6.6 }, sigma = rows:column "sigma" * factor }
+      local data = rows:with { value = { 45, 25, 9.2 }, sigma = rows:column "sigma" * factor }
       return table.concat(vela.model { bao { data = data, cosmology = loose } }:sample { ess = 200 }.problems)
     end
     assert.matches("limits of vela's recombination shape the result.*omega_bc", problems(100))
@@ -110,6 +125,22 @@ describe("dark energy from the real data", function()
       dark_energy.model("w0wacdm", "bao+cmb+union3"))
     support.near(43.59 - 29.80, found.delta_chi2, 0.05)
     support.near(math.exp(-found.delta_chi2 / 2), found.p, 1e-12)
+  end)
+
+  support.with_data("prefers it less with the CMB's own omega_bc", function()
+    for data, expected in pairs { ["bao+source"] = 6.60, ["bao+source+union3"] = 12.78 } do
+      local function chi2(family) return dark_energy.model(family, data):optimize().chi2 end
+      support.near(expected, chi2 "flat_lcdm" - chi2 "w0wacdm", 0.05)
+    end
+  end)
+
+  support.with_data("does not diverge for w0wa with nucleosynthesis, under a prior of w0 + wa < 0 #slow", function()
+    local w0, omega_b = parameter("w0", prior.uniform(-2, 1)), parameter("omega_b", prior.uniform(0.018, 0.026))
+    local own = vela.cosmology.w0wacdm { H0 = parameter("H0", prior.uniform(50, 100)), omega_b = omega_b, w0 = w0,
+      Omega_m = parameter("Omega_m", prior.uniform(0.1, 0.7)), wa = parameter("wa", prior.flat(-3, -w0)) }
+    local model = vela.model { likelihood.bao { data = vela.data.bao "desi_dr2", cosmology = own },
+      likelihood.normal { value = omega_b, mean = 0.02218, sigma = 0.00055 } }
+    for seed = 1, 5 do assert.equal(0, model:sample { seed = seed }.run.divergences, "seed " .. seed) end
   end)
 
   for _, case in ipairs { { "w0wacdm", "des" }, { "w0wacdm", "bao+cmb" },

@@ -50,3 +50,15 @@ describe("make deps", function()
     assert.matches("micromamba.*libgsl%-dev", on {}())
   end)
 end)
+
+describe("the build", function()
+  it("passes on no request for OpenMP, which Apple's compiler rejects, nor half of one", function()
+    for _, request in ipairs { "-fopenmp", "-Xpreprocessor -fopenmp" } do
+      local stand_in = support.file(('echo "-I/openblas %s -lopenblas"'):format(request))
+      local result = process.run { "make", "-n", "-C", support.root, "VARIANT=flags", "PKG_CONFIG=sh " .. stand_in,
+        "objects", "build/vela-flags" }
+      assert.matches("-isystem /openblas -lopenblas", result.out, 1, true)
+      assert.is_nil(result.out:find "%-fopenmp%s" or result.out:find "Xpreprocessor")
+    end
+  end)
+end)

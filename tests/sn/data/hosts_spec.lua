@@ -41,12 +41,23 @@ describe("hosts", function()
     assert.matches("not in the catalogue: sn9", catalogue.notes(sne))
   end)
 
+  it("takes no supernova of vela's own tables for a slip of the keys", function()
+    local rows = { { CID = "2008hv", zHD = 0.0125, zHEL = 0.0125 }, { CID = "2007F", zHD = 0.02, zHEL = 0.02 } }
+    for _, own in ipairs { vela.data.cepheid_hosts(), vela.data.hosts(vela.data.host_distances()) } do
+      assert.matches("not in the catalogue: .*2008fv", catalogue.notes(catalogue.reduce(rows, { hosts = own })))
+    end
+    local slip = hosts("host supernovae mu sigma\nA 2008gv 33.5 0.1\n", { shared_error = 0 })
+    support.fails(function() catalogue.reduce(rows, { hosts = slip }) end, 'did you mean "2008hv"')
+  end)
+
   it("refuses what would give a wrong distance or error", function()
     local shared = { shared_error = 0.02 }
     for message, case in pairs {
       ["shared_error, the error in mag"] = { TRGB },
       ["say in one way"] = { TRGB, { shared_error = 0, covariance = { { 1, 0 }, { 0, 1 } } } },
       ["cannot be negative"] = { TRGB, { shared_error = -0.1 } },
+      ["group of hosts must be the name"] = { TRGB, { shared_error = 0, group = true, group_error = 0.1 } },
+      ["or a list of names, not 1"] = { TRGB, { shared_error = 0, group = { 1 }, group_error = 0.1 } },
       ["must be the total"] = { TRGB, { covariance = { { 4e-4, 1e-4 }, { 1e-4, 4e-4 } } } },
       ["not positive definite"] = { TRGB, { covariance = { { 0.0016, 0.1 }, { 0.1, 0.0144 } } } },
       ["host A has two rows"] = { TRGB:gsub("B sn3 32.25 0.12", "A sn3 31.5 0.04"), shared },

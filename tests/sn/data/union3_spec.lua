@@ -10,7 +10,7 @@ describe("Union3", function()
   local sne
 
   support.with_data("gives the ln L of NumPyro, with its systematics at zero and away from it", function()
-    sne = vela.data.union3()
+    sne = union3.released()
     local model = union3.model(sne, { c = false })
     assert.same({ 2087, 24 + 517 + 2 * 25 }, { #sne, model.dimension })
     support.near(-1000.863, model:log_likelihood(union3.POINT), 0.05)
@@ -19,6 +19,28 @@ describe("Union3", function()
     assert.same({ "2001gn", "Amanullah10" }, { sne:row(1).name, sne:row(1).survey })
     support.near(210.50125, sne:row(1).ra, 1e-5)
     assert.equal(2087 - 585 - 281 - 215 - 18, sne:column("log_mass"):count())
+  end)
+
+  support.with_data("has the Milky Way's dust scaled once, and masses only where something is known", function()
+    local corrected = vela.data.union3()
+    -- A tenth of the release's extinction is one standard deviation, and that extinction is 0.86 of the right one.
+    local function log_likelihood(data, shift)
+      local rows = data:take(list.spaced(#data, 40))
+      return vela.model { populations.flow(rows, populations.old, { plain = false, selection = { c = false } }) }
+        :log_likelihood { ["systematics.MWEBV.multnorm"] = shift }
+    end
+    support.near(log_likelihood(sne, 1.4 / 0.86), log_likelihood(corrected, 0), 1e-6)
+    assert.is_true((corrected:column "c" - sne:column "c"):max() < 0)
+    assert.is_true(corrected:column("c"):min() > -0.3)
+
+    assert.equal(2087 - 585 - 281 - 215 - 16 - 11, corrected:column("log_mass"):count())
+    local unseen = corrected:where(function(sn) return sn.log_mass_err == 2 end):column "log_mass"
+    assert.same({ 18, 7, 7 }, { unseen:count(), unseen:min(), unseen:max() })
+  end)
+
+  support.with_data("takes vela's own hosts, though it lacks one of their supernovae", function()
+    local found = sne:without_systematics():supernovae { hosts = vela.data.cepheid_hosts() }
+    assert.equal(7, #found:where(function(sn) return sn.calibrator end))
   end)
 
   support.with_data("keeps its nature through cuts, files and mocks, and shares it between terms", function()

@@ -114,13 +114,23 @@ local function with_matrix(given, names, covariance)
 end
 
 ---@param given vela.Table
+---@param group any
+---@return string[] names of the columns that name the groups
+local function group_columns(given, group)
+  if group == nil then return list.filter(GROUPS, function(name) return given:has(name) end) end
+  return list.map(list.is_plain(group) and group or { group }, function(name)
+    if type(name) == "string" then return name end
+    return fail("group of hosts must be the name of a column, or a list of names, not %s", check.describe(name))
+  end)
+end
+
+---@param given vela.Table
 ---@param names string[]
 ---@param options vela.HostsOptions
 ---@return fun(i: integer, j: integer): number covariance that two rows have by being in one group
 local function within_groups(given, names, options)
   local errors = options.group_error or given:has(GROUP_ERROR) and GROUP_ERROR
-  local keys = type(options.group) == "string" and { options.group } or options.group
-    or list.filter(GROUPS, function(name) return given:has(name) end)
+  local keys = group_columns(given, options.group or nil)
   if not errors and not options.group then return function() return 0 end end
   if not errors or not keys[1] then
     fail "an error that is shared within groups needs both `group`, the columns that name them, and `group_error`"
@@ -205,6 +215,14 @@ local function could_be_at(z, mu)
   return not expected or math.abs(z - expected) < PECULIAR + 0.2 * expected
 end
 
+---@param name string
+---@return boolean whether vela's own tables list it. It is then a real supernova, and no slip for another
+local function is_published(name)
+  local listed = list.join(hosts.published():column("supernovae"):list(),
+    hosts.measurements():column("supernovae"):list())
+  return list.contains(list.map(hosts.split(table.concat(listed, ",")), spellings.key), spellings.key(name))
+end
+
 ---@param given vela.Table
 ---@param identity vela.data.Identity
 ---@param z? number[] by row; with it, a listed name that is nearly one of the catalogue's is an error
@@ -219,7 +237,7 @@ function hosts.of_rows(given, identity, z)
       return not host_of[row] and could_be_at(redshifts[row] or 0, mu[stranger.row])
     end)
     local meant = spellings.near(stranger.name, list.map(rows, function(row) return identity.written[row] end))
-    if meant then
+    if meant and not is_published(stranger.name) then
       fail('host %s lists "%s", which the catalogue lacks; did you mean "%s"? If not, take it off the list',
         names[stranger.row], stranger.name, meant)
     end

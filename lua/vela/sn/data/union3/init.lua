@@ -1,6 +1,7 @@
 -- The light-curve fits of Union3 (Rubin et al., "Union Through UNITY"), as a table that knows its own nature.
 
 local Table = require "vela.table.table"
+local check = require "vela.base.check"
 local column = require "vela.core.column"
 local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
@@ -18,6 +19,13 @@ local COVARIANCES = { var_mB = 1, cov_mB_x1 = 2, cov_mB_c = 3, var_x1 = 5, cov_x
 local COLUMNS = { "name", "z", "z_hel", "mB", "x1", "c", "var_mB", "var_x1", "var_c", "cov_mB_x1", "cov_mB_c",
   "cov_x1_c", "log_mass", "log_mass_err", "survey", "ra", "dec", "limit_offset", "limit_colour" }
 local UNKNOWN_MASS = 1 -- the release gives a host with no measured mass a round value, with an error of this or more
+local FAILED_MASS = 50 -- dex; an error beyond this is that of a fit that failed
+local GUESSED_MASS = { 9.88, 0.92 } -- one guess and its error, for hosts of several surveys
+local UNSEEN_MASS = { 2, 2 } -- a host too faint to see, which is therefore light
+local LIGHT_HOST = 7 -- as Pantheon+ writes such a host
+-- The release's README says that its Milky Way extinction is scaled by 0.86 twice. One standard deviation of this
+-- systematic adds a tenth to that extinction, so this many undo the second scaling.
+local EXTINCTION, EXTINCTION_SHIFT = "MWEBV.multnorm", (1 / 0.86 - 1) / 0.1
 
 ---The release's arrays are of 64-bit numbers, little-endian and in C's order.
 ---@param array vela.Pickled
@@ -69,18 +77,43 @@ local function read()
   return unpickle(bytes or fail("cannot read %s: %s", path, sha256))[1], { path = path, sha256 = sha256 }
 end
 
+---@param mass number
+---@param sigma number
+---@return number?
+local function unless_round(mass, sigma) return not (sigma >= UNKNOWN_MASS and mass % 1 == 0) and mass or nil end
+
+---@param mass number
+---@param sigma number
+---@return number? mass none for a placeholder
+local function known_mass(mass, sigma)
+  if list.equal({ mass, sigma }, UNSEEN_MASS) then return LIGHT_HOST end
+  if sigma > FAILED_MASS or list.equal({ mass, sigma }, GUESSED_MASS) then return nil end
+  return unless_round(mass, sigma)
+end
+
+---@param columns table<string, any> are changed
+local function correct_extinction(columns)
+  local shifts = {}
+  for _, measurement in ipairs(subject.MEASURED) do
+    shifts[measurement] = EXTINCTION_SHIFT * columns[("d_%s.%s"):format(measurement, EXTINCTION)]
+    columns[measurement] = columns[measurement] + shifts[measurement]
+  end
+  -- The magnitude limits go on acting on what the surveys saw.
+  columns.limit_offset = column.new(columns.limit_offset) - shifts.mB - column.new(columns.limit_colour) * shifts.c
+end
+
 ---@param release table
 ---@param surveys string[]
+---@param mass_of fun(mass: number, sigma: number): number?
 ---@return table<string, any> columns
-local function columns_of(release, surveys)
+local function columns_of(release, surveys, mass_of)
   local errors = list.map(release.mass_err, number)
+  local masses = list.map(release.mass, function(mass, i) return mass_of(number(mass), errors[i]) end)
   local columns = {
     name = list.map(release.snpaths, function(path) return path:match "[^/]*$" end),
     z = numbers(release.z_CMB_list), z_hel = numbers(release.z_helio_list),
     mB = numbers(release.mB_list), x1 = numbers(release.x1_list), c = numbers(release.c_list),
-    log_mass = column.new(list.map(release.mass, function(mass, i)
-      return not (errors[i] >= UNKNOWN_MASS and number(mass) % 1 == 0) and number(mass) or nil
-    end), { length = #errors }),
+    log_mass = column.new(masses, { length = #errors }),
     log_mass_err = errors,
     survey = list.map(numbers(release.sample_list), function(index) return surveys[index + 1] end),
     ra = list.map(release.RA, function(angle) return degrees(angle, 15) end),
@@ -91,12 +124,18 @@ local function columns_of(release, surveys)
   return columns
 end
 
+---@class vela.Union3Options
+---@field corrected? boolean true: undo the release's second scaling of the Milky Way's dust, and sort out its last
+---placeholder masses
+
+---@param options? vela.Union3Options
 ---@return vela.Table
-local function union3()
+local function union3(options)
+  local is_corrected = check.flag(check.options(options, { "corrected" }, "union3").corrected, "corrected") ~= false
   if settings.simulated then fail "Union3 has no stand-in: run `vela fetch union3`, and leave out --simulated" end
   local release, origin = read()
   local surveys = list.map(release.sample_names, function(path) return path:match "([^/]*)_v1%.txt$" end)
-  local names, columns = list.join(COLUMNS), columns_of(release, surveys)
+  local names, columns = list.join(COLUMNS), columns_of(release, surveys, is_corrected and known_mass or unless_round)
   for k, systematic in ipairs(release.calib_names) do
     for j, measurement in ipairs(subject.MEASURED) do
       local shifts = numbers(release.d_mBx1c_dcalib_list, (j - 1) * #release.calib_names + k)
@@ -106,7 +145,9 @@ local function union3()
       end
     end
   end
+  if is_corrected then correct_extinction(columns) end
   return Table.new(names, columns, { meta = { sources = { origin }, zero_point = "Union3's", shifts = #names - #COLUMNS,
+    placeholders = is_corrected and { log_mass = LIGHT_HOST } or nil,
     nature = { cuts = { c = { -0.3, 0.3 } }, holds = { lensing = true, sigma_v = true },
       limits = { surveys = surveys, depth = list.map(release.est_mobs_cuts, number),
         softness = list.map(release.est_mobs_sigmas, number) } } } })
