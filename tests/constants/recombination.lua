@@ -1,5 +1,5 @@
--- Prints lua/vela/cosmology/recombination_fit.lua: the least-squares polynomials through CAMB's redshifts, and the first
--- edition's through the odd rows of its other table.
+-- Prints lua/vela/cosmology/recombination_fit.lua: the least-squares polynomials through CAMB's redshifts, and the
+-- first edition's through the odd rows of its other table.
 local compile = require "vela.model.compile"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"

@@ -37,6 +37,7 @@ describe("blinding a free cosmology", function()
       local rates = diagram:without_covariance():with { H = vela.cosmology.flat_lcdm { H0 = 70 }:H(diagram:column "z") }
       show("Omega_m:H", { likelihood.normal { data = rates, value = column "H", mean = scaled:H(z), sigma = 1 } })
       show("D:public", { cmb, derived = { D = early:D_M(1) * early:H(2) } })
+      show("Omega_m:public", { likelihood.normal { value = Omega_m, mean = 0.3, sigma = 0.01 } })
       local w0wa = vela.cosmology.w0wacdm { Omega_m = Omega_m, w0 = w0, wa = parameter("wa", uniform(-5, 5)) }
       local usual = diagram:with { mu = vela.cosmology.flat_lcdm { H0 = 70 }:modulus(diagram:column "z") }
       show("w0", { distances(usual, w0wa) })
@@ -59,7 +60,7 @@ describe("blinding a free cosmology", function()
   local function shift(name) return blind[name].value - open[name].value end
 
   it("moves and marks every supernova likelihood, and nothing else", function()
-    assert.equal(12, #list.keys(blind))
+    assert.equal(13, #list.keys(blind))
     for name, own in pairs(blind) do
       assert.equal(not name:find "public", own.is_marked, name)
       assert.equal(not name:find "public", math.abs(shift(name)) > 1e-3, name)
@@ -88,8 +89,8 @@ describe("blinding a free cosmology", function()
     ["a likelihood of distances at redshifts of no table"] = "vela.model { cmb, likelihood.normal { sigma = 50, "
       .. "value = 3400, mean = early:D_M(1) } }",
     ["a derived modulus"] = "vela.model { distances(diagram), derived = { far = lcdm:modulus(1, 1, 70) } }",
-    ["an expansion that is written by hand"] = "vela.model { likelihood.normal { value = 1.8, sigma = 0.1, "
-      .. "mean = vela.sqrt(1 + 7 * Omega_m) } }",
+    ["an expansion that is written by hand"] = "vela.model { cmb, likelihood.normal { value = { 1.8, 1.7 }, "
+      .. "sigma = 0.1, mean = vela.sqrt(1 + 7 * Omega_m) } }",
     ["a fit that was saved unblinded"] = 'if os.getenv "VELA_BLIND" then vela.load "fit" '
       .. 'else vela.model { distances(diagram) }:sample():save "fit" end',
   } do

@@ -109,6 +109,17 @@ local function is_shifted(expression) return marks.has(Expression.marks(expressi
 ---@return boolean
 local function is_true_distance(part) return Expression.operations[part.op].is_free(part) and not is_shifted(part) end
 
+---One number with no table is an outside measurement, and may stay as it is. Many a weight is named w.
+---@param term vela.Term
+---@return vela.Parameter? secret that it measures by an expansion written by hand
+local function bare_secret_of(term)
+  local is_outside = not term.data and term.size == 1 and not term:is_in_lua()
+  if is_outside or is_shifted(term.log_likelihood) then return nil end
+  return list.find(Expression.find({ term.log_likelihood }, "parameter"), function(parameter)
+    return SHIFTED_SECRETS[parameter.name] ~= nil and parameter.name ~= "w"
+  end)
+end
+
 ---Only BAO and the CMB may meet a free cosmology unshifted. And no result may be shifted, which would make it true.
 ---@param model vela.Model
 local function check_shifts(model)
@@ -122,10 +133,12 @@ local function check_shifts(model)
     fail("VELA_BLIND is set, but a derived modulus of a free cosmology would be the true one: derive it from "
       .. "cosmology:D_M, which follows the blinded parameters")
   end
-  local name = secret_of(model, SHIFTED_SECRETS)
-  if name and #private == #model.terms and not marks.has(model.marks, marks.BLINDED) then
-    fail("VELA_BLIND is set, but nothing in this model blinds %s: take its distances from a vela.cosmology that holds "
-      .. "that parameter", name)
+  for _, term in ipairs(private) do
+    local bare = bare_secret_of(term)
+    if bare then
+      fail("VELA_BLIND is set, but nothing blinds %s in this %s likelihood: take its distances from a vela.cosmology "
+        .. "that holds that parameter", bare.name, term.name)
+    end
   end
 end
 

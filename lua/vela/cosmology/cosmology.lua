@@ -127,7 +127,8 @@ end
 ---@param detail string|vela.CosmologyDetail the cosmology's name, alone or with more
 ---@return vela.Cosmology
 local function among(args, detail)
-  local name, values = type(detail) == "table" and detail.name or detail, {}
+  local name = type(detail) == "table" and detail.name or detail --[[@as string]]
+  local values = {}
   for i, slot in ipairs(slots_of(name)) do values[slot] = args[i + 2] end
   return Cosmology.new(name, values)
 end
@@ -163,8 +164,8 @@ define("modulus", function(self, z, z_hel) return background.moduli(self.values,
 
 for _, kind in ipairs { "D_M", "D_H" } do
   define(kind, function(self, z, _, is_shifted)
-    local unit = constants.LIGHT_SPEED / (is_shifted and blinding.ratios(kind, z) or 1)
-    return unit * background.distances(self.values, kind, fixed(z))
+    local distances = constants.LIGHT_SPEED * background.distances(self.values, kind, fixed(z))
+    return is_shifted and distances / blinding.ratios(kind, z) or distances
   end)
 end
 
