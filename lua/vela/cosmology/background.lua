@@ -15,9 +15,22 @@ local background = {}
 local PHOTONS, NEUTRINO = 2.4729753e-5, 6.448666e-4
 local CELLS_PER_E_FOLD, FEWEST_CELLS = 128, 7
 
+background.PHOTONS = PHOTONS
+
 ---@param values table<string, vela.Value> with `H0`
 ---@return vela.Value omega_bc the density of baryons and cold dark matter, as Ω h²
 function background.omega_bc(values) return values.Omega_m * (values.H0 / 100) ^ 2 - NEUTRINO end
+
+---@param values table<string, vela.Value> with `H0`
+---@param a vela.Expression scale factors before recombination
+---@return vela.Value densities of matter, as Ω h², that would add as much to H² there as all but the radiation does
+function background.as_matter(values, a)
+  local matter, Omega_k = background.omega_bc(values), values.Omega_k
+  if not Omega_k then return matter end -- flat ΛCDM, whose dark energy is then 1e-9 of it
+  local h2, w0, wa = (values.H0 / 100) ^ 2, values.w or values.w0 or -1, values.wa or 0
+  local growth = functions.exp(-3 * (w0 + wa) * functions.log(a) - 3 * wa * (1 - a))
+  return matter + (1 - values.Omega_m - Omega_k) * h2 * growth + Omega_k * h2 * a
+end
 
 ---@param values table<string, vela.Value>
 ---@param kind "D_M"|"D_H"
@@ -32,6 +45,13 @@ function background.distances(values, kind, z)
   local over_h2 = values.omega_b and (100 / values.H0) ^ 2 or 0
   return Expression.node(distance.friedmann(kind, z), { values.Omega_m - NEUTRINO * over_h2, values.Omega_k or 0,
     values.w or values.w0 or -1, values.wa or 0, PHOTONS * over_h2 }, #z)
+end
+
+---@param a vela.Column scale factors before recombination
+---@return vela.Column densities of photons and neutrinos there, as Ω h² a⁴
+function background.early_radiation(a)
+  local no_matter = { H0 = 100, Omega_m = NEUTRINO, omega_b = 0 }
+  return (a ^ 2 / compile.column(background.distances(no_matter, "D_H", 1 / a - 1))) ^ 2
 end
 
 Expression.operations.interpolate = { internal = true, is_linear = true,
