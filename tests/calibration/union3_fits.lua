@@ -7,7 +7,7 @@ local union3 = require "support.union3"
 local vela = require "vela"
 
 local sne = vela.data.union3()
-local summary, shift, width = union3.model(sne, { c = false }):sample():summary(), 0, 0
+local summary, shift, width = union3.model(union3.released(), { c = false }):sample():summary(), 0, 0
 for _, row in vela.data.read(settings.root .. "/tests/calibration/union3_reference.txt"):rows() do
   shift = math.max(shift, math.abs(summary[row.name].mean - row.mean) / row.sd)
   width = math.max(width, math.abs(summary[row.name].sd / row.sd - 1))

@@ -13,7 +13,7 @@ for name, values in pairs { old = { -19.3, -1, 0.8, -0.07, 0.05, 0.1, 3.2, 0.5, 
 end
 
 -- The reference takes the measurements as they were released.
-function union3.released() return require "vela.sn.data.union3" { corrected = false } end
+function union3.released() return vela.data.union3 { corrected = false } end
 
 -- The reference leaves out the colour cut: `selection = { c = false }`.
 function union3.model(data, selection, options)

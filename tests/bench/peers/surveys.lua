@@ -7,7 +7,6 @@ local dark_energy = require "support.dark_energy"
 local process = require "vela.host.process"
 local timing = require "support.timing"
 local union3 = require "support.union3"
-local vela = require "vela"
 
 local function ask(cores, script, ...)
   local run = assert(process.run { "taskset", "-c", cores, arg[1], "-B", arg[2] .. "/" .. script, ... })
@@ -40,7 +39,7 @@ long, long_ess = timing.fit(w0wa(), settings.seed, 30000)
 local ours_warm = (long_ess - short_ess) / (long - short)
 compare("the same, with both warmed up", "effective draws a second", ours_warm, theirs_warm, ours_warm / theirs_warm)
 
-local model = union3.model(vela.data.union3(), { c = false })
+local model = union3.model(union3.released(), { c = false })
 local ours, theirs = 1e6 * timing.gradient(model, union3.POINT), tonumber(ask("0", "union3.py", "gradient"):match "%d+")
 compare("a gradient of Union3 on one core", "µs", ours, theirs, theirs / ours)
 if arg[3] == "fit" then

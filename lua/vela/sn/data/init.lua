@@ -24,8 +24,9 @@ end
 ---The 2087 supernovae of Union3 (Rubin et al. 2023), one a row, with their `survey`. The table knows its 517
 ---systematics, its 25 magnitude limits, its cut in colour, and that its errors hold lensing and peculiar velocities.
 ---It is read from VELA_DATA, or else from the cache that `vela fetch union3` fills.
+---@param options? vela.Union3Options
 ---@return vela.Table
-function data.union3() return require "vela.sn.data.union3"() end
+function data.union3(options) return require "vela.sn.data.union3"(options) end
 
 ---@class vela.HubbleDiagramOptions
 ---@field systematics? boolean false gives the statistical errors only, and marks every result so
