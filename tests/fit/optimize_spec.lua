@@ -119,3 +119,69 @@ describe("model:optimize", function()
     support.fails(function() model(11):optimize() end, "the posterior is zero at the start (x = 5)")
   end)
 end)
+
+describe("the errors of a mode", function()
+  -- a + b = 5 ± `narrow` and a − b = 5 ± 1, so a = 5 ± √(1 + narrow²) / 2.
+  local function valley(width, narrow)
+    local a, b = parameter("a", prior.uniform(0, width)), parameter("b", prior.uniform(-width, width))
+    return { normal { value = a + b, mean = 5, sigma = narrow }, normal { value = a - b, mean = 5, sigma = 1 },
+      derived = { sum = a + b } }, a, b
+  end
+
+  it("are right under very wide priors, and very strong correlations", function()
+    for _, case in ipairs { { 1e2, 1e-7 }, { 1e5, 1e-3 }, { 1e6, 1e-3 }, { 1e8, 1e-3 }, { 1e10, 0.1 } } do
+      local width, narrow = case[1], case[2]
+      local mode, what = vela.model((valley(width, narrow))):optimize(), ("%g, %g"):format(width, narrow)
+      assert.is_true(mode.converged and mode.determined, what)
+      support.near(5, mode.values.a, 0.01, what)
+      support.near(math.sqrt(1 + narrow ^ 2) / 2, mode.errors.a, 0.003, what)
+      support.near(1, mode.errors.sum / narrow, 0.01, what)
+    end
+  end)
+
+  it("are withheld, with the cause, where the priors leave the search too few digits", function()
+    local mode = vela.model((valley(1e30, 1e-7))):optimize()
+    assert.is_false(mode.converged and mode.determined)
+    assert.same({}, mode.errors)
+    assert.matches("too%swide", tostring(mode))
+  end)
+
+  it("are so beside a parameter on a bound, and for a plain Lua likelihood", function()
+    local terms, a, b = valley(1e8, 1e-3)
+    table.insert(terms, normal { value = parameter("c", prior.uniform(0, 1)), mean = -1, sigma = 0.1 })
+    support.near(0.5, vela.model(terms):optimize().errors.a, 0.003)
+    local function log_likelihood(v) return -((v.a + v.b - 5) / 1e-3) ^ 2 / 2 - (v.a - v.b - 5) ^ 2 / 2 end
+    local in_lua = vela.model { vela.likelihood.custom { parameters = { a, b }, log_likelihood = log_likelihood } }
+    support.near(0.5, in_lua:optimize().errors.a, 0.003)
+  end)
+
+  it("are withheld at a kink, and along a curved ridge", function()
+    local x, y = parameter("x", prior.uniform(0.1, 9)), parameter("y", prior.uniform(0.1, 9))
+    local kinked = vela.likelihood.density { data = vela.table { y = { 2 } }, of = { "y" },
+      log_density = -vela.abs(x - vela.column "y") }
+    for _, term in ipairs { kinked, normal { value = x * y, mean = 2, sigma = 0.1 } } do
+      local mode = vela.model { term }:optimize()
+      assert.same({}, mode.errors)
+      assert.is_false(mode.converged and mode.determined)
+    end
+  end)
+end)
+
+describe("the BIC of a mode", function()
+  local rows = vela.table { y = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 },
+    set = { 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2 } }
+  local function mode_of(mean)
+    return vela.model { normal { data = rows, value = vela.column "y", mean = mean, sigma = 1 } }:optimize()
+  end
+
+  it("counts the members that the data measure", function()
+    local mode = mode_of(parameter("m", prior.normal(0, 30), { size = 2 }):by "set")
+    support.near(2 * math.log(12) - 2 * mode.log_likelihood, mode.bic, 1e-9)
+  end)
+
+  it("is withheld where members are measured by their priors, or each by a row", function()
+    assert.is_nil(mode_of(parameter("m", prior.normal(0, 0.001), { size = 2 }):by "set").bic)
+    assert.is_nil(mode_of(parameter("m", prior.normal(0, 0.001), { size = 12 })).bic)
+    assert.is_nil(mode_of(parameter("m", prior.uniform(-20, 20), { size = 12 })).bic)
+  end)
+end)

@@ -1,6 +1,7 @@
 -- The errors of a highest point, from the curvature; and the bounds that it sits on.
 
 local column = require "vela.core.column"
+local confirm = require "vela.fit.confirm"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local marginal = require "vela.model.marginal"
@@ -39,7 +40,7 @@ end
 
 ---Carries a point's covariance to the quantities, to first order.
 ---@param model vela.Model
----@param point vela.core.Mode
+---@param point vela.core.Mode|vela.Confirmed
 ---@param held table<string, any> the parameters that do not move
 ---@return table<string, number> variances
 local function variances_at(model, point, held)
@@ -65,17 +66,23 @@ end
 ---@param top vela.Top
 ---@return table<string, number> errors
 ---@return table<string, "lower"|"upper"> bounds
+---@return vela.Confirmed? confirmed the top again; without it there are no errors
 function errors.top(top)
-  local model, found = top.model, {}
-  local bounds = find_bounds(model, top.peak, top)
-  if not top.definite then return found, bounds end
-  local inside = next(bounds) and variances_at(marginal.whole(model), top.peak, {}) or {}
-  local unknown = marginal.variances(model, top.coordinates)
-  for name, variance in pairs(variances_at(model, top, bounds)) do
+  local found, bounds = {}, find_bounds(top.model, top.peak, top)
+  local confirmed = confirm(top.model, top, bounds, false)
+  if not confirmed then return found, bounds end
+  local inside = {}
+  if next(bounds) then
+    local peak = confirm(marginal.whole(top.model), top.peak, {}, true)
+    if not peak then return found, bounds end
+    inside = variances_at(peak.model, peak, {})
+  end
+  local unknown = marginal.variances(confirmed.model, confirmed.coordinates)
+  for name, variance in pairs(variances_at(confirmed.model, confirmed, bounds)) do
     variance = math.max(variance + (unknown[name] or 0), inside[name] or 0)
     found[name] = variance > 0 and not bounds[name] and math.sqrt(variance) or nil
   end
-  return found, bounds
+  return found, bounds, confirmed
 end
 
 ---Two peaks of the density may lead to one top, once the Jacobian is left out.

@@ -21,11 +21,13 @@ local quantities = require "vela.model.quantities"
 ---@field rivals vela.Rival[] the other modes within 10 in ln posterior, best first
 ---@field log_likelihood number normalised, without the priors, and with host moduli integrated out
 ---@field chi2 number? if every term is Gaussian
----@field bic number? k ln n − 2 ln L, for k parameters and n rows; host moduli count as neither
+---@field bic number? k ln n − 2 ln L, for k parameters and n rows; host moduli count as neither. There is
+---none with systematics, or with a vector whose members have few rows each or are measured by their priors
 ---@field converged boolean whether the search came to rest. If not, the script ends with status 1 unless it reads this
----@field determined boolean false if some combination of parameters is unconstrained; there are no errors then
+---@field determined boolean false if the peak is flat in some direction, or has a kink; there are no errors then
 ---@field marks string[]
 ---@field quantities table[] those that may be shown
+---@field _no_bic string? why there is none
 local Mode = { __name = "vela.Mode" }
 
 function Mode:__index(key)
@@ -83,10 +85,12 @@ function Mode:__tostring()
   end
   if not failures.peek(self, "converged") then
     lines[#lines + 1] = layout.wrap("NOT CONVERGED: the search stopped while still on a slope. The posterior may "
-      .. "have no highest point, or a kink or an edge there. Try model:sample().")
+      .. "have no highest point, or a kink or an edge there; or a prior may be millions of times too wide. Narrow "
+      .. "that, or try model:sample().")
   elseif not self.determined then
-    lines[#lines + 1] = layout.wrap("The posterior is flat along some combination of parameters, so these values "
-      .. "are one choice of many and have no errors. Fix a parameter, or give it a narrower prior.")
+    lines[#lines + 1] = layout.wrap("The posterior is flat along some combination of parameters, or has a kink at "
+      .. "its peak, or a prior is millions of times too wide. So there are no errors, and these values may be one "
+      .. "choice of many. Fix a parameter, give it a narrower prior, or use model:sample().")
   end
   return table.concat(lines, "\n")
 end
