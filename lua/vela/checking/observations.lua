@@ -5,6 +5,7 @@ local compile = require "vela.model.compile"
 local digest = require "vela.core.digest"
 local formula = require "vela.model.formula"
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 local subject = require "vela.base.subject"
 
 local observations = {}
@@ -121,6 +122,40 @@ function observations.difference(first, second)
   end
   return ("%s and %s hold different measurements of %s"):format(first.name, second.name,
     list.some(distinct(changed, "name")))
+end
+
+---@param data vela.Table
+---@param names string[] of columns
+---@return string[] rows each one's values in those
+local function contents(data, names)
+  local columns = list.map(names, function(name) return data:column(name) end)
+  return list.generate(#data, function(row)
+    return table.concat(list.map(columns, function(values) return tostring(values[row]) end), " ")
+  end)
+end
+
+---@param these string[]
+---@param those string[]
+---@return integer? place of the first of `these` that is in `those`; both may have gaps
+local function first_shared(these, those)
+  local is_theirs = {}
+  for _, key in pairs(those) do is_theirs[key] = true end
+  return (list.find(list.keys(these), function(place) return is_theirs[these[place]] end))
+end
+
+---Rows are the same if they have one name. Without names, or in mocks, they must agree in every column that both have.
+---@param first { data: vela.Table, measured: string[] } a table, and the columns whose distribution a model gives
+---@param second { data: vela.Table, measured: string[] }
+---@return string? row one that both tables hold
+function observations.shared_row(first, second)
+  local names, objects = subject.names_in(first.data)
+  local _, other_objects = subject.names_in(second.data)
+  local is_mock = marks.has(marks.union(first.data.marks, second.data.marks), marks.SIMULATED)
+  if next(objects) and next(other_objects) and not is_mock then return names[first_shared(objects, other_objects)] end
+  local common = list.filter(first.data:names(), function(name) return second.data:has(name) end)
+  if not list.find(first.measured, function(name) return list.contains(second.measured, name) end) then return nil end
+  local row = first_shared(contents(first.data, common), contents(second.data, common))
+  return row and (names[row] or ("row %d of a table"):format(row))
 end
 
 return observations
