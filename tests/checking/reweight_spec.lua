@@ -33,6 +33,21 @@ describe("fit:reweight", function()
     support.fails(function() fit:reweight { x = prior.uniform(5, 6) } end, "no draw lies inside")
   end)
 
+  local function unmeasured(seed, options)
+    local x = parameter("x", prior.normal(0, 1), options)
+    return vela.model { parameters = { x } }:sample { seed = support.seed(seed) }
+  end
+
+  -- False alarms: a fit passes only if it finds under 1.3 for a width of 2, which has a chance below 1e-5.
+  it("refuses a posterior that is wider than the draws reach, whatever Pareto k says", function()
+    for seed = 1, 10 do
+      local fit = unmeasured(seed)
+      support.fails(function() fit:reweight { x = prior.normal(0, 2) } end, "too far from the old")
+      support.fails(function() fit:reweight { x = prior.uniform(-9, 9) } end, "too far from the old")
+    end
+    support.fails(function() unmeasured(1, { size = 20 }):reweight { ["x[7]"] = prior.normal(0, 2) } end, "too far")
+  end)
+
   it("refuses to pass a bound that the posterior reaches, though the weights are level", function()
     support.fails(function() fit_of(prior.uniform(-10, 2)):reweight { x = prior.uniform(-10, 10) } end,
       "past the old upper bound, 2")

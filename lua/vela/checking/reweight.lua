@@ -5,8 +5,11 @@ local Expression = require "vela.model.expression"
 local Prior = require "vela.model.prior"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
+local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
+local gaussian = require "vela.core.gaussian"
+local gsl = require "vela.core.gsl"
 local layout = require "vela.base.layout"
 local limits = require "vela.model.limits"
 local list = require "vela.base.list"
@@ -14,6 +17,8 @@ local printout = require "vela.checking.printout"
 local quantities = require "vela.model.quantities"
 
 local LEAST_ESS = 100
+local MOST_UNSEEN = 0.12 -- of a parameter's new variance, beyond the draws: 6 % of its standard deviation
+local LEAST_REACH = 3 -- in sigmas; a fit whose draws reach less far is uncertain by as much under its own priors
 
 ---A posterior reaches a bound if this share of it lies within so many standard deviations: a Gaussian does from 3σ.
 local NEAR_SHARE, NEAR_DEVIATIONS = 0.005, 0.5
@@ -80,6 +85,25 @@ local function check_covered(draws, weights, parameter, prior)
   end
 end
 
+---Nor can they put draws in tails that the fit never visited, so a much wider posterior comes out too narrow. Pareto k
+---often misses that. Ranks make the old posterior a standard normal, whose draws reach a known distance.
+---@param draws vela.Draws
+---@param weights vela.Column
+local function check_reached(draws, weights)
+  local reach = math.max(LEAST_REACH, gaussian.sigmas(1 / (draws.efficiency * draws.count)))
+  local function score_of(rank) return -gaussian.sigmas((rank - 0.5) / draws.count) end
+  local scores = column.new(list.generate(draws.count, score_of))
+  for i, values in ipairs(draws.columns) do
+    local mean, sd = Draws.weighted(scores, weights:take(values:_order()))
+    -- The part of a normal's variance that lies beyond c sigmas on one side is half the tail of χ²(3) beyond c².
+    local function unseen(room) return gsl.chisq_Q((math.max(room, 0) / sd) ^ 2, 3) / 2 end
+    if unseen(reach - mean) + unseen(reach + mean) > MOST_UNSEEN then
+      fail("the new priors are too far from the old for reweighting: they spread %s further than the draws reach, so "
+        .. "its error would be too small. Fit again", draws.model.parameters[i].name)
+    end
+  end
+end
+
 ---@param draws vela.Draws
 ---@param weights vela.Column
 ---@return vela.Table
@@ -120,6 +144,7 @@ local function reweight(self, priors)
       check_covered(draws, weights, member, change.prior:of_member(i))
     end
   end
+  check_reached(draws, weights)
   return setmetatable({ table = shifts(draws, weights), pareto_k = k, ess = ess, marks = draws.marks,
     _priors = table.concat(texts, ", ") }, Reweighted)
 end
