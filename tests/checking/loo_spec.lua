@@ -85,3 +85,47 @@ describe("fit:loo", function()
     support.fails(function() vela.model { term }:sample():loo() end, "are correlated", "evidence and BIC")
   end)
 end)
+
+describe("fit:loo, where rows have parameters of their own", function()
+  local prior, column = vela.prior, vela.column
+  local data = exact.line(8, 0)
+  local y = data:column "y"
+  local function own(own_prior, name) return vela.parameter(name or "own", own_prior, { size = #data }) end
+  local function fit_of(mean, sigma, rows)
+    local term = vela.likelihood.normal { data = rows or data, value = column "y", mean = mean, sigma = sigma }
+    return vela.model { term }:sample()
+  end
+
+  it("integrates them out", function()
+    local loo = fit_of(own(prior.normal(0, 1)), 0.01):loo()
+    for i, row in loo.pointwise:rows() do support.near(exact.log_normal(y[i], 0, 1.0001), row.elpd, 1e-3) end
+    assert.same({}, loo.problems)
+  end)
+
+  -- False alarms: the tolerance is over five times the scatter between seeds, so under 1e-5.
+  it("does so beside a parameter that all share", function()
+    local function log_p(rows)
+      return exact.log_gaussian(rows, function(i) return y[i] end, function(i, j) return i == j and 13.09 or 9 end)
+    end
+    local expected = 0
+    for i = 1, #y do
+      expected = expected + log_p(exact.rows(#y)) - log_p(exact.rows(#y, function(j) return j == i end))
+    end
+    local fit = fit_of(vela.parameter("a", prior.normal(0, 3)) + own(prior.normal(0, 2)), 0.3)
+    support.near(expected, fit:loo().elpd, 0.15)
+  end)
+
+  -- False alarms: likewise.
+  it("does so against a bound", function()
+    local on_bound = data:with { y = y * 0 }
+    support.near(#y * math.log(0.5 / 4), fit_of(own(prior.uniform(0, 4)), 0.1, on_bound):loo().elpd, 0.15)
+  end)
+
+  it("is refused where they cannot be, and compare goes on without it", function()
+    local improper = fit_of(own(prior.flat()), 0.01)
+    support.fails(function() improper:loo() end, "cannot be integrated out")
+    local comparison = vela.compare { A = improper, B = fit_of(own(prior.normal(0, 1)), 0.01) }
+    assert.matches("No LOO: in A, only", comparison.problems[1], 1, true)
+    assert.matches("There is no BIC, as there are no more data than parameters", table.concat(comparison.problems))
+  end)
+end)

@@ -98,9 +98,11 @@ function Comparison:_add_loo(entries)
     local obstacle = Loo._obstacle(entry.model)
     if obstacle then return self:_remark("No LOO", { ("in %s, %s."):format(entry.name, obstacle) }) end
   end
-  local loos = list.map(entries, function(entry) return entry.fit:loo() end)
+  local loos = {}
   for i, entry in ipairs(entries) do
-    entry.pointwise, entry.units = aligned(loos[i])
+    local loo, obstacle = Loo._attempt(entry.draws)
+    if not loo then return self:_remark("No LOO", { ("in %s, %s."):format(entry.name, obstacle) }) end
+    loos[i], entry.pointwise, entry.units = loo, aligned(loo)
     if entry.units ~= entries[1].units then
       return self:_remark("No LOO", { ("%s and %s group their rows into different units."):format(
         entries[1].name, entry.name) })
@@ -143,9 +145,9 @@ function Comparison:_add_bic(entries)
   local found = list.filter(entries, function(entry)
     local is_found, mode = errors.try(entry.model.optimize, entry.model)
     entry.bic = is_found and mode.converged and mode.bic or nil
-    local cause = is_found and "" or (" (%s)"):format(mode:gsub("^[^\n]-:%d+: ", ""))
-    local remark = ("There is no BIC, as the search for the mode failed%s."):format(cause)
-    if not entry.bic then self:_remark(entry.name, { remark }) end
+    local detail = is_found and "" or (" (%s)"):format(mode:gsub("^[^\n]-:%d+: ", ""))
+    local cause = is_found and mode._no_bic or "the search for the mode failed" .. detail
+    if not entry.bic then self:_remark(entry.name, { ("There is no BIC, as %s."):format(cause) }) end
     return entry.bic
   end)
   if #found < 2 then return end

@@ -8,15 +8,19 @@ local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 local observations = require "vela.checking.observations"
+local own_parameters = require "vela.checking.own_parameters"
 local printout = require "vela.checking.printout"
 local psis = require "vela.core.psis"
 local vector = require "vela.model.vector"
+
+local MOST_DOUBTFUL = 0.1 -- of the units; beyond it their errors, all of one sign, spoil the sum
+local LEVEL = 0.5 -- a range of ln L over all draws within which the weights have no tail, but only numerical noise
 
 ---How well a fit predicts each supernova, or each host's calibrators, from all the others.
 ---@class vela.Loo
 ---@field elpd number the sum of ln p(unit | all other units); higher is better
 ---@field error number its standard error, from the scatter between units
----@field p_loo number the effective number of parameters, host moduli aside
+---@field p_loo number the effective number of parameters, host moduli and units' own parameters aside
 ---@field worst_k number the largest Pareto k; an estimate with k above 0.7 is unreliable
 ---@field pointwise vela.Table a row a unit: `name`, `elpd`, `p_loo`, `pareto_k`
 ---@field problems string[]
@@ -94,22 +98,27 @@ end
 ---@return number error of their sum
 function Loo._error(elpd) return #elpd > 1 and math.sqrt(#elpd) * elpd:sd() or math.huge end
 
----Leave-one-out cross-validation by Pareto-smoothed importance sampling. A unit is a supernova, or for calibrators a
----host, with its modulus integrated out. It is refused where rows are correlated, as in the ladder.
----@param self vela.Fit
----@return vela.Loo
-function Loo._of(self)
-  local draws = Draws.of(self, "LOO")
-  local obstacle = Loo._obstacle(draws.model)
-  if obstacle then fail("LOO is not possible, as %s; the evidence and BIC still compare such fits", obstacle) end
+---@param draws vela.Draws of a model with no `_obstacle`
+---@return vela.Loo? loo
+---@return string? obstacle why there is none
+function Loo._attempt(draws)
   local units, doubtful = units_of(draws), {}
   local columns = { name = {}, elpd = {}, p_loo = {}, pareto_k = {} }
   local totals = list.map(units, function(unit) return Expression.total(unit.parts) end)
-  for i, log_likelihood in ipairs(draws:map(totals)) do
+  local log_likelihoods, left_in = own_parameters.integrated(draws, totals)
+  for i, log_likelihood in ipairs(log_likelihoods) do
     local weights, k = draws:weights(-log_likelihood)
+    if k > Draws.WORST_K and log_likelihood:max() - log_likelihood:min() < LEVEL then k = 0.0 end
+    if k > Draws.WORST_K and left_in[i] then
+      return nil, ('only %s measures "%s", which cannot be integrated out'):format(units[i].name, left_in[i].name)
+    end
     columns.name[i], columns.elpd[i], columns.pareto_k[i] = units[i].name, psis.log_sum(log_likelihood, weights), k
     columns.p_loo[i] = Draws.log_mean(log_likelihood) - columns.elpd[i]
     if k > Draws.WORST_K then doubtful[#doubtful + 1] = units[i].name end
+  end
+  if #doubtful > math.max(2, MOST_DOUBTFUL * #units) then
+    return nil, ("%d of the %d units sway the fit too much to be left out by weights (Pareto k is above %g)"):format(
+      #doubtful, #units, Draws.WORST_K)
   end
   local pointwise = Table.new({ "name", "elpd", "p_loo", "pareto_k" }, columns, { marks = draws.marks })
   return setmetatable({
@@ -119,7 +128,20 @@ function Loo._of(self)
     _keys = list.map(units, function(unit) return table.concat(unit.keys, "\n") end),
     problems = { doubtful[1] and ("Pareto k is above %g for %s: each sways the fit so much that its elpd is "
       .. "unreliable, and probably too high."):format(Draws.WORST_K, list.some(doubtful)) },
-  }, Loo)
+  }, Loo), nil
+end
+
+---Leave-one-out cross-validation by Pareto-smoothed importance sampling. A unit is a supernova, or for calibrators a
+---host. A parameter that only one unit measures, such as a host's modulus, is integrated out. It is refused where rows
+---are correlated, as in the ladder, and where many units sway the fit too much.
+---@param self vela.Fit
+---@return vela.Loo
+function Loo._of(self)
+  local draws = Draws.of(self, "LOO")
+  local obstacle = Loo._obstacle(draws.model)
+  if obstacle then fail("LOO is not possible, as %s; the evidence and BIC still compare such fits", obstacle) end
+  local loo, cause = Loo._attempt(draws)
+  return loo or fail("LOO is not possible, as %s; the evidence still compares such fits", cause)
 end
 
 return Loo
