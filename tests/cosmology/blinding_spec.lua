@@ -85,7 +85,7 @@ describe("blinding a free cosmology", function()
       "vela.significance(vela.model { likelihood.distances { data = diagram, M_B = M_B + 19, H0 = 70 } }, "
       .. "vela.model { likelihood.distances { data = diagram, M_B = M_B + 19, H0 = 70, cosmology = lcdm } })",
     ["the tension of an inverse ladder"] = "local fit = vela.model { cmb, distances(diagram, early) }:sample() "
-      .. "vela.tension(fit, fit)",
+      .. "vela.tension(fit, { 73, 1 })",
     ["a likelihood of distances at redshifts of no table"] = "vela.model { cmb, likelihood.normal { sigma = 50, "
       .. "value = 3400, mean = early:D_M(1) } }",
     ["a derived modulus"] = "vela.model { distances(diagram), derived = { far = lcdm:modulus(1, 1, 70) } }",

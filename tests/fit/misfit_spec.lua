@@ -42,7 +42,8 @@ describe("the χ² of a term", function()
       local fit = fit_of(term)
       assert.matches("does not fit " .. term.name .. ".*far too high.*worst are s2_7 %(%+[12]%d", fit.problems[1])
       local loaded = vela.load(fit:save(support.folder() .. "/fit"))
-      for _, product in ipairs { fit, fit:draws(), loaded, vela.tabulate { { "fit", fit } }, fit:evidence() } do
+      for _, product in ipairs { fit, fit:draws(), loaded, vela.tabulate { { "fit", fit } }, fit:evidence(),
+        vela.model { term }:optimize() } do
         assert.matches("MODEL DOES NOT FIT", tostring(product))
       end
       assert.matches("MODEL DOES NOT FIT", fit:corner():script())

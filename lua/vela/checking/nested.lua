@@ -196,7 +196,7 @@ local function significance(simpler, fuller)
       is_one_sided = is_one_sided or dof == 1 and starts_on_bound(second, index, gain)
     end
   end
-  return of_gain(gain, dof, marks.union(first.model.marks, second.model.marks), is_one_sided)
+  return of_gain(gain, dof, marks.union(first.model.marks, fuller.marks), is_one_sided)
 end
 
 return significance

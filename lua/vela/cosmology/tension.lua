@@ -22,6 +22,8 @@ local function of_fit(fit)
   if marks.has(fit.marks, marks.UNCONVERGED) then
     fail "this fit has NOT CONVERGED, which a tension could not show: go on with fit:extend{}"
   end
+  local flaw = list.find({ marks.MISFIT, marks.CONFLICT }, function(mark) return marks.has(fit.marks, mark) end)
+  if flaw then fail("this fit is marked %s, which a tension could not show: see its problems", flaw) end
   if marks.has(fit.marks, marks.BLINDED) and fit.model and not scale.is_calibrated(fit.model) then
     fail "blinding moves this fit's H0 by another amount than the calibrators', so it has no tension: unblind first"
   end
@@ -40,7 +42,7 @@ local function measurement(given)
   if class and class.__name == "vela.LadderFit" then
     if not given.H0 then fail "this fit has no H0: it needs both calibrators and a flow" end
     return { parts = { { weight = 1, mean = given.H0, sd = given.H0_error } }, terms = {},
-      tables = { given._data and { data = given._data, measured = { "m_b_corr" } } } }
+      tables = { { data = given._data, measured = { "m_b_corr" } } } }
   elseif class and class.summary then
     return of_fit(given)
   elseif class ~= nil or #given ~= 2 then

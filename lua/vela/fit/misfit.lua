@@ -20,7 +20,7 @@ local WORST_ROWS = 3
 ---@field rows integer
 
 ---@param term vela.Term
----@param draws vela.Reviewed
+---@param draws { at_some: function }
 ---@return string text its rows that lie furthest from the model
 local function worst_rows(term, draws)
   local at_draws = draws.at_some(term.units.scores())
@@ -35,7 +35,7 @@ end
 
 ---@param found vela.Chi2
 ---@param term vela.Term
----@param draws vela.Reviewed
+---@param draws { at_some: function }
 ---@param fitted integer degrees of freedom that have been lost
 ---@return string? problem
 local function judge(found, term, draws, fitted)
@@ -53,7 +53,7 @@ end
 
 ---Tests each Gaussian term whose errors are fixed.
 ---@param model vela.Model
----@param draws vela.Reviewed from the posterior, or else the best fit alone
+---@param draws { at_some: fun(value: vela.Value): any[] } from the posterior, or else the best fit alone
 ---@param fitted integer 0 for draws; for a best fit, the number of parameters
 ---@return vela.Chi2[] found
 ---@return string[] problems

@@ -25,6 +25,7 @@ local quantities = require "vela.model.quantities"
 ---none with systematics, or with a vector whose members have few rows each or are measured by their priors
 ---@field converged boolean whether the search came to rest. If not, the script ends with status 1 unless it reads this
 ---@field determined boolean false if the peak is flat in some direction, or has a kink; there are no errors then
+---@field problems string[] the likelihoods whose χ² is far too high or far too low
 ---@field marks string[]
 ---@field quantities table[] those that may be shown
 ---@field _no_bic string? why there is none
@@ -92,6 +93,7 @@ function Mode:__tostring()
       .. "its peak, or a prior is millions of times too wide. So there are no errors, and these values may be one "
       .. "choice of many. Fix a parameter, give it a narrower prior, or use model:sample().")
   end
+  for _, problem in ipairs(self.problems) do lines[#lines + 1] = layout.wrap("WARNING: " .. problem) end
   return table.concat(lines, "\n")
 end
 

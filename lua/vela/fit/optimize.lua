@@ -6,6 +6,8 @@ local check = require "vela.base.check"
 local errors_of = require "vela.fit.errors"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
+local misfit = require "vela.fit.misfit"
 local summit = require "vela.fit.summit"
 
 local FURTHEST_RIVAL = 10 -- in ln p below the best
@@ -62,6 +64,8 @@ local function optimize(self, none)
   end
   local best = summit(self)
   local no_bic = bic_obstacle(self, best)
+  local at_best = { at_some = function(value) return { self.joint:evaluate(value, best.values) } end }
+  local _, problems = misfit.of(self, at_best, self.dimension)
   return Mode.new(self.quantities, {
     values = best.values,
     errors = best.errors,
@@ -72,7 +76,8 @@ local function optimize(self, none)
     bic = not no_bic and #self.joint:free() * math.log(self.size) - 2 * best.log_likelihood or nil,
     converged = best.converged,
     determined = best.determined,
-    marks = self.marks,
+    problems = problems,
+    marks = marks.union(self.marks, { problems[1] and marks.MISFIT }),
     _no_bic = no_bic,
   })
 end

@@ -26,6 +26,7 @@ local tension = require "vela.cosmology.tension"
 ---@field calibrators integer how many rows are
 ---@field flow integer how many rows are in it
 ---@field marks string[]
+---@field _data vela.Table
 local LadderFit = { __name = "vela.LadderFit" }
 LadderFit.__index = LadderFit
 
@@ -89,6 +90,7 @@ function least_squares.fit(ladder, options)
     chi2 = chi2, dof = #ladder - free, ln_det = gaussian.ln_det,
     log_likelihood = log_likelihood, bic = -2 * log_likelihood + free * math.log(#ladder),
     calibrators = #rungs.calibrators, flow = #rungs.flow, marks = marks.union(rungs.marks, gaussian.marks),
+    _data = ladder,
   }, LadderFit)
 end
 
