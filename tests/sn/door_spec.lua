@@ -141,3 +141,35 @@ describe("a table's own nature", function()
     support.fails(function() refit { magnitude = { cut = 20, sigma = 0.3 } } end, "not corrected")
   end)
 end)
+
+describe("real tables that are taken for what they are not", function()
+  tables.quietly()
+  local free = vela.cosmology.flat_lcdm { Omega_m = vela.parameter("Omega_m", vela.prior.uniform(0, 1)) }
+
+  support.with_data("JLA's raw magnitudes are no Hubble diagram", function(folder)
+    local rows = vela.data.read(folder .. "/other/jla_lcparams.txt")
+    local mode = vela.model { vela.likelihood.distances { data = rows, value = "mb", sigma = "dmb", cosmology = free } }
+      :optimize()
+    assert.matches("for 740 rows is far too high", mode.problems[1])
+  end)
+
+  support.with_data("Union3's lcparam file is its published bins again", function(folder)
+    local own = vela.data.read(folder .. "/union3/lcparam_full.txt")
+      :with_covariance(folder .. "/union3/mag_covmat.txt", { kind = "total" })
+    local terms = list.map({ own, vela.data.hubble_diagram "union3" }, function(data)
+      return vela.likelihood.distances { data = data, cosmology = free }
+    end)
+    support.near(vela.model { terms[2] }:chi2 { Omega_m = 0.35 }, vela.model { terms[1] }:chi2 { Omega_m = 0.35 }, 0.01)
+    support.fails(function() vela.model(terms) end, "22 of 22 rows")
+  end)
+
+  support.with_data("Union3's bulk flows do not move its calibrators #slow", function()
+    local hosts = vela.data.cepheid_hosts()
+    local sne = vela.data.union3():supernovae { hosts = hosts }:where(function(sn) return sn.calibrator end)
+    local function M_B_error(data)
+      return vela.model { vela.likelihood.calibrators { data = data, hosts = hosts, population = OPTIONS.population,
+        selection = { magnitude = false } } }:optimize().errors.M_B
+    end
+    support.near(M_B_error(sne:without_systematics "BULK"), M_B_error(sne), 1e-6)
+  end)
+end)
