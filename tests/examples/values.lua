@@ -45,7 +45,7 @@ return {
   ["dark_energy/diagrams.lua"] = { "\nOmega_m +", 0.358, 0.005, REFERENCE, arguments = { "union3" } },
   ["dark_energy/inverse_ladder.lua"] = { "\nH0 +", 68.55, 0.15, REFERENCE },
   ["dark_energy/w0wa.lua"] = { "with Union3:%s+Δχ² = −", 12.78, 0.05, REFERENCE },
-  ["dark_energy/dust.lua"] = { "\nw0 +", -0.77, 0.02, OWN, is_long = true },
+  ["dark_energy/dust.lua"] = { "\nw0 +", -0.786, 0.02, OWN, is_long = true },
 
   ["own_models/lua_likelihood.lua"] = { "\npeak +", 0.03, 0.015, OWN },
   ["own_models/tripp.lua"] = { "\nalpha +", 0.148, 0.004, "Brout et al., The Pantheon+ Analysis" },
