@@ -152,7 +152,12 @@ describe("the errors of a mode", function()
     support.near(0.5, vela.model(terms):optimize().errors.a, 0.003)
     local function log_likelihood(v) return -((v.a + v.b - 5) / 1e-3) ^ 2 / 2 - (v.a - v.b - 5) ^ 2 / 2 end
     local in_lua = vela.model { vela.likelihood.custom { parameters = { a, b }, log_likelihood = log_likelihood } }
-    support.near(0.5, in_lua:optimize().errors.a, 0.003)
+    -- Without gradients, about one search in fifty cannot confirm its errors here, and gives none. False alarms: 8e-4.
+    assert.is_true(support.mostly(function(seed)
+      local mode = posteriors.with_settings({ seed = support.seed(seed) }, function() return in_lua:optimize() end)
+      if mode.errors.a then support.near(0.5, mode.errors.a, 0.003) end
+      return mode.converged and mode.determined
+    end))
   end)
 
   it("are withheld at a kink, and along a curved ridge", function()
