@@ -66,6 +66,16 @@ function list.distinct(items)
   return distinct
 end
 
+---@param items any a list or a column, with no gaps
+---@return integer? position of the first item that an earlier one equals
+function list.first_repeat(items)
+  local seen = {}
+  for i = 1, #items do
+    if seen[items[i]] then return i end
+    seen[items[i]] = true
+  end
+end
+
 ---@param items any[] with no two the same
 ---@param key_of fun(item: any): any
 ---@return any[] sorted a new list, with the least key first; ties keep their order

@@ -53,11 +53,8 @@ function copies.refuse(state, term, model)
   Term.refuse_repeats(state, term, model)
   if term.edition < 2 then return end
   local own = state.measured
-  local first_with = list.positions(state.keys)
-  for row, key in ipairs(state.keys) do
-    local is_repeated = first_with[key] ~= row and not term.data:covariance()
-    if is_repeated then fail("%s is twice in the table of %s, and would count twice", key, term.name) end
-  end
+  local repeated = not term.data:covariance() and list.first_repeat(state.keys)
+  if repeated then fail("%s is twice in the table of %s, and would count twice", state.keys[repeated], term.name) end
   for _, other in ipairs((Term.states(model.terms, term.name))) do
     local is_comparable = other ~= state and own.errors and #own.values <= #other.measured.values
     local alike = is_comparable and count_alike(own, other.measured) or 0

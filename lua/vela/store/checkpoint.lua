@@ -36,8 +36,9 @@ local of_models = setmetatable({}, { __mode = "k" }) ---@type table<vela.Model, 
 ---@param run table<string, string|number|boolean>
 ---@return vela.store.Identity
 local function identify(model, run)
-  of_models[model] = of_models[model] or list.merged(not model.joint.has_gradient and identity.of_run() or nil,
-    provenance.identity(provenance.of_model(model)), {
+  if not of_models[model] then
+    local origin, of_run = provenance.of_model(model), not model.joint.has_gradient and identity.of_run() or nil
+    of_models[model] = list.merged(of_run, provenance.identity(origin, "priors"), provenance.identity(origin, "data"), {
       ["vela's version"] = settings.version,
       ["the build of vela"] = provenance.build(),
       ["the instruction set"] = cpu.instruction_set(),
@@ -45,6 +46,7 @@ local function identify(model, run)
       ["the marks"] = table.concat(model.marks, ", "),
       ["the passphrase"] = model.marks[1] and inputs.checksum { kind = "variable", name = marks.PASSPHRASE },
     })
+  end
   local facts = list.merged(of_models[model])
   for option, value in pairs(run) do facts["the option " .. option] = value end
   return facts

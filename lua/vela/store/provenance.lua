@@ -54,10 +54,14 @@ end
 
 ---@param facts { priors: table, data: table }
 ---@return vela.store.Identity
-function provenance.identity(facts)
+local PHRASES = { priors = "the prior of ", data = "the data of " }
+
+---@param facts { priors: table, data: table }
+---@param kind "priors"|"data"
+---@return vela.store.Identity
+function provenance.identity(facts, kind)
   local identity = {}
-  for name, prior in pairs(facts.priors) do identity["the prior of " .. name] = prior end
-  for label, checksum in pairs(facts.data) do identity["the data of " .. label] = checksum end
+  for name, value in pairs(facts[kind]) do identity[PHRASES[kind] .. name] = value end
   return identity
 end
 

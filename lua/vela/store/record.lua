@@ -67,9 +67,7 @@ function record.difference(fit, model)
   end)
   local saved, own = fit.run.provenance, provenance.of_model(model)
   local function changes(kind)
-    local facts = { priors = {}, data = {} }
-    return provenance.changes(provenance.identity(list.merged(facts, { [kind] = saved[kind] })),
-      provenance.identity(list.merged(facts, { [kind] = own[kind] })))
+    return provenance.changes(provenance.identity(saved, kind), provenance.identity(own, kind))
   end
   local difference = changes "priors"
     or stranger and ("the fit has no quantity %s"):format(stranger.name)

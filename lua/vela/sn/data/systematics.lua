@@ -24,15 +24,16 @@ local ROUNDING, NEGLIGIBLE = 1e-5, 1e-8
 ---@return string[] names of the columns that hold shifts
 function systematics.columns(t) return list.filter(t:names(), subject.shift_in) end
 
----@param t vela.Table
----@return string[] names of its systematics, in the order of their columns
-function systematics.names(t)
+---@param t vela.Table which must have lost none
+---@param chosen? string[] of its columns of shifts; all unless given
+---@return string[] names of their systematics, in the order of the columns
+function systematics.names(t, chosen)
   local columns = systematics.columns(t)
   if #columns < (t.meta.shifts or 0) then
     fail("the table has lost %d of the %d columns that hold its systematics, whose names begin with d_: keep them, or "
       .. "call :without_systematics()", t.meta.shifts - #columns, t.meta.shifts)
   end
-  return list.distinct(list.map(columns, function(name) return (select(2, subject.shift_in(name))) end))
+  return list.distinct(list.map(chosen or columns, function(name) return (select(2, subject.shift_in(name))) end))
 end
 
 ---@param term vela.Term that has a table

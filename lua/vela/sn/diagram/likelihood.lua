@@ -53,9 +53,7 @@ end
 
 ---@param data vela.Table with no covariance
 local function refuse_repeated_supernovae(data)
-  local objects = who.objects { data }[1]
-  local first_of = list.positions(objects)
-  local row = list.find(list.numbers(#data), function(i) return first_of[objects[i]] ~= i end)
+  local row = list.first_repeat(who.objects { data }[1])
   if row then
     fail("supernova %s is twice in the data of distances, and would count twice: keep one row, or give their "
       .. "covariance", who.written(data)[row] or ("in row " .. row))

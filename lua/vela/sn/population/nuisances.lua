@@ -86,9 +86,9 @@ end
 ---@return table<string, vela.Value> shifts of mB, x1 and c
 function nuisances.shifts(mixture, are_calibrators)
   local data, shifts = mixture.data, { mB = 0, x1 = 0, c = 0 }
-  local every, taken = systematics.names(data), columns_taken(mixture, are_calibrators)
-  if not (every[1] and taken[1]) then return shifts end
-  local names = list.distinct(list.map(taken, function(name) return (select(2, subject.shift_in(name))) end))
+  local taken = columns_taken(mixture, are_calibrators)
+  local names = systematics.names(data, taken)
+  if not names[1] then return shifts end
   mixture.binder.uses.shifts = true
   local all = claim(mixture, "systematics", names, list.filled(#names, 0))
   local member_of, columns, members = list.positions(all.keys), {}, {}
