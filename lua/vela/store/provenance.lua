@@ -52,8 +52,6 @@ function provenance.of_model(model)
   return facts
 end
 
----@param facts { priors: table, data: table }
----@return vela.store.Identity
 local PHRASES = { priors = "the prior of ", data = "the data of " }
 
 ---@param facts { priors: table, data: table }
