@@ -98,6 +98,15 @@ describe("a table's own nature", function()
     assert.is_true(math.abs(late - log_likelihood((make("hubble_flow", sne)))) > 1)
   end)
 
+  it("finds a repeated row among rows that measured the same value", function()
+    local rows = vela.table { name = { "a", "b", "a" }, y = { 1, 1, 1 }, x = { 1, 2, 3 } }
+    local function term(data)
+      return vela.likelihood.normal { data = data, value = column "y", mean = M_B, sigma = 1 }
+    end
+    assert.truthy(term(rows))
+    support.fails(function() term(rows:take { 1, 2, 3, 1 }) end, "row of a is twice")
+  end)
+
   it("lets whole numbers and values among the others be −9 or 99", function()
     for _, y in ipairs { { 1, 2, 99 }, { 90.5, 99.0, 95.5 }, { -9.0, -7.5, 3.5 } } do
       assert.truthy(vela.likelihood.normal { data = vela.table { y = y }, value = column "y", mean = M_B, sigma = 1 })

@@ -30,27 +30,19 @@ local function refuse_codes(data, name)
   end
 end
 
----@param data vela.Table
----@param a integer
----@param b integer
----@return boolean
-local function are_alike(data, a, b)
-  return not list.find(data:names(), function(name) return data:column(name)[a] ~= data:column(name)[b] end)
-end
-
 ---A likelihood may have several measurements of one object, but not the very same one twice.
 ---@param term vela.Term
 local function refuse_repeats(term)
   local data, observed = term.data, term:observed_columns()[1] ---@cast data -nil
   if not observed then return end
-  local names, values, last_with = who.written(data), data:column(observed), {}
-  for row = 1, #names do
-    local earlier = last_with[values[row] or false]
-    if earlier and not subject.is_nameless(names[row]) and are_alike(data, earlier, row) then
-      fail("the row of %s is twice in the data of %s, and would count twice; if that is meant, drop the names",
-        names[row], term.name)
-    end
-    last_with[values[row] or false] = row
+  local names, values = who.written(data), data:column(observed)
+  local by_value = list.grouped(list.numbers(#names), function(row) return values[row] or false end)
+  local tied = list.flatten(list.filter(by_value, function(rows) return rows[2] end))
+  tied = list.filter(tied, function(row) return not subject.is_nameless(names[row]) end)
+  local repeated = tied[1] and list.first_repeat(data:without_covariance():take(tied):_row_texts(data:names()))
+  if repeated then
+    fail("the row of %s is twice in the data of %s, and would count twice; if that is meant, drop the names",
+      names[tied[repeated]], term.name)
   end
 end
 

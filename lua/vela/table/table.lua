@@ -113,6 +113,15 @@ end
 ---@return vela.Column column with no weights
 function Table:_stored(name) return self._columns[name] or check.unknown("column", name, self._names) end
 
+---@param names string[] of columns
+---@return string[] rows each one's values in those, as a text that is the same for rows that are alike
+function Table:_row_texts(names)
+  local columns = list.map(names, function(name) return self:_stored(name) end)
+  return list.generate(#self, function(row)
+    return table.concat(list.map(columns, function(values) return tostring(values[row]) end), " ")
+  end)
+end
+
 function Table:__len() return self._length end
 
 function Table:__names() return self:names() end
