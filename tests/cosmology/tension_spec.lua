@@ -43,6 +43,16 @@ describe("vela.tension", function()
     support.fails(function() vela.tension(fit_of(named), fit_of(exact.line(10, 0, 2))) end, "both rest on p1")
   end)
 
+  it("knows shared supernovae by their positions, whatever they are called", function()
+    local function at(ra, seed)
+      local function own_ra(_, row) return ra + row end
+      return exact.line(10, 0, seed):with { ra = own_ra, dec = 10, peak = 59000, z = 0.05 }
+    end
+    assert.is_number(vela.tension(fit_of(at(10, 1)), fit_of(at(200, 2))))
+    local renamed = at(10, 2):with { name = function(row) return "other" .. row.name end }
+    support.fails(function() vela.tension(fit_of(at(10, 1)), fit_of(renamed)) end, "both rest on p1")
+  end)
+
   it("refuses a fit that holds the other value, or shares an outside measurement", function()
     support.fails(function() vela.tension(fit_of(exact.line(4, 0), prior.normal(67.4, 0.5))) end, "67.4 ± 0.5")
     local fit = vela.model { likelihood.normal { value = H0, mean = 73, sigma = 1 } }:sample()

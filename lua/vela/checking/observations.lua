@@ -124,16 +124,6 @@ function observations.difference(first, second)
     list.some(distinct(changed, "name")))
 end
 
----@param data vela.Table
----@param names string[] of columns
----@return string[] rows each one's values in those
-local function contents(data, names)
-  local columns = list.map(names, function(name) return data:column(name) end)
-  return list.generate(#data, function(row)
-    return table.concat(list.map(columns, function(values) return tostring(values[row]) end), " ")
-  end)
-end
-
 ---@param these string[]
 ---@param those string[]
 ---@return integer? place of the first of `these` that is in `those`; both may have gaps
@@ -143,18 +133,21 @@ local function first_shared(these, those)
   return (list.find(list.keys(these), function(place) return is_theirs[these[place]] end))
 end
 
----Rows are the same if they have one name. Without names, or in mocks, they must agree in every column that both have.
+---Rows are the same if they are one object. Without names, or in mocks, they must agree in every column that both have.
 ---@param first { data: vela.Table, measured: string[] } a table, and the columns whose distribution a model gives
 ---@param second { data: vela.Table, measured: string[] }
 ---@return string? row one that both tables hold
 function observations.shared_row(first, second)
-  local names, objects = subject.names_in(first.data)
-  local _, other_objects = subject.names_in(second.data)
+  local names, keys = subject.names_in(first.data)
+  local _, other_keys = subject.names_in(second.data)
   local is_mock = marks.has(marks.union(first.data.marks, second.data.marks), marks.SIMULATED)
-  if next(objects) and next(other_objects) and not is_mock then return names[first_shared(objects, other_objects)] end
+  if next(keys) and next(other_keys) and not is_mock then
+    local row = first_shared(table.unpack(subject.objects { first.data, second.data }))
+    return row and (names[row] or ("row %d of a table"):format(row))
+  end
   local common = list.filter(first.data:names(), function(name) return second.data:has(name) end)
   if not list.find(first.measured, function(name) return list.contains(second.measured, name) end) then return nil end
-  local row = first_shared(contents(first.data, common), contents(second.data, common))
+  local row = first_shared(first.data:_row_texts(common), second.data:_row_texts(common))
   return row and (names[row] or ("row %d of a table"):format(row))
 end
 
