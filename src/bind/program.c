@@ -205,7 +205,7 @@ static int density(lua_State *L) {
     finish(L);
     struct program_density *made = bind_push_object(L, sizeof *made, 1, DENSITY_TYPE);
     *made = (struct program_density){
-        {program_slot_length(program, 0), made, evaluator_new, evaluator_free, evaluate},
+        {program_slot_length(program, 0), made, evaluator_new, evaluator_free, evaluate, NULL},
         program,
         slot};
     lua_pushvalue(L, 1);

@@ -15,4 +15,9 @@ struct density {
     /* ln p at `position`, and its gradient unless that is NULL. Allocates nothing.
      * Minus infinity rejects the point; NaN is a fault in the model. */
     double (*evaluate)(void *workspace, const double *position, double *gradient);
+
+    /* A cheaper stand-in for `evaluate`, or NULL. It must depend on the position alone, and be
+     * finite wherever ln p is. Trajectories follow it, and ln p itself decides where they end, so
+     * its error costs time and never accuracy. */
+    double (*estimate)(void *workspace, const double *position, double *gradient);
 };

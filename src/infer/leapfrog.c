@@ -38,7 +38,7 @@ static bool integrate(const struct integrator *integrator, const struct phase *f
             return false;
         metric_colour(metric, to->momentum, integrator->velocity);
         vector_step(to->position, from->position, part, integrator->velocity, n);
-        to->log_density = probe_evaluate(integrator->probe, to->position, to->gradient);
+        to->log_density = probe_estimate(integrator->probe, to->position, to->gradient);
         if (to->log_density == -INFINITY)
             return false;
         metric_whiten(metric, to->gradient, to->force);

@@ -6,7 +6,7 @@
 
 /* A chain's state: these, then position and gradient side by side, one pair for each step of
  * warm-up. The last pair goes on being the chain's present point. */
-enum { LOG_DENSITY, LOG_STEP, POINTS };
+enum { LOG_ESTIMATE, LOG_DENSITY, LOG_STEP, POINTS };
 
 /* The barriers, as fractions of warm-up. The last one only settles the step size. */
 static const double barriers[] = {0.1, 0.25, 0.5, 0.8, 1};
@@ -46,6 +46,24 @@ static double step_size_change(const struct step *step, double acceptance) {
     return gain * (acceptance - step->tuning->target_accept);
 }
 
+/* A transition is reversible under the stand-in, so Metropolis's test on the ratio of the two
+ * densities makes it exact (Liu, "Monte Carlo Strategies in Scientific Computing", section 9.4).
+ * Gives ln p where the chain then is. Warm-up needs no test. */
+static double correct(const struct step *step, struct transition *t) {
+    if (!step->probe->density->estimate || step->index + 1 < step->tuning->warmup)
+        return t->log_density;
+    double exact = probe_evaluate(step->probe, t->position, NULL);
+    double gain = exact - t->log_density - (step->state[LOG_DENSITY] - step->state[LOG_ESTIMATE]);
+    if (!step->draws || log(gsl_rng_uniform_pos(step->random)) < gain)
+        return exact;
+    size_t n = step->tuning->dimension;
+    const double *point = point_at(step->tuning, step->state, step->index - 1);
+    memcpy(t->position, point, n * sizeof *point);
+    memcpy(t->gradient, point + n, n * sizeof *point);
+    t->log_density = step->state[LOG_ESTIMATE];
+    return step->state[LOG_DENSITY];
+}
+
 static void take_step(const struct step *step) {
     const struct tuning *tuning = step->tuning;
     size_t n = tuning->dimension, padded = tuning->metric.padded, bytes = n * sizeof(double);
@@ -53,27 +71,29 @@ static void take_step(const struct step *step) {
     double log_step = step->state[LOG_STEP];
     if (step->index == 0) {
         disperse(step, START_SPREAD, t.position, t.gradient);
-        t.log_density = probe_evaluate(step->probe, t.position, t.gradient);
+        t.log_density = probe_estimate(step->probe, t.position, t.gradient);
         log_step = -log((double)n) / 4 - 0.5;
     } else {
         const double *point = point_at(tuning, step->state, step->index - 1);
         memcpy(t.position, point, bytes);
         memcpy(t.gradient, point + n, bytes);
-        t.log_density = step->state[LOG_DENSITY];
+        t.log_density = step->state[LOG_ESTIMATE];
     }
     trajectory_run(step, exp(log_step), step->scratch + 2 * padded, &t);
+    double log_density = correct(step, &t);
     if (step->probe->outcome != OUTCOME_OK)
         return;
 
     double *point = point_at(tuning, step->state, step->index);
     memcpy(point, t.position, bytes);
     memcpy(point + n, t.gradient, bytes);
-    step->state[LOG_DENSITY] = t.log_density;
+    step->state[LOG_ESTIMATE] = t.log_density;
+    step->state[LOG_DENSITY] = log_density;
     if (!step->draws) {
         step->state[LOG_STEP] = log_step + step_size_change(step, t.acceptance);
         return;
     }
-    step->draws[DRAW_LOG_DENSITY] = t.log_density;
+    step->draws[DRAW_LOG_DENSITY] = log_density;
     step->draws[DRAW_DIVERGED] = t.diverged;
     step->draws[DRAW_TOO_DEEP] = t.too_deep;
     memcpy(step->draws + DRAW_COORDINATES, t.position, bytes);

@@ -27,11 +27,12 @@ static bool any_nan(const double *values, size_t count) {
     return found;
 }
 
-double probe_evaluate(struct probe *probe, const double *position, double *gradient) {
+static double take(struct probe *probe, double (*function)(void *, const double *, double *),
+                   const double *position, double *gradient) {
     size_t dimension = probe->density->dimension;
     if (probe->outcome != OUTCOME_OK)
         return -INFINITY;
-    double value = probe->density->evaluate(probe->workspace, position, gradient);
+    double value = function(probe->workspace, position, gradient);
     probe->evaluations++;
     if (atomic_load_explicit(probe->interrupt, memory_order_relaxed)) {
         probe->outcome = OUTCOME_INTERRUPTED;
@@ -46,4 +47,14 @@ double probe_evaluate(struct probe *probe, const double *position, double *gradi
     probe->outcome = OUTCOME_NAN;
     memcpy(probe->fault, position, dimension * sizeof *position);
     return -INFINITY;
+}
+
+double probe_evaluate(struct probe *probe, const double *position, double *gradient) {
+    return take(probe, probe->density->evaluate, position, gradient);
+}
+
+double probe_estimate(struct probe *probe, const double *position, double *gradient) {
+    const struct density *density = probe->density;
+    return take(probe, density->estimate ? density->estimate : density->evaluate, position,
+                gradient);
 }

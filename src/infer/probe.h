@@ -25,3 +25,5 @@ void probe_close(struct probe *probe);
 /* ln p, and its gradient unless that is NULL. Once `outcome` is not OK every point gives minus
  * infinity at once, so that an algorithm winds up without checks of its own. */
 double probe_evaluate(struct probe *probe, const double *position, double *gradient);
+/* The same of the density's stand-in, if it has one. */
+double probe_estimate(struct probe *probe, const double *position, double *gradient);

@@ -117,6 +117,9 @@ static double student_cdf_by_nu(double x, double nu) {
     X(expm1, expm1(a), y + 1, 0)                                                                   \
     X(sinh, sinh(a), cosh(a), 0)                                                                   \
     X(asinh, asinh(a), 1 / cosh(y), 0)                                                             \
+    X(sin, sin(a), cos(a), 0)                                                                      \
+    X(cos, cos(a), -sin(a), 0)                                                                     \
+    X(atan2, atan2(a, b), b / ((a) * (a) + (b) * (b)), -a / ((a) * (a) + (b) * (b)))               \
     X(abs, fabs(a), copysign(1, a), 0)                                                             \
     X(sigmoid, sigmoid(a), (y) * (1 - y), 0)                                                       \
     X(log_gamma, gsl_sf_lngamma(a), gsl_sf_psi(a), 0)                                              \
