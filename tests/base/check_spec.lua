@@ -7,6 +7,15 @@ describe("checks of user input", function()
       'unknown option of sample "chians"; did you mean "chains"?')
   end)
 
+  it("suggest a name only if it is close, or holds what was typed", function()
+    local known = { "H0", "Omega_m", "old.sigma_M_B", "tau" }
+    for typed, meant in pairs { h0 = "H0", omegam = "Omega_m", sigma_M_B = "old.sigma_M_B", tua = "tau" } do
+      assert.equal(meant, check.meant(typed, known))
+    end
+    for _, typed in ipairs { "w", "beta", "distance", "" } do assert.is_nil(check.meant(typed, known), typed) end
+    support.fails(function() check.unknown("quantity", "beta", known) end, '"beta"; choose from H0, Omega_m')
+  end)
+
   it("point at the user's line", function()
     local script = support.file('local check = require "vela.base.check"\ncheck.number(0 / 0, "H0")\n', "mine.lua")
     local result = support.run { script }

@@ -9,6 +9,7 @@ local check = {}
 
 -- A count is of things to make, and no table has more rows than this. A seed costs nothing.
 local MOST_COUNT = source.MOST_ROWS
+local MOST_LISTED = 8 -- of the names that an error offers when none is close
 
 ---@param name any
 ---@param known string[]
@@ -16,14 +17,24 @@ local MOST_COUNT = source.MOST_ROWS
 ---@return number edits
 function check.nearest(name, known) return spelling.nearest(tostring(name), known) end
 
----Raises `unknown <kind> "<name>"; did you mean "<nearest>"?`.
+---@param name any
+---@param known string[]
+---@return string? meant one that differs in about a third of its letters at most, or else one that holds the name
+function check.meant(name, known)
+  local typed, nearest, edits = tostring(name):lower(), check.nearest(name, known)
+  if nearest and edits <= (math.max(#typed, #tostring(nearest)) + 1) // 3 then return nearest end
+  return #typed > 2 and list.find(known, function(own) return tostring(own):lower():find(typed, 1, true) end) or nil
+end
+
+---Raises `unknown <kind> "<name>"`, with the name that was meant, or else with all of a few.
 ---@param kind string such as "column" or "option of sample"
 ---@param name any
 ---@param known string[]
 ---@return any ... nothing
 function check.unknown(kind, name, known)
-  local nearest = check.nearest(name, known)
-  return fail('unknown %s "%s"%s', kind, tostring(name), nearest and ('; did you mean "%s"?'):format(nearest) or "")
+  local meant = check.meant(name, known)
+  local choice = known[2] and #known <= MOST_LISTED and "; choose from " .. table.concat(known, ", ") or ""
+  return fail('unknown %s "%s"%s', kind, tostring(name), meant and ('; did you mean "%s"?'):format(meant) or choice)
 end
 
 ---How a wrong value is named in a message.
