@@ -8,6 +8,7 @@
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_linalg.h>
+#include <lapacke.h>
 
 static const gsl_matrix *check_square(lua_State *L, int index) {
     const gsl_matrix *matrix = bind_check_matrix(L, index);
@@ -138,6 +139,26 @@ static int spectrum(lua_State *L) {
     return 2;
 }
 
+/* To LAPACK the rows are columns, so it leaves a direction in each row. */
+static int joint_spectrum(lua_State *L) {
+    const gsl_matrix *matrix = check_square(L, 1);
+    gsl_matrix *base = push_copy(L, check_square(L, 2));
+    luaL_argcheck(L, base->size1 == matrix->size1, 2, "its shape does not fit");
+    lapack_int order = (lapack_int)base->size1;
+    double *eigenvalues = bind_push_numbers(L, base->size1);
+    if (LAPACKE_dsygvd(LAPACK_COL_MAJOR, 1, 'V', 'L', order, push_copy(L, matrix)->data, order,
+                       base->data, order, eigenvalues) != 0)
+        return luaL_error(L, "the eigenvalues of the matrix could not be found");
+    return 2;
+}
+
+static int add(lua_State *L) {
+    const gsl_matrix *right = bind_check_matrix(L, 3);
+    gsl_matrix *sum = push_copy(L, bind_check_matrix(L, 2));
+    gsl_matrix_scale(sum, luaL_checknumber(L, 1));
+    return gsl_matrix_add(sum, right) ? luaL_argerror(L, 3, "its shape does not fit") : 1;
+}
+
 static int defects(lua_State *L) {
     gsl_matrix *matrix = push_copy(L, check_square(L, 1));
     size_t order = matrix->size1;
@@ -184,6 +205,8 @@ LUA_MODULE(core, linalg) {
                                          {"cross", cross},
                                          {"transpose", transpose},
                                          {"spectrum", spectrum},
+                                         {"joint_spectrum", joint_spectrum},
+                                         {"add", add},
                                          {"defects", defects},
                                          {"quadratic_node", quadratic_node},
                                          {"product_node", product_node},

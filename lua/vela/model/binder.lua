@@ -63,6 +63,8 @@ local function is_by_position(value)
   Expression.walk({ value }, function(part)
     if not part.unbound then
       found[part] = part.length > 1 and not part.keys
+    elseif part.op == "interpolate" then
+      found[part] = found[part.args[1]]
     elseif part.op ~= "by" then
       found[part] = part.op == "product" or list.find(part.args, function(arg) return found[arg] end) ~= nil
     end

@@ -2,7 +2,6 @@
 -- operation, its arguments and a detail; all its other fields follow from those.
 
 local Column = require "vela.table.column"
-local Matrix = require "vela.table.matrix" ---@class vela.Matrix
 local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
@@ -41,6 +40,7 @@ Expression.__index = Expression
 ---@field lower? fun(args: vela.Expression[], detail: any, data: vela.Table?): vela.Value
 ---@field bind? fun(args: vela.Expression[], detail: any, data: vela.Table): vela.Expression for one that reads a table
 ---@field node? fun(detail: any): userdata
+---@field has_keys? boolean whether its detail, if any, is the keys of its elements
 ---@field is_linear? boolean in all its arguments together
 ---@field stands_for_argument? boolean whether it equals its one argument wherever that is finite
 ---@field mark? fun(part: vela.Expression): string? that any result of it must carry
@@ -50,10 +50,9 @@ Expression.__index = Expression
 ---@type table<string, vela.Operation>
 local operations = { choose = { arity = 3 }, total = { is_linear = true, length = function() return 1 end } }
 Expression.operations = operations
-for name in ("square sqrt exp log log1p expm1 sinh asinh abs sigmoid log_gamma log_normal_cdf barrier"):gmatch "%S+" do
-  operations[name] = { arity = 1 }
-end
-for name in ("add subtract multiply divide power max min greater log_add_exp student_cdf"):gmatch "%S+" do
+local UNARY = "square sqrt exp log log1p expm1 sin cos sinh asinh abs sigmoid log_gamma log_normal_cdf barrier"
+for name in UNARY:gmatch "%S+" do operations[name] = { arity = 1 } end
+for name in ("add subtract multiply divide power max min greater atan2 log_add_exp student_cdf"):gmatch "%S+" do
   operations[name] = { arity = 2, is_linear = name == "add" or name == "subtract" }
 end
 
@@ -96,6 +95,7 @@ function Expression.make(op, values, detail, data)
   elseif not part.unbound then
     part.lowered = operation.lower and Expression.of(operation.lower(args, detail, data))
     part.length = part.lowered and part.lowered.length or operation.length(args, detail)
+    part.keys = operation.has_keys and detail or nil
   end
   return setmetatable(part, Expression)
 end
@@ -168,7 +168,8 @@ function Expression.__add(a, b)
 end
 function Expression.__sub(a, b) return b == 0 and a or Expression.apply("subtract", a, b) end
 function Expression.__mul(a, b)
-  if getmetatable(a) == Matrix then return Expression.make("product", { b }, a:copy()) end
+  local class = getmetatable(b)
+  if class and class._is_matrix then return class.__mul(a, b) end
   if a == 1 then return b end
   if b == 1 then return a end
   return a == b and a ^ 2 or Expression.apply("multiply", a, b)
@@ -176,7 +177,6 @@ end
 function Expression.__div(a, b) return b == 1 and a or Expression.apply("divide", a, b) end
 function Expression.__pow(a, b) return b == 2 and Expression.apply("square", a) or Expression.apply("power", a, b) end
 function Expression.__unm(a) return Expression.apply("subtract", 0, a) end
-Matrix.__mul = Expression.__mul
 
 function Expression.__lt()
   fail("an expression has no value yet, so < and > cannot test it: use e:gt(x), e:lt(x), "

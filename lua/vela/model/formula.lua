@@ -25,6 +25,7 @@ end
 local FORMS = {
   square = function(args) return within(args[1], 4) .. "^2" end,
   column = function(_, name) return name end,
+  argument = function(_, name) return name end,
   cases = function(_, detail) return ("by(%s)"):format(detail.column) end,
   by = function(args, name) return ("%s:by(%s)"):format(within(args[1], 4), name) end,
   slice = function(args, detail) return ("%s[%d]"):format(within(args[1], 4), detail.first) end,

@@ -7,6 +7,7 @@ local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 
 require "vela.model.binding"
+require "vela.model.interpolate"
 
 local functions = {}
 
@@ -15,6 +16,13 @@ local functions = {}
 ---@param x vela.Value
 ---@return vela.Value
 local function lift(op, plain, x) return type(x) == "number" and plain(x) or Expression.apply(op, x) end
+
+---@param result vela.Expression
+---@param x vela.Value what it is a function of
+---@return vela.Value result a number, if `x` is one and nothing else is unknown
+local function like(result, x)
+  return type(x) == "number" and not (result.varies or result.unbound) and compile.evaluate(result) or result
+end
 
 ---The value of a column for each row of whichever likelihood uses the expression.
 ---A flag counts as 1 or 0. A missing value is an error that names the row.
@@ -99,9 +107,37 @@ function functions.abs(x) return lift("abs", math.abs, x) end
 ---Φ, the standard normal distribution function, of a number or an expression.
 ---@param x vela.Value
 ---@return vela.Value
-function functions.normal_cdf(x)
-  local chance = functions.exp(Expression.apply("log_normal_cdf", x))
-  return type(x) == "number" and compile.evaluate(chance) or chance
+function functions.normal_cdf(x) return functions.exp(functions.log_normal_cdf(x)) end
+
+---ln Φ of a number or an expression, exact however far into the tail.
+---@param x vela.Value
+---@return vela.Value
+function functions.log_normal_cdf(x) return like(Expression.apply("log_normal_cdf", x), x) end
+
+---The sine of a number or an expression, in radians.
+---@param x vela.Value
+---@return vela.Value
+function functions.sin(x) return lift("sin", math.sin, x) end
+
+---The cosine of a number or an expression, in radians.
+---@param x vela.Value
+---@return vela.Value
+function functions.cos(x) return lift("cos", math.cos, x) end
+
+---The angle of the point (x, y), from −π to π, of numbers or expressions.
+---@param y vela.Value
+---@param x vela.Value
+---@return vela.Value
+function functions.atan2(y, x) return like(Expression.apply("atan2", y, x), type(y) == "number" and x) end
+
+---The broken line through some points, at `x`. Beyond the first and the last it keeps their values.
+---@param x vela.Value fixed: a number, a list or an expression of columns
+---@param knots number[]|vela.Column fixed, and rising
+---@param values vela.Value one for each knot: a vector, or a list of numbers and expressions
+---@return vela.Value
+function functions.interpolate(x, knots, values)
+  return like(Expression.make("interpolate", { Expression.of(x, "x of interpolate"),
+    Expression.of(knots, "the knots of interpolate"), Expression.of(values, "the values of interpolate") }), x)
 end
 
 return functions

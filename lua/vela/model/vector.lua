@@ -8,14 +8,17 @@ local formula = require "vela.model.formula"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 
+require "vela.model.matrix_sum"
+
 local vector = {}
 
 local LONGEST = 100000000
 
 local operations = Expression.operations
 
-operations.stack = { is_linear = true, length = function(args)
+operations.stack = { is_linear = true, has_keys = true, length = function(args, keys)
   local length = list.sum(args, function(argument) return argument.length end)
+  assert(not keys or #keys == length, "a vector has the wrong number of keys")
   return length <= LONGEST and length or fail("a vector can have at most %d elements", LONGEST)
 end }
 

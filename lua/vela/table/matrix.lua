@@ -3,9 +3,11 @@
 local column = require "vela.core.column"
 local core = require "vela.core.matrix"
 local fail = require "vela.base.fail"
+local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 
----A matrix of numbers, such as the covariance of a table's rows.
+---A matrix of numbers, such as the covariance of a table's rows. Matrices add and subtract, and scale by a number or a
+---parameter.
 ---@class vela.Matrix
 local Matrix = core.class
 
@@ -64,6 +66,13 @@ function Matrix._diagonal(values)
   local made = core.new(#values, #values)
   for i = 1, #values do core.set(made, i, i, values[i]) end
   return made
+end
+
+---@param columns vela.Column[] two or more draws of each of some quantities
+---@return vela.Matrix covariance
+function Matrix._covariance(columns)
+  local deviations = core.from(list.map(columns, function(own) return (own - own:mean()) / math.sqrt(#own - 1) end))
+  return linalg.cross(deviations, deviations)
 end
 
 ---@param factor vela.Matrix triangular

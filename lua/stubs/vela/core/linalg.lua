@@ -52,6 +52,18 @@ function linalg.transpose(matrix) end
 ---@return vela.Column[] eigenvectors of unit length
 function linalg.spectrum(covariance) end
 
+---@param matrix vela.Matrix symmetric and finite
+---@param base vela.Matrix positive definite
+---@return vela.Column eigenvalues the diagonal of W matrix W′, which has nothing else
+---@return vela.Matrix W for which W base W′ = 1
+function linalg.joint_spectrum(matrix, base) end
+
+---@param factor number
+---@param left vela.Matrix
+---@param right vela.Matrix of the same shape
+---@return vela.Matrix sum factor × left + right
+function linalg.add(factor, left, right) end
+
 ---The unit vectors along which a matrix, scaled to a unit diagonal, has a negative variance or none.
 ---@param covariance vela.Matrix symmetric and finite
 ---@return { direction: vela.Column, singular: boolean }[] defects the most negative first
