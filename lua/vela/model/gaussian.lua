@@ -15,7 +15,8 @@ local projection = require "vela.model.projection"
 ---@field covariance vela.Matrix
 ---@field lower vela.Matrix? its Cholesky factor, unless it is indefinite
 ---@field _precision vela.Matrix?
----@field ln_det number of the covariance; of its absolute value, if that is indefinite
+---@field errors? vela.Expression of the rows, if they are fitted
+---@field ln_det vela.Value of the covariance; of its absolute value, if that is indefinite
 ---@field marks string[]
 local Gaussian = {}
 Gaussian.__index = Gaussian
@@ -105,7 +106,7 @@ function Gaussian:weigh(values)
 end
 
 Expression.operations.chi2 = { internal = true, lower = function(args, self)
-  return self.lower and projection(args[1], self.lower)
+  return self.lower and projection.chi2(args[1], self.lower)
     or Expression.node(linalg.quadratic_node(self:precision()), args)
 end }
 
@@ -126,9 +127,16 @@ end
 ---@return vela.Units
 function Gaussian:term(residuals, observed)
   local chi2 = self:chi2(residuals)
-  local function scores() return residuals / Expression.of(self.covariance:_errors()) end
+  local function scores() return residuals / Expression.of(self.errors or self.covariance:_errors()) end
   return self:log_likelihood(chi2),
     { observed = { observed }, count = self.covariance:size(), chi2 = chi2, scores = scores, ln_det = self.ln_det }
+end
+
+---@param noise number[] independent, and standard normal
+---@param _ function gives the true value of an expression, for a fitted covariance
+---@return vela.Column noise with this covariance
+function Gaussian:correlated(noise, _)
+  return linalg.times(self.lower or fail "an indefinite covariance cannot be simulated", noise)
 end
 
 ---Generalised least squares.
@@ -158,9 +166,7 @@ function Gaussian.mock(state, mock)
     local normal = random:normal()
     return nu and normal / math.sqrt(2 * random:gamma(nu(row) / 2) / nu(row)) or normal
   end)
-  if state.gaussian then
-    noise = linalg.times(state.gaussian.lower or fail "an indefinite covariance cannot be simulated", noise)
-  end
+  if state.gaussian then noise = state.gaussian:correlated(noise, mock.evaluate) end
   local drawn = list.map(mock.rows, function(row, i) return mean(row) + sigma(row) * noise[i] end)
   return mock.template:with { [state.column] = drawn }
 end

@@ -7,6 +7,7 @@ local binding = require "vela.model.binding"
 local check = require "vela.base.check"
 local densities = require "vela.model.densities"
 local fail = require "vela.base.fail"
+local fitted = require "vela.model.fitted_gaussian"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
@@ -89,12 +90,12 @@ local MULTIVARIATE_NORMAL = Term.define {
     local state, units = measurement(options, binder)
     local covariance = options.data and options.data:covariance()
     if options.covariance then
-      covariance = Gaussian.covariance_of(options.covariance, units.count)
+      state.gaussian = fitted.gaussian(options.covariance, units.count, binder)
       table.insert(binder.by_position, "the covariance of multivariate_normal")
     else
       binder.uses.covariance = covariance or fail "multivariate_normal needs a covariance, or data that carry one"
+      state.gaussian = Gaussian.new(covariance, binder:row_names(units.count))
     end
-    state.gaussian = Gaussian.new(covariance, binder:row_names(units.count))
     local log_likelihood, whole = state.gaussian:term(state.value - state.mean, units.observed[1])
     return log_likelihood, whole, state
   end,
@@ -104,10 +105,11 @@ local MULTIVARIATE_NORMAL = Term.define {
 ---@class vela.MultivariateNormalOptions
 ---@field value vela.Value what was measured, such as `vela.column "mB"`; or a list of parameters, for an outside prior
 ---@field mean vela.Value what the model expects of it; a list may hold numbers and scalar expressions
----@field covariance? vela.Matrix|number[][] a fixed matrix, where `data` carries none
+---@field covariance? vela.Matrix|vela.MatrixSum|number[][] where `data` carries none: a matrix, or a sum of them with
+---parameters in one term, such as `C + A ^ 2 * V`
 ---@field data? vela.Table gives the columns their values
 
----Correlated Gaussian measurements with a fixed covariance, with gradients. The term's `ln_det` is the covariance's.
+---Correlated Gaussian measurements, with gradients. The term's `ln_det` is the covariance's.
 ---@param options vela.MultivariateNormalOptions
 ---@return vela.Term
 function likelihoods.multivariate_normal(options) return Term.new(MULTIVARIATE_NORMAL, options) end

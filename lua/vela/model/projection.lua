@@ -44,11 +44,11 @@ local function linearised(residuals)
 end
 
 ---@param residuals vela.Expression
----@param lower vela.Matrix the Cholesky factor of their covariance
----@return vela.Expression? chi2 nil if it would be no quicker
-local function projection(residuals, lower)
+---@return vela.Matrix? slopes a row for each value, whose sum with those weights is the residuals; nil if no quicker
+---@return vela.Expression values of which the last is 1
+local function linear_form(residuals)
   local linear, sources, width = linearised(residuals)
-  if width == 0 or 2 * (width + 1) > residuals.length then return nil end
+  if width == 0 or 2 * (width + 1) > residuals.length then return nil, residuals end
   local program, input = compile.program({ linear }, width, error), list.filled(width, 0)
   local at_zero = program:run(input)[1]
   local columns = list.map(input, function(_, k)
@@ -57,12 +57,23 @@ local function projection(residuals, lower)
     input[k] = 0
     return slopes
   end)
-  local values = vector.stack(list.join(sources, { 1 }))
-  local triangle = linalg.whitened_triangle(lower, matrix.from(list.join(columns, { at_zero })))
-  local squares = functions.sum((triangle * values) ^ 2)
+  return matrix.from(list.join(columns, { at_zero })), vector.stack(list.join(sources, { 1 }))
+end
+
+---@param squares vela.Expression
+---@param values vela.Expression of which an infinite one makes the squares NaN, and must make χ² infinite
+---@return vela.Expression chi2
+local function guarded(squares, values)
   local size = functions.sum(functions.abs(values))
-  -- An infinite value makes the squares NaN, and must make χ² infinite.
   return -Expression.total { -squares, Expression.apply("barrier", Expression.finite_margin(size)) }
 end
 
-return projection
+---@param residuals vela.Expression
+---@param lower vela.Matrix the Cholesky factor of their covariance
+---@return vela.Expression? chi2 nil if it would be no quicker
+local function projection(residuals, lower)
+  local slopes, values = linear_form(residuals)
+  return slopes and guarded(functions.sum((linalg.whitened_triangle(lower, slopes) * values) ^ 2), values)
+end
+
+return { chi2 = projection, linear_form = linear_form, guarded = guarded }

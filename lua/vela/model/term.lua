@@ -36,8 +36,8 @@ local weights = require "vela.table.weights"
 ---@field selected? vela.Expression ln of each one's chance of being in the sample
 ---@field latents? { vector: vela.Parameter, members: integer[] } the one member of a vector that each needs
 ---@field chi2? vela.Expression of them all, where they are Gaussian
----@field scores? fun(): vela.Expression each one's residual in its own errors, where those are Gaussian and fixed
----@field ln_det? number of their covariance, where that is fixed
+---@field scores? fun(): vela.Expression each one's residual in its own errors, where χ² is to be tested
+---@field ln_det? vela.Value of their covariance, if they have one
 
 ---@class (private) vela.Mock
 ---@field evaluate fun(value: vela.Value): fun(row: integer): number at the true values
@@ -63,7 +63,7 @@ local weights = require "vela.table.weights"
 ---@field log_likelihood vela.Expression normalised; `model:evaluate` gives its value
 ---@field pointwise? vela.Expression ln L of each unit, where they are independent
 ---@field chi2? vela.Expression for a Gaussian likelihood
----@field ln_det? number of the covariance, for `ladder` and `multivariate_normal`
+---@field ln_det? vela.Value of the covariance, for `ladder` and `multivariate_normal`; a number if that is fixed
 ---Internal:
 ---@field name string of its kind
 ---@field edition integer by whose rules it was built
@@ -180,13 +180,19 @@ function Term.uses(term, fact) return term._binder.uses[fact] and true or false 
 ---@return boolean
 function Term.is_in_lua(term) return term.log_likelihood.op == "call" end
 
+---The same likelihood, by the same rules, with some other options.
+---@param term vela.Term
+---@param changes table
+---@return vela.Term
+function Term.with(term, changes) return Term.new(term._kind, list.merged(term.options, changes), nil, term.edition) end
+
 ---The same likelihood of another table. Where that carries in its `meta` a table by the name of an option, as a mock
 ---may, the option follows.
 ---@param term vela.Term
 ---@param data any
 ---@return vela.Term
 function Term.with_data(term, data)
-  local options = list.merged(term.options, { data = Binder.new(term.name, data):rows() })
+  local options = { data = Binder.new(term.name, data):rows() }
   local fixed = term._binder.by_position[1]
   local difference = fixed and binding.other_rows(term.data, data, term:observed_columns())
   if difference then
@@ -197,7 +203,7 @@ function Term.with_data(term, data)
   for name, value in pairs(term.options) do
     if getmetatable(value) == Table and getmetatable(data.meta[name]) == Table then options[name] = data.meta[name] end
   end
-  return Term.new(term._kind, options, nil, term.edition)
+  return term:with(options)
 end
 
 ---@param terms vela.Term[]

@@ -78,6 +78,7 @@ function facts.joined(meta, other, taken)
   end
   for name, new_name in pairs(taken) do placeholders[new_name] = (other.placeholders or {})[name] end
   joined.placeholders = next(placeholders) and placeholders or nil
+  joined.scales = other.scales and list.merged(other.scales, meta.scales) or meta.scales
   if other.catalogue and other.catalogue ~= meta.catalogue then
     joined.catalogue = list.merged(other.catalogue, meta.catalogue)
   end
@@ -95,6 +96,9 @@ function facts.encode(t)
     if alias ~= name then aliases[alias] = name end
   end
   kept.catalogue = next(aliases) and aliases or nil
+  -- A file holds no parameter, and only says which were lost.
+  kept.scales = t.meta.scales and {}
+  for name, scale in pairs(t.meta.scales or {}) do kept.scales[name] = type(scale) ~= "number" or scale end
   kept.saved_covariance = covariance_fact(t)
   kept.weights = weights.to_state(t)
   -- The file that the rows came from may have a covariance file beside it.

@@ -1,5 +1,6 @@
 -- Systematic errors of a table's light-curve parameters. They are columns, so they follow the rows through every verb
--- and file; `meta.shifts` counts those columns, so that a likelihood can tell if some were lost.
+-- and file; `meta.shifts` counts those columns, so that a likelihood can tell if some were lost. `meta.scales` has
+-- the factors of those that were given one, by their names.
 
 local Binder = require "vela.model.binder"
 local Expression = require "vela.model.expression"
@@ -14,6 +15,7 @@ local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local subject = require "vela.base.subject"
+local vector = require "vela.model.vector"
 
 local systematics = {}
 
@@ -34,6 +36,16 @@ function systematics.names(t, chosen)
       .. "call :without_systematics()", t.meta.shifts - #columns, t.meta.shifts)
   end
   return list.distinct(list.map(chosen or columns, function(name) return (select(2, subject.shift_in(name))) end))
+end
+
+---@param t vela.Table
+---@param names string[] of systematics
+---@return vela.Value scales that multiply their shifts
+function systematics.scales(t, names)
+  return not t.meta.scales and 1 or vector.stack(list.map(names, function(name)
+    if t.meta.scales[name] ~= true then return t.meta.scales[name] or 1 end
+    fail('systematic "%s" had a scale, which a file cannot hold: use :without_systematics, and add it again', name)
+  end))
 end
 
 ---@param term vela.Term that has a table
@@ -104,14 +116,19 @@ end
 ---for one standard deviation, as numbers, columns or their names; or it is a covariance of mB.
 ---@param self vela.Table
 ---@param given table<string, table|vela.Matrix>|vela.Matrix a matrix alone is named "covariance"
+---@param options? { scale: vela.Value } multiplies all these shifts; it may be a parameter, to fit their size
 ---@return vela.Table
-function systematics.with_systematics(self, given)
+function systematics.with_systematics(self, given, options)
+  local scale, scales = check.options(options, { "scale" }, "with_systematics").scale, list.merged(self.meta.scales)
+  scale = scale ~= nil and Expression.of(scale, "the scale of systematics") or nil
+  if scale and (scale.unbound or scale.length > 1) then fail "a scale must be one value for all rows" end
   given = is_matrix(given) and { covariance = given } or given
   local taken, names, columns = list.positions(systematics.names(self)), self:names(), list.merged(self._columns)
   local function add(measurement, systematic, shifts)
     if taken[systematic] then fail('the table already has a systematic named "%s"', systematic) end
     names[#names + 1] = ("d_%s.%s"):format(measurement, systematic)
-    columns[names[#names]] = shifts
+    columns[names[#names]] = scale and not scale.varies and shifts * compile.evaluate(scale) or shifts
+    scales[systematic] = scale and scale.varies and scale or nil
   end
   local added = Table._keys_given(given, "t:with_systematics { name = { mB = shifts } }")
   for _, name in ipairs(added) do
@@ -129,7 +146,7 @@ function systematics.with_systematics(self, given)
   end
   local result = self:_derive(names, columns, "systematics: " .. table.concat(added, ", "))
   for k = #self._names + 1, #names do systematics.checked(result, names[k]) end
-  result.meta.shifts = #systematics.columns(result)
+  result.meta.shifts, result.meta.scales = #systematics.columns(result), next(scales) and scales or nil
   return result
 end
 

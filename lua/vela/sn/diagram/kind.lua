@@ -13,7 +13,7 @@ local vector = require "vela.model.vector"
 ---@field observed vela.Expression its values
 ---@field moduli vela.Expression one a row
 ---@field M_B? vela.Expression integrated out under a flat prior of 1 a magnitude, unless given
----@field gaussian? vela.Gaussian
+---@field gaussian? vela.Gaussian|vela.FittedGaussian
 ---@field sigma? vela.Expression in its place, for independent rows
 ---@field scale vela.Scale
 ---@field mean? vela.Expression of the column, once the term is built
@@ -24,14 +24,27 @@ Expression.operations.offset = { internal = true, stands_for_argument = true, lo
 end }
 
 ---@param own vela.Diagram
+---@return vela.Expression offset that fits best
+---@return vela.Expression precision of that
+local function best_offset(own)
+  local gaussian, gaps, ones = own.gaussian, own.observed - own.moduli, list.filled(own.observed.length, 1)
+  if gaussian and gaussian.product then
+    local precision = gaussian.product(ones, ones)
+    return gaussian.product(ones, gaps) / precision, precision
+  end
+  local weights = gaussian and gaussian:weigh(ones) or vector.filled(1 / own.sigma ^ 2, #ones)
+  local precision = functions.sum(weights)
+  return functions.sum(weights / precision * gaps), precision
+end
+
+---@param own vela.Diagram
 ---@return vela.Expression log_likelihood
 ---@return vela.Units
 local function likelihood_of(own)
-  local offset, log_width, size = own.M_B, 0, own.observed.length
+  local offset, log_width = own.M_B, 0
   if not offset then
-    local weights = own.gaussian and own.gaussian:weigh(list.filled(size, 1)) or vector.filled(1 / own.sigma ^ 2, size)
-    local precision = functions.sum(weights)
-    offset = Expression.make("offset", { functions.sum(weights / precision * (own.observed - own.moduli)) })
+    local best, precision = best_offset(own)
+    offset = Expression.make("offset", { best })
     log_width = densities.LOG_SQRT_TWO_PI - functions.log(precision) / 2
   end
   own.mean = offset + own.moduli

@@ -12,6 +12,7 @@ local constants = require "vela.cosmology.constants"
 local copies = require "vela.cosmology.copies"
 local define = require "vela.sn.diagram.kind"
 local fail = require "vela.base.fail"
+local fitted = require "vela.model.fitted_gaussian"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
@@ -60,6 +61,15 @@ local function refuse_repeated_supernovae(data)
   end
 end
 
+---@param own vela.Diagram
+---@param scatter vela.Expression
+---@param binder vela.Binder
+local function add_scatter(own, scatter, binder)
+  binder:limit(scatter, "scatter of distances", 0)
+  own.sigma = own.sigma and functions.sqrt(own.sigma ^ 2 + scatter ^ 2)
+  own.gaussian = own.gaussian and fitted.with_scatter(own.gaussian.covariance, scatter, binder)
+end
+
 ---@param options vela.DistancesOptions
 ---@param binder vela.Binder
 ---@return vela.Diagram
@@ -80,6 +90,7 @@ local function describe(options, binder)
   end
   local modulus = cosmology:modulus(functions.column(found.z), functions.column(found.z_hel), H0)
   own.moduli = binder:bind(modulus, "the modulus")
+  if data.meta.is_shifted then own.moduli = own.moduli + cosmology:_shifts(binder:column(found.z)) end
   refuse_calibrators(data, found.z)
   if found.sigma then
     local sigma = type(found.sigma) == "string" and functions.column(found.sigma) or found.sigma
@@ -92,6 +103,7 @@ local function describe(options, binder)
   own.observed = binder:column(found.value)
   local errors = own.gaussian and own.gaussian.covariance:_errors()
   if own.sigma and not own.sigma.varies then errors = compile.column(vector.filled(own.sigma, #data)) end
+  if options.scatter ~= nil then add_scatter(own, binder:bind(options.scatter, "scatter of distances"), binder) end
   own.measured = { places = data:column(found.z), values = data:column(found.value), errors = errors }
   own.keys = list.map(data:column(found.value), function(value, i)
     return ("the distance %.10g at z = %.10g"):format(value, data:column(found.z)[i])
@@ -99,7 +111,8 @@ local function describe(options, binder)
   return own
 end
 
-local DISTANCES = define("distances", { "z", "z_hel", "value", "sigma", "calibrated" }, describe, copies.refuse)
+local DISTANCES = define("distances", { "z", "z_hel", "value", "sigma", "scatter", "calibrated" }, describe,
+  copies.refuse)
 
 ---@class vela.DistancesOptions
 ---@field data vela.Table redshifts, and distance moduli or standardised magnitudes, with errors or a covariance
@@ -111,6 +124,7 @@ local DISTANCES = define("distances", { "z", "z_hel", "value", "sigma", "calibra
 ---@field z_hel? string that of the heliocentric redshift; `z_hel` or `zHEL`, or else the same as `z`
 ---@field value? string that of the moduli or magnitudes; `mu` or `m_b_corr`
 ---@field sigma? string|vela.Value their errors, if the table has no covariance; `mu_err`, `MUERR` or the like
+---@field scatter? vela.Value in mag, whose square is added to each row's variance; it may depend on columns
 
 ---The likelihood of a Hubble diagram, such as `vela.data.hubble_diagram` gives. Without an `M_B` it measures the shape
 ---of the diagram alone, and says nothing of H0.
