@@ -1,7 +1,8 @@
--- Plots that set several fits side by side: one parameter as a forest, or the contours of two.
+-- Plots that set several fits side by side: one parameter as a forest or a profile, or the contours of two.
 
 local Plot = require "vela.plot.plot"
 local Samples = require "vela.plot.samples"
+local Table = require "vela.table.table"
 local annotations = require "vela.plot.annotations"
 local check = require "vela.base.check"
 local distributions = require "vela.plot.distributions"
@@ -102,4 +103,14 @@ local function pair(x, y, options)
     x = text.with_unit(Samples._label(sources, x)), y = text.with_unit(Samples._label(sources, y)) }
 end
 
-return { forest = forest, pair = pair }
+---Δχ² against its parameter, with lines at 1 and 4: the limits of 68 and 95 % where Wilks's theorem holds.
+---@param rows vela.Table from `model:profile`
+---@return vela.Plot
+local function profile(rows)
+  local name = check.instance(rows, Table, "what plot.profile draws"):names()[1]
+  local curve = { data = rows:select(name, "delta_chi2"):sort(name), x = name, y = "delta_chi2", colour = "blue" }
+  return Plot._new { annotations.rule { y = 1, dash = "dashed" }, annotations.rule { y = 4, dash = "dashed" },
+    series.line(curve), series.points(curve), y = text.math "Δχ^2" }
+end
+
+return { forest = forest, pair = pair, profile = profile }
