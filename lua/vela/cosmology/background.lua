@@ -3,6 +3,7 @@
 local Expression = require "vela.model.expression"
 local column = require "vela.core.column"
 local compile = require "vela.model.compile"
+local custom = require "vela.cosmology.custom"
 local distance = require "vela.core.distance"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
@@ -37,6 +38,7 @@ end
 ---@param z number[]|vela.Column
 ---@return vela.Expression distances infinite where there is no such universe
 function background.distances(values, kind, z)
+  if values.E then return custom.distances(values, kind, z) end
   if values.q0 then
     local q0, x = values.q0, Expression.of(z)
     local series = 1 + (1 - q0) * (x / 2) - (1 - q0 - 3 * q0 ^ 2 + values.j0) * (x ^ 2 / 6)
@@ -54,21 +56,34 @@ function background.early_radiation(a)
   return (a ^ 2 / compile.column(background.distances(no_matter, "D_H", 1 / a - 1))) ^ 2
 end
 
-Expression.operations.interpolate = { internal = true, is_linear = true,
+Expression.operations.from_grid = { internal = true, is_linear = true,
   length = function(_, detail) return detail.length end, node = function(detail) return detail.node end }
 
----This is smooth, and zero at x = 0. So many redshifts take it from an even grid, and the nearest are as exact as any.
+---This is zero at x = 0, and smooth but where a custom expansion has a break. So many redshifts take it from grids that
+---are even between the breaks, and the nearest are as exact as any.
 ---@param values table<string, vela.Value>
 ---@param x vela.Column ln (1 + z)
 ---@return vela.Expression logarithms of D_M / x
 local function log_distance_ratios(values, x)
-  local cells = math.max(FEWEST_CELLS, math.ceil(x:max() * CELLS_PER_E_FOLD))
-  local at = #x > cells and column.new(list.numbers(cells)) * (x:max() / cells) or x
+  local ends, grid, firsts = custom.ends(values.E, x:max()), {}, { 1 }
+  for k = 2, #ends do
+    local cells = math.max(FEWEST_CELLS, math.ceil((ends[k] - ends[k - 1]) * CELLS_PER_E_FOLD))
+    grid = list.join(grid, list.slice(list.even_edges(ends[k - 1], ends[k], cells), 2))
+    firsts[k] = #grid + 1
+  end
+  local at = #x > #grid and column.new(grid) or x
   local z = compile.column(Expression.apply("expm1", at))
   local logs = functions.log(background.distances(values, "D_M", z) / Expression.of(at))
-  if #x <= cells then return logs end
-  return Expression.make("interpolate", { vector.stack { 0, logs } },
-    { node = distance.interpolation(x * (cells / x:max()), cells + 1), length = #x })
+  if #x <= #grid then return logs end
+  local heights, ratios = vector.stack { 0, logs }, nil
+  for k = 1, #ends - 1 do
+    local cells = firsts[k + 1] - firsts[k]
+    local node = distance.interpolation((x - ends[k]) * (cells / (ends[k + 1] - ends[k])), cells + 1)
+    local own = Expression.make("from_grid", { vector.slice(heights, firsts[k], cells + 1) },
+      { node = node, length = #x })
+    ratios = ratios and functions.ifelse(Expression.of(x):gt(ends[k]), own, ratios) or own
+  end
+  return ratios
 end
 
 ---@param values table<string, vela.Value>

@@ -134,6 +134,9 @@ local function check_shifts(model)
       .. "cosmology:D_M, which follows the blinded parameters")
   end
   for _, term in ipairs(private) do
+    if term.data and term.data.meta.is_shifted and term.name ~= "distances" and is_shifted(term.log_likelihood) then
+      fail("this diagram is blinded already, and a %s likelihood would blind it twice: use distances", term.name)
+    end
     local bare = bare_secret_of(term)
     if bare then
       fail("VELA_BLIND is set, but nothing blinds %s in this %s likelihood: take its distances from a vela.cosmology "

@@ -27,7 +27,7 @@ local Cosmology = { __name = "vela.Cosmology" }
 
 -- The values that set the shape of the Hubble diagram.
 local SLOTS = { kinematic = { "q0", "j0" }, flat_lcdm = { "Omega_m" }, lcdm = { "Omega_m", "Omega_k" },
-  wcdm = { "Omega_m", "w", "Omega_k" }, w0wacdm = { "Omega_m", "w0", "wa", "Omega_k" } }
+  wcdm = { "Omega_m", "w", "Omega_k" }, w0wacdm = { "Omega_m", "w0", "wa", "Omega_k" }, custom = { "E", "Omega_k" } }
 local DEFAULTS = { Omega_m = 0.315, Omega_k = 0, w = -1, w0 = -1, wa = 0, q0 = -0.51, j0 = 1 }
 -- Where a search starts: inside the range of vela's recombination, which the middle of wide priors may not be.
 local TYPICAL = { H0 = 68, Omega_m = 0.31, Omega_k = 0, omega_b = 0.0223, w = -1, w0 = -1, wa = 0 }
@@ -36,7 +36,9 @@ local GREATEST_KINEMATIC_Z = 1 -- a series in z cannot converge beyond
 
 ---@param name string
 ---@return string[] slots all that it may have
-local function slots_of(name) return list.join(SLOTS[name], { "H0", name ~= "kinematic" and "omega_b" or nil }) end
+local function slots_of(name)
+  return list.join(SLOTS[name], { "H0", list.contains(SLOTS[name], "Omega_m") and "omega_b" or nil })
+end
 
 ---@param value vela.Value
 ---@param what string
@@ -75,9 +77,10 @@ function Cosmology.of(given, owner)
   return check.instance(given, Cosmology, "the cosmology of " .. owner)
 end
 
----@return boolean whether a parameter changes the shape of its Hubble diagram
+---@return boolean whether a parameter changes the shape of its Hubble diagram, or did before `model:fix`
 function Cosmology:_is_free()
-  return list.find(SLOTS[self.name], function(slot) return Expression.of(self.values[slot]).varies end) ~= nil
+  local shape = list.map(SLOTS[self.name], function(slot) return self.values[slot] end)
+  return (Expression.find(shape, "parameter")[1] or Expression.find(shape, "fixed")[1]) ~= nil
 end
 
 ---@return table<vela.Expression, vela.Hint>
@@ -97,7 +100,7 @@ function Cosmology:_shifts(z) return self:_is_free() and blinding.shifts(z) or 0
 function Cosmology:_check_redshifts(z, z_hel, name_of)
   if #z == 0 or #z ~= #(z_hel or z) then fail("there are %d values of z and %d of z_hel", #z, #(z_hel or z)) end
   local values = self.values
-  local greatest = values.omega_b and GREATEST_Z_WITH_RADIATION or GREATEST_Z
+  local greatest = (values.omega_b or values.E) and GREATEST_Z_WITH_RADIATION or GREATEST_Z
   if values.q0 then greatest = GREATEST_KINEMATIC_Z end
   for i = 1, #z do
     local value, heliocentric = z[i], (z_hel or z)[i]
@@ -155,7 +158,8 @@ local function define(op, of)
       local distances = of(self, args[1], args[2], is_shifted(args, detail))
       if distances.varies then return distances end
       local numbers = compile.column(distances)
-      return numbers[1] < math.huge and numbers or fail("%s is no universe that reaches these redshifts", self)
+      return numbers[1] < math.huge and numbers or fail("%s is no universe that reaches these redshifts%s", self,
+        self.values.E and ": is E(z) above 0 at all of them?" or "")
     end }
 end
 

@@ -1,4 +1,7 @@
 local Cosmology = require "vela.cosmology.cosmology"
+local check = require "vela.base.check"
+local custom = require "vela.cosmology.custom"
+local list = require "vela.base.list"
 
 local cosmology = {}
 
@@ -46,5 +49,19 @@ function cosmology.wcdm(options) return Cosmology.new("wcdm", options) end
 ---@param options? vela.W0wacdmOptions
 ---@return vela.Cosmology
 function cosmology.w0wacdm(options) return Cosmology.new("w0wacdm", options) end
+
+---@class vela.CustomCosmologyOptions
+---@field E fun(z: vela.Expression): vela.Value gives H(z) / H0 as an expression of z and any parameters. It is called
+---once, and must give 1 at z = 0
+---@field Omega_k? vela.Value the curvature that bends distances; 0. E must hold its share of the expansion itself
+---@field H0? vela.Value in km/s/Mpc, for `:H`, `:D_M`, and the likelihoods that are given none
+
+---Any expansion history: `custom { E = function(z) return (1 + z) ^ (1 + q) end }`.
+---@param options vela.CustomCosmologyOptions
+---@return vela.Cosmology
+function cosmology.custom(options)
+  options = check.options(options, { "E", "Omega_k", "H0" }, "custom")
+  return Cosmology.new("custom", list.merged(options, { E = custom.expression(options.E) }))
+end
 
 return cosmology
