@@ -103,3 +103,42 @@ describe("blinding a free cosmology", function()
     end)
   end
 end)
+
+describe("blinding what is made of a cosmology", function()
+  -- False alarms: under 1e-5, as the diagram's tolerance is five Monte Carlo errors.
+  it("shifts a custom one, a profile and a fit's Hubble diagram just as it does the fit", function()
+    local function results(passphrase)
+      local result = run([[
+        local custom = vela.cosmology.custom { E = function(z) return vela.sqrt(Omega_m * ((1 + z) ^ 3 - 1) + 1) end }
+        local model = vela.model { distances(diagram) }
+        local best = model:optimize().Omega_m
+        show("Omega_m:built_in", { distances(diagram) })
+        show("Omega_m:custom", { distances(diagram, custom) })
+        local profile = model:profile("Omega_m", { best })
+        print("profile", profile:row(1).delta_chi2, table.concat(profile.marks, ","))
+
+        local young = require "vela.sn.data.stand_in.truth".young
+        local flow = vela.data.pantheon_plus():supernovae():where(function(sn) return sn.z > 0.02 and sn.z < 1 end)
+        local real = vela.model { likelihood.hubble_flow { H0 = 70, plain = true, cosmology = lcdm,
+          data = flow:where(function(sn) return math.floor(sn.z * 1e5) % 9 == 0 end),
+          population = vela.population("all", young):with("all", { M_B = M_B }) } }
+        local fit = real:sample()
+        fit:hubble_diagram():save("diagram", { format = "cobaya" })
+        print("direct", real:optimize().Omega_m, fit.Omega_m.sd)
+        show("Omega_m:refit", { distances(fit:hubble_diagram()) })
+      ]], passphrase)
+      assert(result.status == 0, result.err)
+      local function of(name) return support.number_after(name .. "\t", result.out) end
+      support.near(of "built_in", of "custom", 1e-5)
+      assert.matches("profile\t[^\t]*\t[^\n]*SIMULATED", result.out)
+      support.near(0, tonumber(result.out:match "profile\t(%S+)"), 1e-6)
+      support.near(of "direct", of "refit", 0.15 * of "direct\t%S+")
+      local _, marked = (result.out .. support.read(result.folder .. "/diagram/diagram.dataset")):gsub("BLINDED", "")
+      assert.equal(passphrase and 5 or 0, marked)
+      return of "custom", of "refit"
+    end
+    local custom, refit = results(false)
+    local blind_custom, blind_refit = results(PASSPHRASE)
+    assert.truthy(math.abs(blind_custom - custom) > 0.02 and math.abs(blind_refit - refit) > 0.02)
+  end)
+end)

@@ -13,6 +13,7 @@
 ---@field UNFIT table<string, string> the columns that no likelihood may read, and why
 ---@field CORRECTIONS table<string, string> by column, the column of the correction that it has been given
 ---@field PADDED_HEADER string the pattern of a header whose last name has no column
+---@field EXPORTS table<string, fun(t: vela.Table, path: string): string> the formats of other programs
 ---@field is_identifier fun(column: string): boolean whether it is text, however much it looks like numbers
 ---@field name_column fun(t: vela.Table): string? the text column that names the rows
 ---@field names_rows fun(column: string): boolean whether a column of this name may do that

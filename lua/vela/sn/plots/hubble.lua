@@ -16,6 +16,7 @@ local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
 local note = require "vela.base.note"
+local of_fit = require "vela.sn.diagram.of_fit"
 local series = require "vela.plot.series"
 local standardised = require "vela.sn.plots.standardised"
 local text = require "vela.plot.text"
@@ -24,10 +25,11 @@ local hubble = {}
 
 local CROWD, USUAL_BINS = 100, 15
 local MOST_BINS = 1000
+local REFIT = { ess = 400 }
 
 ---@class vela.HubbleOptions
----@field data? vela.Table a Hubble diagram, or a table from `:supernovae()`; the fit's unless given. It may be the
----first item
+---@field data? vela.Table a Hubble diagram, or a table from `:supernovae()`; the fit's unless given, which for
+---populations is a new `fit:hubble_diagram()` unless `alpha` or `beta` is given. It may be the first item
 ---@field fit? vela.Fit whose 68 and 95 % are shaded among the residuals. It may be the first item
 ---@field bins? integer|false how many bins of the residuals to show, even in ln z; 15 for over 100 rows with a fit or a
 ---covariance
@@ -40,12 +42,13 @@ local MOST_BINS = 1000
 ---@field sigma_v? number a peculiar velocity in km/s, whose effect is shaded among the residuals; 250 for a plain table
 
 ---@param all vela.Table
+---@param is_shifted boolean? whether they have that shift already
 ---@return vela.Table points that can be drawn, with the shift of a blinded run
-local function drawable(all)
+local function drawable(all, is_shifted)
   local points = all:where(function(sn) return sn.z > 0 end)
   if #points < 2 then fail "plot.hubble needs two or more supernovae with z above 0" end
   if #points < #all then note("plot.hubble leaves out %d supernovae whose z is not above 0", #all - #points) end
-  return points:with { m = points:column "m" + blinding.shifts(Expression.of(points:column "z")) }
+  return points:with { m = points:column "m" + (is_shifted and 0 or blinding.shifts(Expression.of(points:column "z"))) }
 end
 
 ---Each draw's curve takes the offset that suits it, so the band shows the uncertainty of the shape alone.
@@ -91,7 +94,7 @@ end
 ---@return vela.Text
 local function legend(values)
   local label
-  for _, name in ipairs(list.keys(values)) do
+  for _, name in ipairs(list.filter(list.keys(values), function(slot) return slot ~= "E" end)) do
     local figure = (name == "M_B" and " = %.3f" or " = %.4g"):format(compile.evaluate(values[name])):gsub("%-", "−")
     label = (label and label .. ", " .. text.symbol(name) or text.symbol(name)) .. figure
   end
@@ -110,11 +113,12 @@ function hubble.hubble(options)
   local term = fit and band.term_of(fit, "plot.hubble", function(own)
     return list.contains({ "hubble_flow", "distances", "ladder" }, own.name) or options.data and own.options.cosmology
   end, "Hubble flow")
-  local data = check.instance(options.data or term and term.data, Table,
+  local is_refitted = term and term.name == "hubble_flow" and not (options.alpha or options.beta)
+  local data = check.instance(options.data or is_refitted and of_fit.diagram(fit, REFIT) or term and term.data, Table,
     "the data of plot.hubble") --[[@as vela.Table]]
   local diagram = term and term.data == data and Term.states({ term }, "distances")[1]
   local all, formula = standardised.of(data, options, diagram and diagram.columns or nil)
-  local points = drawable(all)
+  local points = drawable(all, data.meta.is_shifted)
   local cosmology = Cosmology.of(options.cosmology, "plot.hubble")
   local H0 = check.number(options.H0 or constants.REFERENCE_H0, "H0")
   local function reference(z, z_hel)
