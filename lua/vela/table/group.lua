@@ -1,21 +1,24 @@
--- Verbs that sum rows up. Their results have new rows, and so no covariance.
+-- Verbs that sum rows up. Their results have new rows, and so no covariance but that of a weighted mean.
 
 local Column = require "vela.table.column"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local core = require "vela.core.column"
 local fail = require "vela.base.fail"
+local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
+local matrix = require "vela.core.matrix"
 local note = require "vela.base.note"
 
 local grouping = {}
 
 ---What to work out for each group: a column and a statistic, as in `{ "c", "mean" }`, or a function of the group's own
----table. The statistics are count, sum, mean, sd, median, min, max and first.
+---table. The statistics are count, sum, mean, sd, median, min, max and first. `{ "c", "weighted_mean", "c_err" }`
+---weights by those errors, or without them by the table's covariance, and also gives the mean's error in `<name>_err`.
 ---@alias vela.Aggregate string[]|fun(group: vela.Table): any
 
 local MOST_BINS = 1000000
-local STATISTICS = { "count", "sum", "mean", "sd", "median", "min", "max", "first" }
+local STATISTICS = { "count", "sum", "mean", "sd", "median", "min", "max", "first", "weighted_mean" }
 
 ---@param t vela.Table
 ---@return fun(rows: integer[]): any
@@ -34,6 +37,37 @@ local function aggregator(t, name, wanted)
   return function(rows) return Column[statistic](column:take(rows)) end
 end
 
+---Each row is weighted by its inverse variance, and one that has no value is left out.
+---@param t vela.Table
+---@param groups integer[][] the rows of each
+---@param wanted string[] the column of values, the statistic, and the column of errors if the table has no covariance
+---@return vela.Column means
+---@return vela.Column errors
+---@return vela.Matrix? covariance of the means, if the rows have one
+local function weighted_means(t, groups, wanted)
+  local values, covariance, means, errors = t:column(wanted[1]), t:covariance(), {}, {}
+  if (wanted[3] == nil) == (covariance == nil) then
+    fail 'a weighted_mean takes errors from either a covariance or a column, as in { "y", "weighted_mean", "y_err" }'
+  end
+  local sigmas = covariance and covariance:_errors() or t:column(wanted[3])
+  local shares = covariance and matrix.new(#groups, #t)
+  for k, group in ipairs(groups) do
+    local rows = list.filter(group, function(row) return values[row] end)
+    local precision = list.sum(rows, function(row)
+      return check.is_finite(sigmas[row]) and sigmas[row] > 0 and sigmas[row] ^ -2
+        or fail("the error of %s in row %d must be above 0, not %s", wanted[1], row, check.describe(sigmas[row]))
+    end)
+    for _, row in ipairs(rows) do
+      means[k], errors[k] = (means[k] or 0) + values[row] / sigmas[row] ^ 2 / precision, precision ^ -0.5
+      if shares then shares:set(k, row, sigmas[row] ^ -2 / precision) end
+    end
+  end
+  covariance = shares and linalg.cross(linalg.cross(shares, covariance --[[@as vela.Matrix]]), shares)
+  for k in pairs(covariance and errors or {}) do errors[k] = math.sqrt(covariance:get(k, k)) end
+  local shape = { kind = "number", length = #groups }
+  return core.new(means, shape), core.new(errors, shape), covariance
+end
+
 ---@param t vela.Table
 ---@param summary { names: string[], columns: table, step: string } what tells the groups apart
 ---@param groups integer[][] the rows of each
@@ -43,12 +77,20 @@ local function summarise(t, summary, groups, aggregates)
   aggregates = aggregates or {}
   local given, columns = Table._keys_given(aggregates, '{ mean_c = { "c", "mean" } }'), summary.columns
   columns.rows = list.map(groups, function(rows) return #rows end)
+  local names, covariance = list.join(summary.names, { "rows" }), nil
   for _, name in ipairs(given) do
-    columns[name] = Table._as_column(name, list.map(groups, aggregator(t, name, aggregates[name])), #groups)
+    local wanted = aggregates[name]
+    table.insert(names, name)
+    if type(wanted) == "table" and wanted[2] == "weighted_mean" then
+      table.insert(names, name .. "_err")
+      columns[name], columns[name .. "_err"], covariance = weighted_means(t, groups, wanted)
+    else
+      columns[name] = Table._as_column(name, list.map(groups, aggregator(t, name, wanted)), #groups)
+    end
   end
-  local result = t:without_covariance():_derive(list.join(summary.names, { "rows" }, given), columns, summary.step)
+  local result = t:without_covariance():_derive(names, columns, summary.step)
   result._moved, result._weights = nil, {}
-  return result
+  return covariance and result:with_covariance(covariance) or result
 end
 
 local function same_key(keys, a, b) return not list.find(keys, function(key) return key[a] ~= key[b] end) end
