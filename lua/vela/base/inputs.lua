@@ -1,6 +1,7 @@
 -- All that the run has read from outside, so that work which is kept for later can tell when it is stale. A file is
 -- only stamped as it is read; its checksum waits until some work needs it.
 local digest = require "vela.core.digest"
+local disk = require "vela.base.disk"
 local errors = require "vela.base.errors"
 local files = require "vela.core.files"
 local list = require "vela.base.list"
@@ -8,6 +9,7 @@ local system = require "vela.host.system"
 
 local inputs = {
   UNKNOWN = "unknown", -- stands for a checksum that cannot be had, and so is never the same twice
+  code = {}, ---@type table<string, string> the text of each Lua file, by its path, as it was when first read
 }
 
 ---@class (private) vela.Input
@@ -22,6 +24,7 @@ local read = {} ---@type table<string, vela.Input> by a phrase such as "the file
 ---@param name any
 function inputs.record(kind, name)
   if type(name) ~= "string" then return end
+  if kind == "file" and name:find "%.lua$" then inputs.code[name] = inputs.code[name] or disk.read(name) end
   local phrase = ("the %s %s"):format(kind, name)
   read[phrase] = read[phrase] or { kind = kind, name = name, stamp = kind == "file" and files.stamp(name) or nil }
 end

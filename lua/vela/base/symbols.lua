@@ -1,4 +1,6 @@
 -- How the names of parameters and columns are written in a figure and in LaTeX.
+local check = require "vela.base.check"
+local fail = require "vela.base.fail"
 local subject = require "vela.base.subject"
 
 local symbols = {}
@@ -67,5 +69,21 @@ function symbols.gnuplot(name) return write(name, GNUPLOT) end
 ---@param name string
 ---@return string? markup for LaTeX's math mode, without the dollars; nil for a name with no symbol
 function symbols.latex(name) return write(name, LATEX) end
+
+---@alias vela.Label string|{ markup: string } text, or a `plot.math` as plain data
+
+---@param given any
+---@param what string
+---@param suffix? string plain text to follow it
+---@return vela.Label
+function symbols.label(given, what, suffix)
+  local markup = type(given) == "table" and rawget(given, "markup")
+  if type(markup) ~= "string" then return check.text(given, what) .. (suffix or "") end
+  local bare = markup:gsub("\\.", "x")
+  if bare:gsub("%b{}", ""):find "[{}]" or bare:find "[_^\\]%f[%z}_^]" then
+    fail('%s, "%s", has a brace, _ or ^ with no partner', what, markup)
+  end
+  return { markup = markup .. (suffix or ""):gsub("[\\_^{}@&~]", "\\%0") }
+end
 
 return symbols

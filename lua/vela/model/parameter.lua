@@ -7,6 +7,7 @@ local check = require "vela.base.check"
 local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
+local symbols = require "vela.base.symbols"
 local vector = require "vela.model.vector"
 
 ---An own vector of which each unit needs one member, so that it can be integrated out.
@@ -30,7 +31,8 @@ local vector = require "vela.model.vector"
 ---@class vela.ParameterOptions
 ---@field size? integer makes a vector of so many members, named `name[1]`, `name[2]` and so on
 ---@field keys? any[]|vela.Column makes a vector with a member `name.<key>` for each different key
----@field label? string stands for the name in plots and LaTeX; "sigma_int" gives a symbol, and other text stays text
+---@field label? vela.Text stands for the name in plots and LaTeX; "sigma_int" gives a symbol, a `plot.math` is
+---mathematics, and other text stays text
 ---@field start? number|number[] where the search for the mode begins; a typical value of the prior unless given
 
 local MOST_MEMBERS = 100000
@@ -76,7 +78,7 @@ local function check_options(name, prior, given)
     fail('the start of "%s" must be a number%s', name, size and (", or a list of %d"):format(size) or "")
   end
   return { size = size, keys = keys, start = start and start.detail,
-    label = given.label ~= nil and check.text(given.label, ('the label of "%s"'):format(name)) or nil }
+    label = given.label ~= nil and symbols.label(given.label, ('the label of "%s"'):format(name)) or nil }
 end
 
 ---A named unknown with a prior. To tie two things together, use the same parameter in both. With `size` or `keys`, or

@@ -3,12 +3,13 @@
 local Expression = require "vela.model.expression"
 local check = require "vela.base.check"
 local list = require "vela.base.list"
+local symbols = require "vela.base.symbols"
 local vector = require "vela.model.vector"
 
 ---@class vela.Quantity
 ---@field name string
 ---@field derived boolean
----@field label? string stands for the name in plots and LaTeX
+---@field label? vela.Label stands for the name in plots and LaTeX
 ---@field vector? string the name of the vector that it is a member of
 ---@field group? string members of one are folded away in printouts
 ---@field hidden? boolean never shown, nor saved as it is
@@ -45,7 +46,7 @@ local function of_parameter(parameter, is_natural)
     local prior = parameter.members[i].prior
     quantity.derived, quantity.hidden, quantity.group = false, latent.hidden or false, latent.group or quantity.group
     quantity.prior = latent.hidden and "hidden" or tostring(prior)
-    quantity.label = label and label .. quantity.name:sub(#parameter.name + 1)
+    quantity.label = label and symbols.label(label, "a label", quantity.name:sub(#parameter.name + 1))
     for _, side in ipairs { "lower", "upper" } do
       local bound = prior[side]
       local finite = check.is_finite(bound)

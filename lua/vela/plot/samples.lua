@@ -64,7 +64,7 @@ end
 
 ---@param sources vela.Samples[]
 ---@param name string
----@return string label that of the first source to have one for it, or else its name
+---@return vela.Label label that of the first source to have one for it, or else its name
 function Samples._label(sources, name)
   for _, samples in ipairs(sources) do
     if samples.quantities[name] and samples.quantities[name].label then return samples.quantities[name].label end

@@ -54,15 +54,16 @@ function Math:__tostring()
 end
 
 ---The symbol of a known parameter or column, such as "old.sigma_R_B"; any other name comes back unchanged.
----@param name string
+---@param name vela.Label
 ---@return vela.Text
 function text.symbol(name)
+  if type(name) == "table" then return text.math(name.markup) end
   local markup = symbols.gnuplot(check.text(name, "the name"))
   return markup and text.math(markup) or name
 end
 
 ---The symbol with its unit, for an axis.
----@param name string
+---@param name vela.Label
 ---@return vela.Text
 function text.with_unit(name)
   local unit = subject.UNITS[name]

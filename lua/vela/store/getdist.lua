@@ -25,9 +25,13 @@ local function names_of(quantities)
 end
 
 ---A label is set in math mode by Matplotlib or LaTeX, and GetDist gives "#" and "!" meanings of its own.
----@param name string
+---@param quantity vela.Quantity
 ---@return string
-local function label_of(name)
+local function label_of(quantity)
+  local name = quantity.label or quantity.name
+  local formula = type(name) == "table" and markup.math(name.markup)
+  if formula and not formula:find "\\mbox" then return formula end
+  name = formula and quantity.name or name --[[@as string]]
   local symbol = symbols.latex(name)
   if symbol then return (symbol:gsub("\\mbox{%-}", "{-}")) end
   local text = markup.line(name):gsub("[#!$\\^~&\"`]", "?"):gsub("[_%%{} ]", "\\%0")
@@ -64,7 +68,7 @@ function getdist.files(fit)
   local made = {}
   made["chain.paramnames"] = function()
     return table.concat(list.map(fit.quantities, function(quantity, i)
-      return ("%s%s\t%s%s"):format(names[i], quantity.derived and "*" or "", label_of(quantity.label or quantity.name),
+      return ("%s%s\t%s%s"):format(names[i], quantity.derived and "*" or "", label_of(quantity),
         comment == "" and "\n" or "\t" .. comment)
     end))
   end

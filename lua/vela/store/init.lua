@@ -1,9 +1,13 @@
 -- Keeping fits, and handing them to other programs. The work is loaded on first use.
 
 local Fit = require "vela.fit.fit"
+local Matrix = require "vela.table.matrix"
 local Model = require "vela.model.model"
 local check = require "vela.base.check"
+local fail = require "vela.base.fail"
+local list = require "vela.base.list"
 local output = require "vela.base.output"
+local quantities = require "vela.model.quantities"
 local sample = require "vela.fit.sample"
 
 local store = {}
@@ -48,9 +52,28 @@ function store.extend(self, given)
   return sample.extend(check.instance(self, Fit, "what extend is called on"), given, KEEPER)
 end
 
+---The posterior covariance of some quantities, in the order given: `fit:covariance { "w0", "wa" }`.
+---@param self vela.Fit
+---@param names string[] a vector's name stands for all its members
+---@return vela.Matrix
+function store.covariance(self, names)
+  if not list.is_plain(names) or not names[1] then fail 'covariance takes a list of names, such as { "a", "b" }' end
+  return Matrix._covariance(list.map(quantities.expand(self.quantities, names), function(n) return self:draws(n) end))
+end
+
+---The table that one of the fit's likelihoods was given, with its covariance and its facts.
+---@param self vela.Fit
+---@param index? integer the likelihood's place in `vela.model`; the first unless given
+---@return vela.Table
+function store.data(self, index)
+  local terms = self:_need_model "data".terms
+  local term = terms[check.count(index or 1, "the number of a likelihood", 1, #terms)]
+  return term.data or fail("likelihood %d, %s, has no table", index or 1, term.name)
+end
+
 ---@class vela.TabulateOptions
----@field [integer] { [1]: string, [2]: vela.Fit|table } each column's label, and its fit or published values. Those are
----given by name, each as `{ value, error }`, `{ value, above, below }`, a number, or text such as "70.50 ± 1.10"
+---@field [integer] { [1]: vela.Text, [2]: vela.Fit|table } each column's label, and its fit or published values. Those
+---are given by name, each as `{ value, error }`, `{ value, above, below }`, a number, or text such as "70.50 ± 1.10"
 ---or "< 0.04"
 ---@field names? string[] the rows; by default those with a published value, or else all but host moduli and long
 ---vectors

@@ -5,6 +5,7 @@ local Term = require "vela.model.term"
 local cpu = require "vela.core.cpu"
 local digest = require "vela.core.digest"
 local disk = require "vela.base.disk"
+local inputs = require "vela.base.inputs"
 local list = require "vela.base.list"
 local settings = require "vela.base.settings"
 local system = require "vela.host.system"
@@ -25,7 +26,8 @@ end
 ---@field version string of vela
 ---@field build string SHA-256 of the executable
 ---@field instruction_set string
----@field script { path: string, sha256: string?, arguments: string[] }? none at the prompt
+---@field script { path: string, text: string?, sha256: string?, arguments: string[] }? none at the prompt
+---@field modules table<string, string>? the text of each of your Lua files that the run had read, by its path
 ---@field seed integer
 ---@field priors table<string, string>
 ---@field data table<string, string> SHA-256 of each likelihood's table
@@ -63,8 +65,8 @@ function provenance.identity(facts, kind)
   return identity
 end
 
----What made this fit: version, script, seed, priors, checksums of the data, cuts and repairs. A loaded fit has that of
----the run that sampled it.
+---What made this fit: version, script and modules, seed, priors, checksums of the data, cuts and repairs. A loaded fit
+---has that of the run that sampled it.
 ---@param self vela.Fit
 ---@return vela.Provenance
 function provenance.of_fit(self)
@@ -73,7 +75,9 @@ function provenance.of_fit(self)
     build = provenance.build(),
     instruction_set = cpu.instruction_set(),
     script = settings.script
-      and { path = settings.script, sha256 = script_text and digest.sha256(script_text), arguments = arguments },
+      and { path = settings.script, text = script_text, sha256 = script_text and digest.sha256(script_text),
+        arguments = arguments },
+    modules = list.merged(inputs.code),
     seed = self.run.seed,
   })
 end

@@ -8,7 +8,7 @@ local summary = { KIND = "vela fit", FORMAT = 2 }
 local SHAPE = {
   marks = { "string" },
   verdict = { converged = "boolean", problems = { "string" } },
-  quantities = { { name = "string", derived = "boolean", label = "string?", vector = "string?", group = "string?",
+  quantities = { { name = "string", derived = "boolean", label = "label?", vector = "string?", group = "string?",
     prior = "string?", lower = "number?", upper = "number?" } },
   draws = { chains = "count", rows = "count", columns = { "string" }, hidden = "count?" },
   run = { method = "string", seed = "count", draws = "count", walkers = "count?", divergences = "count",
@@ -26,6 +26,7 @@ local function misshapen(value, shape, place)
   if type(shape) == "string" then
     local kind, optional = shape:match "(%a+)(%??)"
     local fits = kind == type(value) or kind == "count" and math.type(value) == "integer" and value >= 0
+      or kind == "label" and type(type(value) == "table" and value.markup or value) == "string"
     return not (fits or value == nil and optional == "?") and place or nil
   end
   if type(value) ~= "table" then return place end

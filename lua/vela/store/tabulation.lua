@@ -11,11 +11,13 @@ local output = require "vela.base.output"
 local quantities = require "vela.model.quantities"
 local subject = require "vela.base.subject"
 local symbols = require "vela.base.symbols"
+local plot_text = require "vela.plot.text"
 
 ---A row for each quantity and a column for each fit.
 ---@class vela.Tabulation
 ---@field marks string[]
 ---@field _labels string[]
+---@field _latex_labels string[]
 ---@field _rows vela.Quantity[]
 ---@field _cells string[][][] by row and column: a value and one or two errors; else empty, or with a `text`
 ---@field _notes string[] sentences to go under the table
@@ -59,19 +61,18 @@ end
 
 ---@param entry any
 ---@param position integer
----@return { label: string, fit: vela.Fit?, cells: table<string, string[]>? }
+---@return { label: string, latex: string, fit: vela.Fit?, cells: table<string, string[]>? }
 local function check_entry(entry, position)
   local what = ("item %d of tabulate"):format(position)
   if not list.is_plain(entry) then
     fail('%s must be a label and a fit, as in { "A", fit }, not %s', what, check.describe(entry))
   end
-  local label, source = check.text(entry[1], "the label in " .. what), entry[2]
-  if list.is_plain(source) then
-    return { label = label, cells = published(source, label) }
-  end
+  local given, source = symbols.label(entry[1], "the label in " .. what), entry[2]
+  local label, latex = type(given) == "string" and given or tostring(plot_text.symbol(given)), markup.latex(given)
+  if list.is_plain(source) then return { label = label, latex = latex, cells = published(source, label) } end
   local fit = check.instance(source, Fit, "the fit in " .. what)
   if #fit:draws() == 0 then fail('the fit "%s" has no draws yet', label) end
-  return { label = label, fit = fit }
+  return { label = label, latex = latex, fit = fit }
 end
 
 ---@param entries table[]
@@ -118,6 +119,7 @@ function Tabulation._new(options)
   if #positions == 0 then fail 'tabulate needs fits, as in vela.tabulate { { "A", fit } }' end
   local entries = list.map(positions, function(position) return check_entry(options[position], position) end)
   local self = { marks = {}, _labels = {}, _rows = rows_for(entries, options.names), _notes = { interval.note } }
+  self._latex_labels = list.map(entries, function(entry) return entry.latex end)
   for i, entry in ipairs(entries) do
     local fit = entry.fit
     self._labels[i], entry.summary = entry.label, fit and fit:summary()
@@ -139,7 +141,7 @@ function Tabulation._new(options)
 end
 
 ---@param tabulation vela.Tabulation
----@param name_text fun(name: string, label: string?): string
+---@param name_text fun(name: string, label: vela.Label?): string
 ---@param patterns string[] of a cell with one, two and three figures
 ---@param figure_text? fun(figure: string): string
 ---@param plain_text? fun(text: string): string if it differs from `name_text`
@@ -157,10 +159,10 @@ local PLAIN_CELLS = { "%s", "%s ± %s", "%s +%s −%s" }
 local LATEX_CELLS = { "$%s$", "$%s \\pm %s$", "${%s}^{+%s}_{-%s}$" }
 
 ---@param name string
----@param label string?
+---@param label vela.Label?
 ---@return string
 local function latex_name(name, label)
-  local symbol = symbols.latex(label or name)
+  local symbol = type(label) ~= "table" and symbols.latex(label or name)
   return symbol and "$" .. symbol .. "$" or markup.latex(label or name)
 end
 
@@ -178,7 +180,7 @@ function Tabulation:latex()
   local function span(text) add { ("\\multicolumn{%d}{l}{%s}"):format(#self._labels + 1, text) } end
   if #self.marks > 0 then span("\\textbf{" .. markup.latex(marks.banner(self.marks):sub(1, -2)) .. "}") end
   lines[#lines + 1] = "\\hline"
-  add(list.join({ "" }, list.map(self._labels, markup.latex)))
+  add(list.join({ "" }, self._latex_labels))
   lines[#lines + 1] = "\\hline"
   for _, row in ipairs(rows_of(self, latex_name, LATEX_CELLS, latex_figure, markup.latex)) do add(row) end
   lines[#lines + 1] = "\\hline"
