@@ -22,7 +22,10 @@ local function run(time, scale)
   local function sample(label, term) time(label, function() return vela.model { term }:sample() end) end
   sample("sample a hierarchical normal", vela.likelihood.normal { data = rows, value = column "y", mean = mean,
     sigma = sigma })
-  sample("the same with student_t",
+  local heights = parameter("heights", prior.normal(0, 5), { size = 11 })
+  sample("sample a broken line of 11 knots", vela.likelihood.normal { data = rows, value = column "y", sigma = sigma,
+    mean = vela.interpolate(column "x", list.even_edges(0, 1, 10), heights) })
+  sample("sample a hierarchical student_t",
     vela.likelihood.student_t { data = rows, value = column "y", mean = mean, sigma = sigma, nu = 5 })
   sample("sample a density", vela.likelihood.density { data = rows, of = { "y" },
     log_density = -vela.log(sigma) - column "y" / sigma })

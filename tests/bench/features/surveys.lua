@@ -19,6 +19,7 @@ local function run(time, scale)
   local model = real:with_data(time("simulate", real.simulate, real, truth))
   local fit = checks(time, model, "save loo evidence supernovae predictive")
   time("budget", fit.budget, fit, "p.M_B")
+  time("hubble_diagram", fit.hubble_diagram, fit)
 end
 
 return { USUAL = "300 supernovae with a limit, a cut, outliers and systematics", run = run }
