@@ -63,7 +63,7 @@ local function new(fixed, scale, matrix, binder)
     local scaled = column.new(list.generate(#noise, evaluate(spectrum))) ^ 0.5 * column.new(noise)
     return linalg.times(own.base, linalg.times(own.transposed, scaled))
   end
-  return setmetatable(self, Gaussian)
+  return setmetatable(self, Gaussian) --[[@as vela.FittedGaussian]]
 end
 
 ---@param given any a matrix, its rows, or a sum with parameters

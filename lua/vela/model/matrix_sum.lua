@@ -56,7 +56,7 @@ local function multiply(a, b)
   return is_product and Expression.make("product", { factor }, a:copy()) or sum_of(scaled(is_first and a or b, factor))
 end
 
-for _, class in ipairs { Matrix, MatrixSum } do
+for _, class in ipairs({ Matrix, MatrixSum } --[=[@as table[]]=]) do
   class._is_matrix, class.__mul = true, multiply
   class.__add = function(a, b) return sum_of(list.join(scaled(a, 1), scaled(b, 1))) end
   class.__sub = function(a, b) return sum_of(list.join(scaled(a, 1), scaled(b, -1))) end

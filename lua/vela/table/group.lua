@@ -63,7 +63,7 @@ local function weighted_means(t, groups, wanted)
     end
   end
   covariance = shares and linalg.cross(linalg.cross(shares, covariance --[[@as vela.Matrix]]), shares)
-  for k in pairs(covariance and errors or {}) do errors[k] = math.sqrt(covariance:get(k, k)) end
+  for k, error in pairs(errors) do errors[k] = covariance and math.sqrt(covariance:get(k, k)) or error end
   local shape = { kind = "number", length = #groups }
   return core.new(means, shape), core.new(errors, shape), covariance
 end
