@@ -22,6 +22,7 @@ subject.names_in = who.names_in
 subject.objects = who.objects
 subject.admit = require "vela.sn.door"
 subject.check_model = require "vela.sn.together"
+subject.EXPORTS = { cobaya = require "vela.sn.diagram.cobaya" }
 subject.check_loaded = blinding.check_loaded
 subject.explain_mismatch = blinding.explain_mismatch
 

@@ -6,6 +6,8 @@ local store = require "vela.store"
 Fit.extend = store.extend
 Fit.save = store.save
 Fit.provenance = require("vela.store.provenance").of_fit
+Fit.covariance = store.covariance
+Fit.data = store.data
 
 Fit.corner = require("vela.plot.corner").of_fit
 Fit.trace = require "vela.plot.trace"
@@ -18,5 +20,6 @@ Fit.posterior_predictive = require("vela.checking.predictive").posterior
 
 Fit.supernovae = require "vela.sn.checks.supernovae"
 Fit.budget = require "vela.sn.checks.budget"
+Fit.hubble_diagram = require("vela.sn.diagram.of_fit").hubble_diagram
 
 return Fit

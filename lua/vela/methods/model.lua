@@ -11,8 +11,10 @@ Model.pointwise = evaluation.pointwise
 
 Model.simulate = require("vela.model.simulate").model
 Model.with_data = require("vela.model.build").with_data
+Model.fix = require "vela.model.fix"
 
 Model.optimize = require "vela.fit.optimize"
+Model.profile = require "vela.checking.profile_table"
 Model.sample = require("vela.store").sample
 
 Model.prior_predictive = require("vela.checking.predictive").prior

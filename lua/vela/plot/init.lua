@@ -11,7 +11,7 @@ local plot = {
   points = series.points, line = series.line, curve = series.curve, band = series.band,
   histogram = distributions.histogram, density = distributions.density, contours = distributions.contours,
   rule = annotations.rule, label = annotations.label, arrow = annotations.arrow, gnuplot = annotations.gnuplot,
-  corner = corner.corner, forest = across_fits.forest, pair = across_fits.pair,
+  corner = corner.corner, forest = across_fits.forest, pair = across_fits.pair, profile = across_fits.profile,
   panels = Plot.panels, math = text.math, symbol = text.symbol,
 }
 

@@ -67,8 +67,8 @@ local function not_understood(word)
   local known = options.named(word)
   if known then return ("--%s takes no value"):format(known.name) end
   local name = word:match "^%-*([^=]*)"
-  if #name < 2 then return ('unknown option "%s"'):format(word) end
-  local nearest = require("vela.base.check").nearest(name, list.map(LONG, function(option) return option.name end))
+  local nearest = require("vela.base.check").meant(name, list.map(LONG, function(option) return option.name end))
+  if not nearest then return ('unknown option "%s"'):format(word) end
   return ('unknown option "%s"; did you mean "--%s"?'):format(word:match "^[^=]*", nearest)
 end
 

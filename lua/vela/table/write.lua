@@ -217,7 +217,8 @@ local function check_reads_back(t, path, bytes, is_text)
 end
 
 ---@class vela.TableSaveOptions
----@field format? "csv"|"ecsv"|"fitres"|"fits" the path's extension unless given
+---@field format? "csv"|"ecsv"|"fitres"|"fits"|"cobaya" the path's extension unless given; "cobaya" writes a Hubble
+---diagram and its covariance into a folder
 
 ---Writes the table as CSV, ECSV, FITRES or FITS, whole or not at all. Numbers, marks and facts read back exactly, and
 ---a table that would not is refused. A covariance goes in a file of its own, with `t:covariance():save(path)`.
@@ -227,9 +228,11 @@ end
 ---@return string path where it went
 function writing.save(self, path, options)
   local format = check.options(options, { "format" }, "save").format
+  if subject.EXPORTS[format] then return subject.EXPORTS[format](self, check.text(path, "the path")) end
   local chosen = check.text(format or check.text(path, "the path"):match "%.(%w+)$" or "", "format"):lower()
   if not WRITERS[chosen] and chosen ~= "fits" then
-    if format then check.unknown("format", format, list.join(list.keys(WRITERS), { "fits" })) end
+    local known = list.join(list.keys(WRITERS), { "fits" }, list.keys(subject.EXPORTS))
+    if format then check.unknown("format", format, known) end
     fail('cannot tell the format of %s: end it in .csv, .ecsv, .fitres or .fits, or give { format = "csv" }', path)
   end
   check_names(self)

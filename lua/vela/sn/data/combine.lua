@@ -153,6 +153,7 @@ local function combine(tables)
     meta.sources = list.join(meta.sources or {}, part.meta.sources or {})
     meta.placeholders = list.merged(part.meta.placeholders, meta.placeholders)
     meta.catalogue = list.merged(part.meta.catalogue, meta.catalogue)
+    meta.scales = part.meta.scales and list.merged(part.meta.scales, meta.scales) or meta.scales
   end
   for _, row in overlap:rows() do meta.catalogue[row.name] = row.kept_as end
   for _, name in ipairs(columns.name:list()) do meta.catalogue[name] = name end

@@ -133,7 +133,7 @@ local function supernovae(rows, options)
     audit = found,
     zero_point = zero_point,
     nature = nature.of_catalogue(rows, columns),
-    shifts = rows.meta.shifts,
+    shifts = rows.meta.shifts, scales = rows.meta.scales,
     placeholders = placeholder and { log_mass = placeholder, [fields.sources.log_mass] = placeholder },
   } })
   result._moved = rows._moved

@@ -92,6 +92,7 @@ function nuisances.shifts(mixture, are_calibrators)
   mixture.binder.uses.shifts = true
   local all = claim(mixture, "systematics", names, list.filled(#names, 0))
   local member_of, columns, members = list.positions(all.keys), {}, {}
+  all = all * systematics.scales(data, all.keys)
   for _, name in ipairs(taken) do
     local measurement, systematic = subject.shift_in(name) ---@cast measurement -nil
     columns[measurement], members[measurement] = columns[measurement] or {}, members[measurement] or {}
