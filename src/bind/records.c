@@ -1,5 +1,6 @@
 /* Splitting the text of a table. lua/vela/table/read/ makes the decisions. */
 #include "bind/column.h"
+#include "bind/matrix.h"
 #include "table/body.h"
 
 static const char *const FORM_NAMES[CELL_FORMS] = {
@@ -155,11 +156,32 @@ static int read_columns(lua_State *L) {
     return 2;
 }
 
+static int exact(lua_State *L) {
+    char text[CELL_NUMBER_ROOM];
+    lua_pushlstring(L, text, cell_write_number(luaL_checknumber(L, 1), text));
+    return 1;
+}
+
+static int exact_lines(lua_State *L) {
+    const gsl_matrix *matrix = bind_check_matrix(L, 1);
+    size_t row = (size_t)luaL_checkinteger(L, 2) - 1, size = 0;
+    luaL_argcheck(L, row < matrix->size1, 2, "no such row");
+    char *text = lua_newuserdatauv(L, matrix->size2 * CELL_NUMBER_ROOM, 0);
+    for (size_t j = 0; j < matrix->size2; j++) {
+        size += cell_write_number(matrix->data[row * matrix->tda + j], text + size);
+        text[size++] = '\n';
+    }
+    lua_pushlstring(L, text, size);
+    return 1;
+}
+
 LUA_MODULE(core, records) {
     static const luaL_Reg functions[] = {{"split", split},
                                          {"form", form},
                                          {"is_guarded", is_guarded},
                                          {"columns", read_columns},
+                                         {"exact", exact},
+                                         {"exact_lines", exact_lines},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;

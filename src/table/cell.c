@@ -3,6 +3,7 @@
 #include "table/column.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,6 +13,10 @@
 #define MINUS_SIGN "\xE2\x88\x92"
 
 enum { LONGEST_NUMBER = 400, EXACT_DIGITS = 15, EXACT_POWER = 22, HUGE_POWER = 300 };
+
+static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* Takes `start` off the front of the cell, if it is there. */
 static inline bool skip(struct cell *cell, const char *start) {
@@ -101,13 +106,10 @@ static bool parse_numeral(struct cell cell, struct numeral *numeral) {
 static double numeral_value(struct cell cell, const struct numeral *numeral) {
     /* When digits and power of ten are both exact, one operation rounds correctly (Clinger, "How
      * to read floating point numbers accurately"), several times faster than strtod. */
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     int power = numeral->exponent - (int)numeral->decimals;
     if (numeral->whole + numeral->decimals <= EXACT_DIGITS && abs(power) <= EXACT_POWER)
-        return power < 0 ? (double)numeral->digits / powers[-power]
-                         : (double)numeral->digits * powers[power];
+        return power < 0 ? (double)numeral->digits / POWERS[-power]
+                         : (double)numeral->digits * POWERS[power];
     char plain[LONGEST_NUMBER + 16];
     memcpy(plain, cell.text, numeral->whole);
     size_t size = numeral->whole;
@@ -214,4 +216,43 @@ bool endings_look_cut(const struct endings *endings) {
     enum { DIGITS_OF_A_PATTERN = 12 };
     return endings->last < endings->shortest &&
            (endings->count - 1) * endings->shortest >= DIGITS_OF_A_PATTERN;
+}
+
+/* Writes digits / 10^decimals as printf's %g would, from its last character backwards. */
+static size_t write_decimal(bool negative, uint64_t digits, int decimals, char *text) {
+    char own[CELL_NUMBER_ROOM], *end = own + sizeof own, *first = end;
+    int power = 0;
+    while (power < decimals && POWERS[decimals - power] > (double)digits)
+        power++;
+    if (power > 4) {
+        first = memcpy(end - 4, (char[]){'e', '-', '0' + power / 10, '0' + power % 10}, 4);
+        decimals -= power;
+    }
+    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+        if (place == decimals && place > 0)
+            *--first = '.';
+        *--first = (char)('0' + digits % 10);
+    }
+    if (negative)
+        *--first = '-';
+    memcpy(text, first, (size_t)(end - first));
+    return (size_t)(end - first);
+}
+
+size_t cell_write_number(double value, char *text) {
+    double size = fabs(value), most = POWERS[EXACT_DIGITS];
+    int decimals = 1, length = 0;
+    /* Clinger's rule again: it finds a short decimal several times faster than printf. */
+    for (; decimals <= EXACT_POWER && size * POWERS[decimals] < most - 1; decimals++) {
+        uint64_t digits = (uint64_t)(int64_t)(size * POWERS[decimals] + 0.5);
+        if ((double)digits / POWERS[decimals] == size)
+            return write_decimal(signbit(value), digits, decimals, text);
+    }
+    bool needs_more = decimals > 1 && decimals <= EXACT_POWER;
+    for (int count = EXACT_DIGITS + needs_more; count <= 17; count++) {
+        length = snprintf(text, CELL_NUMBER_ROOM, "%.*g", count, value);
+        if (count < 17 && strtod(text, NULL) == value)
+            break;
+    }
+    return (size_t)(strpbrk(text, ".en") ? length : length + snprintf(text + length, 3, ".0"));
 }

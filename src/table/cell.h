@@ -41,6 +41,12 @@ bool cell_is_guarded(struct cell cell);
 /* Writes the text, with quotes no longer doubled, and gives its size: at most the cell's. */
 size_t cell_unquote(struct cell cell, char *text);
 
+enum { CELL_NUMBER_ROOM = 32 };
+
+/* Writes the fewest digits that give the number back, or else 17, in a form that no integer has.
+ * Gives their size, and may leave no zero byte after them. */
+size_t cell_write_number(double value, char *text);
+
 /* Tells a last number that was cut short from one that merely lacks its line end. */
 struct endings {
     size_t count;

@@ -18,16 +18,6 @@ local subject = require "vela.base.subject"
 
 local writing = {}
 
----The fewest digits from 15 on that give the number back, in a form that no integer has.
----@param value number
----@return string
-local function exact(value)
-  local text = ("%.15g"):format(value)
-  if tonumber(text) ~= value then text = ("%.16g"):format(value) end
-  if tonumber(text) ~= value then text = ("%.17g"):format(value) end
-  return text:find "[.en]" and text or text .. ".0"
-end
-
 local function quoted(text) return text:find "^[%w_.+'=@-]+$" and text or '"' .. text:gsub('"', '""') .. '"' end
 
 ---An apostrophe keeps a spreadsheet from running a cell, and any reader from taking it for a number.
@@ -162,7 +152,7 @@ end
 ---@return string|integer
 local function cell_of(writer, value, name)
   if value == nil then return writer.missing end
-  if math.type(value) == "float" then return exact(value) end
+  if math.type(value) == "float" then return records.exact(value) end
   if type(value) == "string" then return writer.text(check_text(value, name), name) end
   return type(value) == "boolean" and writer[value] or value
 end
@@ -251,11 +241,8 @@ function Matrix:save(path)
   local extension = check.text(path, "the path"):lower():match "%.(%w+)$"
   if NOT_TEXT[extension] then fail("a matrix is saved as text, not as .%s: end its name in .cov or .txt", extension) end
   covariance.check_readable(self, path)
-  local texts, row = { marks_comment(marks.of_run(), " ") .. size .. "\n" }, {}
-  for i = 1, size do
-    for j = 1, size do row[j] = exact(self:get(i, j)) end
-    texts[i + 1] = table.concat(row, "\n") .. "\n"
-  end
+  local texts = { marks_comment(marks.of_run(), " ") .. size .. "\n" }
+  for i = 1, size do texts[i + 1] = records.exact_lines(self, i) end
   return output.write(path, texts)
 end
 

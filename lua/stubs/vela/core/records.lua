@@ -52,4 +52,13 @@ function records.is_guarded(cell) end
 ---@return string? problem
 function records.columns(text, place, width, settle) end
 
+---@param value number
+---@return string text the fewest digits that give it back, in a form that no integer has
+function records.exact(value) end
+
+---@param matrix vela.Matrix
+---@param row integer
+---@return string text the same of each entry of that row, one a line
+function records.exact_lines(matrix, row) end
+
 return records
