@@ -91,7 +91,9 @@ static int totals(lua_State *L) {
     size_t length;
     const double *values = bind_check_numbers(L, 1, &length);
     struct totals found = add_up(values, length);
-    lua_createtable(L, 0, 4);
+    lua_createtable(L, 0, 5);
+    lua_pushinteger(L, (lua_Integer)found.count);
+    lua_setfield(L, -2, "count");
     set_number(L, "sum", (double)found.sum);
     if (found.count > 0) {
         set_number(L, "mean", (double)(found.sum / found.count));
@@ -108,8 +110,9 @@ static double sd_of(struct sample sample, double mean) {
     int exponent = 0;
     if (isfinite(found.least) && isfinite(found.most))
         frexp(fmax(-found.least, found.most), &exponent);
+    double halves[] = {ldexp(1, -exponent / 2), ldexp(1, exponent / 2 - exponent)};
     for (size_t i = 0; i < sample.count; i++)
-        sample.values[i] = ldexp(sample.values[i], -exponent);
+        sample.values[i] = sample.values[i] * halves[0] * halves[1];
     mean = ldexp(mean, -exponent);
     double sd = sample.weights ? gsl_stats_wsd_with_fixed_mean(sample.weights, 1, sample.values, 1,
                                                                sample.count, mean)

@@ -54,6 +54,7 @@ end
 ---How many values are not missing.
 ---@return integer
 function Column:count()
+  if self:kind() ~= "text" then return column_math.totals(self).count end
   local count = 0
   for i = 1, #self do
     if self[i] ~= nil then count = count + 1 end

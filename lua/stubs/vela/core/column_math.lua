@@ -12,7 +12,7 @@ local column_math = {}
 function column_math.arithmetic(sign, a, b) end
 
 ---@param values vela.Column|number[]
----@return { sum: number, mean: number?, min: number?, max: number? }
+---@return { count: integer, sum: number, mean: number?, min: number?, max: number? }
 function column_math.totals(values) end
 
 ---@param values vela.Column|number[]
