@@ -1,7 +1,12 @@
 /* Marching squares. Edge 2k leaves node k along x, and edge 2k + 1 along v. */
 #include "plot/contour.h"
 
+#include <math.h>
 #include <string.h>
+
+enum { FEWEST_THINNED = 40 };
+
+#define SLIVER 0.05 /* of a cell's area: less than a pixel's worth of the line */
 
 /* The grid's rim counts as zero, which closes every line. */
 static double height(const struct contour *contour, int node) {
@@ -88,6 +93,19 @@ static size_t cut(struct contour *contour, size_t count, const struct wall *wall
     return kept;
 }
 
+/* Leaves out each point that makes a sliver with the last one kept and the next. */
+static size_t thin(struct contour *contour, size_t count) {
+    double sliver = SLIVER * contour->surface->x.step * contour->surface->v.step;
+    struct point *points = contour->points;
+    size_t kept = 1;
+    for (size_t k = 1; k < count; k++) {
+        struct point a = points[kept - 1], b = points[k], c = points[(k + 1) % count];
+        if (fabs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / 2 > sliver)
+            points[kept++] = b;
+    }
+    return kept;
+}
+
 size_t contour_next(struct contour *contour, const struct wall *walls, size_t wall_count) {
     for (; contour->cursor < CONTOUR_EDGES; contour->cursor++) {
         size_t count = 0;
@@ -97,6 +115,7 @@ size_t contour_next(struct contour *contour, const struct wall *walls, size_t wa
             contour->next[edge] = -1;
             edge = following;
         }
+        count = count > FEWEST_THINNED ? thin(contour, count) : count;
         for (size_t k = 0; k < wall_count && count > 0; k++)
             count = cut(contour, count, &walls[k]);
         for (size_t k = 0; k < count; k++)

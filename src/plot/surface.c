@@ -13,14 +13,15 @@ enum { BLOCKS = 16, FEWEST_EFFECTIVE = 200 };
 #define NARROWING 0.7    /* from one trial width to the next */
 #define LEAST_GAIN 0.005 /* of the score, for a narrower kernel to be taken */
 #define KERNEL_REACH 5.0 /* standard deviations */
-#define LEAST_COVER 1e-4 /* of a kernel inside the walls, for a node to have a height */
+#define LEAST_COVER 1e-4F /* of a kernel inside the walls, for a node to have a height */
 
+/* Floats hold far more than a picture can show, and halve the time of the convolutions. */
 struct work {
-    double kernel_x[SURFACE_LINE * SURFACE_LINE], kernel_v[SURFACE_NODES];
-    double inside[SURFACE_NODES]; /* the part of each node's share that is within the walls */
-    double cover[SURFACE_NODES];  /* the same for each node's kernel */
-    double halves[2][SURFACE_NODES];
-    double ratio[SURFACE_NODES], product[SURFACE_NODES];
+    float kernel_x[SURFACE_LINE * SURFACE_LINE], kernel_v[SURFACE_NODES];
+    float inside[SURFACE_NODES]; /* the part of each node's share that is within the walls */
+    float cover[SURFACE_NODES];  /* the same for each node's kernel */
+    float halves[2][SURFACE_NODES];
+    float ratio[SURFACE_NODES], product[SURFACE_NODES];
     double draws[];
 };
 
@@ -37,10 +38,22 @@ static double quantile(double *values, size_t count, double fraction) {
     return gsl_stats_select(values, 1, count, (size_t)lround(fraction * (double)(count - 1)));
 }
 
+/* Of each value with the one `lag` before it. GSL's statistics divide in long doubles at every
+ * value, which takes ten times as long. */
+static double covariance(const double *values, size_t count, size_t lag) {
+    double mean = 0, sum = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += values[i] - values[0];
+    mean = values[0] + mean / (double)count;
+    for (size_t i = lag; i < count; i++)
+        sum += (values[i] - mean) * (values[i - lag] - mean);
+    return sum / (double)(count - 1);
+}
+
 /* Reorders `values`. The spread ignores long tails, unless most draws have one value. */
 static struct grid_axis span(double *values, const struct cloud *cloud, double least_spread) {
     size_t n = cloud->count, nodes = cloud->y ? SURFACE_SIDE : SURFACE_LINE;
-    double sd = gsl_stats_sd(values, 1, n);
+    double sd = sqrt(covariance(values, n, 0));
     double core = (quantile(values, n, 0.75) - quantile(values, n, 0.25)) / 1.349;
     double low = quantile(values, n, cloud->tail), high = quantile(values, n, 1 - cloud->tail);
     double spread = fmax(core > 0 ? fmin(sd, core) : fmin(sd, high - low), least_spread);
@@ -116,13 +129,13 @@ static void bin(const struct surface *surface, const struct cloud *cloud, struct
     memset(work->halves, 0, sizeof work->halves);
     for (size_t i = 0; i < cloud->count; i++) {
         struct stencil stencil = stencil_at(surface, cloud->x[i], cloud->y ? cloud->y[i] : 0);
-        double *half = work->halves[i * BLOCKS / cloud->count % 2];
+        float *half = work->halves[i * BLOCKS / cloud->count % 2];
         for (int k = 0; k < 4; k++)
             half[stencil.node[k]] += 2 * stencil.weight[k] / (double)cloud->count;
     }
 }
 
-static void mark_inside(const struct surface *surface, const struct cloud *cloud, double *inside) {
+static void mark_inside(const struct surface *surface, const struct cloud *cloud, float *inside) {
     const struct grid_axis *x = &surface->x, *v = &surface->v;
     for (size_t k = 0; k < x->nodes * v->nodes; k++)
         inside[k] = 1;
@@ -141,7 +154,7 @@ static void mark_inside(const struct surface *surface, const struct cloud *cloud
 }
 
 /* Returns the kernel's peak. `width` is in units of the axis' spread. */
-static double fill_kernel(double *kernel, const struct grid_axis *axis, double width) {
+static double fill_kernel(float *kernel, const struct grid_axis *axis, double width) {
     size_t n = axis->nodes;
     if (n == 1)
         return kernel[0] = 1;
@@ -155,11 +168,11 @@ static double fill_kernel(double *kernel, const struct grid_axis *axis, double w
 }
 
 /* `to` may be `from`. */
-static void convolve(const struct surface *surface, struct work *work, double *from, double *to) {
+static void convolve(const struct surface *surface, struct work *work, float *from, float *to) {
     int columns = (int)surface->x.nodes, rows = (int)surface->v.nodes;
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, columns, columns, 1, from, columns,
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, columns, columns, 1, from, columns,
                 work->kernel_x, columns, 0, work->product, columns);
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, columns, rows, 1, work->kernel_v,
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, columns, rows, 1, work->kernel_v,
                 rows, work->product, columns, 0, to, columns);
 }
 
@@ -171,15 +184,17 @@ static double set_width(const struct surface *surface, struct work *work, double
     return peak;
 }
 
-static void smooth(struct surface *surface, struct work *work, double *bins) {
+static void smooth(struct surface *surface, struct work *work, float *bins) {
     size_t nodes = surface->x.nodes * surface->v.nodes;
-    double *height = surface->height, binned = 0, smoothed = 0;
+    float *height = surface->height, binned = 0, smoothed = 0;
     convolve(surface, work, bins, height);
+#pragma omp simd
     for (size_t k = 0; k < nodes; k++) {
         height[k] = work->cover[k] > LEAST_COVER ? height[k] / work->cover[k] : 0;
         work->ratio[k] = height[k] > 0 ? bins[k] / height[k] : 0;
     }
     convolve(surface, work, work->ratio, work->ratio);
+#pragma omp simd reduction(+ : binned, smoothed)
     for (size_t k = 0; k < nodes; k++) {
         height[k] *= work->ratio[k] / GSL_MAX(work->cover[k], LEAST_COVER);
         binned += bins[k];
@@ -203,10 +218,10 @@ static double score(struct surface *surface, struct work *work, double width) {
 }
 
 static double effective_count(const struct cloud *cloud) {
-    double n = (double)cloud->count,
-           lag = gsl_stats_lag1_autocorrelation(cloud->x, 1, cloud->count);
-    if (cloud->y)
-        lag = fmax(lag, gsl_stats_lag1_autocorrelation(cloud->y, 1, cloud->count));
+    double n = (double)cloud->count, lag = -1;
+    const double *axes[] = {cloud->x, cloud->y, NULL};
+    for (const double **axis = axes; *axis; axis++)
+        lag = fmax(lag, covariance(*axis, cloud->count, 1) / covariance(*axis, cloud->count, 0));
     return fmin(n, fmax(FEWEST_EFFECTIVE, n * (1 - lag) / (1 + lag)));
 }
 

@@ -117,7 +117,13 @@ function Axis:_graduate(device, length)
     end
   else
     local log = self.options.log or self.extent.log and not self.options.of
-    local major, minor = (log and ticks.logarithmic or ticks.linear)(low, high, fitter(self, device, length, position))
+    -- The panels of a grid have the same few axes.
+    local key = self.options.of and {} or ("%s %q %q %q %s %s %s"):format(self.name, self.from, self.to, length, log,
+      self.crowded, self.options.tilt)
+    device.ticks = device.ticks or {}
+    device.ticks[key] = device.ticks[key]
+      or { (log and ticks.logarithmic or ticks.linear)(low, high, fitter(self, device, length, position)) }
+    local major, minor = table.unpack(device.ticks[key])
     self.major = list.map(major, function(tick) return { at = position(tick.value), text = tick.text } end)
     if length > 13 * style.EM and not device.text then
       self.minor = list.map(minor, function(tick) return position(tick.value) end)

@@ -13,6 +13,7 @@ local text = require "vela.plot.text"
 ---@field text boolean whether it draws with characters
 ---@field coloured boolean? whether those characters have colours
 ---@field pixels number? across a picture that is made of them
+---@field ticks table? those chosen so far, by what they depend on
 ---@field font number? its font size for one point, where the terminal cannot scale them all
 local Device = { CELL_WIDTH = 6 }
 Device.__index = Device

@@ -120,6 +120,7 @@ end
 ---@return number[]
 local function walls(values, bounds, what, a, b)
   local low, high = Layer._pair(bounds or {}, what, true)
+  if not (low or high) then return {} end
   for _, value in ipairs(values) do
     if low and value < low or high and value > high then fail("the value %g lies outside %s", value, what) end
   end

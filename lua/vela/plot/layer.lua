@@ -88,6 +88,8 @@ function Layer:_numbers(name, count, value)
     fail("%s must be a list, a column or a column's name, not %s", what, check.describe(value))
   end
   if count and not single and #value ~= count then fail("%s has %d values, but x has %d", what, #value, count) end
+  local is_numeric = getmetatable(value) == column.class and value:kind() == "number"
+  if is_numeric and value:count() == #value and check.is_finite(value:sum()) then return value:list() end
   local numbers, length = {}, count or (single and 1 or #value)
   for i = 1, length do
     local number = single and value or value[i]
