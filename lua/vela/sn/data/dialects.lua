@@ -130,6 +130,7 @@ function dialects.missing(...)
 end
 
 local is_code = subject.is_code
+dialects.NO_CODES = { -9, 99 } -- none lies between these
 
 local IS_MISSING = {
   log_mass = subject.code_test "log_mass",

@@ -50,10 +50,21 @@ function Fields:refuse(row, message, ...)
 end
 
 ---@param field string
+---@return vela.Column? values if their least and greatest show that none is a code, so that no row need be looked at
+function Fields:_plain(field)
+  local values, is_missing = self.rows._columns[self.sources[field]], dialects.missing_test(field)
+  if not values or values:kind() ~= "number" or values:count() < #values then return nil end
+  local has_no_code = values:min() > dialects.NO_CODES[1] and values:max() < dialects.NO_CODES[2]
+  return has_no_code and not is_missing(values:min()) and values or nil
+end
+
+---@param field string
 ---@return number[] values with gaps where missing, and all missing when the table lacks the field
 function Fields:numbers(field)
-  local source, values = self.sources[field], {}
-  if source == 0 then
+  local source, values, plain = self.sources[field], {}, self:_plain(field)
+  if plain then
+    values = plain:list()
+  elseif source == 0 then
     values = list.filled(#self.rows, 0.0)
   elseif source then
     local is_missing = dialects.missing_test(field)
@@ -82,7 +93,9 @@ function Fields:as_column(values) return column.new(values, { kind = "number", l
 ---@param positive? boolean
 ---@return vela.Column
 function Fields:complete(field, positive)
-  local source, values = self.sources[self:require(field)], self:numbers(field)
+  local source, plain = self.sources[self:require(field)], self:_plain(field)
+  if plain and not (positive and plain:min() < 1 / HUGE) then return plain end
+  local values = self:numbers(field)
   for i = 1, #self.rows do
     local value = values[i]
     if not value then
@@ -104,10 +117,11 @@ local TRUTH = { ["1"] = true, ["true"] = true, t = true, yes = true, ["0"] = fal
 ---@return boolean[] flags all false when the table lacks the field
 function Fields:flags(field)
   local texts, flags = self:texts(field), {}
+  if not texts then return list.filled(#self.rows, false) end
   for i = 1, #self.rows do
-    flags[i] = texts ~= nil and TRUTH[(texts[i] or ""):lower()]
+    flags[i] = TRUTH[(texts[i] or ""):lower()]
     if flags[i] == nil then
-      self:refuse(i, "%s is %s, and must be 1 or 0", self.sources[field], texts and texts[i] or "missing")
+      self:refuse(i, "%s is %s, and must be 1 or 0", self.sources[field], texts[i] or "missing")
     end
   end
   return flags

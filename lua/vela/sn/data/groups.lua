@@ -5,7 +5,9 @@ local list = require "vela.base.list"
 
 ---@class vela.data.Groups
 ---@field first integer[] each supernova's first row, in the file's order
----@field first_column vela.Column the same
+---@field size integer of the rows
+---@field merged integer[][] the rows of each that has several, in order
+---@field picks vela.Column each one's only row, or else `size` plus its place in `merged`
 ---@field duplicates table<integer, integer[]> all the rows of those that have several
 local Groups = {}
 Groups.__index = Groups
@@ -24,7 +26,10 @@ function Groups.new(names)
       index[name] = #first
     end
   end
-  return setmetatable({ first = first, first_column = column.new(first), duplicates = duplicates }, Groups)
+  local picks, merged = list.join(first), {}
+  for k, i in ipairs(list.keys(duplicates)) do picks[i], merged[k] = #names + k, duplicates[i] end
+  return setmetatable({ first = first, duplicates = duplicates, size = #names, merged = merged,
+    picks = column.new(picks) }, Groups)
 end
 
 ---@return integer[] order the rows, with each supernova's side by side
@@ -44,21 +49,20 @@ end
 ---@param rule fun(values: any, rows: integer[]): any the value of a supernova with several rows
 ---@return vela.Column
 function Groups:reduce(values, kind, rule)
-  local reduced, first = {}, self.first
-  if type(values) == "table" then
-    for i = 1, #first do reduced[i] = values[first[i]] end
-  else
-    reduced = values:take(self.first_column):list()
-  end
-  for i, rows in pairs(self.duplicates) do reduced[i] = rule(values, rows) end
-  return column.new(reduced, { kind = kind, length = #first })
+  local whole = type(values) == "table" and column.new(values, { kind = kind, length = self.size }) or values
+  local merged = list.map(self.merged, function(rows) return rule(values, rows) end)
+  return column.concat { whole, column.new(merged, { kind = kind, length = #self.merged }) }:take(self.picks)
 end
 
 local rules = {}
 Groups.rules = rules
 
 function rules.agreed(values, rows)
-  if not list.find(rows, function(row) return values[row] ~= values[rows[1]] end) then return values[rows[1]] end
+  local first = values[rows[1]]
+  for i = 2, #rows do
+    if values[rows[i]] ~= first then return nil end
+  end
+  return first
 end
 
 function rules.first_known(values, rows)

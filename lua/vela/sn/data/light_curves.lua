@@ -15,6 +15,7 @@ local MAGNITUDES_PER_LOG = 2.5 / math.log(10)
 ---@param fields vela.data.Fields
 ---@return number? zero_point the median of mB + 2.5 log10 x0, to a millimagnitude
 local function measure_zero_point(fields)
+  if not fields.sources.x0 then return nil end
   local mB, x0, found = fields:numbers "mB", fields:numbers "x0", {}
   for i = 1, #fields.rows do
     if mB[i] and (x0[i] or 0) > 0 then found[#found + 1] = mB[i] + MAGNITUDES_PER_LOG * math.log(x0[i]) end
@@ -90,7 +91,7 @@ end
 local function covariance(fields, say, ...)
   local field = fields:require(...)
   local values, source = in_magnitudes(fields, field), fields.sources[field]
-  local zeros = #list.filter(values, function(value) return value == 0 end)
+  local zeros = #values - (values / values):count() -- 0 / 0 is missing
   if source == 0 then
     say("%s is taken to be zero, as asked", field)
   elseif zeros > 0 then

@@ -9,11 +9,11 @@ local names = {}
 -- In lower case. Each counts only before a digit.
 local PREFIXES = list.positions { "sn", "at", "sdss", "sdsssn", "sdss-sn", "snls" }
 local NOBODY = list.positions { "?", "unknown", "-9", "-99", "-999", "-9999" }
-local YEAR = "[12][890]%d%d"
+local IAU, IAU_WITH_SUFFIX = "^[12][890]%d%d%a+$", "^([12][890]%d%d%a+)_%a%a+$"
 
 ---@param name string
 ---@return boolean
-function names.is_iau(name) return name:find("^" .. YEAR .. "%a+$") ~= nil end
+function names.is_iau(name) return name:find(IAU) ~= nil end
 
 ---@param name any
 ---@return boolean whether it is only a way to write that there is none, such as NA or a spreadsheet's #REF!
@@ -29,7 +29,7 @@ function names.key(name)
   local key = name:lower():match "^%s*(.*%S)" or ""
   local letters, rest = key:match "^(%a[%a-]-)[ _-]?(%d.*)"
   if letters then key = PREFIXES[letters] and rest or letters .. rest end
-  return key:match("^(" .. YEAR .. "%a+)_%a%a+$") or key:match "^(.+)richmond$" or key
+  return key:match(IAU_WITH_SUFFIX) or key:find("richmond", 2, true) and key:match "^(.+)richmond$" or key
 end
 
 ---@param label string of a host or a group

@@ -5,6 +5,7 @@ local Groups = require "vela.sn.data.groups"
 local Table = require "vela.table.table"
 local aliases = require "vela.sn.data.aliases"
 local check = require "vela.base.check"
+local column = require "vela.core.column"
 local core = require "vela.core.catalogue"
 local dialects = require "vela.sn.data.dialects"
 local fail = require "vela.base.fail"
@@ -68,7 +69,8 @@ end
 ---@return vela.Column[] scatter
 local function merge(measured, groups)
   local order, sizes = groups:runs()
-  local arguments = list.map(measured, function(values) return values:take(order) end)
+  local places = column.new(order)
+  local arguments = list.map(measured, function(values) return values:take(places) end)
   arguments[#arguments + 1] = sizes
   return core.merge(table.unpack(arguments))
 end

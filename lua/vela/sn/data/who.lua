@@ -19,10 +19,11 @@ local who = {
 local SAME = who.SAME
 local DISTINCT = { arcseconds = 600, days = 30, redshift = 0.05 } -- beyond which rows of one name are two
 local CROWD = 32 -- rows that share a position, which is then a field centre; and namesakes that a row is compared with
+local NONE = {}
 local JULIAN_DAYS = 2400000.5 -- at the start of modified Julian dates
 local IS_MISSING = {
-  ra = function(value) return value == -99 or math.abs(value) > 360 end,
-  dec = function(value) return math.abs(value) > 90 end,
+  ra = function(value) return value == -99 or value < -360 or value > 360 end,
+  dec = function(value) return value < -90 or value > 90 end,
   peak = function(value) return value <= 0 end,
   z = function(value) return value < -1 or value >= 99 end,
 }
@@ -66,10 +67,12 @@ function who.sightings(tables, sources)
   local seen = { count = 0, from = {}, ra = {}, dec = {}, peak = {}, z = {} }
   for number, columns in ipairs(tables) do
     for field, is_missing in pairs(IS_MISSING) do
-      local values = sources and columns[sources[field]] or column_for(columns, field) or {}
-      for i = 1, #values do
-        local value = values[i]
-        if type(value) == "number" and not is_missing(value) then seen[field][seen.count + i] = value end
+      local values = sources and columns[sources[field]] or column_for(columns, field)
+      if values and (values:kind() == "number" or values:kind() == "integer") then
+        local cells, into, before = values:list(), seen[field], seen.count
+        for i = 1, #values do
+          if cells[i] and not is_missing(cells[i]) then into[before + i] = cells[i] end
+        end
       end
     end
     local _, any = next(columns)
@@ -159,9 +162,9 @@ function who.match(seen, keys, seeks_second_names)
     if same then
       link(parents, same, row)
     elseif keys[row] then
-      bearers[keys[row]] = { row, table.unpack(others or {}, 1, CROWD) }
+      bearers[keys[row]] = others and { row, table.unpack(others, 1, CROWD) } or { row }
     end
-    for _, other in ipairs(neighbours[row] or {}) do
+    for _, other in ipairs(neighbours[row] or NONE) do
       local is_comparable = seeks_second_names and seen.ra[other]
       if is_comparable and are_second_names(seen, keys, row, other) then link(parents, row, other) end
     end
