@@ -14,6 +14,8 @@ local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local printout = require "vela.checking.printout"
 local prior_draws = require "vela.model.prior_draws"
+local random = require "vela.core.random"
+local simulate = require "vela.model.simulate"
 local statistics = require "vela.checking.statistics"
 
 local predictive = {}
@@ -96,14 +98,15 @@ local function predict(model, points, plan, fields)
   local self = setmetatable(fields, Predictive) --[[@as vela.Predictive]]
   local indices, labels = mocks.terms_with_data(model), Term.labels(model.terms)
   if #indices == 0 then fail "a predictive check needs a likelihood with a table of data" end
-  local function draw(values) return model:simulate(values, { seed = mocks.seed(plan.stream) }) end
+  local function draw(values)
+    local seed = mocks.seed(plan.stream)
+    return list.map(indices, function(index) return simulate.term(model, index, values, random.new(seed, index)) end)
+  end
   local references = list.generate(REFERENCE_MOCKS, function(k)
     return draw(points[(k - 1) * #points // REFERENCE_MOCKS + 1])
   end)
-  self._replicas = list.map(indices, function(index)
-    return Replicas.new(labels[index], model.terms[index], list.map(references, function(tables)
-      return tables[index]
-    end))
+  self._replicas = list.map(indices, function(index, k)
+    return Replicas.new(labels[index], model.terms[index], list.map(references, function(tables) return tables[k] end))
   end)
   local tallies = list.map(self._replicas, function(replicas)
     return list.map(list.join(statistics.usual(replicas), plan.own), function(statistic)
@@ -111,9 +114,8 @@ local function predict(model, points, plan, fields)
     end)
   end)
   for i, values in ipairs(points) do
-    local tables = draw(values)
-    for k, index in ipairs(indices) do
-      local mock = self._replicas[k]:add(tables[index])
+    for k, drawn in ipairs(draw(values)) do
+      local mock = self._replicas[k]:add(drawn)
       for _, tally in ipairs(tallies[k]) do tally.values[i] = tally.statistic.of(mock) end
     end
   end

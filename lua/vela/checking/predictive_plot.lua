@@ -57,7 +57,7 @@ local function histogram(replicas, name, labelled)
   end
   local function counts(rows)
     local found, values = list.filled(bins, 0), (rows:column(name) - lo) / width
-    for _, place in ipairs(values:list()) do
+    for _, place in pairs(values:list()) do
       local bin = place // 1 + 1
       if found[bin] then found[bin] = found[bin] + 1 end
     end
@@ -77,9 +77,9 @@ end
 ---@return vela.Plot
 local function trend(replicas, name, statistic)
   local function grouped(rows, of, measure)
-    local order, found = rows:column(name):_order(), {}
+    local order, count, found = rows:column(name):_order():list(), rows:column(name):count(), {}
     for i = 1, TREND_BINS do
-      local group = list.slice(order, (i - 1) * #order // TREND_BINS + 1, i * #order // TREND_BINS)
+      local group = list.slice(order, (i - 1) * count // TREND_BINS + 1, i * count // TREND_BINS)
       local values = rows:column(of):take(group)
       found[i] = values[measure](values)
     end
@@ -101,7 +101,10 @@ local function predictive_plot(all, title, marks)
   for _, replicas in ipairs(all) do
     for _, name in ipairs(replicas.columns) do panels[#panels + 1] = histogram(replicas, name, #panels == 0) end
     if #replicas.observed >= LEAST_ROWS_FOR_TRENDS and replicas.covariates[1] then
-      for _, name in ipairs(replicas.covariates) do table.insert(panels, trend(replicas, name, "mean")) end
+      for _, name in ipairs(replicas.covariates) do
+        local is_common = replicas.observed:column(name):count() >= LEAST_ROWS_FOR_TRENDS
+        panels[#panels + 1] = is_common and trend(replicas, name, "mean") or nil
+      end
       table.insert(panels, trend(replicas, replicas.covariates[#replicas.covariates], "sd"))
     end
   end

@@ -20,6 +20,15 @@ Replicas.__index = Replicas
 
 local MOST_KEPT_ROWS, FEWEST_KEPT = 500000, 40
 
+---@param values vela.Column
+---@param means vela.Column
+---@return vela.Column deviations zero where a value is missing
+local function deviations_of(values, means)
+  local deviations = values - means
+  if deviations:count() == #deviations then return deviations end
+  return column.new(list.map(deviations, function(deviation) return deviation or 0 end))
+end
+
 ---The straight lines in the covariates that all the tables share are taken out, as the Tripp formula does.
 ---@param pooled vela.Column[] the deviations of each observable, in all the tables
 ---@return vela.Column slopes
@@ -34,7 +43,7 @@ end
 ---@param references vela.Table[] mocks
 ---@return vela.Replicas
 function Replicas.new(label, term, references)
-  local observables = term:observables()
+  local observables = list.filter(term:observables(), function(name) return references[1]:column(name):count() > 0 end)
   local self = setmetatable({ label = label, observables = observables, mocks = {}, slopes = {},
     covariates = list.slice(observables, 2) }, Replicas)
   self.columns = list.join(self.covariates, { "residual" })
@@ -44,7 +53,7 @@ function Replicas.new(label, term, references)
   if self.covariates[1] and #term.data > 1 then
     self.slopes = slopes_of(list.map(observables, function(name, k)
       return column.concat(list.map(references, function(rows)
-        local deviations = rows:column(name) - self.means[k]
+        local deviations = deviations_of(rows:column(name), self.means[k])
         return deviations - deviations:mean()
       end))
     end))
@@ -58,7 +67,7 @@ end
 function Replicas:with_residuals(rows)
   local residuals = rows:column(self.observables[1]) - self.means[1]
   for k = 1, #self.slopes do
-    residuals = residuals - self.slopes[k] * (rows:column(self.covariates[k]) - self.means[k + 1])
+    residuals = residuals - self.slopes[k] * deviations_of(rows:column(self.covariates[k]), self.means[k + 1])
   end
   return rows:with { residual = residuals }
 end

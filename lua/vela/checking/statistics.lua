@@ -10,18 +10,24 @@ local LEAST_ROWS = 8 -- for anything but a mean
 
 ---@alias vela.Statistic { name: string, of: fun(rows: vela.Table): number }
 
+---Several statistics take the scores of one column.
+local scores_of = setmetatable({}, { __mode = "k", __index = function(known, values)
+  known[values] = values:_scores()
+  return known[values]
+end })
+
 local SHAPES = {
   { "mean", function(values) return values:mean() end },
   { "sd", function(values) return values:sd() end },
-  { "skewness", function(values) return (values:_scores() ^ 2 * values:_scores()):mean() end },
-  { "kurtosis", function(values) return ((values:_scores() ^ 2) ^ 2):mean() end },
+  { "skewness", function(values) return (scores_of[values] ^ 2 * scores_of[values]):mean() end },
+  { "kurtosis", function(values) return ((scores_of[values] ^ 2) ^ 2):mean() end },
 }
 
 ---A residual may bend with a covariate, or scatter more at one end of it; dust does both with colour.
 ---@param name string
 ---@return vela.Statistic[]
 local function trends(name)
-  local function correlation(plain, squared) return (plain:_scores() * (squared:_scores() ^ 2):_scores()):mean() end
+  local function correlation(plain, squared) return (scores_of[plain] * (scores_of[squared] ^ 2):_scores()):mean() end
   return {
     { name = ("correlation of residual with %s²"):format(name),
       of = function(rows) return correlation(rows:column "residual", rows:column(name)) end },
@@ -47,7 +53,10 @@ end
 ---@return vela.Statistic[]
 function statistics.usual(replicas)
   local found = {}
-  local function has_shape(name) return #replicas.observed >= LEAST_ROWS and replicas.observed:column(name):sd() > 0 end
+  local function has_shape(name)
+    local values = replicas.observed:column(name)
+    return values:count() >= LEAST_ROWS and values:sd() > 0
+  end
   for _, name in ipairs(replicas.columns) do
     local shapes = has_shape(name) and SHAPES or { SHAPES[1] }
     for _, shape in ipairs(shapes) do

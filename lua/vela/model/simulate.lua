@@ -48,8 +48,10 @@ function simulate.term(model, index, values, stream, size)
     rows = list.map(rows, function() return stream:integer(term.size) end)
     template = resampled(template, rows, ("mock%d_"):format(index))
   end
-  local function evaluate(value) return compile.by_row(model.joint:evaluate(value, values)) end
-  return term:ask("mock", { evaluate = evaluate, random = stream, template = template, rows = rows })
+  local function value_of(value) return model.joint:evaluate(value, values) end
+  local function evaluate(value) return compile.by_row(value_of(value)) end
+  return term:ask("mock",
+    { value_of = value_of, evaluate = evaluate, random = stream, template = template, rows = rows })
     or fail("nothing can be drawn from this %s likelihood: only from populations, the ladder, and a normal, "
       .. "student_t or multivariate_normal with a plain column as value", term.name)
 end

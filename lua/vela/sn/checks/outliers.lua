@@ -1,11 +1,11 @@
--- How unlikely each supernova is beside mocks of itself, in its magnitude, stretch and colour together.
+-- How unlikely each supernova is beside mocks of itself, in its magnitude, stretch and colour together, given its host.
 
 local Expression = require "vela.model.expression"
+local Simulator = require "vela.sn.population.simulator"
 local column = require "vela.core.column"
 local gaussian = require "vela.core.gaussian"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
-local simulate = require "vela.model.simulate"
 local subject = require "vela.base.subject"
 
 local MOCKS = 60
@@ -29,12 +29,14 @@ end
 local function log_densities(draws, views, conditionals, index, stream)
   local model, values = draws.model, draws:values(index)
   local at_random = mocks.with_fresh_latents(draws, conditionals, index, stream)
+  local function value_of(value) return model.joint:evaluate(value, at_random) end
   local observed, mock = {}, {}
   for i, view in ipairs(views) do
-    local drawn = simulate.term(model, list.positions(model.terms)[view.term], at_random, stream)
+    local drawn = Simulator.draw(view.mixture,
+      { value_of = value_of, random = stream, rows = list.numbers(view.term.size) }, true)
     local measurements = {}
     for _, name in ipairs(subject.MEASURED) do
-      measurements[view.mixture.sn[name]] = Expression.of(drawn:column(name))
+      measurements[view.mixture.sn[name]] = Expression.of(drawn[name])
     end
     observed[i] = as_column(model.joint:evaluate(view.log_density, values))
     mock[i] = as_column(model.joint:evaluate(Expression.substitute(view.log_density, measurements), values))

@@ -7,8 +7,10 @@ local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local latents = require "vela.model.latents"
+local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local matrix = require "vela.core.matrix"
 local mocks = require "vela.checking.mocks"
 local note = require "vela.base.note"
 local outlier_scores = require "vela.sn.checks.outliers"
@@ -25,20 +27,21 @@ local MEASURES = { "E", "c_int", "mu", "residual" }
 ---@return table<string, vela.Column> columns memberships, and each measure with its `_sd`
 local function posterior_means(draws, view)
   local names, rows = list.keys(view.averaged), list.spaced(draws.count, AVERAGED_DRAWS)
-  local program, means = draws.model.joint:compile(list.map(names, function(name) return view.averaged[name] end)), {}
-  local zeros = column.new(list.filled(view.term.size, 0.0))
+  local size, sums, means = view.term.size, 0, {}
+  local program = draws.model.joint:compile {
+    vector.stack(list.map(names, function(name) return vector.filled(view.averaged[name], size) end)) }
   for _, row in ipairs(rows) do
-    local input = list.map(draws.columns, function(values) return values[row] end)
-    for j, values in ipairs(program:run(input)) do
-      means[names[j]] = (means[names[j]] or zeros) + values / #rows
-    end
+    sums = sums + program:run(list.map(draws.columns, function(values) return values[row] end))[1]
+  end
+  for j, name in ipairs(names) do
+    means[name] = sums:take(list.generate(size, function(i) return (j - 1) * size + i end)) / #rows
   end
   for _, name in ipairs(MEASURES) do
     local variances = means[name .. "_squared"] - means[name] ^ 2
     means[name .. "_sd"] = variances:map(function(variance) return math.sqrt(math.max(variance, 0)) end)
   end
   -- Less any published one, a distance would give the secret away.
-  if marks.has(draws.marks, marks.BLINDED) and scale.is_calibrated(draws.model) then means.mu = zeros * (0 / 0) end
+  if marks.has(draws.marks, marks.BLINDED) and scale.is_calibrated(draws.model) then means.mu = means.mu * (0 / 0) end
   return means
 end
 
@@ -60,14 +63,15 @@ end
 ---@return table<string, number[]> columns `pull`, `pull_error` and `pareto_k`
 local function pulls(draws, terms, values)
   local columns, deviations = { pull = {}, pull_error = {}, pareto_k = {} }, values - values:mean()
-  local runs = Draws.runs(draws.count, RUNS)
-  for i, log_likelihood in ipairs(draws:map(left_out(draws, terms))) do
-    local weights, k = draws:weights(-log_likelihood)
-    local pull = -(weights * deviations):sum()
-    columns.pull[i], columns.pareto_k[i] = pull, k
-    local shares = deviations / draws.count - weights * (deviations + pull)
-    local sums = column.new(list.map(runs, function(rows) return shares:take(rows):sum() end))
-    columns.pull_error[i] = sums:sd() * math.sqrt(#runs)
+  local in_run = matrix.new(RUNS, draws.count)
+  for row = 1, draws.count do in_run:set((row * RUNS - 1) // draws.count + 1, row, 1) end
+  local function run_sums(by_draw) return linalg.times(in_run, by_draw) end
+  local unweighted = run_sums(deviations) / draws.count
+  for i, log_ratios in ipairs(draws:map { -vector.stack(left_out(draws, terms)) }) do
+    local weights, k = draws:weights(log_ratios)
+    local weighted = run_sums(weights * deviations)
+    columns.pull[i], columns.pareto_k[i] = -weighted:sum(), k
+    columns.pull_error[i] = (unweighted - weighted - columns.pull[i] * run_sums(weights)):sd() * math.sqrt(RUNS)
   end
   return columns
 end

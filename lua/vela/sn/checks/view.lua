@@ -20,9 +20,8 @@ local VAGUE_VARIANCE = 1e3
 ---@return vela.Expression residual the modulus that the light curve gives, less the expected one
 ---@return vela.Expression variance of it
 local function light_curve_distance(mixture)
-  local details = mixture:density(VAGUE_VARIANCE - mixture.distances.variance):details()
-  return VAGUE_VARIANCE * details.by_modulus,
-    VAGUE_VARIANCE + VAGUE_VARIANCE ^ 2 * (details.by_modulus_twice - details.by_modulus ^ 2)
+  local details = mixture:details(VAGUE_VARIANCE - mixture.distances.variance)
+  return VAGUE_VARIANCE * details.by_modulus, VAGUE_VARIANCE + VAGUE_VARIANCE ^ 2 * details.bend
 end
 
 ---@param term vela.Term
@@ -32,7 +31,7 @@ end
 local function view(term, mixture, conditionals)
   local latents, pointwise = term.units.latents, term.pointwise
   local prior = latents and conditionals[latents.vector]
-  local distances, details = mixture.distances, mixture:density(0):details()
+  local distances, details = mixture.distances, mixture:details(0)
   local host_variances = latents and prior and vector.gather(Expression.of(prior.spread ^ 2), latents.members) or 0
   local function given_other_hosts(value)
     return Expression.substitute(value, prior and { [prior.vector] = prior.centre } or {})

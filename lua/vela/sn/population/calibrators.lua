@@ -1,15 +1,16 @@
-local Matrix = require "vela.table.matrix"
 local Mixture = require "vela.sn.population.mixture"
 local Simulator = require "vela.sn.population.simulator"
 local Table = require "vela.table.table"
 local Term = require "vela.model.term"
 local blinding = require "vela.cosmology.blinding"
 local check = require "vela.base.check"
+local column = require "vela.core.column"
 local define = require "vela.sn.population.kind"
 local fail = require "vela.base.fail"
 local host_finder = require("vela.sn.data.hosts").finder
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local matrix = require "vela.core.matrix"
 local nuisances = require "vela.sn.population.nuisances"
 local parameter = require "vela.model.parameter"
 local prior = require "vela.model.families"
@@ -70,33 +71,53 @@ local function mock_hosts(hosts, rows, supernovae, random)
     end),
     sigma = errors:_errors():take(rows), supernovae = supernovae,
   }, { marks = { marks.SIMULATED } })
-  local covariance = Matrix._tabulate(#rows, function(i, j)
-    return i == j and errors:get(rows[i], rows[i]) or shared
-  end)
+  local covariance = matrix.from(list.filled(#rows, column.new(list.filled(#rows, shared))))
+  for i, row in ipairs(rows) do covariance:set(i, i, errors:get(row, row)) end
   return made:with_covariance(covariance), moduli
 end
 
+---@param mixture vela.Mixture
+---@param hosts vela.Table
+---@return vela.Latents
+local function latents_of(mixture, hosts)
+  local rows = host_rows(mixture.data, hosts)
+  local moduli = mixture.shared.mu or host_moduli(hosts, rows)
+  local member_of = list.positions(moduli.keys)
+  mixture.binder:mark(hosts.marks)
+  mixture.hosts = { table = hosts, rows = rows, moduli = moduli }
+  return { vector = moduli, members = list.map(rows, function(row) return member_of[hosts:column("host")[row]] end),
+    takes_variance = not (mixture.cuts or {}).magnitude, -- the chance of passing a limit is that at the true distance
+    at = function(own_rows, values, variances)
+      local moved = mixture:moved(own_rows, { modulus = values, shift = 0, variance = variances })
+      local details = moved:details(0)
+      return moved:pointwise(), details.by_modulus, details.bend
+    end }
+end
+
 local CALIBRATORS = define {
-  name = "calibrators", options = { "hosts" },
+  name = "calibrators", options = { "hosts", "modulus", "error_scale" },
   build = function(options, binder, shared)
-    local mixture = Mixture.new(options, binder, shared, true)
-    local hosts = check.instance(options.hosts, Table, "the hosts of calibrators")
-    local rows = host_rows(options.data, hosts)
-    local moduli = shared.mu or host_moduli(hosts, rows)
-    local member_of = list.positions(moduli.keys)
-    local members = list.map(rows, function(row) return member_of[hosts:column("host")[row]] end)
-    local _, held = blinding.offset()
-    binder:mark(list.join(hosts.marks, held))
-    mixture.hosts = { table = hosts, rows = rows, moduli = moduli }
-    local log_likelihood, units = mixture:place { modulus = vector.gather(moduli, members), shift = 0, variance = 0 }
-    units.latents = { vector = moduli, members = members }
+    if (options.hosts == nil) == (options.modulus == nil) then
+      fail 'calibrators takes either hosts, a table of their distances, or a modulus such as mu:by "host"'
+    end
+    local mixture, offset, held = Mixture.new(options, binder, shared, true), blinding.offset()
+    binder:mark(held)
+    mixture.hosts = false
+    local latents = options.modulus == nil
+      and latents_of(mixture, check.instance(options.hosts, Table, "the hosts of calibrators")) or nil
+    local modulus = latents and vector.gather(latents.vector, latents.members)
+      or mixture:bind(options.modulus, "the modulus of calibrators") + offset
+    local log_likelihood, units = mixture:place { modulus = modulus, shift = 0, variance = 0 }
+    units.latents = latents
     return log_likelihood, units, mixture
   end,
   -- Terms with equal tables of hosts have one vector of moduli, which the first of them makes.
   join = function(mixture, terms)
-    local shared, hosts = nuisances.shared(mixture, (Mixture.among(terms))), mixture.hosts.table
+    local shared = nuisances.shared(mixture, (Mixture.among(terms)))
+    if not mixture.hosts then return shared end
+    local hosts = mixture.hosts.table
     local peers = list.filter(Term.states(terms, "calibrators"), function(other)
-      return other == mixture or other.hosts.table:digest() == hosts:digest()
+      return other == mixture or other.hosts and other.hosts.table:digest() == hosts:digest()
     end)
     if peers[1] ~= mixture then
       shared.mu = peers[1].hosts.moduli
@@ -106,7 +127,7 @@ local CALIBRATORS = define {
     return shared
   end,
   mock = function(mixture, mock)
-    if mock.template == mixture.data then return Simulator.mock(mixture, mock) end
+    if mock.template == mixture.data or not mixture.hosts then return Simulator.mock(mixture, mock) end
     local models = list.map(mock.rows, function(row) return mixture.hosts.rows[row] end)
     local hosts, moduli = mock_hosts(mixture.hosts.table, models, mock.template:column "name", mock.random)
     return Simulator.mock(mixture, mock, moduli + blinding.offset()):with { host = hosts:column "host" }
@@ -116,15 +137,18 @@ local CALIBRATORS = define {
 
 ---@class vela.CalibratorOptions
 ---@field data vela.Table one row a supernova, from `:supernovae()`
----@field hosts vela.Table such as `vela.data.cepheid_hosts()`; it decides which host a calibrator is in
+---@field hosts? vela.Table such as `vela.data.cepheid_hosts()`; it decides which host a calibrator is in
+---@field modulus? vela.Value instead, each one's distance modulus in your own parameters, such as `mu:by "host"`
 ---@field population? vela.Population
 ---@field mixture? table `{ { weight, population }, ... }` instead; weights are fractions before selection
 ---@field selection? vela.Selection replaces the table's own cuts, field by field
 ---@field plain? boolean the papers' likelihood: independent supernovae, and only the `selection` stated
 ---@field systematics? boolean false leaves out the table's, as `plain` does
+---@field error_scale? vela.Value multiplies the stated errors of mB, x1 and c, as `scale:by "survey"` may; 1
 
----The likelihood of supernovae in hosts of measured distance. It adds a vector `mu`, with a member
----`mu.<host>` for each host that has one, whose prior is the hosts' correlated measurement.
+---The likelihood of supernovae in hosts of measured distance. With `hosts` it adds a vector `mu`, with a member
+---`mu.<host>` for each host that has one, whose prior is the hosts' correlated measurement. If the populations have
+---hosts, it is the likelihood given the hosts' traits.
 ---@param options vela.CalibratorOptions
 ---@return vela.Term
 local function calibrators(options) return Term.new(CALIBRATORS, options) end

@@ -75,7 +75,7 @@ local function add_outliers(mixture, given, shift)
 end
 
 local HUBBLE_FLOW = define {
-  name = "hubble_flow", options = { "H0", "sigma_v", "lensing", "cosmology", "outliers" },
+  name = "hubble_flow", options = { "H0", "sigma_v", "lensing", "cosmology", "outliers", "error_scale" },
   build = function(options, binder, shared)
     local mixture = Mixture.new(options, binder, shared)
     local z, z_hel = redshifts(options.data, "z"), redshifts(options.data, "z_hel")
@@ -110,6 +110,7 @@ local HUBBLE_FLOW = define {
 ---@field selection? vela.Selection replaces the table's own cuts, field by field
 ---@field plain? boolean the papers' likelihood: independent supernovae, `sigma_v`, and only the `selection` stated
 ---@field systematics? boolean false leaves out the table's, as `plain` does
+---@field error_scale? vela.Value multiplies the stated errors of mB, x1 and c, as `scale:by "survey"` may; 1
 ---@field outliers? vela.Outliers|false supernovae that follow none of the populations, and contaminants
 ---@field lensing? vela.Value the scatter from lensing, in mag for a unit of z; 0.055, or 0 if `plain`
 ---@field sigma_v? vela.Value the dispersion of peculiar velocities in km/s; 250

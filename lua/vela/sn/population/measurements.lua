@@ -4,20 +4,19 @@ local binding = require "vela.model.binding"
 local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
 local light_curves = require "vela.sn.data.light_curves"
+local sqrt = require("vela.model.functions").sqrt
 
 local measurements = {}
 
----@param data vela.Table
----@return fun(i: integer): number, number, number, number, number, number factor
----of a row's covariance in (x1, c, mB): the rows of a lower triangle, nil or zero at its end if there is none
-function measurements.cholesky(data)
-  local xx = data:column "var_x1" ^ 0.5
-  local cx, mx = data:column "cov_x1_c" / xx, data:column "cov_mB_x1" / xx
-  local cc = (data:column "var_c" - cx * cx) ^ 0.5
-  local mc = (data:column "cov_mB_c" - cx * mx) / cc
-  local mm = (data:column "var_mB" - mx * mx - mc * mc) ^ 0.5
-  local a, b, c, d, e, f = xx:list(), cx:list(), cc:list(), mx:list(), mc:list(), mm:list()
-  return function(i) return a[i], b[i], c[i], d[i], e[i], f[i] end
+---@param sn table<string, vela.Expression> the measurements
+---@return table<string, vela.Expression> factor of each row's covariance in (x1, c, mB): the lower triangle
+---`xx`; `cx`, `cc`; `mx`, `mc`, `mm`
+function measurements.cholesky(sn)
+  local xx = sqrt(sn.var_x1)
+  local cx, mx = sn.cov_x1_c / xx, sn.cov_mB_x1 / xx
+  local cc = sqrt(sn.var_c - cx ^ 2)
+  local mc = (sn.cov_mB_c - cx * mx) / cc
+  return { xx = xx, cx = cx, cc = cc, mx = mx, mc = mc, mm = sqrt(sn.var_mB - mx ^ 2 - mc ^ 2) }
 end
 
 ---@param data vela.Table
@@ -37,11 +36,12 @@ function measurements.check(data, owner)
 end
 
 ---@param data vela.Table with no missing measurement
+---@param sn table<string, vela.Expression> its measurements
 ---@param included vela.Value the part of var_mB that is no error of measurement
-function measurements.check_covariances(data, included)
-  local factor, excess = measurements.cholesky(data), compile.by_row(compile.evaluate(included))
+function measurements.check_covariances(data, sn, included)
+  local lasts, excess = compile.column(measurements.cholesky(sn).mm), compile.by_row(compile.evaluate(included))
   for i = 1, #data do
-    local last = select(6, factor(i))
+    local last = lasts[i]
     if not last or last == 0 then
       fail("the covariance of mB, x1 and c of %s is not positive definite", binding.row_name(data, i))
     elseif last ^ 2 <= excess(i) then

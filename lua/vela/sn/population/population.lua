@@ -1,18 +1,17 @@
 -- Populations of supernovae: a name and its slots.
 
 local Expression = require "vela.model.expression"
-local Prior = require "vela.model.prior"
+local HostPopulation = require("vela.sn.population.host").HostPopulation
 local check = require "vela.base.check"
 local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local floor = require "vela.sn.population.floor"
 local functions = require "vela.model.functions"
 local kernel = require "vela.sn.population.kernel"
-local layout = require "vela.base.layout"
-local limits = require "vela.model.limits"
 local list = require "vela.base.list"
 local parameter = require "vela.model.parameter"
 local selection = require "vela.sn.population.selection"
+local slotted = require "vela.sn.population.slotted"
 local uniform = require("vela.model.families").uniform
 local vector = require "vela.model.vector"
 
@@ -41,7 +40,7 @@ local SLOTS = {
   { name = "alpha", value = parameter("alpha", uniform(0, 0.5)), typical = 0.15 },
   { name = "beta", value = parameter("beta", uniform(0, 6)), typical = 2.8 },
 }
-local NAMES = list.map(SLOTS, function(slot) return slot.name end)
+local NAMES = list.join(list.map(SLOTS, function(slot) return slot.name end), { "host" })
 local POSITIONS = list.positions(NAMES)
 
 ---Each slot takes a number, an expression, or a prior, which makes a parameter `<population>.<slot>`.
@@ -59,36 +58,20 @@ local POSITIONS = list.positions(NAMES)
 ---@field R_B_min? any the value below which R_B is cut off; R_B and sigma_R_B are those before the cut. None, or false
 ---@field alpha? any slope of magnitude with stretch; uniform(0, 0.5), one for the whole model
 ---@field beta? any slope of magnitude with intrinsic colour; uniform(0, 6), one for the whole model
+---@field host? vela.HostPopulation|false the galaxies that it lives in. None, or false
 
 ---Supernovae that share distributions of magnitude, stretch, colour and dust. `population.tau` is a slot's value.
 ---@class vela.Population: vela.Slots
 ---@field name string
 local Population = { __name = "vela.Population" }
 
-function Population.__index(_, key) return Population[key] or check.unknown("slot", key, NAMES) end
-
-function Population:__newindex(key)
-  fail("a population cannot be changed: make another with %s:with(name, { %s = ... })", self.name, tostring(key))
+-- A population that has a host also has its slots, as "host.log_mass".
+function Population:__index(key)
+  local of_host = type(key) == "string" and rawget(self, "host") and key:match "^host%.(.+)"
+  return Population[key] or of_host and self.host[of_host] or key ~= "host" and check.unknown("slot", key, NAMES)
 end
 
----The parameter that each prior has already become.
----@type table<vela.Prior, string>
-local claimed = setmetatable({}, { __mode = "k" })
-
----@param label string "<population>.<slot>"
----@param given any
----@return vela.Value
-local function value_of(label, given)
-  if getmetatable(given) ~= Prior then
-    return type(given) == "number" and check.number(given, label) or Expression.of(given, label)
-  end
-  if (claimed[given] or label) ~= label then
-    fail("one prior, %s, is in both %s and %s: to tie them use vela.parameter, and to keep them apart write it twice",
-      given, claimed[given], label)
-  end
-  claimed[given] = label
-  return parameter(label, given)
-end
+Population.__newindex = slotted.refuse_change
 
 ---@param name string
 ---@param given any
@@ -103,13 +86,14 @@ local function make(name, given, base)
   end
   local fields = { name = name }
   for _, slot in ipairs(SLOTS) do
-    local label, value = name .. "." .. slot.name, given[slot.name]
+    local value = given[slot.name]
     if value == nil then value = base and base[slot.name] or slot.value end
     if value == nil then value = uniform(table.unpack(slot.default)) end
     local is_left_empty = value == false and slot.value == false
-    fields[slot.name] = not is_left_empty and value_of(label, value)
-    if slot.least then limits.new(fields[slot.name], label, slot.least, slot.most) end
+    fields[slot.name] = not is_left_empty and slotted.value(name, slot, value)
   end
+  local host = given.host == nil and base and base.host or given.host
+  fields.host = host and check.instance(host, HostPopulation, "the host of " .. name) or nil
   return setmetatable(fields, Population)
 end
 
@@ -120,8 +104,13 @@ end
 function Population:with(name, slots) return (make(name, slots, self)) end
 
 ---@param slots table a population, or its slots bound to a table
----@return vela.Slot[] slots those that are not empty
-function Population._filled(slots) return list.filter(SLOTS, function(slot) return slots[slot.name] end) end
+---@return vela.Slot[] slots those that are not empty, and its host's
+function Population._filled(slots)
+  return list.join(list.filter(SLOTS, function(slot) return slots[slot.name] end),
+    list.map(slots.host and slots.host._slots or {}, function(slot)
+      return list.merged(slot, { name = "host." .. slot.name })
+    end))
+end
 
 ---One colour is taken as a range this far to either side, in mag.
 local HAIR = 1e-4
@@ -165,13 +154,7 @@ Population.mean_R_B = floor.mean_R_B
 
 function Population.__names() return NAMES end
 
-function Population:__tostring()
-  local rows = list.map(Population._filled(self), function(slot)
-    local value = self[slot.name]
-    return { slot.name, type(value) == "number" and ("%g"):format(value) or tostring(value) }
-  end)
-  return ("Population %s\n%s"):format(self.name, layout.grid(rows, { header = { "slot", "value" }, align = "ll" }))
-end
+function Population:__tostring() return slotted.show("Population", self, Population._filled(self)) end
 
 ---A population of supernovae. A slot that is left out gets its default prior.
 ---@param name string
