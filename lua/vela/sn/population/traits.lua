@@ -58,6 +58,7 @@ local function measured(name, binder)
   end))
   binder.columns[name], binder.columns[error_name] = true, true
   local filled = data:with { [name] = list.map(values, function(value) return value == nil and filler or value end) }
+    :with_meta { placeholders = data.meta.placeholders }
   return { value = Binder.new(binder.owner, filled):column(name), noise = Expression.of(noises),
     is_known = values:count() == #data and 1
       or Expression.of(list.map(values, function(value) return value == nil and 0 or 1 end)) }
