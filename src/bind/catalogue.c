@@ -107,23 +107,17 @@ static int merge(lua_State *L) {
         scatter[k] = bind_push_numbers(L, objects);
         lua_rawseti(L, -2, k + 1);
     }
-    gsl_multimin_fdfminimizer *workspace = merge_workspace();
-    if (!workspace)
-        return luaL_error(L, "not enough memory");
     const struct measurement *next = rows;
     for (size_t i = 0; i < objects; i++) {
-        if (atomic_load(bind_interrupt_flag(L))) {
-            gsl_multimin_fdfminimizer_free(workspace);
+        if (atomic_load(bind_interrupt_flag(L)))
             return luaL_error(L, "interrupted");
-        }
         size_t size = (size_t)sizes[i];
         double found[3] = {0};
-        rows[i] = size == 1 ? *next : merge_duplicates(next, size, workspace, found);
+        rows[i] = size == 1 ? *next : merge_duplicates(next, size, found);
         next += size;
         for (int k = 0; k < 3; k++)
             scatter[k][i] = found[k];
     }
-    gsl_multimin_fdfminimizer_free(workspace);
     push_columns(L, rows, objects);
     lua_insert(L, -2);
     return 2;

@@ -2,14 +2,23 @@
 
 #include <math.h>
 
-enum { MAX_STEPS = 200 };
-static const double GRADIENT_TOLERANCE = 1e-6;
+enum { MOST_TRIALS = 1000 };
+static const double LEAST_GAIN = 1e-14, ROUNDING = 1e-11; /* of the deviance */
 
 struct problem {
     const struct measurement *duplicates;
     size_t count;
-    double unit[3]; /* the mean errors; the minimiser sees the scatter in these units */
+    double wide[3]; /* extra variances that would explain their differences */
 };
+
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static void multiply(double matrix[3][3], const double vector[3], double result[3]) {
+    for (int k = 0; k < 3; k++)
+        result[k] = dot(matrix[k], vector);
+}
 
 /* Inverts a symmetric 3×3 matrix and returns its determinant. Cofactors take a few dozen
  * operations, where GSL's general routines would weigh on the minimiser's inner loop. */
@@ -29,25 +38,23 @@ static double invert(double a[3][3], double inverse[3][3]) {
 
 /* Sets `weight` to the inverse of the widened covariance, and `pull` to weight × (value − centre).
  * Returns that covariance's determinant. */
-static double weigh(struct measurement row, const double scatter[3], const double centre[3],
+static double weigh(struct measurement row, const double extra[3], const double centre[3],
                     double weight[3][3], double pull[3]) {
     for (int k = 0; k < 3; k++) {
-        row.covariance[k][k] += scatter[k] * scatter[k];
+        row.covariance[k][k] += extra[k];
         row.value[k] -= centre[k];
     }
     double determinant = invert(row.covariance, weight);
-    const double *r = row.value;
-    for (int k = 0; k < 3; k++)
-        pull[k] = weight[k][0] * r[0] + weight[k][1] * r[1] + weight[k][2] * r[2];
+    multiply(weight, row.value, pull);
     return determinant;
 }
 
-static struct measurement product(const struct problem *problem, const double scatter[3]) {
+static struct measurement product(const struct problem *problem, const double extra[3]) {
     struct measurement merged = problem->duplicates[0];
     double weights[3][3] = {{0}}, pulls[3] = {0};
     for (size_t i = 0; i < problem->count; i++) {
         double weight[3][3], pull[3];
-        weigh(problem->duplicates[i], scatter, merged.value, weight, pull);
+        weigh(problem->duplicates[i], extra, merged.value, weight, pull);
         for (int j = 0; j < 3; j++) {
             pulls[j] += pull[j];
             for (int k = 0; k < 3; k++)
@@ -56,84 +63,106 @@ static struct measurement product(const struct problem *problem, const double sc
     }
     invert(weights, merged.covariance);
     for (int j = 0; j < 3; j++)
-        for (int k = 0; k < 3; k++)
-            merged.value[j] += merged.covariance[j][k] * pulls[k];
+        merged.value[j] += dot(merged.covariance[j], pulls);
     return merged;
 }
 
-/* −2 ln L but for a constant, at the best mean; being the best, it adds nothing to the gradient. */
-static void deviance_and_gradient(const gsl_vector *x, void *data, double *deviance,
-                                  gsl_vector *gradient) {
-    const struct problem *problem = data;
-    double scatter[3], slope[3] = {0};
-    for (int k = 0; k < 3; k++)
-        scatter[k] = gsl_vector_get(x, k) * problem->unit[k];
-    struct measurement merged = product(problem, scatter);
-    *deviance = 0;
+/* The deviance is −2 ln L but for a constant, at the best mean. Its derivatives are in the extra
+ * variances, and `information` is what the curvature would be on average. */
+struct trial {
+    double extra[3], deviance, slope[3], curvature[3][3], information[3][3];
+};
+
+static struct trial trial_at(const struct problem *problem, const double extra[3]) {
+    struct trial t = {.extra = {extra[0], extra[1], extra[2]}};
+    struct measurement merged = product(problem, extra);
+    double drag[3][3] = {{0}}; /* of each variance on the sum of the pulls, and so on the mean */
     for (size_t i = 0; i < problem->count; i++) {
         const struct measurement *row = &problem->duplicates[i];
         double weight[3][3], pull[3];
-        *deviance += log(weigh(*row, scatter, merged.value, weight, pull));
-        for (int k = 0; k < 3; k++) {
-            *deviance += pull[k] * (row->value[k] - merged.value[k]);
-            slope[k] += weight[k][k] - pull[k] * pull[k];
+        t.deviance += log(weigh(*row, extra, merged.value, weight, pull));
+        for (int j = 0; j < 3; j++) {
+            t.deviance += pull[j] * (row->value[j] - merged.value[j]);
+            t.slope[j] += weight[j][j] - pull[j] * pull[j];
+            for (int k = 0; k < 3; k++) {
+                t.information[j][k] += weight[j][k] * weight[j][k];
+                t.curvature[j][k] += weight[j][k] * (2 * pull[j] * pull[k] - weight[j][k]);
+                drag[j][k] += pull[j] * weight[j][k];
+            }
         }
     }
-    for (int k = 0; gradient && k < 3; k++)
-        gsl_vector_set(gradient, k, 2 * scatter[k] * problem->unit[k] * slope[k]);
+    for (int j = 0; j < 3; j++) {
+        double move[3];
+        multiply(merged.covariance, drag[j], move);
+        for (int k = 0; k < 3; k++)
+            t.curvature[j][k] -= 2 * dot(move, drag[k]);
+    }
+    return t;
 }
 
-static double deviance_only(const gsl_vector *x, void *data) {
-    double deviance;
-    deviance_and_gradient(x, data, &deviance, NULL);
-    return deviance;
+/* Newton's step in the variances that zero does not hold. False unless `matrix`, which is changed,
+ * is positive definite in those. */
+static bool find_step(const struct trial *t, double matrix[3][3], double step[3]) {
+    double downhill[3], inverse[3][3];
+    for (int j = 0; j < 3; j++) {
+        bool is_held = t->extra[j] == 0 && t->slope[j] > 0;
+        downhill[j] = is_held ? 0 : -t->slope[j];
+        for (int k = 0; is_held && k < 3; k++)
+            matrix[j][k] = matrix[k][j] = j == k;
+    }
+    bool is_positive = invert(matrix, inverse) > 0 && matrix[0][0] > 0 && inverse[2][2] > 0;
+    multiply(inverse, downhill, step);
+    return is_positive;
 }
 
-static void gradient_only(const gsl_vector *x, void *data, gsl_vector *gradient) {
-    double deviance;
-    deviance_and_gradient(x, data, &deviance, gradient);
+/* A variance nears zero by halves, so as not to leap over a minimum. */
+static double least_next(double extra, double wide) {
+    return extra > wide / 10 ? extra / 2 : 0;
 }
 
-static void descend(gsl_multimin_fdfminimizer *minimiser, gsl_multimin_function_fdf *function,
-                    const double start[3]) {
-    gsl_vector_const_view from = gsl_vector_const_view_array(start, 3);
-    gsl_multimin_fdfminimizer_set(minimiser, function, &from.vector, 0.3, 0.1);
-    for (int step = 0; step < MAX_STEPS; step++)
-        if (gsl_multimin_fdfminimizer_iterate(minimiser) != GSL_SUCCESS ||
-            gsl_multimin_test_gradient(minimiser->gradient, GRADIENT_TOLERANCE) == GSL_SUCCESS)
+/* GSL's minimisers know no bounds, and take ten times as long. */
+static struct trial descend(const struct problem *problem, const double start[3]) {
+    struct trial here = trial_at(problem, start);
+    for (int trials = 0; trials < MOST_TRIALS;) {
+        double step[3], extra[3];
+        if (!find_step(&here, here.curvature, step))
+            find_step(&here, here.information, step);
+        if (!(-dot(here.slope, step) > LEAST_GAIN))
             break;
-}
-
-gsl_multimin_fdfminimizer *merge_workspace(void) {
-    return gsl_multimin_fdfminimizer_alloc(gsl_multimin_fdfminimizer_vector_bfgs2, 3);
+        struct trial next;
+        do {
+            for (int k = 0; k < 3; k++) {
+                extra[k] = fmax(least_next(here.extra[k], problem->wide[k]), here.extra[k] + step[k]);
+                step[k] /= 2;
+            }
+            next = trial_at(problem, extra);
+        } while (++trials < MOST_TRIALS && !(next.deviance < here.deviance + ROUNDING));
+        here = next;
+    }
+    return here;
 }
 
 struct measurement merge_duplicates(const struct measurement *duplicates, size_t count,
-                                    gsl_multimin_fdfminimizer *workspace, double scatter[3]) {
+                                    double scatter[3]) {
     struct problem problem = {.duplicates = duplicates, .count = count};
-    double spread[3] = {0};
-    for (int k = 0; k < 3; k++) {
-        for (size_t i = 0; i < count; i++) {
-            problem.unit[k] += sqrt(duplicates[i].covariance[k][k]) / (double)count;
-            spread[k] = fmax(spread[k], fabs(duplicates[i].value[k] - duplicates[0].value[k]));
+    double *wide = problem.wide;
+    for (size_t i = 1; i < count; i++)
+        for (int k = 0; k < 3; k++) {
+            double gap = duplicates[i].value[k] - duplicates[0].value[k];
+            wide[k] = fmax(wide[k], (gap * gap + duplicates[i].covariance[k][k]) / 4);
         }
-        scatter[k] = 0;
-    }
-    gsl_multimin_function_fdf function = {deviance_only, gradient_only, deviance_and_gradient, 3,
-                                          &problem};
     /* Correlated errors let scatter on one axis explain a discrepancy on another, so there can be
-     * several maxima: start from each choice of axes, and from no scatter at all. */
-    double least = deviance_only(&(gsl_vector){.size = 3, .stride = 1, .data = scatter}, &problem);
-    for (int axes = 0; axes < 8; axes++) {
+     * several maxima: start from each choice of axes. */
+    struct trial best = descend(&problem, (double[3]){0});
+    for (int axes = 1; axes < 8; axes++) {
         double start[3];
         for (int k = 0; k < 3; k++)
-            start[k] = 0.02 + (axes >> k & 1 ? 0.5 + spread[k] / problem.unit[k] / 2 : 0);
-        descend(workspace, &function, start);
-        if (workspace->f < least) {
-            least = workspace->f;
-            for (int k = 0; k < 3; k++)
-                scatter[k] = fabs(gsl_vector_get(workspace->x, k)) * problem.unit[k];
-        }
+            start[k] = axes >> k & 1 ? wide[k] : 0;
+        struct trial found = descend(&problem, start);
+        if (found.deviance < best.deviance - ROUNDING)
+            best = found;
     }
-    return product(&problem, scatter);
+    for (int k = 0; k < 3; k++)
+        scatter[k] = sqrt(best.extra[k]);
+    return product(&problem, best.extra);
 }
