@@ -18,7 +18,10 @@ local aliases = {}
 ---@return table<string, string> namesakes the file's name for each new one
 local function separate_namesakes(written, keys, firsts, seen)
   local taken, is_shared, namesakes = list.positions(keys), {}, {}
-  for row, key in ipairs(keys) do is_shared[key] = is_shared[key] or firsts[row] ~= firsts[taken[key]] end
+  for row, key in ipairs(keys) do
+    if firsts[row] ~= firsts[taken[key]] then is_shared[key] = true end
+  end
+  if not next(is_shared) then return namesakes end
   local sharing = list.filter(list.numbers(#keys), function(row) return is_shared[keys[row]] end)
   for _, rows in ipairs(list.grouped(sharing, function(row) return keys[row] end)) do
     local objects, number = list.grouped(rows, function(row) return firsts[row] end), 0

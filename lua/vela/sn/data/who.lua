@@ -69,10 +69,11 @@ function who.sightings(tables, sources)
     for field, is_missing in pairs(IS_MISSING) do
       local values = sources and columns[sources[field]] or column_for(columns, field)
       if values and (values:kind() == "number" or values:kind() == "integer") then
-        local cells, into, before = values:list(), seen[field], seen.count
-        for i = 1, #values do
-          if cells[i] and not is_missing(cells[i]) then into[before + i] = cells[i] end
-        end
+        -- Every code is too high, or not above zero.
+        local has_codes = values:count() > 0 and (values:min() <= 0 or is_missing(values:max()))
+        local cells = (has_codes and values:map(function(value) return not is_missing(value) and value or nil end)
+          or values):list()
+        seen[field] = number == 1 and cells or table.move(cells, 1, #values, seen.count + 1, seen[field])
       end
     end
     local _, any = next(columns)
