@@ -11,7 +11,8 @@ enum { MOST_WALLS = 8, BOX_WALLS = 4, CURVE_POINTS = 160 };
 
 #define CURVE_TAIL 0.0005
 
-/* The collector owns it, so nothing leaks on an error. */
+/* The collector owns it, so nothing leaks on an error. It is kept as an upvalue for the next call,
+ * since a new one for each panel of a corner plot would keep the collector busy. */
 struct estimate {
     struct surface surface;
     struct contour contour;
@@ -19,9 +20,13 @@ struct estimate {
 };
 
 /* NULL if the draws have no density. */
-static struct estimate *push_estimate(lua_State *L, const struct cloud *cloud) {
+static struct estimate *estimate_of(lua_State *L, const struct cloud *cloud) {
     size_t size = sizeof(struct estimate) + surface_scratch_length(cloud->count) * sizeof(double);
-    struct estimate *estimate = lua_newuserdatauv(L, size, 0);
+    if (lua_rawlen(L, lua_upvalueindex(1)) < size) {
+        lua_newuserdatauv(L, size, 0);
+        lua_replace(L, lua_upvalueindex(1));
+    }
+    struct estimate *estimate = lua_touserdata(L, lua_upvalueindex(1));
     return surface_estimate(&estimate->surface, cloud, estimate->scratch) ? estimate : NULL;
 }
 
@@ -61,7 +66,7 @@ static int curve(lua_State *L) {
     struct cloud cloud = {.walls = walls, .tail = CURVE_TAIL};
     cloud.wall_count = check_walls(L, 2, walls);
     cloud.x = check_draws(L, 1, &cloud.count);
-    struct estimate *estimate = push_estimate(L, &cloud);
+    struct estimate *estimate = estimate_of(L, &cloud);
     if (!estimate)
         return 0;
     const struct grid_axis *axis = &estimate->surface.x;
@@ -105,7 +110,7 @@ static int contours(lua_State *L) {
         cloud.tail = fmin(cloud.tail, (1 - masses[k]) / 10);
     }
     luaL_argcheck(L, mass_count > 0, 4, "no mass");
-    struct estimate *estimate = push_estimate(L, &cloud);
+    struct estimate *estimate = estimate_of(L, &cloud);
     if (!estimate)
         return 0;
     box_in(&cloud, walls + cloud.wall_count);
@@ -126,6 +131,8 @@ static int contours(lua_State *L) {
 
 LUA_MODULE(core, surface) {
     static const luaL_Reg functions[] = {{"curve", curve}, {"contours", contours}, {NULL, NULL}};
-    luaL_newlib(L, functions);
+    luaL_newlibtable(L, functions);
+    lua_pushnil(L);
+    luaL_setfuncs(L, functions, 1);
     return 1;
 }

@@ -39,8 +39,12 @@ void contour_start(struct contour *contour, const struct surface *surface, doubl
     contour->cursor = 0;
     memset(contour->next, -1, sizeof contour->next);
     for (int j = 0; j < SURFACE_SIDE - 1; j++)
-        for (int i = 0; i < SURFACE_SIDE - 1; i++)
-            link_cell(contour, j * SURFACE_SIDE + i);
+        for (int i = 0; i < SURFACE_SIDE - 1; i++) {
+            const float *h = surface->height + (size_t)j * SURFACE_SIDE + i;
+            if (h[0] > level || h[1] > level || h[SURFACE_SIDE] > level ||
+                h[SURFACE_SIDE + 1] > level)
+                link_cell(contour, j * SURFACE_SIDE + i);
+        }
 }
 
 static struct point crossing(const struct contour *contour, int edge) {

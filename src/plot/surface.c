@@ -54,8 +54,13 @@ static double covariance(const double *values, size_t count, size_t lag) {
 static struct grid_axis span(double *values, const struct cloud *cloud, double least_spread) {
     size_t n = cloud->count, nodes = cloud->y ? SURFACE_SIDE : SURFACE_LINE;
     double sd = sqrt(covariance(values, n, 0));
-    double core = (quantile(values, n, 0.75) - quantile(values, n, 0.25)) / 1.349;
-    double low = quantile(values, n, cloud->tail), high = quantile(values, n, 1 - cloud->tail);
+    /* Each selection leaves the lesser values before its own, so the next has fewer to look at. */
+    size_t quarter = (size_t)lround(0.25 * (double)(n - 1)), upper = n - 1 - quarter;
+    size_t tail = (size_t)lround(cloud->tail * (double)(n - 1));
+    double third = gsl_stats_select(values, 1, n, upper);
+    double core = (third - gsl_stats_select(values, 1, upper + 1, quarter)) / 1.349;
+    double low = gsl_stats_select(values, 1, quarter + 1, tail);
+    double high = gsl_stats_select(values + upper, 1, quarter + 1, quarter - tail);
     double spread = fmax(core > 0 ? fmin(sd, core) : fmin(sd, high - low), least_spread);
     double margin = 0.05 * (high - low) + spread;
     double step = (high - low + 2 * margin) / (double)(nodes - 1);

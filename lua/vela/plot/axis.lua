@@ -118,8 +118,8 @@ function Axis:_graduate(device, length)
   else
     local log = self.options.log or self.extent.log and not self.options.of
     -- The panels of a grid have the same few axes.
-    local key = self.options.of and {} or ("%s %q %q %q %s %s %s"):format(self.name, self.from, self.to, length, log,
-      self.crowded, self.options.tilt)
+    local key = self.options.of and {} or ("%s %q %q %.6f %s %s %s"):format(self.name, self.from, self.to, length,
+      log, self.crowded, self.options.tilt)
     device.ticks = device.ticks or {}
     device.ticks[key] = device.ticks[key]
       or { (log and ticks.logarithmic or ticks.linear)(low, high, fitter(self, device, length, position)) }

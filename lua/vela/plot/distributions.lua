@@ -2,6 +2,7 @@
 
 local Layer = require "vela.plot.layer"
 local check = require "vela.base.check"
+local column_math = require "vela.core.column_math"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local style = require "vela.plot.style"
@@ -121,7 +122,8 @@ end
 local function walls(values, bounds, what, a, b)
   local low, high = Layer._pair(bounds or {}, what, true)
   if not (low or high) then return {} end
-  for _, value in ipairs(values) do
+  local totals = column_math.totals(values)
+  for _, value in ipairs { totals.min, totals.max } do
     if low and value < low or high and value > high then fail("the value %g lies outside %s", value, what) end
   end
   return list.join(low and { -a, -b, -low } or {}, high and { a, b, high } or {})
@@ -187,9 +189,11 @@ end
 function distributions.contours(options)
   local layer = Layer._new("contours", options,
     { "x", "y", "levels", "x_bounds", "y_bounds", "order", "filled", "width", "dash" })
-  local x = layer:_numbers "x"
-  local y = layer:_numbers("y", #x)
-  x, y = draws_of(layer, layer:_weights "x" or layer:_weights "y", x, y)
+  local x, y, shares = options.x, options.y, layer:_weights "x" or layer:_weights "y" ---@type any, any, any
+  if shares or not (Layer._is_clean(x) and Layer._is_clean(y) and #x == #y) then
+    x = layer:_numbers "x"
+    x, y = draws_of(layer, shares, x, layer:_numbers("y", #x))
+  end
   local levels = layer:_numbers("levels", nil, options.levels or { 0.68, 0.95 })
   if #levels == 0 or #list.filter(levels, function(level) return level > 0 and level < 1 end) < #levels then
     fail "the levels of plot.contours must be fractions between 0 and 1, such as { 0.68, 0.95 }"
@@ -198,7 +202,9 @@ function distributions.contours(options)
   local diagonals = { ["x<y"] = { 1, -1, 0 }, ["x>y"] = { -1, 1, 0 } }
   local found = surface.contours(x, y, list.join(walls(x, options.x_bounds, "x_bounds", 1, 0),
     walls(y, options.y_bounds, "y_bounds", 0, 1), diagonals[style.choice(options.order, diagonals, "order")]), levels)
-  if not found then return layer:_add { kind = "points", x = x, y = y, size = 0.4, shape = "circle" } end
+  if not found then
+    return layer:_add { kind = "points", x = list.slice(x, 1), y = list.slice(y, 1), size = 0.4, shape = "circle" }
+  end
   for i, loops in ipairs(found) do
     -- Going back to the first point after each loop encloses nothing more, and leaves the holes empty.
     local fill_x, fill_y = joined(loops, loops[1] and loops[1].x[1], loops[1] and loops[1].y[1])

@@ -3,6 +3,7 @@
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
+local column_math = require "vela.core.column_math"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
@@ -71,6 +72,13 @@ function Layer._new(kind, options, known, item)
     marks = marks.union(options.data and options.data.marks) }, Layer)
 end
 
+---@param value any
+---@return boolean whether it is a column of numbers, of which none is missing or infinite
+function Layer._is_clean(value)
+  local totals = getmetatable(value) == column.class and value:kind() == "number" and column_math.totals(value)
+  return totals and totals.count == #value and check.is_finite(totals.sum)
+end
+
 ---The numbers of an option, with NaN for those that are missing or infinite.
 ---@param name string
 ---@param count? integer how many there must be; a single number is then repeated
@@ -88,8 +96,7 @@ function Layer:_numbers(name, count, value)
     fail("%s must be a list, a column or a column's name, not %s", what, check.describe(value))
   end
   if count and not single and #value ~= count then fail("%s has %d values, but x has %d", what, #value, count) end
-  local is_numeric = getmetatable(value) == column.class and value:kind() == "number"
-  if is_numeric and value:count() == #value and check.is_finite(value:sum()) then return value:list() end
+  if Layer._is_clean(value) then return value:list() end
   local numbers, length = {}, count or (single and 1 or #value)
   for i = 1, length do
     local number = single and value or value[i]
