@@ -11,13 +11,13 @@ local depth = parameter("depth", normal(DEPTHS, 1), { keys = SURVEYS })
 local softness = parameter("softness", uniform(0.1, 1.5), { keys = SURVEYS })
 local scale = parameter("error_scale", uniform(0.1, 2), { keys = SURVEYS }) -- the file overstates its errors
 local cosmology = vela.cosmology.flat_lcdm { Omega_m = parameter("Omega_m", uniform(0, 1)) }
-local light = vela.population("light", { R_B_min = 1.4 })
-local massive = light:with("massive", { X1 = uniform(-3, 3), sigma_X1 = uniform(0, 2), tau = uniform(0, 0.3),
-  R_B = uniform(0, 8), sigma_R_B = uniform(0, 2) })
 
 -- R_B is a slope with SALT2's colour, and is not R_V + 1. A regression on the file's true values gives what one
 -- magnitude of E(B − V) adds to mB and to c.
 local function true_R_B(R_V) return (0.92 + 1.045 * R_V) / (0.776 + 0.051 * R_V) end
+local light = vela.population("light", { R_B_min = true_R_B(0.4) })
+local massive = light:with("massive", { X1 = uniform(-3, 3), sigma_X1 = uniform(0, 2), tau = uniform(0, 0.3),
+  R_B = uniform(0, 8), sigma_R_B = uniform(0, 2) })
 
 local terms = { derived = {} }
 local truths = { { "Omega_m", 0.3 }, { "alpha", 0.145 }, { "beta", sne:column("SIM_beta"):mean() } }
