@@ -21,7 +21,7 @@ local function in_cmb_frame(fields, heliocentric)
         .. 'as it stands, say z = "%s")', fields.sources.z, fields.sources.z)
     end
     local angle = math.rad(who.separation(seen.ra[row], seen.dec[row], DIPOLE.ra, DIPOLE.dec) / 3600)
-    return (1 + z) * (1 + DIPOLE.speed * math.cos(angle)) - 1
+    return (1 + z) / (1 - DIPOLE.speed * math.cos(angle)) - 1 -- the usual form, good to 1e-6
   end))
 end
 
