@@ -1,5 +1,6 @@
 -- The panels of a predictive check.
 
+local Draws = require "vela.checking.draws"
 local column = require "vela.core.column"
 local list = require "vela.base.list"
 local plot = require "vela.plot"
@@ -76,14 +77,10 @@ end
 ---@param statistic "mean"|"sd"
 ---@return vela.Plot
 local function trend(replicas, name, statistic)
+  local groups = Draws.runs(replicas.observed:column(name):count(), TREND_BINS) -- missing values are sorted last
   local function grouped(rows, of, measure)
-    local order, count, found = rows:column(name):_order():list(), rows:column(name):count(), {}
-    for i = 1, TREND_BINS do
-      local group = list.slice(order, (i - 1) * count // TREND_BINS + 1, i * count // TREND_BINS)
-      local values = rows:column(of):take(group)
-      found[i] = values[measure](values)
-    end
-    return found
+    local sorted = rows:column(of):take(rows:column(name):_order())
+    return list.map(groups, function(group) return sorted[measure](sorted:take(group)) end)
   end
   local function curve(rows) return grouped(rows, "residual", statistic) end
   local x = grouped(replicas.observed, name, "median")
