@@ -53,7 +53,7 @@ local function measured(name, binder)
   local noises = column.new(list.map(values, function(value, row)
     local error = value == nil and 1 or errors[row]
     if type(error) == "number" and error >= 0 and error < math.huge then return error ^ 2 end
-    return fail("%s has a %s, but its %s is %s: give it an error, or make the trait missing too",
+    return fail("%s has a value of %s, but its %s is %s: give it an error, or make the trait missing too",
       binding.row_name(data, row), name, error_name, error or "missing")
   end))
   binder.columns[name], binder.columns[error_name] = true, true
