@@ -10,9 +10,9 @@
  * it resembles, are in its own half. */
 enum { BLOCKS = 16, FEWEST_EFFECTIVE = 200 };
 
-#define NARROWING 0.7    /* from one trial width to the next */
-#define LEAST_GAIN 0.005 /* of the score, for a narrower kernel to be taken */
-#define KERNEL_REACH 5.0 /* standard deviations */
+#define NARROWING 0.7     /* from one trial width to the next */
+#define LEAST_GAIN 0.005  /* of the score, for a narrower kernel to be taken */
+#define KERNEL_REACH 5.0  /* standard deviations */
 #define LEAST_COVER 1e-4F /* of a kernel inside the walls, for a node to have a height */
 
 /* Floats hold far more than a picture can show, and halve the time of the convolutions. */
@@ -136,7 +136,7 @@ static void bin(const struct surface *surface, const struct cloud *cloud, struct
         struct stencil stencil = stencil_at(surface, cloud->x[i], cloud->y ? cloud->y[i] : 0);
         float *half = work->halves[i * BLOCKS / cloud->count % 2];
         for (int k = 0; k < 4; k++)
-            half[stencil.node[k]] += 2 * stencil.weight[k] / (double)cloud->count;
+            half[stencil.node[k]] += (float)(2 * stencil.weight[k] / (double)cloud->count);
     }
 }
 
@@ -153,7 +153,7 @@ static void mark_inside(const struct surface *surface, const struct cloud *cloud
                 double used = a * x->step * (double)i + wall->b * v->step * (double)j;
                 double depth = clamp((room - used) / cell, -1, 1);
                 /* The integral of the tent that binning spreads a draw over. */
-                inside[j * x->nodes + i] *= 0.5 + depth * (1 - fabs(depth) / 2);
+                inside[j * x->nodes + i] *= (float)(0.5 + depth * (1 - fabs(depth) / 2));
             }
     }
 }
@@ -165,7 +165,8 @@ static double fill_kernel(float *kernel, const struct grid_axis *axis, double wi
         return kernel[0] = 1;
     double sigma = fmax(1, width * axis->spread / axis->step);
     for (size_t k = 0; k < n; k++)
-        kernel[k] = (double)k < KERNEL_REACH * sigma ? gsl_ran_gaussian_pdf((double)k, sigma) : 0;
+        kernel[k] =
+            (double)k < KERNEL_REACH * sigma ? (float)gsl_ran_gaussian_pdf((double)k, sigma) : 0;
     for (size_t j = 1; j < n; j++)
         for (size_t i = 0; i < n; i++)
             kernel[j * n + i] = kernel[i > j ? i - j : j - i];

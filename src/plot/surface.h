@@ -36,8 +36,8 @@ struct grid_axis {
 struct surface {
     struct grid_axis x, v;
     double shear;
-    double own_height;            /* what one draw adds to the height where it stands */
-    float height[SURFACE_NODES];  /* probability a cell, row by row in v; continued past walls */
+    double own_height;           /* what one draw adds to the height where it stands */
+    float height[SURFACE_NODES]; /* probability a cell, row by row in v; continued past walls */
 };
 
 size_t surface_scratch_length(size_t count);

@@ -132,7 +132,8 @@ static struct trial descend(const struct problem *problem, const double start[3]
         struct trial next;
         do {
             for (int k = 0; k < 3; k++) {
-                extra[k] = fmax(least_next(here.extra[k], problem->wide[k]), here.extra[k] + step[k]);
+                extra[k] =
+                    fmax(least_next(here.extra[k], problem->wide[k]), here.extra[k] + step[k]);
                 step[k] /= 2;
             }
             next = trial_at(problem, extra);

@@ -225,7 +225,8 @@ static size_t write_decimal(bool negative, uint64_t digits, int decimals, char *
     while (power < decimals && POWERS[decimals - power] > (double)digits)
         power++;
     if (power > 4) {
-        first = memcpy(end - 4, (char[]){'e', '-', '0' + power / 10, '0' + power % 10}, 4);
+        char exponent[] = {'e', '-', (char)('0' + power / 10), (char)('0' + power % 10)};
+        first = memcpy(end - sizeof exponent, exponent, sizeof exponent);
         decimals -= power;
     }
     for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {

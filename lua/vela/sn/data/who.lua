@@ -64,7 +64,7 @@ end
 ---@param sources? table<string, any> the column of each field, if that has been found already
 ---@return vela.Sightings seen one table after another
 function who.sightings(tables, sources)
-  local seen = { count = 0, from = {}, ra = {}, dec = {}, peak = {}, z = {} }
+  local seen = { count = 0, from = {}, ra = {}, dec = {}, peak = {}, z = {} } ---@type table<string, any>
   for number, columns in ipairs(tables) do
     for field, is_missing in pairs(IS_MISSING) do
       local values = sources and columns[sources[field]] or column_for(columns, field)

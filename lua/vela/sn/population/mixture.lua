@@ -226,8 +226,8 @@ function Mixture:moved(rows, distances)
   end
   local own = taken { sn = self.sn, error_scale = self.error_scale, shifts = self.shifts, cuts = self.cuts,
     components = self.components, traits = self.traits and { shares = self.traits.shares } }
-  own.distances, own.size, own.order = distances, #rows, self.data:column "c":take(rows):_order():list()
-  return setmetatable(own, { __index = self })
+  local order = self.data:column "c":take(rows):_order():list()
+  return setmetatable(list.merged(own, { distances = distances, size = #rows, order = order }), { __index = self })
 end
 
 ---@param finer? boolean under a finer quadrature
