@@ -26,6 +26,7 @@ subject.check_loaded = blinding.check_loaded
 subject.explain_mismatch = blinding.explain_mismatch
 
 plot.hubble = require("vela.sn.plots.hubble").hubble
+plot.hosts = require "vela.sn.plots.hosts"
 plot.bao = require "vela.cosmology.bao_plot"
 
 return list.merged(require "vela.model.functions", {
@@ -47,6 +48,7 @@ return list.merged(require "vela.model.functions", {
     calibrators = require "vela.sn.population.calibrators",
   }),
   population = require("vela.sn.population.population").new,
+  host_population = require("vela.sn.population.host").new,
   cosmology = require "vela.cosmology",
   tension = require "vela.cosmology.tension",
   dust = { model = Dust.new, P23 = Dust.P23, replace = require "vela.sn.dust.replace" },

@@ -4,6 +4,7 @@
 #include "bind/node.h"
 #include "model/product.h"
 #include "model/quadratic.h"
+#include "model/semiseparable.h"
 #include "model/symmetric.h"
 
 #include <gsl/gsl_blas.h>
@@ -102,7 +103,7 @@ static int whitened_triangle(lua_State *L) {
 }
 
 static int times(lua_State *L) {
-    const gsl_matrix *matrix = check_square(L, 1);
+    const gsl_matrix *matrix = bind_check_matrix(L, 1);
     const gsl_vector vector = check_vector(L, 2, matrix->size2);
     gsl_vector_view product = push_vector(L, matrix->size1);
     gsl_blas_dgemv(CblasNoTrans, 1, matrix, &vector, 0, &product.vector);
@@ -168,8 +169,9 @@ static int quadratic_node(lua_State *L) {
 
 static int product_node(lua_State *L) {
     const gsl_matrix *matrix = bind_check_matrix(L, 1);
-    struct node *node = bind_push_node(L, &matrix_product);
-    node->data = matrix_product_new(matrix);
+    struct node *node = bind_push_node(L, &semiseparable_product);
+    if (!(node->data = semiseparable_new(matrix)))
+        *node = (struct node){&matrix_product, matrix_product_new(matrix)};
     return node->data ? 1 : luaL_error(L, "not enough memory");
 }
 

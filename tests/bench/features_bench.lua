@@ -6,9 +6,8 @@ local disk = require "vela.base.disk"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 
-local GROUPS = { "tables", "catalogues", "plots", "flow", "calibrators", "surveys", "parameters", "expressions",
-  "ladder",
-  "dark_energy", "studies" }
+local GROUPS = { "tables", "catalogues", "plots", "flow", "calibrators", "hosts", "surveys", "parameters",
+  "expressions", "ladder", "dark_energy", "studies" }
 
 -- This process's own, and that of the programs that it has waited for, such as gnuplot.
 local function seconds()

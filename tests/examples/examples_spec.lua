@@ -26,6 +26,11 @@ local ALSO = {
     local bias, uncertainty = result.out:match "ignored%s+(%S+) ± (%S+)"
     assert.is_true(bias / uncertainty > 10)
   end,
+  ["own_models/cepheids.lua"] = function(result) -- one model agrees with two steps
+    local joint, joint_sd, stepwise, stepwise_sd = result.out:match "\nH0 +(%S+) ± (%S+) +(%S+) ± (%S+)"
+    support.near(tonumber(stepwise), tonumber(joint), 0.15 * stepwise_sd)
+    support.near(1, joint_sd / stepwise_sd, 0.1)
+  end,
   ["populations/outliers.lua"] = function(result) -- the paper's five are the five least likely
     assert.matches("^" .. ("true,"):rep(5) .. "false", result.out:gsub("[^\n]* (%a+)\n", "%1,"):match "true.*")
   end,

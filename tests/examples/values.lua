@@ -19,6 +19,7 @@ return {
   ["populations/checks_h0.lua"] = { "tau tied to the flow's +", 71.2, 0.4, POPULATIONS },
   ["populations/checks_populations.lua"] = { "Young less old.-\nM_B +", 0.04, 0.02, POPULATIONS },
   ["populations/fraction.lua"] = { "\nper_dex +", 1.52, 0.05, OWN },
+  ["populations/host_masses.lua"] = { "\nH0 +", 73.05, 0.2, OWN },
   ["populations/outliers.lua"] = { "2009dc +%S+ +%S+ +%S+ +", -8.35, 0.3, OWN },
   ["populations/redshift_limits.lua"] = { "\nH0 +" .. SECOND:rep(3), 71.54, 0.2, REFERENCE },
   ["populations/stretch_mixture.lua"] = { "paper's peak +", 0.0247, 0.001, "SciPy" },
@@ -47,6 +48,7 @@ return {
   ["dark_energy/w0wa.lua"] = { "with Union3:%s+Δχ² = −", 12.78, 0.05, REFERENCE },
   ["dark_energy/dust.lua"] = { "\nw0 +", -0.786, 0.02, OWN, is_long = true },
 
+  ["own_models/cepheids.lua"] = { "\nH0 +", 71.54, 5, "model A, from which made-up stars move it by 1.6 rms" },
   ["own_models/lua_likelihood.lua"] = { "\npeak +", 0.03, 0.015, OWN },
   ["own_models/tripp.lua"] = { "\nalpha +", 0.148, 0.004, "Brout et al., The Pantheon+ Analysis" },
 
@@ -54,5 +56,6 @@ return {
   ["surveys/other_surveys.lua"] = { "\nalpha +", 0.141, 0.02, "Betoule et al., Improved cosmological constraints" },
   ["surveys/simulated_survey.lua"] = { "\nalpha +", 0.145, 0.003, TRUTH, is_long = true },
   ["surveys/union3.lua"] = { "\nOmega_m +", 0.356, 0.012, "Rubin et al., Union Through UNITY", is_long = true },
+  ["surveys/ztf_hosts.lua"] = { "\nlow.R_B +", 3.0775, 0.014, REFERENCE },
   ["surveys/union3_dust.lua"] = { "\nalpha +", 0.175, 0.014, POPULATIONS, is_long = true },
 }

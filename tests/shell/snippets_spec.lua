@@ -35,6 +35,7 @@ local VALUES = {
   ["doc/coming-from.md"] = { "^265\n", 87, 0 },
   ["doc/comparison.md"] = { "\nclear +8 +%S+ ± %S+ +%S+ +", -56.75, 0.2 },
   ["doc/data.md"] = { "897%s+743%s+", 42, 0 },
+  ["doc/hosts.md"] = { "\nH0 +", 70.81, 0.17 },
   ["doc/plots.md"] = { "a plot of ", 1, 0 },
   ["doc/prompt.md"] = { "743\n", 371.5, 0 },
   ["doc/saving.md"] = { "\nwidth +", 1.076, 0.006 },

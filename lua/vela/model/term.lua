@@ -34,13 +34,14 @@ local weights = require "vela.table.weights"
 ---@field count? integer the rows of its table, unless given
 ---@field pointwise? vela.Expression ln L of each, where they are independent and are data
 ---@field selected? vela.Expression ln of each one's chance of being in the sample
----@field latents? { vector: vela.Parameter, members: integer[] } the one member of a vector that each needs
+---@field latents? vela.Latents the one member of a vector that each needs
 ---@field chi2? vela.Expression of them all, where they are Gaussian
 ---@field scores? fun(): vela.Expression each one's residual in its own errors, where those are Gaussian and fixed
 ---@field ln_det? number of their covariance, where that is fixed
 
 ---@class (private) vela.Mock
----@field evaluate fun(value: vela.Value): fun(row: integer): number at the true values
+---@field value_of fun(value: vela.Value): any a number or a column, at the true values
+---@field evaluate fun(value: vela.Value): fun(row: integer): number the same by row
 ---@field random vela.core.Random
 ---@field template vela.Table whose observables are to be replaced
 ---@field rows integer[] the row of the term's table that each of its rows is modelled on

@@ -41,6 +41,7 @@ local function run(time, scale)
       vela.data.bao "desi_dr2", vela.data.hubble_diagram "union3", vela.data.releases()
   end)
   time("data.union3, likewise", vela.data.union3)
+  time("data.ztf_dr2, likewise", vela.data.ztf_dr2)
   time("DES-Dovekie, likewise", vela.data.hubble_diagram, "des_dovekie", { systematics = false })
 end
 

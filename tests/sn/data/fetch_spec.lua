@@ -89,6 +89,12 @@ describe("fetch", function()
     assert.equal("2087\n", run({ "-e", "print(#vela.data.union3())" }, { home = result.folder }).out)
     assert.matches('did you mean "union3"', run({ "fetch", "union" }).err)
   end)
+
+  support.with_data("takes ZTF DR2", function(folder)
+    support.write(served .. "/ZTF_G25.csv", support.read(folder .. "/ztf_dr2/ZTF_G25.csv"))
+    local result = run { "fetch", "ztf_dr2" }
+    assert.equal("932\n", run({ "-e", "print(#vela.data.ztf_dr2())" }, { home = result.folder }).out, result.err)
+  end)
 end)
 
 describe("finding the release", function()

@@ -23,7 +23,7 @@ function linalg.invert_indefinite(matrix) end
 ---@return vela.Column solution
 function linalg.solve(matrix, vector) end
 
----@param matrix vela.Matrix
+---@param matrix vela.Matrix of any shape
 ---@param vector vela.Column|number[]
 ---@return vela.Column product
 function linalg.times(matrix, vector) end

@@ -28,6 +28,12 @@ end
 ---@return vela.Table
 function data.union3(options) return require "vela.sn.data.union3"(options) end
 
+---The 932 supernovae of ZTF DR2's volume-limited sample (Rigault et al. 2025), one a row, with `sn_type`, `sub_type`,
+---and their hosts' `log_mass`, `host_colour` and `local_colour`, each with an `_err`. The table knows its cuts and its
+---zero point. It is read from VELA_DATA, or else from the cache that `vela fetch ztf_dr2` fills.
+---@return vela.Table
+function data.ztf_dr2() return require "vela.sn.data.ztf"():supernovae() end
+
 ---@class vela.HubbleDiagramOptions
 ---@field systematics? boolean false gives the statistical errors only, and marks every result so
 

@@ -43,6 +43,9 @@ releases.ALL = {
     folder = "/desi_bao_dr2",
     files = { { name = "desi_gaussian_bao_ALL_GCcomb_mean.txt", blob = "8aff444fdb42c0946342aa0011ab287eda097c4c" },
       { name = "desi_gaussian_bao_ALL_GCcomb_cov.txt", blob = "fd8e5697ab61379b07b52efb781ea6713417a4d9" } } },
+  { name = "ztf_dr2", title = "ZTF DR2", credit = "Rigault et al. 2025, cut as by Ginolin et al. 2025",
+    repository = "bap37/Stjornumal", commit = "c234549e82dc4123eb01008ff1fb15f338f8c921", folder = "/data_files",
+    files = { { name = "ZTF_G25.csv", blob = "d279c1ee3213706c24baf0bfc20cb29890d44572" } } },
 }
 
 ---@param name string
