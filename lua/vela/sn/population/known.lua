@@ -5,6 +5,7 @@ local constants = require "vela.cosmology.constants"
 local fail = require "vela.base.fail"
 local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
+local limits = require "vela.sn.data.limits"
 local list = require "vela.base.list"
 local natures = require "vela.sn.data.nature"
 
@@ -47,6 +48,37 @@ end
 local function needed(data, name, use)
   if data:has(name) then return name end
   return fail('the table has lost its column "%s", which gives %s: keep that column, or say plain = true', name, use)
+end
+
+---The limits of Pantheon+'s surveys. Its calibrators were chosen for their hosts, and lie far above them.
+---@param mixture vela.Mixture
+---@param claim fun(mixture: vela.Mixture, name: string, keys: string[], centres: number[]): vela.Parameter
+---@return vela.MagnitudeLimit?
+function known.survey_limit(mixture, claim)
+  local binder, data = mixture.binder, mixture.data
+  if not mixture.nature.has_survey_limits or binder.edition == 1 or binder.owner ~= "hubble_flow" then return nil end
+  local surveys, deepest = data:column(needed(data, "surveys", "its magnitude limits")), {}
+  for row = 1, #data do
+    deepest[surveys[row] or ""] = deepest[surveys[row]] or limits.deepest(surveys[row])
+      or fail('%s is in survey "%s", of which Pantheon+ knows no magnitude limit: state the limits in '
+        .. "selection.magnitude, or say selection = { magnitude = false }", data:column "name"[row], surveys[row] or "")
+  end
+  local function by_survey(value_of)
+    local cases = {}
+    for key, survey in pairs(deepest) do cases[key] = value_of(survey) end
+    return functions.by("surveys", cases)
+  end
+  local function fitted(name)
+    local function each(field) return list.map(limits.SURVEYS, function(survey) return survey[field] end) end
+    local vector = claim(mixture, name, each "name", each(name))
+    return by_survey(function(survey) return vector:at(survey.name) end)
+  end
+  local function polynomial(name)
+    return list.sum(list.numbers(limits.TERMS), function(k)
+      return by_survey(function(survey) return survey.band[name][k] or 0 end) * functions.column "z" ^ (k - 1)
+    end)
+  end
+  return { cut = fitted "depth" - polynomial "offset", sigma = fitted "softness", c = polynomial "colour" }
 end
 
 ---@param mixture vela.Mixture
@@ -109,7 +141,8 @@ function known.of_mock(mixture)
   local function if_read(name) return mixture.binder.columns[name] and name or false end
   return { cuts = still_met(own.cuts, mixture), calibrator_cuts = still_met(own.calibrator_cuts, mixture),
     z_error = if_read(used.z_error), contamination = if_read(used.contamination), included = used.included,
-    holds = used.holds, limits = mixture.nuisances.depth and used.limits }
+    holds = used.holds, limits = mixture.nuisances.depth and used.limits,
+    has_survey_limits = mixture.nuisances.depth and used.has_survey_limits }
 end
 
 return known

@@ -9,6 +9,7 @@ local matrix = require "vela.core.matrix"
 local parameter = require "vela.model.parameter"
 local prior = require "vela.model.families"
 local subject = require "vela.base.subject"
+local survey_limit = require("vela.sn.population.known").survey_limit
 local systematics = require "vela.sn.data.systematics"
 local vector = require "vela.model.vector"
 
@@ -108,7 +109,7 @@ end
 ---@return vela.MagnitudeLimit? limit that its table knows
 function nuisances.limit(mixture)
   local known, data = mixture.nature.limits, mixture.data
-  if not known then return nil end
+  if not known then return survey_limit(mixture, claim) end
   for _, name in ipairs { "survey", "limit_offset", "limit_colour" } do
     if not data:has(name) then
       fail('the table has lost its column "%s", which gives its magnitude limits: keep that column', name)
