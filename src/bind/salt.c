@@ -5,15 +5,13 @@
 #include "salt/fit.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 #define GRID_TYPE "vela.salt.grid"
 #define SURFACE_TYPE "vela.salt.surface"
 #define FILTER_TYPE "vela.salt.filter"
 #define SURVEY_TYPE "vela.salt.survey"
-
-static const char *const PROBLEMS[] = {
-    NULL,       "no_usable_band", "no_detection",   "too_few_points",
-    "one_band", "unconstrained",  "no_convergence", "two_minima"};
+#define CURVE_TYPE "vela.salt.curve"
 
 static void *push_keeping_arguments(lua_State *L, size_t size, const char *type) {
     int arguments = lua_gettop(L);
@@ -53,7 +51,7 @@ static struct grid check_grid(lua_State *L, int index) {
 }
 
 static bool is_same_axis(struct axis a, struct axis b) {
-    return a.first == b.first && a.step == b.step && a.count == b.count;
+    return a.first == b.first && a.last == b.last && a.count == b.count;
 }
 
 static int new_surface(lua_State *L) {
@@ -64,7 +62,8 @@ static int new_surface(lua_State *L) {
                            .variance_0 = check_grid(L, 8),
                            .covariance_01 = check_grid(L, 9),
                            .variance_1 = check_grid(L, 10),
-                           .scaling = lua_isnone(L, 11) ? (struct grid){.values = NULL} : check_grid(L, 11)};
+                           .scaling = lua_isnone(L, 11) ? (struct grid){.values = NULL}
+                                                        : check_grid(L, 11)};
     const double *law = bind_check_numbers(L, 7, &read.law_terms);
     luaL_argcheck(L, read.law_terms <= MOST_LAW_TERMS, 7, "too many terms");
     if (!is_same_axis(first.phase, second.phase) || !is_same_axis(first.wave, second.wave))
@@ -107,64 +106,21 @@ static int new_survey(lua_State *L) {
     return 1;
 }
 
-static double number_field(lua_State *L, const char *name) {
-    lua_getfield(L, -1, name);
-    double value = luaL_checknumber(L, -1);
-    lua_pop(L, 1);
-    return value;
-}
-
-static const double *column_field(lua_State *L, const char *name, size_t count) {
-    lua_getfield(L, -1, name);
-    const struct column *column = bind_check_column(L, -1);
-    if (column->kind == COLUMN_TEXT || column->length != count)
-        luaL_error(L, "a light curve's %s is not %d numbers", name, (int)count);
-    lua_pop(L, 1);
-    return column->values;
-}
-
-/* Pops a survey and, above it, one of its light curves. */
-static struct light_curve pop_light_curve(lua_State *L) {
-    struct light_curve curve = {.survey = luaL_checkudata(L, -2, SURVEY_TYPE),
-                                .z = number_field(L, "z"),
-                                .mwebv = number_field(L, "mwebv"),
-                                .count = (size_t)number_field(L, "count")};
-    curve.times = column_field(L, "times", curve.count);
-    curve.filters = column_field(L, "filters", curve.count);
-    curve.fluxes = column_field(L, "fluxes", curve.count);
-    curve.errors = column_field(L, "errors", curve.count);
-    for (size_t i = 0; i < curve.count; i++)
-        if (!(curve.filters[i] >= 1 && curve.filters[i] <= (double)curve.survey->count))
-            luaL_error(L, "a light curve has a filter that its survey lacks");
-    lua_pop(L, 2);
-    return curve;
-}
-
-static void set_number(lua_State *L, const char *name, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, name);
-}
-
-static void push_fit(lua_State *L, const struct fit *fit) {
-    lua_createtable(L, PARAMETERS * (PARAMETERS + 1), 5);
-    lua_pushstring(L, PROBLEMS[fit->problem]);
-    lua_setfield(L, -2, "problem");
-    if (fit->points == 0)
-        return;
-    for (int i = 0; i < PARAMETERS * (PARAMETERS + 1); i++) {
-        int row = i / PARAMETERS - 1;
-        lua_pushnumber(L, row < 0 ? fit->parameters[i] : fit->covariance[row][i % PARAMETERS]);
-        lua_rawseti(L, -2, i + 1);
-    }
-    set_number(L, "chi2", fit->chi2);
-    set_number(L, "points", fit->points);
-    set_number(L, "first_phase", fit->first_phase);
-    set_number(L, "last_phase", fit->last_phase);
+static int new_curve(lua_State *L) {
+    struct light_curve curve = {.survey = luaL_checkudata(L, 1, SURVEY_TYPE),
+                                .z = luaL_checknumber(L, 2),
+                                .mwebv = luaL_checknumber(L, 3)};
+    curve.filters = bind_check_indices(L, 4, curve.survey->count, &curve.count);
+    curve.times = check_beside(L, 5, curve.count);
+    curve.fluxes = check_beside(L, 6, curve.count);
+    curve.errors = check_beside(L, 7, curve.count);
+    *(struct light_curve *)push_keeping_arguments(L, sizeof curve, CURVE_TYPE) = curve;
+    return 1;
 }
 
 struct batch {
     const struct surface *surface;
-    const struct light_curve *curves;
+    struct light_curve *curves;
     struct fit *fits;
     size_t count, space_each;
     char *space;
@@ -183,73 +139,62 @@ static void fit_some(void *context, size_t worker) {
 
 static int fit_all(lua_State *L) {
     struct batch batch = {.surface = luaL_checkudata(L, 1, SURFACE_TYPE),
-                          .count = (size_t)luaL_len(L, 3),
-                          .seeks_second_minimum = lua_toboolean(L, 5),
+                          .count = (size_t)luaL_len(L, 2),
+                          .seeks_second_minimum = lua_toboolean(L, 4),
                           .interrupt = bind_interrupt_flag(L)};
-    size_t threads = (size_t)fmax(1, fmin(luaL_checknumber(L, 4), (double)batch.count));
-    struct light_curve *curves = lua_newuserdatauv(L, batch.count * sizeof *curves, 0);
-    for (size_t i = 0; i < batch.count; i++) {
+    size_t threads = (size_t)fmax(1, fmin(luaL_checknumber(L, 3), (double)batch.count));
+    batch.curves = lua_newuserdatauv(L, batch.count * sizeof *batch.curves, 0);
+    for (size_t i = 0; i < batch.count; i++, lua_pop(L, 1)) {
         lua_geti(L, 2, (lua_Integer)i + 1);
-        lua_geti(L, 3, (lua_Integer)i + 1);
-        curves[i] = pop_light_curve(L);
-        if (fit_space(&curves[i]) > batch.space_each)
-            batch.space_each = fit_space(&curves[i]);
+        batch.curves[i] = *(struct light_curve *)luaL_checkudata(L, -1, CURVE_TYPE);
+        batch.space_each = MAX(batch.space_each, fit_space(&batch.curves[i]));
     }
-    batch.curves = curves;
     batch.fits = lua_newuserdatauv(L, batch.count * sizeof *batch.fits, 0);
     batch.space = lua_newuserdatauv(L, threads * batch.space_each, 0);
     run_workers(threads, fit_some, &batch);
     if (*batch.interrupt)
         return luaL_error(L, "interrupted");
-    lua_createtable(L, (int)batch.count, 0);
+    lua_newtable(L);
+    for (int k = 0; k < RESULTS; k++) {
+        double *results = bind_push_numbers(L, batch.count);
+        for (size_t i = 0; i < batch.count; i++)
+            results[i] = batch.fits[i].results[k];
+        lua_rawseti(L, -2, k + 1);
+    }
+    lua_newtable(L);
     for (size_t i = 0; i < batch.count; i++) {
-        push_fit(L, &batch.fits[i]);
+        lua_pushstring(L, batch.fits[i].problem);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    return 1;
-}
-
-/* The survey and the light curve in arguments 2 and 3. */
-static struct light_curve check_light_curve(lua_State *L) {
-    lua_pushvalue(L, 2);
-    lua_pushvalue(L, 3);
-    return pop_light_curve(L);
+    return 2;
 }
 
 static int kept_points(lua_State *L) {
     const struct surface *surface = luaL_checkudata(L, 1, SURFACE_TYPE);
-    struct light_curve curve = check_light_curve(L);
-    void *space = lua_newuserdatauv(L, fit_space(&curve), 0);
-    double *kept = bind_push_column(L, COLUMN_BOOLEAN, curve.count, 0)->values;
-    fit_light_curve(surface, &curve, false, space, kept);
+    const struct light_curve *curve = luaL_checkudata(L, 2, CURVE_TYPE);
+    void *space = lua_newuserdatauv(L, fit_space(curve), 0);
+    fit_light_curve(surface, curve, false, space,
+                    bind_push_column(L, COLUMN_BOOLEAN, curve->count, 0)->values);
     return 1;
 }
 
 static int predict(lua_State *L) {
     const struct surface *surface = luaL_checkudata(L, 1, SURFACE_TYPE);
-    struct light_curve curve = check_light_curve(L);
-    const double *parameters = check_beside(L, 4, PARAMETERS);
-    double *flux = bind_push_numbers(L, curve.count), *error = bind_push_numbers(L, curve.count);
-    double *shared = bind_push_numbers(L, curve.count), *dust = bind_push_numbers(L, curve.count);
-    for (size_t i = 0; i < curve.count; i++)
-        flux[i] = error[i] = shared[i] = dust[i] = NAN;
-    for (size_t f = 0; f < curve.survey->count; f++) {
-        const struct filter *filter = curve.survey->filters[f];
-        if (!survey_uses(curve.survey, filter, curve.z))
-            continue;
-        struct band band;
-        bool is_ready = false;
-        for (size_t i = 0; i < curve.count; i++) {
-            if ((size_t)curve.filters[i] != f + 1)
+    const struct light_curve *curve = luaL_checkudata(L, 2, CURVE_TYPE);
+    const double *parameters = check_beside(L, 3, PARAMETERS);
+    double *flux = bind_push_numbers(L, curve->count), *error = bind_push_numbers(L, curve->count);
+    double *shared = bind_push_numbers(L, curve->count), *dust = bind_push_numbers(L, curve->count);
+    struct band band;
+    for (size_t f = 0; f < curve->survey->count; f++) {
+        band_init(&band, surface, curve->survey->filters[f], curve->z, curve->mwebv);
+        band_expand(&band, parameters[COLOUR]);
+        band_set(&band, parameters);
+        bool is_used = survey_uses(curve->survey, band.filter, curve->z);
+        for (size_t i = 0; i < curve->count; i++) {
+            if ((size_t)curve->filters[i] != f + 1)
                 continue;
-            if (!is_ready) {
-                band_init(&band, surface, filter, curve.z, curve.mwebv);
-                band_expand(&band, parameters[COLOUR]);
-                band_set(&band, parameters);
-                is_ready = true;
-            }
-            struct scatter scatter = band_scatter(&band, curve.times[i], parameters[X1]);
-            flux[i] = band_flux(&band, curve.times[i], (double[PARAMETERS]){0});
+            struct scatter scatter = band_scatter(&band, curve->times[i], parameters[X1]);
+            flux[i] = is_used ? band_flux(&band, curve->times[i], (double[PARAMETERS]){0}) : NAN;
             error[i] = fabs(flux[i]) * scatter.own_and_shared;
             shared[i] = flux[i] * scatter.shared;
             dust[i] = flux[i] * scatter.dust;
@@ -259,11 +204,12 @@ static int predict(lua_State *L) {
 }
 
 LUA_MODULE(core, salt) {
-    static const luaL_Reg functions[] = {{"grid", new_grid},     {"surface", new_surface},
-                                         {"filter", new_filter}, {"survey", new_survey},
-                                         {"fit", fit_all},       {"kept", kept_points},
-                                         {"predict", predict},   {NULL, NULL}};
-    static const char *const types[] = {GRID_TYPE, SURFACE_TYPE, FILTER_TYPE, SURVEY_TYPE};
+    static const luaL_Reg functions[] = {
+        {"grid", new_grid},     {"surface", new_surface}, {"filter", new_filter},
+        {"survey", new_survey}, {"curve", new_curve},     {"fit", fit_all},
+        {"kept", kept_points},  {"predict", predict},     {NULL, NULL}};
+    static const char *const types[] = {GRID_TYPE, SURFACE_TYPE, FILTER_TYPE, SURVEY_TYPE,
+                                        CURVE_TYPE};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         luaL_newmetatable(L, types[i]);
     luaL_newlib(L, functions);

@@ -43,8 +43,8 @@ void band_expand(struct band *band, double colour) {
     memset(band->sums, 0, sizeof band->sums);
     for (size_t i = 0; i < band->filter->count; i++) {
         const struct sample *sample = &band->filter->samples[i];
-        double wave = sample->wave / band->dilation, place = (wave - waves.first) / waves.step;
-        if (place <= 0 || place >= (double)(waves.count - 1))
+        double wave = sample->wave / band->dilation, along;
+        if (!(wave > waves.first && wave < waves.last))
             continue;
         double law = surface_colour_law(surface, wave);
         double extinction = band->mwebv * sample->dust + colour * law;
@@ -54,9 +54,8 @@ void band_expand(struct band *band, double colour) {
             weights[n] = (float)term;
             term *= -PER_MAGNITUDE * (law - band->pivot_law) / (n + 1);
         }
-        size_t node = (size_t)place;
-        add_spectra(band, surface->spectra + node * 2 * surface->stride,
-                    (float)(place - (double)node), weights);
+        size_t node = axis_locate(waves, wave, &along);
+        add_spectra(band, surface->spectra + node * 2 * surface->stride, (float)along, weights);
         band->photons += sample->photons;
     }
 }
@@ -95,11 +94,8 @@ struct stencil {
 
 /* Beyond the ends the spline is constant. */
 static inline struct stencil stencil_at(struct axis phases, double phase) {
-    double last = (double)(phases.count - 1), place = (phase - phases.first) / phases.step;
-    double rate = place > 0 && place < last ? 1 / phases.step : 0;
-    place = place > 0 ? (place < last ? place : last) : 0;
-    size_t i = place < last ? (size_t)place : phases.count - 2;
-    double u = place - (double)i;
+    double u, rate = phase > phases.first && phase < phases.last ? 1 / phases.step : 0;
+    size_t i = axis_locate(phases, phase, &u);
     return (struct stencil){{i > 0 ? i - 1 : i, i, i + 1, i + 2 < phases.count ? i + 2 : i + 1},
                             {((1 - u / 2) * u - 0.5) * u, (1.5 * u - 2.5) * u * u + 1,
                              ((2 - 1.5 * u) * u + 0.5) * u, (u - 1) * u * u / 2},
@@ -126,9 +122,7 @@ static double flux_at(const struct band *band, double phase, double slopes[PARAM
 }
 
 double band_flux(const struct band *band, double time, double slopes[PARAMETERS]) {
-    struct axis phases = band->surface->templates->phase;
-    double phase = (time - band->t0) / band->dilation;
-    double end = phases.first + phases.step * (double)(phases.count - 1);
+    double phase = (time - band->t0) / band->dilation, end = band->surface->templates->phase.last;
     double flux = flux_at(band, phase, slopes);
     if (phase <= end || flux <= 0)
         return flux;

@@ -53,6 +53,7 @@ struct fitter {
 struct place {
     double parameters[PARAMETERS];
     struct products products; /* with the shared errors eliminated; χ² is among them */
+    struct products solved;   /* with the parameters eliminated too */
 };
 
 static double square(double x) {
@@ -61,6 +62,10 @@ static double square(double x) {
 
 static double chi2_of(const struct products *products) {
     return products->of[RESIDUAL][RESIDUAL];
+}
+
+static double gain_of(const struct place *place) {
+    return chi2_of(&place->products) - chi2_of(&place->solved);
 }
 
 bool survey_uses(const struct survey *survey, const struct filter *filter, double z) {
@@ -126,19 +131,19 @@ static void evaluate(const struct fitter *fitter, struct place *place) {
 }
 
 /* False if a parameter is unconstrained. */
-static bool solve(const struct place *place, struct products *solved) {
-    *solved = place->products;
+static bool solve(struct place *place) {
+    place->solved = place->products;
     for (int k = 0; k < PARAMETERS; k++) {
-        if (!(solved->of[k][k] > SINGULAR * place->products.of[k][k]))
+        if (!(place->solved.of[k][k] > SINGULAR * place->products.of[k][k]))
             return false;
-        sweep(solved, k);
+        sweep(&place->solved, k);
     }
     return true;
 }
 
 /* Goes as much of a step as lowers χ², halving it until some does. */
-static bool advance(const struct fitter *fitter, struct place *place, const double *step) {
-    double excess = 1;
+static bool advance(const struct fitter *fitter, struct place *place) {
+    double *step = place->solved.of[RESIDUAL], excess = 1;
     for (int k = 0; k < PARAMETERS; k++)
         excess = fmax(excess, fabs(step[k]) / LONGEST_STEP[k]);
     for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
@@ -154,17 +159,13 @@ static bool advance(const struct fitter *fitter, struct place *place, const doub
     return false;
 }
 
-/* Gauss-Newton. GSL's needs whitened residuals, which the sweeps never form. */
-static enum fit_problem descend(const struct fitter *fitter, struct place *place) {
+/* Gauss-Newton; GSL's needs whitened residuals, which the sweeps never form. False as for solve. */
+static bool descend(const struct fitter *fitter, struct place *place) {
     evaluate(fitter, place);
-    for (int steps = 0;; steps++) {
-        struct products solved;
-        if (!solve(place, &solved))
-            return FIT_UNCONSTRAINED;
-        double gain = chi2_of(&place->products) - chi2_of(&solved);
-        if (gain < SETTLED || steps == MOST_STEPS || !advance(fitter, place, solved.of[RESIDUAL]))
-            return gain < UNSETTLED ? FIT_SOUND : FIT_NO_CONVERGENCE;
-    }
+    for (int steps = 0; solve(place); steps++)
+        if (gain_of(place) < SETTLED || steps == MOST_STEPS || !advance(fitter, place))
+            return true;
+    return false;
 }
 
 static int by_time(const void *first, const void *second) {
@@ -251,8 +252,9 @@ static double phase_of(const struct fitter *fitter, const struct point *p, doubl
     return (p->time - t0) / (1 + fitter->curve->z);
 }
 
-static enum fit_problem choose_points(struct fitter *fitter, const double parameters[PARAMETERS],
-                                      const double window[2], double clip) {
+/* Gives the problem, if they cannot make a fit. */
+static const char *choose_points(struct fitter *fitter, const double parameters[PARAMETERS],
+                                 const double window[2], double clip) {
     set_bands(fitter, parameters);
     size_t kept = 0, detections = 0;
     const struct channel *first = NULL;
@@ -274,8 +276,8 @@ static enum fit_problem choose_points(struct fitter *fitter, const double parame
         has_two_bands |= p->channel != first;
     }
     if (kept <= PARAMETERS)
-        return FIT_TOO_FEW_POINTS;
-    return !has_two_bands ? FIT_ONE_BAND : detections ? FIT_SOUND : FIT_NO_DETECTION;
+        return "too_few_points";
+    return !has_two_bands ? "one_band" : detections ? NULL : "no_detection";
 }
 
 /* Errors that followed the model would pull it towards greater errors, so a pass fixes them. */
@@ -316,21 +318,22 @@ static bool has_rival(const struct fitter *fitter, const struct place *best) {
     return false;
 }
 
-static enum fit_problem run_passes(struct fitter *fitter, struct place *place) {
+/* Gives the problem, if it finds no minimum. */
+static const char *run_passes(struct fitter *fitter, struct place *place) {
     const struct survey *survey = fitter->curve->survey;
     if (fitter->count == 0)
-        return FIT_NO_USABLE_BAND;
+        return "no_usable_band";
     if (!find_start(fitter, place->parameters))
-        return FIT_NO_DETECTION;
-    enum fit_problem problem = choose_points(fitter, place->parameters, ROUGH_WINDOW, INFINITY);
-    for (int pass = 0; pass < PASSES && (!problem || problem == FIT_NO_CONVERGENCE); pass++) {
+        return "no_detection";
+    const char *problem = choose_points(fitter, place->parameters, ROUGH_WINDOW, INFINITY);
+    for (int pass = 0; pass < PASSES && !problem; pass++) {
         begin_pass(fitter, place->parameters, pass < ROUGH_PASSES);
-        problem = descend(fitter, place);
-        if (pass == ROUGH_PASSES - 1 && problem != FIT_UNCONSTRAINED)
+        if (!descend(fitter, place))
+            return "unconstrained";
+        if (pass == ROUGH_PASSES - 1)
             problem = choose_points(fitter, place->parameters, survey->window, survey->clip);
     }
-    double excess = place->parameters[COLOUR] - fitter->channels->band.pivot_colour;
-    return !problem && fabs(excess) > 2 * SERIES_REACH ? FIT_NO_CONVERGENCE : problem;
+    return problem;
 }
 
 struct fit fit_light_curve(const struct surface *surface, const struct light_curve *curve,
@@ -339,25 +342,27 @@ struct fit fit_light_curve(const struct surface *surface, const struct light_cur
     fitter.points = (struct point *)(fitter.channels + curve->survey->count);
     gather(&fitter, surface);
     struct place place = {0};
-    struct fit fit = {.problem = run_passes(&fitter, &place), .first_phase = INFINITY};
-    if (fit.problem && fit.problem < FIT_NO_CONVERGENCE)
+    struct fit fit = {.problem = run_passes(&fitter, &place)};
+    for (int i = 0; i < RESULTS; i++)
+        fit.results[i] = NAN;
+    if (fit.problem)
         return fit;
-    if (!fit.problem && seeks_second_minimum && has_rival(&fitter, &place))
-        fit.problem = FIT_TWO_MINIMA;
-    struct products solved;
-    solve(&place, &solved);
-    for (int i = 0; i < PARAMETERS; i++) {
-        fit.parameters[i] = place.parameters[i];
-        for (int j = 0; j < PARAMETERS; j++)
-            fit.covariance[i][j] = -solved.of[i][j];
-    }
-    fit.chi2 = chi2_of(&place.products);
+    double excess = place.parameters[COLOUR] - fitter.channels->band.pivot_colour;
+    if (gain_of(&place) > UNSETTLED || fabs(excess) > 2 * SERIES_REACH)
+        fit.problem = "no_convergence";
+    else if (seeks_second_minimum && has_rival(&fitter, &place))
+        fit.problem = "two_minima";
+    memcpy(fit.results, place.parameters, sizeof place.parameters);
+    for (int i = 0; i < PARAMETERS * PARAMETERS; i++)
+        fit.results[PARAMETERS + i] = -place.solved.of[i / PARAMETERS][i % PARAMETERS];
+    fit.results[CHI2] = chi2_of(&place.products);
+    fit.results[POINTS] = 0;
     for (const struct point *p = fitter.points; p < fitter.points + fitter.count; p++) {
         if (!p->is_kept)
             continue;
-        fit.points++;
-        fit.last_phase = phase_of(&fitter, p, fit.parameters[T0]);
-        fit.first_phase = fmin(fit.first_phase, fit.last_phase);
+        fit.results[POINTS]++;
+        fit.results[LAST_PHASE] = phase_of(&fitter, p, place.parameters[T0]);
+        fit.results[FIRST_PHASE] = fmin(fit.results[FIRST_PHASE], fit.results[LAST_PHASE]);
         if (kept)
             kept[p->row] = 1;
     }

@@ -20,22 +20,12 @@ struct light_curve {
     const double *times, *filters, *fluxes, *errors;
 };
 
-/* The last two come with values. */
-enum fit_problem {
-    FIT_SOUND,
-    FIT_NO_USABLE_BAND,
-    FIT_NO_DETECTION,
-    FIT_TOO_FEW_POINTS,
-    FIT_ONE_BAND,
-    FIT_UNCONSTRAINED,
-    FIT_NO_CONVERGENCE,
-    FIT_TWO_MINIMA,
-};
+/* The parameters, their covariance by rows, and these of the points that were kept. */
+enum { CHI2 = PARAMETERS * (PARAMETERS + 1), POINTS, FIRST_PHASE, LAST_PHASE, RESULTS };
 
 struct fit {
-    enum fit_problem problem;
-    double parameters[PARAMETERS], covariance[PARAMETERS][PARAMETERS];
-    double chi2, points, first_phase, last_phase; /* of the points that were kept */
+    const char *problem;     /* NULL if there is none */
+    double results[RESULTS]; /* NaN if no minimum was found */
 };
 
 /* Whether a filter lies within the survey's wavelengths at this redshift. */

@@ -27,8 +27,9 @@ bool grid_init(struct grid *grid, const double *phase, const double *wave, const
     size_t height = rows / width;
     if (width < 2 || height < 2 || width * height != rows)
         return false;
-    *grid = (struct grid){{phase[0], (phase[rows - 1] - phase[0]) / (double)(height - 1), height},
-                          {wave[0], (wave[rows - 1] - wave[0]) / (double)(width - 1), width},
+    double day = phase[rows - 1], red = wave[rows - 1]; /* the last of each */
+    *grid = (struct grid){{phase[0], day, (day - phase[0]) / (double)(height - 1), height},
+                          {wave[0], red, (red - wave[0]) / (double)(width - 1), width},
                           values};
     for (size_t i = 0; i < rows; i++)
         if (!is_at(grid->phase, i / width, phase[i]) || !is_at(grid->wave, i % width, wave[i]) ||
@@ -37,18 +38,10 @@ bool grid_init(struct grid *grid, const double *phase, const double *wave, const
     return true;
 }
 
-/* Gives the node before a value, and how far the value is along the step from there. */
-static size_t locate(struct axis axis, double value, double *along) {
-    double last = (double)(axis.count - 1), place = (value - axis.first) / axis.step;
-    place = place > 0 ? (place < last ? place : last) : 0;
-    size_t node = place < last ? (size_t)place : axis.count - 2;
-    *along = place - (double)node;
-    return node;
-}
-
 double grid_at(const struct grid *grid, double phase, double wave) {
     double down, across;
-    size_t row = locate(grid->phase, phase, &down), column = locate(grid->wave, wave, &across);
+    size_t row = axis_locate(grid->phase, phase, &down),
+           column = axis_locate(grid->wave, wave, &across);
     const double *above = grid->values + row * grid->wave.count + column;
     const double *below = above + grid->wave.count;
     return (1 - down) * ((1 - across) * above[0] + across * above[1]) +

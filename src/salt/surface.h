@@ -13,9 +13,19 @@ struct polyline {
 };
 
 struct axis {
-    double first, step;
+    double first, last, step;
     size_t count;
 };
+
+/* Gives the node before a value, and how far the value is along the step from there. One beyond the
+ * axis counts as at its end. */
+static inline size_t axis_locate(struct axis axis, double value, double *along) {
+    double last = (double)(axis.count - 1), place = (value - axis.first) / axis.step;
+    place = place > 0 ? (place < last ? place : last) : 0;
+    size_t node = place < last ? (size_t)place : axis.count - 2;
+    *along = place - (double)node;
+    return node;
+}
 
 /* A row of wavelengths for each phase. It does not own its values. */
 struct grid {

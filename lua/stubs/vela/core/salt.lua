@@ -2,25 +2,6 @@
 
 ---@alias vela.core.Numbers vela.Column|number[]
 
----Every point is finite, with a positive error.
----@class vela.core.LightCurve
----@field z number heliocentric
----@field mwebv number
----@field count integer of its points
----@field times vela.Column
----@field filters vela.Column places among its survey's
----@field fluxes vela.Column of zero point 27.5
----@field errors vela.Column
-
----The numbered items are t0, ln x0, x1 and c, and then their covariance by rows. Most problems leave no numbers.
----@class vela.core.LightCurveFit
----@field [integer] number
----@field problem string?
----@field chi2 number
----@field points number
----@field first_phase number
----@field last_phase number
-
 ---Wavelengths are in Å, and rise.
 ---@class vela.core.salt
 local salt = {}
@@ -64,29 +45,39 @@ function salt.filter(waves, transmission, dust_waves, dust, shift, magnitude, st
 ---@return userdata survey
 function salt.survey(filters, floor, clip, first_phase, last_phase, least_wave, greatest_wave) end
 
----@param surface userdata
----@param surveys userdata[] one for each curve
----@param curves vela.core.LightCurve[]
----@param threads integer
----@param seeks_second_minimum? boolean
----@return vela.core.LightCurveFit[]
-function salt.fit(surface, surveys, curves, threads, seeks_second_minimum) end
+---Every point is finite, with a positive error.
+---@param survey userdata
+---@param z number heliocentric
+---@param mwebv number
+---@param filters vela.core.Numbers the place of each point's among the survey's
+---@param times vela.core.Numbers
+---@param fluxes vela.core.Numbers of zero point 27.5
+---@param errors vela.core.Numbers
+---@return userdata curve
+function salt.curve(survey, z, mwebv, filters, times, fluxes, errors) end
 
 ---@param surface userdata
----@param survey userdata
----@param curve vela.core.LightCurve
+---@param curves userdata[]
+---@param threads integer
+---@param seeks_second_minimum? boolean
+---@return vela.Column[] results t0, ln x0, x1 and c; their covariance by rows; χ², the count of points, and their first
+---and last phases. They are missing where no minimum was found
+---@return table<integer, string> problems by row
+function salt.fit(surface, curves, threads, seeks_second_minimum) end
+
+---@param surface userdata
+---@param curve userdata
 ---@return vela.Column kept whether its fit takes each point
-function salt.kept(surface, survey, curve) end
+function salt.kept(surface, curve) end
 
 ---Values are missing in a band that lies outside the survey's wavelengths.
 ---@param surface userdata
----@param survey userdata
----@param curve vela.core.LightCurve
+---@param curve userdata
 ---@param parameters number[] t0, ln x0, x1 and c
 ---@return vela.Column fluxes
 ---@return vela.Column errors of the model
 ---@return vela.Column shared the part of those that a band shares
 ---@return vela.Column dust a further error that all points share
-function salt.predict(surface, survey, curve, parameters) end
+function salt.predict(surface, curve, parameters) end
 
 return salt

@@ -16,7 +16,7 @@ local releases = require "vela.sn.data.releases"
 local release = {}
 
 local RELEASE = releases.named "pantheon_plus_photometry"
-local RETRAININGS, WEIGHT = 9, 0.3
+local RETRAININGS, WEIGHT, VARIANT = 9, 0.3, "calibration."
 
 -- The release does not publish its settings. These were inferred from its counts of points, its errors and its χ².
 -- `section` is a survey's name in ALL.fitopts, and `trained` its names in the INFO of a retraining. Some of HST's rows
@@ -56,7 +56,7 @@ end
 local function retrainings()
   local found = {}
   for k = 1, RETRAININGS do
-    found["calibration." .. k] = { model = info_of(k):match "^(.*)/", weight = WEIGHT, is_released = true }
+    found[VARIANT .. k] = { model = info_of(k):match "^(.*)/", weight = WEIGHT, is_released = true }
   end
   return found
 end
@@ -137,7 +137,7 @@ function release.photometry(options)
     local section = folder.section and (fitopts .. "\nEND"):match(("\n%s:(.-)\n%%S"):format(folder.section)) or ""
     for i, id in ipairs(folder[2]) do
       local survey = Survey.new(id, passbands, list.merged(folder, changes[id]))
-      for k = 1, RETRAININGS do survey.shifts["calibration." .. k] = shifts_of(section, (folder.trained or {})[i], k) end
+      for k = 1, RETRAININGS do survey.shifts[VARIANT .. k] = shifts_of(section, (folder.trained or {})[i], k) end
       for _, curve in ipairs(found) do
         by_key[id .. " " .. read.key(curve.row.CID)] = list.merged(curve, { survey = survey })
       end

@@ -87,7 +87,8 @@ local function photometry(given, options, usual_model)
   if not found[1] then fail "the photometry has no light curves" end
   if options.survey then check.text(options.survey, "survey") end
   state(found, options)
-  local survey = Survey.new(found[1].row.SURVEY or found[1].row.IDSURVEY, filters.read(options.filters, sources), options)
+  local first = found[1].row
+  local survey = Survey.new(first.SURVEY or first.IDSURVEY, filters.read(options.filters, sources), options)
   return Photometry._new(found, function() return survey end,
     { names = read.COLUMNS, meta = { sources = sources }, usual_model = usual_model })
 end

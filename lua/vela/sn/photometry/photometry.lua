@@ -4,7 +4,6 @@ local Salt = require "vela.sn.photometry.salt"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
 local column = require "vela.core.column"
-local core = require "vela.core.salt"
 local digest = require "vela.core.digest"
 local fail = require "vela.base.fail"
 local fit = require "vela.sn.photometry.fit"
@@ -18,7 +17,14 @@ local settings = require "vela.base.settings"
 local MOST_SOURCES = 20 -- more files than this are recorded by one checksum
 local REDSHIFTS, REDDENINGS = { -0.01, 20 }, { 0, 8 } -- outside these, a value is a code for none
 
----@class (private) vela.LightCurve: vela.core.LightCurve
+---@class (private) vela.LightCurve
+---@field z number heliocentric
+---@field mwebv number
+---@field count integer of its points
+---@field times vela.Column
+---@field filters vela.Column places among its survey's bands
+---@field fluxes vela.Column of zero point 27.5
+---@field errors vela.Column
 ---@field row table<string, any> what is known of its supernova
 ---@field survey vela.Survey
 ---@field problem string? why it cannot be fitted
@@ -60,7 +66,8 @@ function Photometry._new(found, survey_of, origin)
   local curves = list.map(found, function(own)
     local survey, z, mwebv = survey_of(own), own.row.zHEL or own.row.zCMB, own.row.MWEBV
     local curve, count = points.curve(own.points, own.rows, survey, own.ignored)
-    curve.problem = not is_within(z, REDSHIFTS) and "no_redshift" or not is_within(mwebv, REDDENINGS) and "no_MWEBV" or nil
+    curve.problem = not is_within(z, REDSHIFTS) and "no_redshift"
+      or not is_within(mwebv, REDDENINGS) and "no_MWEBV" or nil
     curve.z, curve.mwebv = curve.problem and 0 / 0 or z, mwebv or 0 -- at a redshift of NaN, no band is usable
     curve.row, curve.survey, unusable = own.row, survey, unusable + count
     return curve
@@ -82,12 +89,12 @@ end
 ---@param parts vela.Photometry[]
 ---@return vela.Photometry
 function Photometry._joined(parts)
-  local curves, origin = {}, { names = {}, meta = {}, usual_model = parts[1]._origin.usual_model }
+  local curves, origin = {}, { names = {}, meta = { sources = {} }, usual_model = parts[1]._origin.usual_model }
   for _, part in ipairs(parts) do
     local own = check.instance(part, Photometry, "each part of joined photometry")._origin
     curves = list.join(curves, part._curves)
     origin.names, origin.marks = list.distinct(list.join(origin.names, own.names)), marks.union(origin.marks, own.marks)
-    origin.meta = list.merged(own.meta, origin.meta, { sources = list.join(origin.meta.sources or {}, own.meta.sources) })
+    origin.meta = list.merged(own.meta, origin.meta, { sources = list.join(origin.meta.sources, own.meta.sources) })
   end
   return of(curves, origin)
 end
@@ -104,8 +111,7 @@ function Photometry:catalogue()
     return name == "CID" or list.find(rows, function(row) return row[name] end)
   end)
   local t = Table._of_rows(names, rows, self._origin.marks):with_meta(self._origin.meta)
-  if not t:has "IS_CALIBRATOR" then return t end
-  return t:with { IS_CALIBRATOR = list.map(rows, function(row) return row.IS_CALIBRATOR or 0 end) }
+  return t:has "IS_CALIBRATOR" and t:with { IS_CALIBRATOR = function(row) return row.IS_CALIBRATOR or 0 end } or t
 end
 
 ---The light curves for whose row of the catalogue a function gives true.
@@ -157,7 +163,7 @@ function Photometry:points(parameters, options)
     local part = { curve = column.new(list.filled(curve.count, i), { kind = "integer" }), MJD = curve.times + 0,
       BAND = column.new(curve.survey.bands, { kind = "text" }):take(curve.filters), FLUXCAL = curve.fluxes + 0,
       FLUXCALERR = curve.errors + 0 }
-    if model then part.MODEL, part.MODEL_ERR = core.predict(model._surface, curve.survey:nominal(model), curve, values[i]) end
+    if model then part.MODEL, part.MODEL_ERR = curve.survey:predict(curve, model, values[i]) end
     return part
   end)
   local catalogue, columns = self:catalogue(), {}
@@ -177,7 +183,7 @@ end
 ---@param noise vela.core.Random
 ---@return vela.LightCurve mock without the points of which the model says nothing
 local function mock_of(curve, model, parameters, noise)
-  local mean, errors, shared, dust = core.predict(model._surface, curve.survey:nominal(model), curve, parameters)
+  local mean, errors, shared, dust = curve.survey:predict(curve, model, parameters)
   local of_dust, of_band = noise:normal(), list.map(curve.survey.bands, function() return noise:normal() end)
   local rows = list.filter(list.numbers(curve.count), function(i) return mean[i] end)
   local fluxes = list.map(rows, function(i)

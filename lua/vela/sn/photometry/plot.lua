@@ -50,9 +50,9 @@ end
 ---@return vela.Plot
 local function panel(drawing, place, rows, is_first)
   local curve, unit = drawing.curve, drawing.unit
-  local grid, phases = column.new(list.even_edges(PHASES[1], PHASES[2], STEPS)), (curve.times - drawing.t0) / (1 + curve.z)
-  local times = drawing.t0 + grid * (1 + curve.z)
-  local flux, error = drawing.predict(list.merged(curve, { count = #grid, times = times, fluxes = times, errors = times,
+  local grid = column.new(list.even_edges(PHASES[1], PHASES[2], STEPS))
+  local times, phases = drawing.t0 + grid * (1 + curve.z), (curve.times - drawing.t0) / (1 + curve.z)
+  local flux, error = drawing.predict(list.merged(curve, { times = times, fluxes = times, errors = times,
     filters = column.new(list.filled(#grid, place)) }))
   local colour = COLOURS[list.bin_of(REST_EDGES, curve.survey.mean_waves[place] / (1 + curve.z))]
   local function dots(values, errors)
@@ -66,26 +66,28 @@ local function panel(drawing, place, rows, is_first)
   local top = 1.15 * math.max(flux:max(), curve.fluxes:take(rows):max()) / unit
   local label = unit > 1 and "flux / " .. text.math(("10^{%.0f}"):format(math.log(unit, 10))) or "flux"
   local upper = Plot._new {
-    series.band { x = grid, lower = (flux - error) / unit, upper = (flux + error) / unit, colour = colour, opacity = 0.25 },
-    series.line { x = grid, y = flux / unit, colour = colour, width = 1 }, dots(curve.fluxes / unit, curve.errors / unit),
+    series.band { x = grid, lower = (flux - error) / unit, upper = (flux + error) / unit, colour = colour,
+      opacity = 0.25 },
+    series.line { x = grid, y = flux / unit, colour = colour, width = 1 },
+    dots(curve.fluxes / unit, curve.errors / unit),
     annotations.label { curve.survey.bands[place], x = 0.94, y = 0.88, relative = true, align = "right" },
     x = { range = PHASES }, y = { is_first and label or nil, range = { -0.1 * top, top } } }
   local lower = Plot._new { annotations.rule { y = 0, colour = "black" }, dots(drawing.pulls),
-    x = { "phase [d]", range = PHASES }, y = { is_first and "residual [σ]" or nil, range = { -reach, reach } } }
+    x = { "phase [d]", range = PHASES }, y = { is_first and "pull" or nil, range = { -reach, reach } } }
   return Plot.panels { upper, lower, columns = 1, heights = { 2.4, 1 }, share_x = true }
 end
 
 ---@param curve vela.LightCurve
----@param found vela.core.LightCurveFit
+---@param found table<string, vela.Column>
+---@param problem? string
 ---@return vela.Text
-local function title(curve, found)
-  local columns = fit.columns { found }
-  local values = list.map({ "mB", "x1", "c" }, function(name)
-    return text.symbol(name) .. (" = %.3f ± %.3f, "):format(columns[name][1], columns[name .. "ERR"][1]):gsub("%-", "−")
-  end)
-  return ("%s%s:  "):format(curve.row.CID, found.problem and (" (%s)"):format(found.problem) or "") .. text.symbol "z"
-    .. (" = %.3g, "):format(curve.z) .. values[1] .. values[2] .. values[3] .. text.math "χ^2"
-    .. (" = %.1f/%d"):format(found.chi2, found.points - 4)
+local function title(curve, found, problem)
+  local function value(name, form)
+    return text.symbol(name) .. (" = " .. form .. ", "):format(found[name][1]):gsub("%-", "−")
+  end
+  return ("%s%s:  "):format(curve.row.CID, problem and (" (%s)"):format(problem) or "") .. value("mB", "%.2f")
+    .. value("x1", "%.2f") .. value("c", "%.3f") .. text.math "χ^2"
+    .. (" = %.0f/%d"):format(found.FITCHI2[1], found.NDOF[1])
 end
 
 ---@param photometry vela.Photometry
@@ -96,26 +98,28 @@ local function light_curve(photometry, name, options)
   options = check.options(options, { "survey", "model" }, "plot.light_curve")
   local curve = chosen(check.instance(photometry, Photometry, "what plot.light_curve draws"), name, options.survey)
   local model = photometry:_model(options.model)
-  local surface, survey = model._surface, curve.survey:nominal(model)
-  local found = core.fit(surface, { survey }, { curve }, 1, true)[1]
-  if not found[1] then fail("%s cannot be fitted: %s", curve.row.CID, curve.problem or found.problem) end
-  local function predict(own) return core.predict(surface, survey, own, list.slice(found, 1, 4)) end
+  local found, problems = fit.nominal({ curve }, model)
+  local t0 = found.PKMJD[1] or fail("%s cannot be fitted: %s", curve.row.CID, problems[1])
+  local parameters = { t0, fit.ln_x0(found.mB)[1], found.x1[1], found.c[1] }
+  local function predict(own) return curve.survey:predict(own, model, parameters) end
   local flux, error = predict(curve)
   local variance = curve.errors ^ 2 + (curve.survey.settings.floor * curve.fluxes) ^ 2 + error ^ 2
   local shown = list.filter(list.numbers(curve.count), function(i)
-    return flux[i] and list.bin_of(PHASES, (curve.times[i] - found[1]) / (1 + curve.z))
+    return flux[i] and list.bin_of(PHASES, (curve.times[i] - t0) / (1 + curve.z))
   end)
   local bands = list.sorted_by(list.grouped(shown, function(i) return curve.filters[i] end), function(rows)
     return curve.survey.mean_waves[curve.filters[rows[1]]]
   end)
-  local drawing = { curve = curve, predict = predict, t0 = found[1], kept = core.kept(surface, survey, curve),
-    pulls = (curve.fluxes - flux) / variance ^ 0.5, unit = 10 ^ math.max(0, 3 * (math.log(flux:max(), 10) // 3)) }
+  local drawing = { curve = curve, predict = predict, t0 = t0, pulls = (curve.fluxes - flux) / variance ^ 0.5,
+    kept = core.kept(model._surface, curve.survey:curve(curve, model)),
+    unit = 10 ^ math.max(0, 3 * (math.log(flux:max(), 10) // 3)) }
   local columns = (#bands == 2 or #bands == 4) and 2 or 3
   local panels = list.map(bands, function(rows, k)
     return panel(drawing, curve.filters[rows[1]], rows, (k - 1) % columns == 0)
   end)
-  return Plot.panels(list.merged(panels, { columns = columns, title = title(curve, found),
-    size = { 7.2, 0.4 + 2.6 * math.ceil(#bands / columns) }, marks = list.join(photometry._origin.marks, model._parts.marks or {}) }))
+  return Plot.panels(list.merged(panels, { columns = columns, title = title(curve, found, problems[1]),
+    size = { 7.2, 0.6 + 2.6 * math.ceil(#bands / columns) },
+    marks = list.join(photometry._origin.marks, model._parts.marks or {}) }))
 end
 
 return light_curve

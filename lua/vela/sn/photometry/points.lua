@@ -9,6 +9,7 @@ local points = {}
 local ZERO_POINT = 27.5 -- SNANA's, and the fitter's
 local PER_MAGNITUDE = 0.4 * math.log(10)
 local MAGNITUDES = { -5, 40 } -- outside this, one is a code for a limit or for no measurement
+local JULIAN = 2400000.5 -- the Julian date at which MJD begins
 local IGNORED_WITHIN = 0.002 -- days
 
 -- The names of SNANA and sncosmo, in lower case, best first.
@@ -56,6 +57,7 @@ function points.of(t, origin, zero_point)
   end
   local found = { origin = origin, times = numbers(needed "time"), bands = columns[needed "band"],
     systems = columns[spelt "system"] }
+  if found.times:count() > 0 and found.times:min() > JULIAN then found.times = found.times - JULIAN end
   local are_calibrated, are_magnitudes = columns.fluxcal and columns.fluxcalerr, spelt "mag" and not spelt "flux"
   if zero_point and (are_calibrated or are_magnitudes or spelt "zero_point") then
     fail("%s states its own zero point: leave out zero_point", origin)

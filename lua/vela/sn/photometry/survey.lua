@@ -34,8 +34,8 @@ local DEFAULTS = { skip = {}, floor = 0, clip = math.huge, window = { -15, 45 },
 ---@field bands string[] those that its light curves have
 ---@field places table<string, integer|false> of each band among those; false for one that is skipped
 ---@field shifts table<string, vela.Variant> what each of the surface's variants does to its filters
----@field mean_waves number[] of its bands, once `nominal` has been called
----@field prepared userdata?
+---@field mean_waves number[] of its bands, once `curve` has been called
+---@field nominal userdata?
 local Survey = { SETTINGS = list.keys(DEFAULTS) }
 Survey.__index = Survey
 
@@ -98,16 +98,30 @@ function Survey:varied(variant)
     settings.wavelengths[1], settings.wavelengths[2]), mean_waves
 end
 
+---@param curve vela.LightCurve one of its own
 ---@param model vela.Salt
----@return userdata survey for the fitter
-function Survey:nominal(model)
+---@param varied? userdata what `varied` gave, if this is not for the nominal fit
+---@return userdata curve for the fitter
+function Survey:curve(curve, model, varied)
   local wanted, trained = self.settings.wavelengths, model._parts.range
   if wanted[1] < trained[1] or wanted[2] > trained[2] then
     fail("%s is trained from %g to %g Å, but bands from %g to %g Å are to be fitted: narrow `wavelengths`", model,
       trained[1], trained[2], wanted[1], wanted[2])
   end
-  if not self.prepared then self.prepared, self.mean_waves = self:varied {} end
-  return self.prepared
+  if not self.nominal then self.nominal, self.mean_waves = self:varied {} end
+  return core.curve(varied or self.nominal, curve.z, curve.mwebv, curve.filters, curve.times, curve.fluxes,
+    curve.errors)
+end
+
+---@param curve vela.LightCurve
+---@param model vela.Salt
+---@param parameters number[] t0, ln x0, x1 and c
+---@return vela.Column fluxes
+---@return vela.Column errors
+---@return vela.Column shared
+---@return vela.Column dust
+function Survey:predict(curve, model, parameters)
+  return core.predict(model._surface, self:curve(curve, model), parameters)
 end
 
 return Survey

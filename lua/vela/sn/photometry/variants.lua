@@ -38,11 +38,11 @@ local function check_variant(name, variant, surveys)
   for _, field in ipairs { "weight", "mwebv" } do check.number(variant[field] or 1, field .. " of " .. what) end
   local own = list.filter(surveys, function(survey) return acts_on(variant, survey) end)
   if not own[1] then
-    check.unknown("survey of " .. what, variant.survey, list.map(surveys, function(survey) return survey.name or "" end))
+    check.unknown("survey of " .. what, variant.survey, list.map(surveys, function(each) return each.name or "" end))
   end
   local bands = list.distinct(list.flatten(list.map(own, function(survey) return survey.bands end)))
   for field, greatest in pairs(GREATEST) do
-    if not list.is_plain(variant[field] or {}) then fail("%s of %s is given by band, as in { g = 0.01 }", field, what) end
+    if not list.is_plain(variant[field] or {}) then fail("%s of %s goes by band, as in { g = 0.01 }", field, what) end
     for band, shift in pairs(variant[field] or {}) do
       if not list.contains(bands, band) then check.unknown("band of " .. what, band, bands) end
       if math.abs(check.number(shift, field .. " of " .. what)) > greatest then

@@ -44,7 +44,7 @@ function stand_in.salt()
   if surface then return surface end
   local parts = { name = "of the stand-in", law = LAW, range = { 2800, 8000 }, marks = { marks.SIMULATED },
     dispersion = { { 3000, 4500, 7000 }, { 0.03, 0.012, 0.015 } },
-    templates = { grid(spectrum), grid(function(p, wave) return spectrum(p / 1.04, wave) - spectrum(p * 1.04, wave) end) },
+    templates = { grid(spectrum), grid(function(p, at) return spectrum(p / 1.04, at) - spectrum(p * 1.04, at) end) },
     errors = { grid(function(p, wave) return (0.015 * spectrum(p, wave) + 3e-4) ^ 2 end), grid(function() return 0 end),
       grid(function(p, wave) return (0.003 * spectrum(p, wave)) ^ 2 end) } }
   function parts.variants()
