@@ -1,4 +1,4 @@
--- What the rest of `sn` must heed in a table of fitted light curves: the fits that failed, and the shifts of duplicates.
+-- What the rest of `sn` must heed in a table of fitted light curves: fits that failed, and the shifts of duplicates.
 
 local Matrix = require "vela.table.matrix"
 local column = require "vela.core.column"
@@ -11,6 +11,7 @@ local systematics = require "vela.sn.data.systematics"
 local refits = {}
 
 local PROBLEM = "FIT_PROBLEM"
+local FEWEST_PEERS, MOST_PEERS = 10, 40 -- rows of one survey, next in redshift, among which a trend is fitted
 local ENTRIES = { { 4, 7, 8 }, { 7, 5, 9 }, { 8, 9, 6 } } -- of a covariance, among the columns of a measurement
 
 ---@param t vela.Table
@@ -25,14 +26,48 @@ local function flawed(t)
 end
 
 ---@param rows vela.Table
+---@return integer[][] peers
+local function peers_in(rows)
+  local columns, runs = rows._columns, {}
+  local order = (columns.zHEL or columns.zCMB or rows:column "mB"):_order():list()
+  local function survey_of(row) return (columns.IDSURVEY or {})[row] or (columns.SURVEY or {})[row] or "" end
+  for _, own in ipairs(list.grouped(order, survey_of)) do
+    local count = math.ceil(#own / MOST_PEERS)
+    for k = 1, count do runs[#runs + 1] = list.slice(own, (k - 1) * #own // count + 1, k * #own // count) end
+  end
+  return list.filter(runs, function(run) return #run >= FEWEST_PEERS end)
+end
+
+---A retraining also rescales x1 and c, by about 1 %. A likelihood takes each row's shift as given, so it would gain by
+---shrinking the data: on Pantheon+, enough to pull the calibration by four errors. The scale is a convention, which a
+---population absorbs. So among peers the shifts lose their trend with x1 and c, and keep their mean.
+---@param rows vela.Table
+---@return vela.Table
+local function without_trends(rows)
+  local levelled, runs = {}, peers_in(rows)
+  for _, name in ipairs(systematics.columns(rows)) do
+    levelled[name] = systematics.checked(rows, name):list()
+    for _, run in ipairs(runs) do
+      local shifts = rows:column(name):take(run)
+      for _, values in ipairs { rows:column "x1":take(run), rows:column "c":take(run) } do
+        local offsets = values - values:mean()
+        if offsets:sd() > 0 then shifts = shifts - offsets * ((shifts * offsets):sum() / (offsets ^ 2):sum()) end
+      end
+      for k, row in ipairs(run) do levelled[name][row] = shifts[k] end
+    end
+  end
+  return next(levelled) and rows:with(levelled) or rows
+end
+
+---@param rows vela.Table
 ---@param say fun(message: string, ...: any)
----@return vela.Table sound those whose fits had no problem
+---@return vela.Table sound those whose fits had no problem, with shifts that a likelihood can take
 function refits.sound(rows, say)
+  if not rows:has(PROBLEM) then return rows end
   local found = flawed(rows)
-  if not found[1] then return rows end
   if #found == #rows then fail("no light curve was fitted without a problem: %s", list.some(found)) end
-  say("%d light curves have a %s, and are left out: %s", #found, PROBLEM, list.some(found))
-  return rows:where(function(row) return row[PROBLEM] == nil end)
+  if found[1] then say("%d light curves have a %s, and are left out: %s", #found, PROBLEM, list.some(found)) end
+  return without_trends(rows:where(function(row) return row[PROBLEM] == nil end))
 end
 
 ---@param term vela.Term that has a table
@@ -65,7 +100,7 @@ function refits.merged_shifts(rows, groups, measured, merged, scatter)
   local columns, zeros = {}, column.new(list.filled(#rows, 0.0))
   for _, systematic in ipairs(next(groups.duplicates) and systematics.names(rows) or {}) do
     local names = list.map(subject.MEASURED, function(own) return ("d_%s.%s"):format(own, systematic) end)
-    local shifts = list.map(names, function(name) return rows:has(name) and systematics.checked(rows, name) or zeros end)
+    local shifts = list.map(names, function(own) return rows:has(own) and systematics.checked(rows, own) or zeros end)
     local function shift_at(row) return list.map(shifts, function(values) return values[row] end) end
     local means = list.map(shifts, function(values) return values:take(groups.first_column):list() end)
     for supernova, own in pairs(groups.duplicates) do
