@@ -4,12 +4,15 @@
 FUZZ_SECONDS ?= 60
 FUZZ_BYTES := 1024
 fuzz-fits: FUZZ_BYTES := 11520
-FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv vizier ipac cds numpy fits covariance packed)
-FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c src/platform/*.c) \
-  $(patsubst %,src/%.c,host/blas host/system host/terminal model/product model/quadratic model/symmetric) \
+fuzz-kcor: FUZZ_BYTES := 20160
+FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv vizier ipac cds numpy fits covariance packed \
+  photometry kcor surface)
+FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c src/platform/*.c src/salt/*.c) \
+  $(patsubst %,src/%.c,host/blas host/system host/terminal model/product model/quadratic model/symmetric \
+    infer/workers) \
   $(patsubst %,src/sn/%.c,neighbours measurement merge) \
   $(patsubst %,src/bind/%.c,catalogue column column_math digest files fits json linalg matrix node numpy records source \
-    spelling zip)
+    salt spelling zip)
 
 .PHONY: fuzz $(FUZZ_TARGETS)
 fuzz: $(FUZZ_TARGETS)

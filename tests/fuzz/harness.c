@@ -17,6 +17,7 @@ int luaopen_vela_core_fits(lua_State *L);
 int luaopen_vela_core_json(lua_State *L);
 int luaopen_vela_core_linalg(lua_State *L);
 int luaopen_vela_core_numpy(lua_State *L);
+int luaopen_vela_core_salt(lua_State *L);
 int luaopen_vela_core_spelling(lua_State *L);
 int luaopen_vela_core_zip(lua_State *L);
 int luaopen_vela_host_system(lua_State *L);
@@ -54,6 +55,7 @@ static lua_State *start(void) {
                                        {"vela.core.json", luaopen_vela_core_json},
                                        {"vela.core.linalg", luaopen_vela_core_linalg},
                                        {"vela.core.numpy", luaopen_vela_core_numpy},
+                                       {"vela.core.salt", luaopen_vela_core_salt},
                                        {"vela.core.spelling", luaopen_vela_core_spelling},
                                        {"vela.core.zip", luaopen_vela_core_zip},
                                        {"vela.host.system", luaopen_vela_host_system},

@@ -117,6 +117,7 @@ local TARGETS = {
     matrices.from { { 1, 2 } }:pack() },
 }
 
-local target = assert(TARGETS[name], "no such target")
+local target = TARGETS[name] or dofile(root .. "/tests/fuzz/light_curves.lua")(write, folder)[name]
+assert(target, "no such target")
 for i, seed in ipairs(target) do write(("%s/seed-%d"):format(folder, i), { seed }) end
 return target.run

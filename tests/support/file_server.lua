@@ -8,7 +8,7 @@ server:settimeout(60)
 local requests = {}
 
 for client in function() return server:accept() end do
-  local path = require("socket.url").unescape(client:receive():match "^GET (%S+)")
+  local path = require("socket.url").unescape((client:receive() or "GET /abandoned"):match "^GET (%S+)")
   repeat until (client:receive() or "") == ""
   if path == "/stop" then return client:close() end
   requests[path] = (requests[path] or 0) + 1
@@ -18,7 +18,7 @@ for client in function() return server:accept() end do
   if fault ~= "silent" then
     client:send(("HTTP/1.0 %s\r\n%s\r\n"):format(fault == "busy" and "503 Busy" or file and "200 OK" or "404 Not Found",
       fault == "unmeasured" and "" or ("Content-Length: %d\r\n"):format(#body)))
-    client:send(body, 1, fault and #body // 2 or #body)
+    client:send(body, 1, (fault == "cut" or fault == "unmeasured") and #body // 2 or #body)
   end
   client:close()
 end

@@ -69,6 +69,33 @@ describe("fetch", function()
     assert.not_matches("trying again", run({ "-e", FETCH_HELLO }).err)
   end)
 
+  it("gets many files together, and goes on after a break with those that it lacks", function()
+    local script = [[local releases = require "vela.sn.data.releases"
+      releases.ALL[1].files = require("vela.base.list").generate(70, function(i)
+        return { name = "inner/" .. i, blob = releases.blob_id("file " .. i) }
+      end)
+      require "vela.sn.data.fetch"()]]
+    for i = 1, 69 do support.write(served .. "/" .. i, "file " .. i) end
+    local broken, cache = run { "-e", script }
+    assert.matches("could not download .*inner/70", broken.err)
+    assert.same({ 69, { "inner" } }, { #files.list(cache .. "/inner"), files.list(cache) })
+    for i = 1, 69 do os.remove(served .. "/" .. i) end
+    support.write(served .. "/70", "file 70")
+    local result = run({ "-e", script }, { home = broken.folder })
+    assert.same({ 0, cache .. "\n", "file 70" }, { result.status, result.out, support.read(cache .. "/inner/70") })
+  end)
+
+  support.with_data("has the pins of the light curves and the surfaces", function(folder)
+    local releases, count = require "vela.sn.data.releases", 0
+    for _, name in ipairs { "pantheon_plus_photometry", "salt3" } do
+      for _, file in ipairs(releases.named(name).files) do
+        assert.equal(file.blob, releases.blob_id(support.read(("%s/%s/%s"):format(folder, name, file.name))))
+        count = count + 1
+      end
+    end
+    assert.equal(1461, count)
+  end)
+
   it("is forbidden by VELA_OFFLINE", function()
     support.write(served .. "/a+b", "hello\n")
     assert_failed("VELA_OFFLINE forbids", run({ "-e", FETCH_HELLO }, { offline = "1" }))
@@ -85,7 +112,7 @@ describe("fetch", function()
     support.write(served .. "/" .. require("vela.sn.data.releases").named("union3").files[1].remote,
       support.read(folder .. "/union3/inputs.pickle"))
     local result = run { "fetch", "union3" }
-    assert.equal(result.folder .. "/.cache/vela/union3/inputs.pickle\n", result.out, result.err)
+    assert.same({ "inputs.pickle" }, files.list(result.folder .. "/.cache/vela/union3"), result.err)
     assert.equal("2087\n", run({ "-e", "print(#vela.data.union3())" }, { home = result.folder }).out)
     assert.matches('did you mean "union3"', run({ "fetch", "union" }).err)
   end)

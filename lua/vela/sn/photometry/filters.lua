@@ -38,7 +38,13 @@ end
 ---@param sources table[] gains the file
 ---@return vela.Column[]
 local function read_spectrum(given, what, sources)
-  local t = type(given) == "string" and reading.read(given, { names = { "wavelength", "value" } }) or given
+  local t = given
+  if type(given) == "string" then
+    local file <close> = File.new(given)
+    file:load()
+    local is_bare = file.text:gsub("#[^\n]*", ""):find "^%s*%d"
+    t = reading.table_in(file, { names = is_bare and { "wavelength", "value" } or nil })
+  end
   if getmetatable(t) ~= Table then fail("%s must be a path or a table, not %s", what, check.describe(given)) end
   sources[#sources + 1] = (t.meta.sources or {})[1]
   return filters.spectrum(t, what)

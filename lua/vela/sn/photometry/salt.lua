@@ -83,6 +83,7 @@ function Salt._read(folder, nominal)
   local function read(name, columns)
     local path = ("%s/%s_%s.dat"):format(folder, kind:lower(), name)
     local t = reading.read(files.kind(path) and path or path .. ".gz", { names = columns })
+    if list.find(columns, function(own) return t[own]:kind() == "text" end) then fail("%s must hold numbers", path) end
     table.insert(checksums, t.meta.sources[1].sha256)
     return t, t.meta.sources[1].path
   end
