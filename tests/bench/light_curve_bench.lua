@@ -1,5 +1,5 @@
--- The cost of fitting a light curve on one core, beside sncosmo's for the same curves, and its growth with their number.
--- sncosmo is Debian's python3-sncosmo, with python3-iminuit.
+-- The cost of fitting a light curve on one core, beside sncosmo's for the same curves, and its growth with their
+-- number. sncosmo is Debian's python3-sncosmo, with python3-iminuit.
 local settings = require "vela.base.settings"
 package.path = settings.root .. "/tests/?.lua;" .. package.path
 local list = require "vela.base.list"
@@ -25,7 +25,9 @@ local all, reading = seconds_of(function() return vela.data.photometry "pantheon
 print(("reading Pantheon+ %25.2f s"):format(reading))
 print(("reading its surface %23.2f s"):format(select(2, seconds_of(function() return vela.salt "pantheon_plus" end))))
 time_fits("Pantheon+", all)
-print(("with ten variants %25.2f s"):format(select(2, seconds_of(function() return all:fit { systematics = true } end))))
+print(("with ten variants %25.2f s"):format(select(2, seconds_of(function()
+  return all:fit { systematics = true }
+end))))
 
 local count = 0
 local few = all:where(function(sn)
@@ -36,7 +38,7 @@ time_fits(("%d of Foundation, 100 times"):format(PEER_CURVES), vela.data.photome
 local peer = process.run { PYTHON, settings.root .. "/tests/bench/peers/sncosmo_fits.py",
   os.getenv "VELA_DATA" .. "/pantheon_plus_photometry", few:points():save "build/bench/points.csv",
   few:fit():save "build/bench/fits.csv" }
-print(peer and peer.status == 0 and peer.out:gsub("\n$", "") or "sncosmo did not run: " .. (peer and peer.err or PYTHON))
+io.write(peer and peer.status == 0 and peer.out or ("sncosmo did not run: %s\n"):format(peer and peer.err or PYTHON))
 
 for _, copies in ipairs { 1, 8, 73 } do
   time_fits(("%d light curves"):format(copies * #all), vela.data.photometry(list.filled(copies, all)))

@@ -1,7 +1,10 @@
 -- The fuzz targets of photometry, kcor files and surfaces. An input is refused in words of vela's own, or it is fitted,
 -- and a fit with no problem has a number for everything.
+-- The harness has only the modules that read, so it lacks these, and the methods of tables.
 package.loaded["vela.core.gsl"] = { chisq_Q = function() return 0.5 end }
 package.loaded["vela.core.random"] = {}
+local Table, access = require "vela.table.table", require "vela.table.row"
+Table.row, Table.rows = access.row, access.rows
 
 local Salt = require "vela.sn.photometry.salt"
 local files = require "vela.core.files"
@@ -40,7 +43,9 @@ return function(write, folder)
   local function target(fit_of)
     return function(bytes)
       local succeeded, result = pcall(fit_of, bytes)
-      for _, fault in ipairs(succeeded and {} or FAULTS) do assert(not result:find(fault, 1, true), result) end
+      for _, fault in ipairs(succeeded and {} or FAULTS) do
+        assert(not result:find(fault, 1, true) or bytes:find(fault, 1, true), result) -- a message may quote the input
+      end
       for _, row in ipairs(succeeded and result:column("FIT_PROBLEM"):count() == 0 and { result:row(1) } or {}) do
         assert((row.mB + row.x1 + row.c + row.mBERR + row.x1ERR + row.cERR) * 0 == 0, "a sound fit lacks a number")
       end

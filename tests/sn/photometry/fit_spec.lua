@@ -37,7 +37,8 @@ describe("the model of a light curve", function()
     local model, stream = vela.salt(surface()), require("vela.core.random").new(support.seed(1))
     local filters = { V = vela.table { a = { 4800, 6200 }, b = { 1, 1 } } }
     for _ = 1, 20 do
-      local z, phase, x1, c = 0.3 * stream:uniform(), 50 * stream:uniform() - 10, stream:normal(), stream:uniform() - 0.3
+      local z, phase = 0.3 * stream:uniform(), 50 * stream:uniform() - 10
+      local x1, c = stream:normal(), stream:uniform() - 0.3
       local function photons(wave)
         local u = (wave / (1 + z) - 4302.57) / 1125.98
         return (first(phase, wave / (1 + z)) + x1 * second(phase)) * 10 ^ (0.4 * c * (1.2 * u - 0.2 * u * u)) * wave

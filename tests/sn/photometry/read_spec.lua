@@ -49,7 +49,8 @@ describe("photometry", function()
   it("is read from the files that a folder lists, less the points that it ignores", function()
     local folder = support.folder()
     for name, text in pairs { ["a.dat"] = snana "007", ["b.dat.gz"] = tables.gzip(snana "8"), ["c.dat"] = "unlisted",
-      ["x.LIST"] = "a.dat\nb.dat\n", ["x.IGNORE"] = "IGNORE: 7 60007.001 g\nIGNORE: 8 60003 r\nIGNORE: 8 60007.1 r\n" } do
+      ["x.LIST"] = "a.dat\nb.dat\n",
+      ["x.IGNORE"] = "IGNORE: 7 60007.001 g\nIGNORE: 8 60003 r\nIGNORE: 8 60007.1 r\n" } do
       support.write(folder .. "/" .. name, text)
     end
     assert.same({ "007", "8" }, fit(folder).CID:list())
@@ -114,8 +115,8 @@ describe("photometry", function()
     local from_kcor = fit(POINTS, { mwebv = 0.05, filters = KCOR })
     for _, name in ipairs(mocks.MEASURED) do support.near(plain[name][1], from_kcor[name][1], 1e-3, name) end
     -- In AB that standard has the magnitude 0.377, so the supernova is 0.252 fainter in r than the numbers say.
-    local fainter = fit(POINTS:with { FLUXCAL = function(p) return p.FLUXCAL * (p.BAND == "r" and 10 ^ -0.1008 or 1) end },
-      { mwebv = 0.05 })
+    local scale = POINTS.BAND:map(function(band) return band == "r" and 10 ^ (-0.4 * 0.252) or 1 end)
+    local fainter = fit(POINTS:with { FLUXCAL = POINTS.FLUXCAL * scale }, { mwebv = 0.05 })
     support.near(fainter.c[1], plain.c[1], 0.005)
   end)
 

@@ -41,7 +41,8 @@ describe("a variant", function()
   it("may act on one survey, and follows its rows through the merging", function()
     local points = mocks.exact(TRUTHS)
     local function merged(second, variants)
-      return vela.data.photometry { mocks.read(points, { survey = "A" }), mocks.read(second, { survey = "B", floor = 0.1 }) }
+      local surveys = { mocks.read(points, { survey = "A" }), mocks.read(second, { survey = "B", floor = 0.1 }) }
+      return vela.data.photometry(surveys)
         :fit { model = mocks.model, variants = variants }:with { zCMB = 0.15 }:supernovae()
     end
     local sne = merged(points, { own = { survey = "B", zero_point = { g = 0.005 } } })
@@ -58,7 +59,8 @@ describe("a variant", function()
     local fits = mocks.mock(mocks.truths(400, support.seed(3)), support.seed(4)):fit { model = mocks.model }
     fits = fits:with { zCMB = fits.zHEL }:with_systematics { scale = { c = 0.02 * vela.column "c" } }
     local function pull(sne)
-      local population = vela.population("all", { tau = 0.01, R_B = 3, sigma_R_B = 0.1, sigma_c_int = vela.prior.uniform(0, 0.3) })
+      local population = vela.population("all",
+        { tau = 0.01, R_B = 3, sigma_R_B = 0.1, sigma_c_int = vela.prior.uniform(0, 0.3) })
       return vela.model { vela.likelihood.hubble_flow { data = sne, H0 = 70, population = population, plain = true,
         systematics = true } }:optimize().values["systematics.scale"]
     end
@@ -76,5 +78,18 @@ describe("a variant", function()
     bare.variants = nil
     support.fails(function() mocks.fit(mocks.exact(TRUTHS), {}, { model = Salt._new(bare), systematics = true }) end,
       "has none")
+  end)
+end)
+
+-- False alarms: under 1e-4. The stand-in is drawn with H0 = 70 and w = −1, and each tolerance is three of its errors.
+describe("the examples, on mock photometry,", function()
+  local function printed(name) return require("support.examples").run(name, { simulated = true }).out end
+
+  it("find the true H0 #slow", function()
+    support.near(70, support.number_after("\nH0 +", printed "light_curves/h0.lua"), 3.6)
+  end)
+
+  it("find the true w0 #long", function()
+    support.near(-1, support.number_after("\nw0 +", printed "light_curves/dark_energy.lua"), 0.3)
   end)
 end)

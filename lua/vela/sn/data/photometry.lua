@@ -46,8 +46,8 @@ function entries.photometry(source, options)
   return require "vela.sn.photometry"(source, options, function() return entries.salt "pantheon_plus" end)
 end
 
----One light curve and its fit, with a panel for each band. The shade is the model's error, and each residual is over
----that and the point's own together. Open points were not fitted.
+---One light curve and its fit, with a panel for each band. The shade is the model's error, and a pull is a residual
+---over that and the point's own together. Open points were not fitted.
 ---@param photometry vela.Photometry
 ---@param name? string the supernova, unless there is only one
 ---@param options? vela.LightCurvePlotOptions

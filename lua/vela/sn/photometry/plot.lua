@@ -62,7 +62,8 @@ local function panel(drawing, place, rows, is_first)
         colour = is_kept and colour or "grey", open = not is_kept, shape = "circle", size = 0.8 }
     end)
   end
-  local reach = math.max(3.5, 1.15 * drawing.pulls:take(rows):map(math.abs):max())
+  local worst = drawing.pulls:take(rows):map(math.abs):max()
+  local reach = worst < 3.2 and 3.5 or 5.5 * math.ceil(worst / 5) -- so that it has round ticks
   local top = 1.15 * math.max(flux:max(), curve.fluxes:take(rows):max()) / unit
   local label = unit > 1 and "flux / " .. text.math(("10^{%.0f}"):format(math.log(unit, 10))) or "flux"
   local upper = Plot._new {

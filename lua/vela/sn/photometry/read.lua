@@ -87,8 +87,8 @@ function read.table(t, origin, zero_point, header)
     local row = list.merged(header, row_at(fields, rows[1], origin))
     local other = z and list.find(rows, function(i) return z[i] ~= z[rows[1]] end)
     if other then
-      fail("%s gives one light curve two redshifts, in rows %d and %d: tell supernovae apart by a column `name`",
-        origin, rows[1], other)
+      fail("%s gives one light curve two redshifts, %s in row %d and %s in row %d: mend that, or tell supernovae "
+        .. "apart by a column `name`", origin, z[rows[1]] or "none", rows[1], z[other] or "none", other)
     end
     return { row = row, points = all, rows = rows, table = t }
   end)
