@@ -54,6 +54,12 @@ describe("a variant", function()
     end
   end)
 
+  it("tells apart the surveys of one table", function()
+    local points = mocks.exact(TRUTHS):with { IDSURVEY = function(p) return p.name == "sn2" and 5 or 7 end }
+    local shifts = mocks.fit(points, {}, { variants = { own = { survey = 5, zero_point = { g = 0.01 } } } })["d_c.own"]
+    assert.is_true(shifts[1] == 0 and shifts[2] > 0.001 and shifts[3] == 0)
+  end)
+
   -- The trend, left in, pulls it by over five errors. False alarms: under 1e-4.
   it("that only rescales colour is not measured by a population", function()
     local fits = mocks.mock(mocks.truths(400, support.seed(3)), support.seed(4)):fit { model = mocks.model }

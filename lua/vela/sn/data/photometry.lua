@@ -8,8 +8,8 @@ local entries = {}
 
 ---@return table release of Pantheon+'s light curves, or its stand-in
 local function pantheon()
-  if settings.simulated then return require "vela.sn.data.stand_in.photometry" end
-  return require "vela.sn.data.pantheon_photometry"
+  if settings.simulated then return (require "vela.sn.data.stand_in.photometry") end
+  return (require "vela.sn.data.pantheon_photometry")
 end
 
 ---A trained SALT2 or SALT3 surface. "pantheon_plus" is that release's SALT2, with its nine retrainings, and "salt3" is

@@ -20,7 +20,7 @@ local function flawed(t)
   local problems, found = t:has(PROBLEM) and t:column(PROBLEM) or {}, {}
   local names = t._columns[subject.name_column(t)] or {}
   for row = 1, #problems do
-    found[#found + 1] = problems[row] and ("%s (%s)"):format(names[row] or "row " .. row, problems[row])
+    found[#found + 1] = problems[row] and ("%s (%s)"):format(names[row] or ("row " .. row), problems[row])
   end
   return found
 end

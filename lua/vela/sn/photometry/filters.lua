@@ -18,11 +18,12 @@ local LONGEST = 1e7 -- Å
 ---@field standard? vela.Column[] wavelengths and spectrum; AB without it
 ---@field is_ab boolean
 
----@param t vela.Table whose first two columns are wavelengths and values
+---@param t vela.Table whose first two columns are wavelengths and values, in that order unless their names say
 ---@param what string
 ---@return vela.Column[] spectrum in order of wavelength
 function filters.spectrum(t, what)
   local names = t:names()
+  if names[2] and names[2]:lower():find "^wave" then names[1], names[2] = names[2], names[1] end
   local spectrum = list.map(list.slice(names, 1, 2), function(name) return t:column(name) end)
   local flawed = list.find(spectrum, function(own) return own:kind() == "text" or (own * 0):count() < #t end)
   if flawed or #names < 2 or #t < 2 then

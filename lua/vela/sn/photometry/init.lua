@@ -87,9 +87,13 @@ local function photometry(given, options, usual_model)
   if not found[1] then fail "the photometry has no light curves" end
   if options.survey then check.text(options.survey, "survey") end
   state(found, options)
-  local first = found[1].row
-  local survey = Survey.new(first.SURVEY or first.IDSURVEY, filters.read(options.filters, sources), options)
-  return Photometry._new(found, function() return survey end,
+  local passbands, surveys = filters.read(options.filters, sources), {}
+  local function survey_of(curve)
+    local name = tostring(curve.row.SURVEY or curve.row.IDSURVEY or "unnamed")
+    surveys[name] = surveys[name] or Survey.new(name, passbands, options)
+    return surveys[name]
+  end
+  return Photometry._new(found, survey_of,
     { names = read.COLUMNS, meta = { sources = sources }, usual_model = usual_model })
 end
 

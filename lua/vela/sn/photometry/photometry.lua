@@ -144,7 +144,7 @@ local function parameters_of(self, given)
     if t:has "CID" and t:column "CID"[i] ~= curve.row.CID then
       fail("row %d of the parameters is of %s, but that light curve is of %s", i, t:column "CID"[i], curve.row.CID)
     end
-    return list.map(columns, function(values) return values[i] or 0 / 0 end)
+    return list.map(columns, function(values) return values[i] or (0 / 0) end)
   end)
 end
 
@@ -163,7 +163,7 @@ function Photometry:points(parameters, options)
     local part = { curve = column.new(list.filled(curve.count, i), { kind = "integer" }), MJD = curve.times + 0,
       BAND = column.new(curve.survey.bands, { kind = "text" }):take(curve.filters), FLUXCAL = curve.fluxes + 0,
       FLUXCALERR = curve.errors + 0 }
-    if model then part.MODEL, part.MODEL_ERR = curve.survey:predict(curve, model, values[i]) end
+    if model and values then part.MODEL, part.MODEL_ERR = curve.survey:predict(curve, model, values[i]) end
     return part
   end)
   local catalogue, columns = self:catalogue(), {}

@@ -31,7 +31,7 @@ local function chosen(photometry, name, survey)
   local found = list.filter(named, function(curve) return not survey or curve.survey.name == tostring(survey) end)
   if #found == 1 then return found[1] end
   if not name then fail("the photometry has %d light curves: name one", #named) end
-  local surveys = list.map(named, function(curve) return tostring(curve.survey.name) end)
+  local surveys = list.map(named, function(curve) return curve.survey.name end)
   return fail("%s is in the surveys %s: choose one, as in { survey = %q }", name, list.some(surveys), surveys[1])
 end
 

@@ -32,6 +32,7 @@ read.COLUMNS = list.map(FIELDS, function(field) return field[1] end)
 ---@field rows integer[] its own among those
 ---@field ignored? { time: number, band: string }[]
 ---@field table vela.Table of the points, for its marks and sources
+---@field survey? vela.Survey if a release states it
 
 ---@param name any
 ---@return string key without the leading zeros that some files drop

@@ -89,7 +89,7 @@ function Salt._read(folder, nominal)
   end
   local function grid(name)
     local t, path = read(name, { "phase", "wavelength", "value" })
-    return core.grid(t.phase, t.wavelength, t.value)
+    return core.grid(t:column "phase", t:column "wavelength", t:column "value")
       or fail("%s must fill a regular grid of wavelengths at each of at most 128 phases, both rising", path)
   end
   local parts = { name = folder, law = colour_law(info), range = numbers_after(info, "RESTLAMBDA_RANGE"),

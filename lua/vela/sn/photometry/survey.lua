@@ -28,14 +28,14 @@ local DEFAULTS = { skip = {}, floor = 0, clip = math.huge, window = { -15, 45 },
   dust = "fitzpatrick" }
 
 ---@class (private) vela.Survey
----@field name string?
+---@field name string
 ---@field settings table
 ---@field passbands table<string, vela.Passband>
 ---@field bands string[] those that its light curves have
 ---@field places table<string, integer|false> of each band among those; false for one that is skipped
 ---@field shifts table<string, vela.Variant> what each of the surface's variants does to its filters
 ---@field mean_waves number[] of its bands, once `curve` has been called
----@field nominal userdata?
+---@field nominal userdata for the fitter, from then too
 local Survey = { SETTINGS = list.keys(DEFAULTS) }
 Survey.__index = Survey
 
@@ -63,7 +63,7 @@ function Survey.new(name, passbands, given)
   if not DUST[settings.dust] then check.unknown("law of dust", settings.dust, list.keys(DUST)) end
   if not list.is_plain(settings.skip) then fail 'skip is a list of bands, as in skip = { "u", "U" }' end
   for _, band in ipairs(settings.skip) do places[tostring(band)] = false end
-  return setmetatable({ name = name and tostring(name), settings = settings, passbands = passbands, bands = {},
+  return setmetatable({ name = tostring(name), settings = settings, passbands = passbands, bands = {},
     places = places, shifts = {} }, Survey)
 end
 

@@ -38,7 +38,7 @@ local function check_variant(name, variant, surveys)
   for _, field in ipairs { "weight", "mwebv" } do check.number(variant[field] or 1, field .. " of " .. what) end
   local own = list.filter(surveys, function(survey) return acts_on(variant, survey) end)
   if not own[1] then
-    check.unknown("survey of " .. what, variant.survey, list.map(surveys, function(each) return each.name or "" end))
+    check.unknown("survey of " .. what, variant.survey, list.map(surveys, function(each) return each.name end))
   end
   local bands = list.distinct(list.flatten(list.map(own, function(survey) return survey.bands end)))
   for field, greatest in pairs(GREATEST) do

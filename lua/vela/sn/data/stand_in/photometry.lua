@@ -80,11 +80,11 @@ local function schedule(rows)
     for phase = -12 + i % 4, 40, 4 do
       for _, band in ipairs(list.keys(BANDS)) do
         table.insert(points, { name = tostring(i), z = sn.zHEL, MJD = sn.PKMJD + phase * (1 + sn.zHEL), BAND = band,
-          FLUXCAL = 0.0, FLUXCALERR = error })
+          FLUXCAL = 0.0, FLUXCALERR = error, IDSURVEY = sn.IDSURVEY })
       end
     end
   end
-  return Table._of_rows({ "name", "z", "MJD", "BAND", "FLUXCAL", "FLUXCALERR" }, points)
+  return Table._of_rows({ "name", "z", "MJD", "BAND", "FLUXCAL", "FLUXCALERR", "IDSURVEY" }, points)
 end
 
 ---@param options? vela.PhotometryOptions of which only the settings of all surveys act
