@@ -7,6 +7,7 @@ local blinding = require "vela.cosmology.blinding"
 local build = require "vela.table.build"
 local data = require("vela.sn.data").data
 local list = require "vela.base.list"
+local photometry = require "vela.sn.data.photometry"
 local plot = require "vela.plot"
 local store = require "vela.store"
 local subject = require "vela.base.subject"
@@ -26,6 +27,7 @@ subject.check_loaded = blinding.check_loaded
 subject.explain_mismatch = blinding.explain_mismatch
 
 plot.hubble = require("vela.sn.plots.hubble").hubble
+plot.light_curve = photometry.light_curve
 plot.bao = require "vela.cosmology.bao_plot"
 
 return list.merged(require "vela.model.functions", {
@@ -35,6 +37,7 @@ return list.merged(require "vela.model.functions", {
   table = build.table,
   matrix = build.matrix,
   data = list.merged(data, {
+    photometry = photometry.photometry,
     read = require("vela.table.read").read,
     read_covariance = require("vela.table.covariance").read,
   }),
@@ -47,6 +50,7 @@ return list.merged(require "vela.model.functions", {
     calibrators = require "vela.sn.population.calibrators",
   }),
   population = require("vela.sn.population.population").new,
+  salt = photometry.salt,
   cosmology = require "vela.cosmology",
   tension = require "vela.cosmology.tension",
   dust = { model = Dust.new, P23 = Dust.P23, replace = require "vela.sn.dust.replace" },

@@ -14,7 +14,7 @@ local function scripts_in(folder)
 end
 
 local SCRIPTS = list.flatten(list.map({ "", "populations/", "ladder/", "checks/", "surveys/", "dark_energy/",
-  "own_models/" }, scripts_in))
+  "light_curves/", "own_models/" }, scripts_in))
 
 -- What else some examples must show, given the run.
 local ALSO = {

@@ -47,6 +47,9 @@ return {
   ["dark_energy/w0wa.lua"] = { "with Union3:%s+Δχ² = −", 12.78, 0.05, REFERENCE },
   ["dark_energy/dust.lua"] = { "\nw0 +", -0.786, 0.02, OWN, is_long = true },
 
+  ["light_curves/h0.lua"] = { "\nH0 +", 71.65, 0.2, OWN },
+  ["light_curves/dark_energy.lua"] = { "\nw0 +", -0.83, 0.02, OWN, is_long = true },
+
   ["own_models/lua_likelihood.lua"] = { "\npeak +", 0.03, 0.015, OWN },
   ["own_models/tripp.lua"] = { "\nalpha +", 0.148, 0.004, "Brout et al., The Pantheon+ Analysis" },
 

@@ -24,6 +24,7 @@ local VALUES = {
   ["doc/batch.md"] = { "\n0.15%s+%S+\n", math.sqrt(3), 1e-9 },
   ["doc/formats.md"] = { "matrix.-\n1 +", 0.12 ^ 2 + 0.004, 1e-9 },
   ["doc/tables.md"] = { "\n%f[7]", (690 + 2100 + 80) / 41, 1e-9 }, -- the weighted mean
+  ["doc/light_curves.md"] = { "\n1 +mine +", 15.5, 0.12 },
   ["doc/models.md"] = { "\nmu +", 4.4, 0.45 }, -- the eight schools
   ["doc/ladder.md"] = { "\ngamma [^\n]*\n", 3.44, 0.05 },
   ["doc/cosmology.md"] = { "\nOmega_m +", 0.316, 0.007 },

@@ -41,7 +41,7 @@ function options.usage()
   end)
   return [=[
 usage: vela [options] [script [arguments]]
-       vela fetch [pantheon_plus | union3 | des_dovekie | desi_dr2]
+       vela fetch [pantheon_plus | union3 | des_dovekie | desi_dr2 | pantheon_plus_photometry | salt3]
 
 Runs a Lua script, or opens the prompt. `vela fetch` downloads a release, Pantheon+ unless named.
 

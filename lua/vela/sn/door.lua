@@ -5,6 +5,7 @@ local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
+local refits = require "vela.sn.data.refits"
 local subject = require "vela.base.subject"
 local systematics = require "vela.sn.data.systematics"
 local who = require "vela.sn.data.who"
@@ -78,6 +79,7 @@ local function admit(term)
   systematics.refuse_unused(term)
   if term.edition < 2 then return {} end
   for _, name in ipairs(term:observed_columns()) do refuse_codes(term.data, name) end
+  refits.refuse_flawed(term)
   refuse_repeats(term)
   refuse_lost_covariance(term)
   refuse_uncorrected(term)

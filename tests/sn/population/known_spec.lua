@@ -99,7 +99,8 @@ describe("the real catalogues", function()
     local pantheon = "pantheon_plus/Pantheon+SH0ES.dat"
     for _, path in ipairs { pantheon, "other/DES-SN5YR_HD+MetaData.csv", "des_dovekie/DES-Dovekie_Metadata.csv" } do
       local flow = nearby(read(folder, path))
-      support.near(by_hand(flow, CUTS, lensing_and_redshift), ln_L(flow, { outliers = false }), 1e-5, path)
+      local found = ln_L(flow, { outliers = false, selection = { magnitude = false } }) -- limits have their own spec
+      support.near(by_hand(flow, CUTS, lensing_and_redshift), found, 1e-5, path)
     end
     local trimmed = vela.data.read(folder .. "/" .. pantheon):drop "USED_IN_SH0ES_HF"
     assert.same(CUTS, catalogue.supernovae(trimmed).meta.nature.cuts)
@@ -121,7 +122,8 @@ describe("the real catalogues", function()
   support.with_data("give model A the dust of a sample cut in colour #slow", function()
     local paper = require "lib.two_population"
     local summary = vela.model {
-      vela.likelihood.hubble_flow { data = paper.flow, H0 = paper.H0, mixture = paper.two.mixture },
+      vela.likelihood.hubble_flow { data = paper.flow, H0 = paper.H0, mixture = paper.two.mixture,
+        selection = { magnitude = false } },
       vela.likelihood.calibrators { data = paper.calibrators, hosts = vela.data.cepheid_hosts(),
         population = paper.A() },
     }:sample({ ess = 2000 }):summary()

@@ -91,6 +91,10 @@ local function united_nature(parts)
       fail("the catalogues differ in %s, so give each a likelihood of its own", WHOLE[fact])
     end
   end
+  if not all_same(each "has_survey_limits", #parts) then
+    note "only some of the catalogues know their magnitude limits, so the combined table knows none"
+    nature.has_survey_limits = nil
+  end
   for _, name in ipairs { "c", "x1" } do
     local ranges = list.map(natures, function(own) return (own.cuts or {})[name] end)
     local function bounds(side)

@@ -1,6 +1,7 @@
 -- What a catalogue knows of itself. A table of supernovae keeps it as `meta.nature`, for the likelihoods to use.
 
 local list = require "vela.base.list"
+local marks = require "vela.base.marks"
 
 ---@alias vela.Cuts table<string, number[]|string[]> `{ lo, hi }` in observed c and x1, or the columns that hold those
 
@@ -11,6 +12,7 @@ local list = require "vela.base.list"
 ---@field included? vela.Included which a likelihood takes out
 ---@field holds? table<string, true> the options of `hubble_flow` whose scatter its errors hold for good
 ---@field limits? { surveys: string[], depth: number[], softness: number[] } first guesses at its magnitude limits
+---@field has_survey_limits? boolean whether the limits of data/limits.lua shaped it, by its column `surveys`
 ---@field contamination? string|false the column that says how likely each row is to be a type Ia, or not to be one
 
 ---What `var_mB` holds beyond the error of the light-curve fit.
@@ -31,7 +33,7 @@ local SALT2_CUTS = { c = { -0.3, 0.3 }, x1 = { -3, 3 } }
 local PANTHEON_PLUS = {
   columns = { "USED_IN_SH0ES_HF" },
   files = { "1cb0fc379ef066afdc2ffd1857681cc478024570d8a3eba284fb645775198cf8" },
-  nature = { cuts = SALT2_CUTS, calibrator_cuts = { c = { -0.15, 0.15 } } },
+  nature = { cuts = SALT2_CUTS, calibrator_cuts = { c = { -0.15, 0.15 } }, has_survey_limits = true },
 }
 local DES = {
   columns = { "PROBCC_BEAMS", "PROB_SNNV19" },
@@ -93,6 +95,7 @@ end
 ---@return vela.Nature
 function nature.of_catalogue(rows, columns)
   local stated = list.merged(rows.meta.nature or of_release(rows))
+  if not rows.meta.nature and marks.has(rows.marks, marks.SIMULATED) then stated.has_survey_limits = nil end
   stated.z_error = list.find(COLUMNS.z_error, function(name) return rows:has(name) end) or stated.z_error
   if not are_released(rows, columns) then stated.calibrator_cuts = nil end
   return with_columns(stated, rows)

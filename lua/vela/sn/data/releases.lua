@@ -2,9 +2,11 @@
 
 local check = require "vela.base.check"
 local digest = require "vela.core.digest"
+local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
 local files = require "vela.core.files"
 local list = require "vela.base.list"
+local settings = require "vela.base.settings"
 
 ---@class (private) vela.Release
 ---@field name string also that of its folder, in VELA_DATA and in the cache
@@ -16,6 +18,18 @@ local list = require "vela.base.list"
 ---@field files { name: string, blob: string, remote: string? }[] with their git blob ids, and other names there
 
 local releases = {}
+
+-- A release of many files has them listed in data/, which is read when they are first asked for.
+local LISTED = { __index = function(release, key)
+  if key ~= "files" then return nil end
+  local found, folder = {}, nil
+  for name, blob in assert(disk.read(settings.root .. "/data/light_curve_pins.txt")):gmatch "\n([^#%s]+) ?(%x*)" do
+    if blob == "" then folder = name:match("^" .. release.name .. "/(.*)") end
+    if blob ~= "" and folder then table.insert(found, { name = folder .. name, blob = blob }) end
+  end
+  release.files = found
+  return found
+end }
 
 ---@type vela.Release[]
 releases.ALL = {
@@ -43,6 +57,13 @@ releases.ALL = {
     folder = "/desi_bao_dr2",
     files = { { name = "desi_gaussian_bao_ALL_GCcomb_mean.txt", blob = "8aff444fdb42c0946342aa0011ab287eda097c4c" },
       { name = "desi_gaussian_bao_ALL_GCcomb_cov.txt", blob = "fd8e5697ab61379b07b52efb781ea6713417a4d9" } } },
+  setmetatable({ name = "pantheon_plus_photometry", title = "Pantheon+",
+    credit = "Scolnic et al. 2022, and each survey that it credits; Brout et al. 2022; Guy et al. 2007",
+    repository = "PantheonPlusSH0ES/DataRelease", commit = "c447f0fea703fcd0fff57de5000947b5ca81286b",
+    folder = "/Pantheon+_Data" }, LISTED),
+  setmetatable({ name = "salt3", title = "SALT3", credit = "Popovic et al. 2026; Kenworthy et al. 2021",
+    repository = "des-science/DES-SN5YR", commit = "f694603d1d7039e333ab11f7b42f5ab4b046e3ba",
+    folder = "/2_LCFIT_MODEL/SALT3.DOVEKIE" }, LISTED),
 }
 
 ---@param name string
@@ -89,7 +110,7 @@ function releases.find(release, ...)
     or ("Copy it there from %s on GitHub"):format(release.repository)
   return fail("the %s file %s is missing (looked in %s). %s, or set VELA_DATA to a folder that holds %s/%s%s",
     release.title, wanted, searched, cure, release.name, wanted,
-    is_first and "; or run with --simulated to use a stand-in" or "")
+    release.title == releases.ALL[1].title and "; or run with --simulated to use a stand-in" or "")
 end
 
 return releases

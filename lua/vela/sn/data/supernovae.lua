@@ -15,6 +15,7 @@ local list = require "vela.base.list"
 local nature = require "vela.sn.data.nature"
 local placeholders = require "vela.sn.data.placeholders"
 local redshifts = require "vela.sn.data.redshifts"
+local refits = require "vela.sn.data.refits"
 
 local rules = Groups.rules
 local OPTIONS = list.join(dialects.fields, { "zero_point", "hosts", "aliases" })
@@ -97,6 +98,7 @@ local function supernovae(rows, options)
   local warnings = {}
   local function say(message, ...) warnings[#warnings + 1] = message:format(...) end
 
+  rows = refits.sound(rows, say)
   local fields = Fields.new(rows, options)
   local identity = aliases.identify(fields, options.aliases ~= false)
   local groups = Groups.new(identity.names)
@@ -114,6 +116,8 @@ local function supernovae(rows, options)
   for k, name in ipairs(light_curves.COLUMNS) do columns[name] = merged[k] end
   local carried = list.filter(rows:names(), function(name) return not columns[name] end)
   for _, name in ipairs(carried) do columns[name] = carry(name, rows:column(name), groups) end
+  local shifts = refits.merged_shifts(rows, groups, measured, merged, scatter)
+  columns, carried = list.merged(columns, shifts), list.distinct(list.join(carried, list.keys(shifts)))
   for _, field in ipairs { "ra", "dec", "peak" } do -- other tables know a supernova by these
     local name = fields.sources[field] --[[@as string]]
     if list.contains(carried, name) then
