@@ -2,9 +2,11 @@
 
 local check = require "vela.base.check"
 local digest = require "vela.core.digest"
+local disk = require "vela.base.disk"
 local fail = require "vela.base.fail"
 local files = require "vela.core.files"
 local list = require "vela.base.list"
+local settings = require "vela.base.settings"
 
 ---@class (private) vela.Release
 ---@field name string also that of its folder, in VELA_DATA and in the cache
@@ -16,6 +18,18 @@ local list = require "vela.base.list"
 ---@field files { name: string, blob: string, remote: string? }[] with their git blob ids, and other names there
 
 local releases = {}
+
+-- A release of many files has them listed in data/, which is read when they are first asked for.
+local LISTED = { __index = function(release, key)
+  if key ~= "files" then return nil end
+  local found, folder = {}, nil
+  for name, blob in assert(disk.read(settings.root .. "/data/light_curve_pins.txt")):gmatch "\n([^#%s]+) ?(%x*)" do
+    if blob == "" then folder = name:match("^" .. release.name .. "/(.*)") end
+    if blob ~= "" and folder then table.insert(found, { name = folder .. name, blob = blob }) end
+  end
+  release.files = found
+  return found
+end }
 
 ---@type vela.Release[]
 releases.ALL = {
@@ -46,6 +60,13 @@ releases.ALL = {
   { name = "ztf_dr2", title = "ZTF DR2", credit = "Rigault et al. 2025, cut as by Ginolin et al. 2025",
     repository = "bap37/Stjornumal", commit = "c234549e82dc4123eb01008ff1fb15f338f8c921", folder = "/data_files",
     files = { { name = "ZTF_G25.csv", blob = "d279c1ee3213706c24baf0bfc20cb29890d44572" } } },
+  setmetatable({ name = "pantheon_plus_photometry", title = "Pantheon+",
+    credit = "Scolnic et al. 2022, and each survey that it credits; Brout et al. 2022; Guy et al. 2007",
+    repository = "PantheonPlusSH0ES/DataRelease", commit = "c447f0fea703fcd0fff57de5000947b5ca81286b",
+    folder = "/Pantheon+_Data" }, LISTED),
+  setmetatable({ name = "salt3", title = "SALT3", credit = "Popovic et al. 2026; Kenworthy et al. 2021",
+    repository = "des-science/DES-SN5YR", commit = "f694603d1d7039e333ab11f7b42f5ab4b046e3ba",
+    folder = "/2_LCFIT_MODEL/SALT3.DOVEKIE" }, LISTED),
 }
 
 ---@param name string
@@ -92,7 +113,7 @@ function releases.find(release, ...)
     or ("Copy it there from %s on GitHub"):format(release.repository)
   return fail("the %s file %s is missing (looked in %s). %s, or set VELA_DATA to a folder that holds %s/%s%s",
     release.title, wanted, searched, cure, release.name, wanted,
-    is_first and "; or run with --simulated to use a stand-in" or "")
+    release.title == releases.ALL[1].title and "; or run with --simulated to use a stand-in" or "")
 end
 
 return releases
