@@ -1,5 +1,6 @@
--- Prints any figures beside a paper's. For a fit's own quantities, vela.tabulate does that.
+-- Prints any figures beside a paper's, in that paper's form. vela.tabulate does it for means and standard deviations.
 local layout = require "vela.base.layout"
+local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 
 -- A published value beside a blinded one would give the offset away.
@@ -30,6 +31,15 @@ function beside.rows(title, rows, ...)
   print(marks.banner(held) .. title)
   print(layout.grid(rows, { header = { "", "vela", "paper" }, align = "lrr" }))
   print(table.concat(problems))
+end
+
+-- rows: { a quantity of the fit, the paper's value }. Where the paper gives an upper limit, so does this, at 68 %.
+function beside.fit(title, fit, rows)
+  beside.rows(title, list.map(rows, function(row)
+    local name, published = row[1], row[2]
+    local ours = published:find "^<" and ("< %#.3g"):format(fit:quantile(name, 0.68)) or beside.measure(fit, name)
+    return { name, ours, published }
+  end), fit)
 end
 
 return beside

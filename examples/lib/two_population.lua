@@ -2,58 +2,78 @@
 local vela = require "vela"
 local parameter, uniform = vela.parameter, vela.prior.uniform
 
-local paper = { outliers = { "2010ai", "2009dc", "2007ci", "1998ab", "2006cz" }, colour_cut = { -0.15, 0.15 } }
+local OUTLIERS, COLOUR_CUT = { "2010ai", "2009dc", "2007ci", "1998ab", "2006cz" }, { -0.15, 0.15 }
 
-paper.supernovae = vela.data.pantheon_plus():supernovae()
-paper.calibrators = paper.supernovae:where(function(sn) return sn.calibrator end)
-paper.flow_with_outliers = paper.supernovae:where(function(sn)
-  return not sn.calibrator and sn.z > 0.015 and sn.z < 0.15
-end)
-paper.flow = paper.flow_with_outliers:without(paper.outliers)
-paper.colour_error = (paper.calibrators:column "var_c" ^ 0.5):mean()
-
--- The sign of the mean stretch keeps the two labels from swapping; alpha and beta are shared by default.
-paper.H0, paper.f_old = parameter("H0", uniform(50, 100)), parameter("f_old", uniform(0, 1))
-paper.old = vela.population("old", { X1 = uniform(-3, 0) })
-paper.young = vela.population("young", { X1 = uniform(0, 3) })
-paper.two = { mixture = { { paper.f_old, paper.old }, { 1 - paper.f_old, paper.young } } }
-
--- Appendix B: of the high-stretch peak a share r is young, and the rest old. Towards r = 0 the young
--- population empties and its parameters roam their priors, hence the bound.
-function paper.appendix_b(least_r)
-  local f_low, r = parameter("f_low", uniform(0, 1)), parameter("r", uniform(least_r or 0.3, 1))
-  local old_high = paper.old:with("old_high", { X1 = paper.young.X1, sigma_X1 = paper.young.sigma_X1 })
-  return {
-    mixture = { { f_low, paper.old }, { (1 - f_low) * r, paper.young }, { (1 - f_low) * (1 - r), old_high } },
-    derived = { f_old = f_low + (1 - f_low) * (1 - r) },
-  }
+local function add_samples(paper, light_curves)
+  paper.supernovae = light_curves:supernovae()
+  paper.calibrators = paper.supernovae:where(function(sn) return sn.calibrator end)
+  paper.flow_with_outliers = paper.supernovae:where(function(sn)
+    return not sn.calibrator and sn.z > 0.015 and sn.z < 0.15
+  end)
+  paper.flow = paper.flow_with_outliers:without(OUTLIERS)
+  paper.colour_error = (paper.calibrators:column "var_c" ^ 0.5):mean()
 end
 
--- The calibrators' population. In model A it is the young one with a stretch of its own.
-function paper.A(changes)
-  return paper.young:with("cal", { X1 = uniform(-3, 3), sigma_X1 = uniform(0, 2) }):with("cal", changes)
+local function add_populations(paper, most)
+  -- The sign of the mean stretch keeps the two labels from swapping; alpha and beta are shared by default.
+  local function population(name, X1)
+    return vela.population(name, { X1 = X1, R_B = uniform(0, most.R_B), sigma_R_B = uniform(0, most.sigma_R_B) })
+  end
+  paper.old, paper.young = population("old", uniform(-3, 0)), population("young", uniform(0, 3))
+  paper.f_old = parameter("f_old", uniform(0, 1))
+  paper.two = { mixture = { { paper.f_old, paper.old }, { 1 - paper.f_old, paper.young } } }
+
+  -- Appendix B: of the high-stretch peak a share r is young, and the rest old. Towards r = 0 the young
+  -- population empties and its parameters roam their priors, hence the bound.
+  function paper.appendix_b(least_r)
+    local f_low, r = parameter("f_low", uniform(0, 1)), parameter("r", uniform(least_r or 0.3, 1))
+    local old_high = paper.old:with("old_high", { X1 = paper.young.X1, sigma_X1 = paper.young.sigma_X1 })
+    return {
+      mixture = { { f_low, paper.old }, { (1 - f_low) * r, paper.young }, { (1 - f_low) * (1 - r), old_high } },
+      derived = { f_old = f_low + (1 - f_low) * (1 - r) },
+    }
+  end
+
+  -- The calibrators' population. In model A it is the young one with a stretch of its own.
+  function paper.A(changes)
+    return paper.young:with("cal", { X1 = uniform(-3, 3), sigma_X1 = uniform(0, 2) }):with("cal", changes)
+  end
+
+  -- In model B it also has Milky Way dust, its own mean reddening, and less scatter than the flow.
+  function paper.B(changes)
+    return paper.A { R_B = 4.3, sigma_R_B = 0.4, tau = uniform(0, most.cal_tau),
+      sigma_M_B = vela.prior.flat(0, paper.young.sigma_M_B) }:with("cal", changes)
+  end
 end
 
--- In model B it also has Milky Way dust, its own mean reddening, and less scatter than the flow.
-function paper.B(changes)
-  return paper.A { R_B = 4.3, sigma_R_B = 0.4, tau = uniform(0, 0.3),
-    sigma_M_B = vela.prior.flat(0, paper.young.sigma_M_B) }:with("cal", changes)
+-- One reading of the paper. choices: light_curves, sigma_v in km/s, and `most`, the upper bounds of three priors.
+local function reading(choices)
+  local paper = { outliers = OUTLIERS, colour_cut = COLOUR_CUT, most = choices.most }
+  add_samples(paper, choices.light_curves)
+  add_populations(paper, choices.most)
+  paper.H0 = parameter("H0", uniform(50, 100))
+
+  -- The paper's likelihood, which leaves out the catalogue's cuts, its errors of redshift and lensing.
+  -- options: cal (the calibrators' population; without it the flow is fitted alone at H0 = 70),
+  -- populations (paper.two or paper.appendix_b()), flow and calibrators (tables), derived.
+  function paper.model(options)
+    options = options or {}
+    local populations = options.populations or paper.two
+    return vela.model {
+      vela.likelihood.hubble_flow { data = options.flow or paper.flow, H0 = options.cal and paper.H0 or 70,
+        mixture = populations.mixture, sigma_v = choices.sigma_v, plain = true },
+      options.cal and vela.likelihood.calibrators { data = options.calibrators or paper.calibrators,
+        hosts = vela.data.cepheid_hosts(), selection = { c = COLOUR_CUT }, population = options.cal, plain = true },
+      derived = options.derived or populations.derived,
+    }
+  end
+  return paper
 end
 
--- The paper's likelihood, which leaves out the catalogue's cuts, its errors of redshift and lensing.
--- options: cal (the calibrators' population; without it the flow is fitted alone at H0 = 70),
--- populations (paper.two or paper.appendix_b()), flow and calibrators (tables), derived.
-function paper.model(options)
-  options = options or {}
-  local populations = options.populations or paper.two
-  return vela.model {
-    vela.likelihood.hubble_flow { data = options.flow or paper.flow, H0 = options.cal and paper.H0 or 70,
-      mixture = populations.mixture, plain = true },
-    options.cal and vela.likelihood.calibrators { data = options.calibrators or paper.calibrators,
-      hosts = vela.data.cepheid_hosts(), selection = { c = paper.colour_cut }, population = options.cal, plain = true },
-    derived = options.derived or populations.derived,
-  }
-end
+-- What the paper's text states. It gives no priors, so those are vela's defaults.
+local paper = reading { light_curves = vela.data.pantheon_plus(), sigma_v = 250,
+  most = { R_B = 8, sigma_R_B = 2, cal_tau = 0.3 } }
+paper.reading = reading
 
 -- Table 1, Hubble flow alone.
 paper.table_1 = {
