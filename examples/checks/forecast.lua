@@ -24,5 +24,6 @@ local plot = vela.plot
 plot {
   plot.curve { function(n) return means[3] * math.sqrt(COUNTS[3] / n) end, label = "1 / √N", dash = "dashed" },
   plot.points { data = forecast, x = "calibrators", y = "sigma_H0", y_error = "sigma_H0_scatter", label = "mocks" },
-  x = { label = "calibrators", log = true, range = { 8, 200 }, ticks = COUNTS }, y = plot.math "σ(H_0) (km/s/Mpc)",
+  x = { label = "calibrators", log = true, range = { 8, 200 }, ticks = COUNTS },
+  y = plot.math "σ({/:Italic H}_0) [km s^{−1} Mpc^{−1}]",
 }:save "forecast.png"

@@ -12,10 +12,11 @@ local function mean_shift(dust, c)
 end
 
 local colours, reddenings = { -0.15, 0.15 }, { 0, 0.3 }
-local left = { x = { label = figures.COLOUR, range = colours }, legend = "top left",
-  y = { label = plot.math "⟨Δ{/:Italic m}_B⟩ − ⟨Δ{/:Italic m}_B⟩_{P23} (mag)", range = { 0, 0.16 } } }
-local right = { x = { label = plot.math "{/:Italic E}({/:Italic B}−{/:Italic V})", range = reddenings },
-  y = { label = "probability density", range = { 0, 16 } }, legend = "top right" }
+local left = { figures.letter "(a)", x = { label = figures.COLOUR, range = colours }, legend = "top left",
+  y = { label = plot.math "⟨Δ{/:Italic m}_B⟩ − ⟨Δ{/:Italic m}_B⟩_{P23} [mag]", range = { 0, 0.16 } } }
+local right = { figures.letter "(b)",
+  x = { label = plot.math "{/:Italic E}({/:Italic B}−{/:Italic V}) [mag]", range = reddenings },
+  y = { label = "probability density", range = { 0, 16 } }, legend = "above" }
 
 for _, shape in ipairs { { 1, "blue" }, { 2, "green" }, { 3.44, "orange" }, { 6, "red" } } do
   local dust, colour, width = paper.new_dust:with { gamma = shape[1] }, shape[2], shape[1] == 3.44 and 2.2 or 1.2
@@ -23,13 +24,13 @@ for _, shape in ipairs { { 1, "blue" }, { 2, "green" }, { 3.44, "orange" }, { 6,
     colour = colour, width = width, label = ("γ = %g"):format(shape[1]) })
   for i, bin in ipairs(figures.BINS) do
     table.insert(right, plot.curve { function(E) return dust:reddening_density(E, bin.host) end, range = reddenings,
-      colour = colour, width = width, dash = i == 2 and "dashed" or "solid",
-      label = shape[1] == 1 and bin.label or nil })
+      colour = colour, width = width, dash = i == 2 and "dashed" or "solid" })
   end
 end
-for _, bin in ipairs(figures.BINS) do
+for i, bin in ipairs(figures.BINS) do
   local mean = P23[bin.host].tau
+  table.insert(right, figures.line_key(bin.label, i == 2 and "dashed" or "solid"))
   table.insert(right, plot.arrow { from = { mean, 15.3 }, to = { mean, 13 }, colour = "purple" })
 end
 table.insert(right, plot.label { "means", x = 0.08, y = 14.3, align = "right", colour = "purple" })
-plot.panels { plot(left), plot(right), size = { 7.5, 3.3 } }:save "consistent_extinction_4.png"
+plot.panels { plot(left), plot(right), size = { 7.5, 3.6 } }:save "consistent_extinction_4.png"

@@ -5,8 +5,8 @@ local paper = require "lib.extinction"
 local plot = vela.plot
 
 local CUT, RANGE = 0.15, { -0.25, 0.35 }
-local sne = paper.calibrators(vela.data.pantheon_plus()):supernovae()
-local high_fraction = #sne:where(function(sn) return (sn.log_mass or 0) > 10 end) / #sne
+local sne = paper.supernovae(paper.repaired)
+local high_fraction = #sne:where(function(sn) return sn.massive end) / #sne
 
 local figure = {
   plot.histogram { data = sne, values = "c", range = { -CUT, CUT }, bins = 6, density = true, colour = "grey",

@@ -8,7 +8,7 @@ require("lib.beside").refuse_blinded()
 local PLANCK, PLANCK_ERROR, SH0ES, UNIT = 67.4, 0.5, { 73.04, 1.04 }, plot.math " [km s^{−1} Mpc^{−1}]"
 
 local function step(name, from, colour, cause, shift)
-  local fit = paper.model { cal = paper[name]() }:sample()
+  local fit = paper.model { cal = paper[name]() }:sample { ess = 4000 } -- the error is drawn to 1 %
   local to = { fit:summary().H0.mean, fit:summary().H0.sd }
   local function along(part) return { from[1] + part * (to[1] - from[1]), from[2] + part * (to[2] - from[2]) } end
   return plot { marks = fit.marks,

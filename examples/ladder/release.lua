@@ -30,15 +30,7 @@ each_pair(function(a, b, i, j, host)
       a.m_b_corr_err_VPEC ^ 2, C:get(i, j), host.sigma ^ 2)
   end
 end)
-say "4. Duplicates' variances in opposite orders: in the matrix; from the table"
-each_pair(function(a, b, i, j, host)
-  local function expected(row)
-    return row.m_b_corr_err_RAW ^ 2 + row.biasCor_m_b_COVADD + (host and host.sigma or row.m_b_corr_err_VPEC) ^ 2
-  end
-  if a.CID == b.CID and C:get(i, i) > C:get(j, j) + 0.005 and expected(a) < expected(b) - 0.005 then
-    say("   %s: %.3f, %.3f; %.3f, %.3f", a.CID, C:get(i, i), C:get(j, j), expected(a), expected(b))
-  end
-end)
+say "4. Rows in another order: row_order.lua shows them"
 say("5. The error of %s is %.2f in m_b_corr_err_DIAG, and %.2f in the matrix", rows[1].CID,
   rows[1].m_b_corr_err_DIAG, C:get(1, 1) ^ 0.5)
 print("6. " .. tostring(vela.data.pantheon_plus():audit()))

@@ -1,5 +1,6 @@
 -- Table 3 of Wojtak & Hjorth, "Consistent extinction model ...": what each part of the new dust model does for the
--- fit of the calibrators. The paper's row for gamma alone is not reproduced.
+-- fit of the calibrators. The paper's row for gamma alone is not reproduced; the last rows show how ill-conditioned
+-- it is with the covariance as published.
 local vela = require "vela"
 local paper = require "lib.extinction"
 
@@ -9,6 +10,10 @@ local variants = {
   { "4.3, P23, 3.44", { R_B = 4.3, gamma = 3.44 }, bic = "-3.2", H0 = "70.0" },
   { "P23, P23, 3.44", { gamma = 3.44 }, bic = "8.4", H0 = "72.8" },
   { "P23, P23, P23", {}, bic = "0", H0 = "73.0" },
+  { "P23, P23, 3", { gamma = 3 }, bic = "", H0 = "" },
+  { "P23, P23, 4", { gamma = 4 }, bic = "", H0 = "" },
+  { "P23, P23, 6", { gamma = 6 }, bic = "", H0 = "" },
+  { "P23, 0.4, 3.44", { sigma_R_B = 0.4, gamma = 3.44 }, bic = "", H0 = "" },
 }
 
 local function fits_with(dust)

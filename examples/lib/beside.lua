@@ -23,14 +23,13 @@ function beside.rows(title, rows, ...)
   local held, problems = {}, {}
   for _, source in ipairs { ... } do
     held = marks.union(held, source.marks)
-    for _, problem in ipairs(source.problems or {}) do
-      problems[#problems + 1] = layout.wrap("! " .. problem) .. "\n"
-    end
+    problems = list.join(problems, source.problems or {})
   end
   for _, row in ipairs(rows) do row[3] = beside.published(row[3]) end
   print(marks.banner(held) .. title)
   print(layout.grid(rows, { header = { "", "vela", "paper" }, align = "lrr" }))
-  print(table.concat(problems))
+  for _, problem in ipairs(list.distinct(problems)) do print(layout.wrap("! " .. problem)) end
+  print()
 end
 
 -- rows: { a quantity of the fit, the paper's value }. Where the paper gives an upper limit, so does this, at 68 %.

@@ -2,6 +2,7 @@
 local vela = require "vela"
 local beside = require "lib.beside"
 local layout = require "vela.base.layout"
+local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 
 local paper = {
@@ -22,6 +23,14 @@ function paper.light(row) return not paper.massive(row) end
 
 function paper.massive_and_red(row) return paper.massive(row) and row.c > 0 end
 
+-- A model's σ(c), scaled to the catalogue's floors as in section 2.3.
+function paper.floor(dust, c, host) return 0.83 * dust:floor(c, host) end
+
+function paper.variances(ladder)
+  local covariance = ladder:covariance()
+  return vela.table({ variance = list.map(ladder, function(_, i) return covariance:get(i, i) end) }):column "variance"
+end
+
 -- Eq. 8: the H0 that the flow gives to an M_B.
 function paper.H0_of(M_B) return 73 * 10 ^ ((M_B + 19.25) / 5) end
 
@@ -31,6 +40,18 @@ function paper.fit(ladder) return vela.ladder.fit(ladder, { cosmology = paper.co
 function paper.control_test(ladder, where, among)
   return vela.ladder.control_test(ladder,
     { where = where, among = among, cosmology = paper.cosmology, indefinite = "allow" })
+end
+
+-- One row a calibrator: its merged colour, and the M_B that all its rows give with their covariance. As in the control
+-- tests, it is `massive` if all its rows are, which the two of 2005df are not.
+function paper.supernovae(ladder)
+  local function rows_of(sn) return ladder:where(function(row) return row.name == sn.name end) end
+  return paper.calibrators(vela.data.pantheon_plus()):supernovae():with {
+    c_error = function(sn) return sn.var_c ^ 0.5 end,
+    M_B = function(sn) return vela.ladder.fit(rows_of(sn)).M_B end,
+    M_B_error = function(sn) return vela.ladder.fit(rows_of(sn)).M_B_error end,
+    massive = function(sn) return #rows_of(sn):where(paper.light) == 0 end,
+  }
 end
 
 -- The names of the calibrators that are in the low-mass bin while a sibling in the same host is in the high one.
@@ -55,7 +76,7 @@ function paper.comparison(title) return setmetatable({ title = title, lines = {}
 function Comparison:add(label, published, results, show)
   local line = { label, beside.published(published) .. " " }
   for i, result in ipairs(results) do
-    local invalid = require("vela.base.list").positions(result.marks)[marks.INVALID]
+    local invalid = list.positions(result.marks)[marks.INVALID]
     line[i + 2] = show(result, i) .. (invalid and "*" or " ")
     self.marks, self.invalid = marks.union(self.marks, result.marks), self.invalid or invalid
   end
