@@ -23,6 +23,7 @@ local joint = fit(0.3, parameter("H0", uniform(50, 100)), vela.likelihood.calibr
   hosts = vela.data.cepheid_hosts(), selection = { c = { -0.15, 0.15 } }, plain = true,
   population = young:with("cal", { X1 = uniform(-3, 3), sigma_X1 = uniform(0, 2) }) })
 
+print(("The flow alone\n%s\n\nWith model A\n%s\n"):format(alone, joint))
 print(vela.tabulate {
   { "flow", alone }, { "Table 3", { r = "0.66 ± 0.19", f_old = "0.65 ± 0.12", ["old.R_B"] = "3.11 ± 0.17",
     ["young.R_B"] = "4.55 ± 0.68", ["young.sigma_R_B"] = "< 1.08", ["young.sigma_M_B"] = "< 0.042" } },
