@@ -16,6 +16,7 @@ local function model(cosmology, diagram)
 end
 local without, with = model(w0wa):sample(), model(w0wa, union3):sample()
 print(with)
+print(vela.tabulate { { "DESI + CMB", without }, { "with Union3", with }, names = { "w0", "wa" } })
 print("DESI + CMB:", vela.significance(model(lcdm), without))
 print("with Union3:", vela.significance(model(lcdm, union3), with))
 

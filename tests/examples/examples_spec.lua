@@ -22,6 +22,10 @@ local ALSO = {
     assert.matches("Converged", result.out)
     assert.equal("\137PNG", support.read(result.folder .. "/model_a_corner.png"):sub(1, 4))
   end,
+  ["appendix_b.lua"] = function(result) -- r's whole prior, as the evidence of four intervals of r gives it
+    support.near(0.51, support.number_after("r from 0 to 1\nr +", result.out), 0.05)
+    support.near(25, support.number_after("Of that posterior, ", result.out), 7)
+  end,
   ["checks/selection_bias.lua"] = function(result)
     local bias, uncertainty = result.out:match "ignored%s+(%S+) ± (%S+)"
     assert.is_true(bias / uncertainty > 10)
@@ -64,7 +68,7 @@ describe("each example", function()
   end)
 
   it("of the first paper needs nothing but vela", function()
-    for _, name in ipairs(scripts_in "") do
+    for _, name in ipairs(list.filter(scripts_in "", function(script) return script ~= "as_published.lua" end)) do
       assert.is_nil(support.read(support.root .. "/examples/" .. name):gsub('require "vela"', ""):find "require", name)
     end
   end)

@@ -7,7 +7,7 @@ describe("on the stand-in #slow", function()
   for _, name in ipairs(list.keys(values)) do
     if not (values[name].simulated or values[name].is_long or name:find "^dark_energy/") then
       it(name .. " runs, and says SIMULATED", function()
-        assert.matches("SIMULATED", examples.run(name, { simulated = true }).out)
+        assert.matches("SIMULATED", examples.run(name, { simulated = true, arguments = values[name].arguments }).out)
       end)
     end
   end

@@ -14,6 +14,7 @@ return {
   ["model_b.lua"] = { "\nH0 +", 70.74, 0.2, REFERENCE },
   ["no_fast_decliners.lua"] = { "\nH0 +", 71.34, 0.2, REFERENCE },
   ["appendix_b.lua"] = { "\nH0 +", 71.17, 0.2, REFERENCE },
+  ["as_published.lua"] = { "\nold.sigma_M_B +", 0.104, 0.003, POPULATIONS, arguments = { "400" } },
 
   ["populations/checks_calibrators.lua"] = { "R_B free as well.-cal.R_B +", 3.99, 0.4, POPULATIONS },
   ["populations/checks_h0.lua"] = { "tau tied to the flow's +", 71.2, 0.4, POPULATIONS },
@@ -29,6 +30,7 @@ return {
   ["ladder/control_siblings.lua"] = { "and c > 0 +2.4σ +", 2.4, 0.2, EXTINCTION },
   ["ladder/dust.lua"] = { "Tripp slope of P23 +3.0 +", 2.973, 0.001, REFERENCE },
   ["ladder/release.lua"] = { "1997bq and 2021hpr: ", 2, 0.05, "a variance that is counted twice" },
+  ["ladder/row_order.lua"] = { "\nall +%f[%d]", 73.33, 0.01, OWN },
   ["ladder/table2.lua"] = { "χ² +300.1 +", 300.19, 0.01, REFERENCE },
   ["ladder/table3.lua"] = { "ΔBIC +%-11.0 +", -10.8, 0.05, REFERENCE },
 
