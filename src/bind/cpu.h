@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bind/bind.h"
-#include "sn/rowwise.h"
+#include "platform/instruction_set.h"
 
 /* The widest instruction set that the processor has and VELA_SIMD allows. */
 enum instruction_set bind_instruction_set(lua_State *L);

@@ -1,6 +1,7 @@
 /* vela.core.program: the builder and the runner behind lua/vela/model/compile.lua. */
 #include "model/program.h"
 #include "bind/column.h"
+#include "bind/cpu.h"
 #include "bind/density.h"
 #include "bind/node.h"
 #include "model/operations.h"
@@ -12,7 +13,8 @@
 /* Its user value is the set of its nodes, which must outlive it. */
 struct handle {
     struct program *program;
-    struct workspace *workspace; /* for calls from Lua; once it exists the program is finished */
+    struct workspace *workspace; /* for calls from Lua */
+    bool is_finished;
 };
 
 static struct handle *check_handle(lua_State *L) {
@@ -21,13 +23,23 @@ static struct handle *check_handle(lua_State *L) {
 
 static struct program *check_unfinished(lua_State *L) {
     struct handle *handle = check_handle(L);
-    luaL_argcheck(L, !handle->workspace, 1, "the program has already run");
+    luaL_argcheck(L, !handle->is_finished, 1, "the program has already run");
     return handle->program;
 }
 
-static struct workspace *finish(lua_State *L) {
+/* A workspace that gives these slots: the last one, if that does. */
+static struct workspace *workspace_for(lua_State *L, const size_t *slots, size_t count) {
     struct handle *handle = check_handle(L);
-    if (!handle->workspace && !(handle->workspace = workspace_new(handle->program, 1, false)))
+    bool serves = handle->workspace != NULL;
+    for (size_t k = 0; serves && k < count; k++)
+        serves = workspace_value(handle->workspace, slots[k]) != NULL;
+    if (serves)
+        return handle->workspace;
+    workspace_free(handle->workspace);
+    handle->is_finished = true;
+    handle->workspace =
+        workspace_new(handle->program, (struct request){.outputs = slots, .output_count = count});
+    if (!handle->workspace)
         luaL_error(L, "not enough memory for this model");
     return handle->workspace;
 }
@@ -108,8 +120,8 @@ static int run(lua_State *L) {
     const double *input = bind_check_numbers(L, 2, &dimension);
     luaL_argcheck(L, dimension == program_slot_length(program, 0), 2, "wrong dimension");
     const size_t *slots = check_slots(L, 3, &count);
-    struct workspace *workspace = finish(L);
-    workspace_forward(workspace, input, false);
+    struct workspace *workspace = workspace_for(L, slots, count);
+    workspace_run(workspace, input, NULL);
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         const double *value = workspace_value(workspace, slots[i]);
@@ -146,11 +158,11 @@ static int map(lua_State *L) {
         outputs[k] = bind_push_numbers(L, rows);
         lua_rawseti(L, -2, (lua_Integer)k + 1);
     }
-    struct workspace *workspace = finish(L);
+    struct workspace *workspace = workspace_for(L, slots, count);
     for (size_t i = 0; i < rows; i++) {
         for (size_t j = 0; j < dimension; j++)
             input[j] = inputs[j][i];
-        workspace_forward(workspace, input, false);
+        workspace_run(workspace, input, NULL);
         double **output = outputs;
         for (size_t k = 0; k < count; k++) {
             const double *values = workspace_value(workspace, slots[k]);
@@ -169,45 +181,57 @@ struct program_density {
 };
 
 struct evaluator {
-    struct workspace *workspace;
+    struct workspace *exact, *cheap; /* the second only if the program has an estimate */
     size_t slot;
 };
 
-static void *evaluator_new(const void *source, size_t threads) {
-    const struct program_density *density = source;
-    struct evaluator *evaluator = malloc(sizeof *evaluator);
+static void evaluator_free(void *opaque) {
+    struct evaluator *evaluator = opaque;
     if (!evaluator)
-        return NULL;
-    *evaluator = (struct evaluator){workspace_new(density->program, threads, true), density->slot};
-    if (evaluator->workspace)
-        return evaluator;
+        return;
+    workspace_free(evaluator->exact);
+    workspace_free(evaluator->cheap);
     free(evaluator);
-    return NULL;
 }
 
-static void evaluator_free(void *evaluator) {
-    if (evaluator)
-        workspace_free(((struct evaluator *)evaluator)->workspace);
-    free(evaluator);
+static void *evaluator_new(const void *source, size_t threads) {
+    const struct program_density *density = source;
+    struct evaluator *evaluator = calloc(1, sizeof *evaluator);
+    if (!evaluator)
+        return NULL;
+    struct request request = {&density->slot, 1, .for_gradients = true, .threads = threads};
+    evaluator->slot = density->slot;
+    evaluator->exact = workspace_new(density->program, request);
+    request.is_estimate = density->density.estimate != NULL;
+    evaluator->cheap = request.is_estimate ? workspace_new(density->program, request) : NULL;
+    if (evaluator->exact && (evaluator->cheap || !request.is_estimate))
+        return evaluator;
+    evaluator_free(evaluator);
+    return NULL;
 }
 
 static double evaluate(void *opaque, const double *position, double *gradient) {
     const struct evaluator *evaluator = opaque;
-    workspace_forward(evaluator->workspace, position, gradient != NULL);
-    if (gradient)
-        workspace_backward(evaluator->workspace, evaluator->slot, gradient);
-    return *workspace_value(evaluator->workspace, evaluator->slot);
+    workspace_run(evaluator->exact, position, gradient);
+    return *workspace_value(evaluator->exact, evaluator->slot);
+}
+
+static double estimate(void *opaque, const double *position, double *gradient) {
+    const struct evaluator *evaluator = opaque;
+    workspace_run(evaluator->cheap, position, gradient);
+    return *workspace_value(evaluator->cheap, evaluator->slot);
 }
 
 static int density(lua_State *L) {
     const struct program *program = check_handle(L)->program;
     size_t slot = check_slot(L, 2);
-    finish(L);
+    check_handle(L)->is_finished = true;
     struct program_density *made = bind_push_object(L, sizeof *made, 1, DENSITY_TYPE);
-    *made = (struct program_density){
-        {program_slot_length(program, 0), made, evaluator_new, evaluator_free, evaluate, NULL},
-        program,
-        slot};
+    *made = (struct program_density){{program_slot_length(program, 0), made, evaluator_new,
+                                      evaluator_free, evaluate,
+                                      program_has_estimate(program) ? estimate : NULL},
+                                     program,
+                                     slot};
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
     return 1;
@@ -220,26 +244,33 @@ static int gradient(lua_State *L) {
     luaL_argcheck(L, dimension == target->dimension, 2, "wrong dimension");
     size_t threads = (size_t)luaL_optinteger(L, 3, 1);
     lua_Integer repeats = luaL_optinteger(L, 4, 1);
+    enum { EXACT, ESTIMATE, VALUE };
+    static const char *const ways[] = {"exact", "estimate", "value", NULL};
+    int way = luaL_checkoption(L, 5, ways[EXACT], ways);
+    double (*function)(void *, const double *, double *) =
+        way == ESTIMATE && target->estimate ? target->estimate : target->evaluate;
     double *slopes = bind_push_numbers(L, dimension), value = 0;
+    memset(slopes, 0, dimension * sizeof *slopes);
     void *workspace = target->workspace_new(target->source, threads);
     if (!workspace)
         return luaL_error(L, "not enough memory for this model");
     for (lua_Integer i = 0; i < repeats; i++)
-        value = target->evaluate(workspace, position, slopes);
+        value = function(workspace, position, way == VALUE ? NULL : slopes);
     target->workspace_free(workspace);
     lua_pushnumber(L, value);
     return 2;
 }
 
-static void push_operations(lua_State *L) {
-    const struct operation *lists[] = {elementwise_operations, structural_operations,
-                                       bound_operations, NULL};
-    lua_newtable(L);
-    for (const struct operation **list = lists; *list; list++)
-        for (const struct operation *operation = *list; operation->name; operation++) {
-            bind_push_node(L, &operation->type);
-            lua_setfield(L, -2, operation->name);
-        }
+/* `wide` is NULL, or lists the same operations in vector code. */
+static void set_operations(lua_State *L, const struct operation *list,
+                           const struct operation *wide) {
+    for (size_t i = 0; list[i].name; i++) {
+        struct node *node = bind_push_node(L, &list[i].type);
+        node->kind = list[i].kind;
+        node->wide = wide ? &wide[i].type : NULL;
+        node->has_estimate = node->kind == NODE_EITHER;
+        lua_setfield(L, -2, list[i].name);
+    }
 }
 
 LUA_MODULE(core, program) {
@@ -253,7 +284,10 @@ LUA_MODULE(core, program) {
     lua_pushvalue(L, -1);
     lua_setfield(L, -2, "__index");
     luaL_newlib(L, functions);
-    push_operations(L);
+    static const struct operation *const wide[] = {BY_SET(operations)};
+    lua_newtable(L);
+    set_operations(L, operations_scalar, wide[bind_instruction_set(L)]);
+    set_operations(L, structural_operations, NULL);
     lua_setfield(L, -2, "operations");
     return 1;
 }

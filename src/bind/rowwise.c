@@ -1,4 +1,5 @@
 /* vela.core.rowwise: the mixture's kernels as nodes, and the names of their inputs. */
+#include "sn/rowwise.h"
 #include "bind/cpu.h"
 #include "bind/node.h"
 
@@ -24,6 +25,7 @@ static int create(lua_State *L) {
         .cuts_magnitude = flag(L, "magnitude"),
     };
     struct node *node = bind_push_node(L, &rowwise_node);
+    node->kind = options.output == OUTPUT_DETAILS ? NODE_OPAQUE : NODE_KERNEL;
     if (!(node->data = rowwise_new(&options)))
         return luaL_error(L, "not enough memory for this likelihood");
     return 1;

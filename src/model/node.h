@@ -6,10 +6,15 @@
 
 struct team;
 
+/* Vector code may read so many values past the end of an operand. Past the end of a vector, it may
+ * also write any value, and add zero to the adjoint. */
+enum { PADDING = 16 };
+
 struct operand {
     double *value;
     double *adjoint; /* d(result)/d(value); NULL where no gradient is wanted */
     size_t length;
+    bool is_first; /* only in a loop: the adjoint holds rubbish, and is to be set, not added to */
 };
 
 /* Where an operand keeps element `i`: a scalar stands for every element. */
@@ -26,6 +31,7 @@ struct call {
     double *scratch;    /* 64-byte aligned, zero at first, kept from forward to backward */
     struct team *team;  /* threads that may share the work; NULL for none */
     bool with_gradient; /* whether backward will follow */
+    bool is_estimate;   /* whether the result is only a stand-in, as in infer/density.h */
 };
 
 struct node_type {
@@ -40,7 +46,26 @@ struct node_type {
     void (*free)(void *data);
 };
 
+/* What a program may assume of a node. From NODE_KERNEL on, each row of the output depends only on
+ * that row of the inputs, or the output is a sum over such rows. Those run in loops, on a block of
+ * rows at a time, and must heed `is_first`. */
+enum node_kind {
+    NODE_OPAQUE,
+    NODE_EITHER, /* stands for its first input, or in an estimate for its second */
+    NODE_KERNEL, /* much work a row; backward reads no value */
+    NODE_ELEMENTWISE,
+    NODE_PRODUCT,
+    NODE_QUOTIENT,
+    NODE_SUM,
+    NODE_DIFFERENCE,
+    NODE_TOTAL,
+};
+
+/* All but `type` may be left zero. */
 struct node {
     const struct node_type *type;
     void *data;
+    const struct node_type *wide; /* the same in vector code, for long operands */
+    enum node_kind kind;
+    bool has_estimate; /* whether it is worth giving a program that holds it a stand-in */
 };

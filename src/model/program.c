@@ -25,18 +25,13 @@ static size_t add_slot(struct program *program, struct slot slot) {
     return program->slot_count++;
 }
 
-static size_t add_varying_slot(struct program *program, size_t length) {
-    size_t offset = program->value_count;
-    program->value_count += length;
-    return add_slot(program, (struct slot){.length = length, .offset = offset});
+static size_t add_whole_slot(struct program *program, size_t length, double *constant) {
+    return add_slot(program, (struct slot){length, program->slot_count, 0, constant});
 }
 
 static size_t add_constant_slot(struct program *program, size_t length) {
-    double *values = make_room(program) ? calloc(length, sizeof *values) : NULL;
-    if (!values)
-        return NO_SLOT;
-    return add_slot(program,
-                    (struct slot){.length = length, .constant = values, .owns_constant = true});
+    double *values = make_room(program) ? arena_doubles(&program->memory, length + PADDING) : NULL;
+    return values ? add_whole_slot(program, length, values) : NO_SLOT;
 }
 
 struct program *program_new(size_t dimension) {
@@ -45,16 +40,14 @@ struct program *program_new(size_t dimension) {
         program_free(program);
         return NULL;
     }
-    add_varying_slot(program, dimension);
+    add_whole_slot(program, dimension, NULL);
     return program;
 }
 
 void program_free(struct program *program) {
     if (!program)
         return;
-    for (size_t i = 0; i < program->slot_count; i++)
-        if (program->slots[i].owns_constant)
-            free(program->slots[i].constant);
+    arena_free(&program->memory);
     for (size_t i = 0; i < program->step_count; i++)
         free(program->steps[i].inputs);
     free(program->slots);
@@ -70,35 +63,27 @@ size_t program_constant(struct program *program, const double *values, size_t le
 }
 
 size_t program_slice(struct program *program, size_t slot, size_t first, size_t length) {
-    if (!make_room(program))
-        return NO_SLOT;
-    struct slot whole = program->slots[slot];
-    return add_slot(program, (struct slot){
-                                 .length = length,
-                                 .offset = whole.offset + first,
-                                 .constant = whole.constant ? whole.constant + first : NULL,
-                             });
-}
-
-bool call_allocate_scratch(struct call *call, const struct node_type *type) {
-    enum { ALIGNMENT = 64 };
-    size_t bytes = type->scratch_length ? type->scratch_length(call) * sizeof(double) : 0;
-    if (bytes == 0)
-        return true;
-    call->scratch = aligned_alloc(ALIGNMENT, (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
-    return call->scratch && memset(call->scratch, 0, bytes);
+    struct slot part = program->slots[slot];
+    if (length == part.length)
+        return slot;
+    double *constant = part.constant ? part.constant + first : NULL;
+    return make_room(program)
+               ? add_slot(program, (struct slot){length, part.whole, part.first + first, constant})
+               : NO_SLOT;
 }
 
 static struct operand constant_operand(const struct program *program, size_t slot) {
-    return (struct operand){program->slots[slot].constant, NULL, program->slots[slot].length};
+    const struct slot *own = &program->slots[slot];
+    return (struct operand){.value = own->constant, .length = own->length};
 }
 
 static size_t run_now(struct program *program, struct node node, const size_t *inputs,
                       size_t input_count, size_t length) {
+    struct arena memory = {0};
     size_t output = add_constant_slot(program, length);
-    struct operand *operands = calloc(input_count, sizeof *operands);
+    struct operand *operands = arena_take(&memory, input_count, sizeof *operands);
     if (output == NO_SLOT || !operands) {
-        free(operands);
+        arena_free(&memory);
         return NO_SLOT;
     }
     for (size_t i = 0; i < input_count; i++)
@@ -107,13 +92,11 @@ static size_t run_now(struct program *program, struct node node, const size_t *i
                         .inputs = operands,
                         .input_count = input_count,
                         .output = constant_operand(program, output)};
-    if (call_allocate_scratch(&call, node.type))
+    call.scratch = arena_doubles(&memory, scratch_length_of(node.type, &call));
+    if (call.scratch)
         node.type->forward(&call);
-    else
-        output = NO_SLOT;
-    free(call.scratch);
-    free(operands);
-    return output;
+    arena_free(&memory);
+    return call.scratch ? output : NO_SLOT;
 }
 
 size_t program_step(struct program *program, struct node node, const size_t *inputs,
@@ -130,9 +113,14 @@ size_t program_step(struct program *program, struct node node, const size_t *inp
     if (!kept)
         return NO_SLOT;
     memcpy(kept, inputs, input_count * sizeof *kept);
-    size_t output = add_varying_slot(program, length);
+    size_t output = add_whole_slot(program, length, NULL);
     program->steps[program->step_count++] = (struct step){node, kept, input_count, output};
+    program->has_estimate = program->has_estimate || node.has_estimate;
     return output;
+}
+
+bool program_has_estimate(const struct program *program) {
+    return program->has_estimate;
 }
 
 size_t program_slot_count(const struct program *program) {

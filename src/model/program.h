@@ -27,12 +27,23 @@ size_t program_step(struct program *program, struct node node, const size_t *inp
 size_t program_slot_count(const struct program *program);
 size_t program_slot_length(const struct program *program, size_t slot);
 
+/* Whether it holds a node that has a cheaper form. */
+bool program_has_estimate(const struct program *program);
+
+/* What a workspace is to compute. */
+struct request {
+    const size_t *outputs; /* slots */
+    size_t output_count;
+    bool for_gradients; /* of the first output, a scalar */
+    bool is_estimate;   /* whether nodes take their cheaper forms */
+    size_t threads;     /* which never change a bit of the result */
+};
+
 /* All that one caller writes while running a finished program. NULL when memory runs out. */
-struct workspace *workspace_new(const struct program *program, size_t threads, bool for_gradients);
+struct workspace *workspace_new(const struct program *program, struct request request);
 void workspace_free(struct workspace *workspace);
 
-void workspace_forward(struct workspace *workspace, const double *input, bool with_gradient);
-/* Valid until the next forward pass. */
+/* Runs the steps that the outputs need, and finds the gradient unless that is NULL. */
+void workspace_run(struct workspace *workspace, const double *input, double *gradient);
+/* Of an output, valid until the next run. NULL for a slot that this workspace does not keep. */
 const double *workspace_value(const struct workspace *workspace, size_t slot);
-/* The gradient of a scalar slot, after a forward pass made with_gradient. */
-void workspace_backward(struct workspace *workspace, size_t slot, double *gradient);

@@ -1,13 +1,13 @@
 /* The insides of a program, shared by the code that builds it and the code that runs it. */
 #pragma once
 
+#include "model/arena.h"
 #include "model/program.h"
 
 struct slot {
     size_t length;
-    size_t offset;    /* into a workspace's values and adjoints, unless constant */
-    double *constant; /* the values, when no input reaches them */
-    bool owns_constant;
+    size_t whole, first; /* the slot of which it is a slice, or else itself; and where in that */
+    double *constant;    /* the values, when no input reaches them */
 };
 
 struct step {
@@ -21,9 +21,11 @@ struct program {
     struct slot *slots;
     struct step *steps;
     size_t slot_count, step_count;
-    size_t capacity; /* of both arrays */
-    size_t value_count;
+    size_t capacity;     /* of both arrays */
+    struct arena memory; /* of the constants */
+    bool has_estimate;
 };
 
-/* The zeroed, aligned scratch that a call asks for; the caller frees it. */
-bool call_allocate_scratch(struct call *call, const struct node_type *type);
+static inline size_t scratch_length_of(const struct node_type *type, const struct call *call) {
+    return type->scratch_length ? type->scratch_length(call) : 0;
+}

@@ -1,36 +1,6 @@
 #include "model/operations.h"
 
-#include <math.h>
 #include <string.h>
-
-static bool any_rejects(const struct call *call) {
-    for (size_t j = 0; j < call->input_count; j++)
-        for (size_t i = 0; i < call->inputs[j].length; i++)
-            if (call->inputs[j].value[i] == -INFINITY)
-                return true;
-    return false;
-}
-
-static void total_forward(const struct call *call) {
-    double sum = 0;
-    for (const struct operand *x = call->inputs; x < call->inputs + call->input_count; x++)
-        if (x->length == 1)
-            sum += x->value[0];
-        else
-#pragma omp simd reduction(+ : sum) simdlen(8)
-            for (size_t i = 0; i < x->length; i++)
-                sum += x->value[i];
-    call->output.value[0] = isnan(sum) && any_rejects(call) ? -INFINITY : sum;
-}
-
-static void total_backward(const struct call *call) {
-    double adjoint = call->output.adjoint[0];
-    for (const struct operand *x = call->inputs; x < call->inputs + call->input_count; x++)
-        if (x->adjoint)
-#pragma omp simd
-            for (size_t i = 0; i < x->length; i++)
-                x->adjoint[i] += adjoint;
-}
 
 static void stack_forward(const struct call *call) {
     double *next = call->output.value;
@@ -52,10 +22,14 @@ static void gather_forward(const struct call *call) {
         call->output.value[i] = values[(long)index[i] - 1];
 }
 
+/* Neighbours often add to one place, each waiting for the last, so distant ones take turns. */
 static void gather_backward(const struct call *call) {
+    enum { TURNS = 8 };
     const double *index = call->inputs[1].value;
-    for (size_t i = 0; i < call->output.length; i++)
-        call->inputs[0].adjoint[(long)index[i] - 1] += call->output.adjoint[i];
+    size_t length = call->output.length, stride = (length + TURNS - 1) / TURNS;
+    for (size_t first = 0; first < stride; first++)
+        for (size_t i = first; i < length; i += stride)
+            call->inputs[0].adjoint[(long)index[i] - 1] += call->output.adjoint[i];
 }
 
 static void scatter_forward(const struct call *call) {
@@ -71,31 +45,15 @@ static void scatter_backward(const struct call *call) {
         call->inputs[0].adjoint[i] += call->output.adjoint[(long)index[i] - 1];
 }
 
-static const struct operand *chosen(const struct call *call, size_t i) {
-    const struct operand *test = call->inputs;
-    return &call->inputs[test->value[operand_index(test, i)] != 0 ? 1 : 2];
-}
-
-static void choose_forward(const struct call *call) {
-    for (size_t i = 0; i < call->output.length; i++) {
-        const struct operand *branch = chosen(call, i);
-        call->output.value[i] = branch->value[operand_index(branch, i)];
-    }
-}
-
-static void choose_backward(const struct call *call) {
-    for (size_t i = 0; i < call->output.length; i++) {
-        const struct operand *branch = chosen(call, i);
-        if (branch->adjoint)
-            branch->adjoint[operand_index(branch, i)] += call->output.adjoint[i];
-    }
+/* Runs only on constants: a plan leaves the step out. */
+static void either_forward(const struct call *call) {
+    memcpy(call->output.value, call->inputs[0].value, call->output.length * sizeof(double));
 }
 
 const struct operation structural_operations[] = {
-    {"total", {.forward = total_forward, .backward = total_backward}},
-    {"stack", {.forward = stack_forward, .backward = stack_backward}},
-    {"gather", {.forward = gather_forward, .backward = gather_backward}},
-    {"scatter", {.forward = scatter_forward, .backward = scatter_backward}},
-    {"choose", {.forward = choose_forward, .backward = choose_backward}},
+    {"stack", NODE_OPAQUE, {.forward = stack_forward, .backward = stack_backward}},
+    {"gather", NODE_OPAQUE, {.forward = gather_forward, .backward = gather_backward}},
+    {"scatter", NODE_OPAQUE, {.forward = scatter_forward, .backward = scatter_backward}},
+    {"either", NODE_EITHER, {.forward = either_forward}},
     {.name = NULL},
 };

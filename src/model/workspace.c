@@ -1,63 +1,85 @@
-#include "model/program_parts.h"
+#include "model/loop.h"
 #include "model/team.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* A step outside any loop, or a whole loop. */
+struct stage {
+    const struct node_type *type;
+    struct call call;
+};
+
 struct workspace {
-    const struct program *program;
-    double *values, *adjoints;
-    struct call *calls; /* one a step */
-    struct operand *operands;
+    struct arena memory;
+    struct plan plan;
+    size_t result; /* the slot whose gradient is wanted */
+    double *adjoints;
+    size_t adjoint_count;
+    struct stage *stages;
+    size_t stage_count;
     struct team *team;
 };
 
-static struct operand operand_of(const struct workspace *workspace, size_t index) {
-    struct slot slot = workspace->program->slots[index];
-    if (slot.constant)
-        return (struct operand){slot.constant, NULL, slot.length};
-    double *adjoint = workspace->adjoints ? workspace->adjoints + slot.offset : NULL;
-    return (struct operand){workspace->values + slot.offset, adjoint, slot.length};
-}
-
-static bool prepare_calls(struct workspace *workspace) {
-    const struct program *program = workspace->program;
-    struct operand *operands = workspace->operands;
-    for (size_t i = 0; i < program->step_count; i++) {
-        const struct step *step = &program->steps[i];
-        for (size_t j = 0; j < step->input_count; j++)
-            operands[j] = operand_of(workspace, step->inputs[j]);
-        workspace->calls[i] = (struct call){.data = step->node.data,
-                                            .inputs = operands,
-                                            .input_count = step->input_count,
-                                            .output = operand_of(workspace, step->output),
-                                            .team = workspace->team};
-        if (!call_allocate_scratch(&workspace->calls[i], step->node.type))
-            return false;
-        operands += step->input_count;
+/* Gives each slot that is wanted its part of one allocation, with every vector aligned and padded.
+ * Returns the length of that, and with a NULL `storage` does nothing else. */
+static size_t share_out(struct plan *plan, double *storage, bool adjoints) {
+    size_t next = 0;
+    for (size_t i = 0; i < plan->program->slot_count; i++) {
+        const struct slot *slot = &plan->program->slots[i];
+        struct place *place = &plan->places[i];
+        if (slot->constant || !(adjoints ? place->is_shared : place->is_kept))
+            continue;
+        next = slot->length > 1 ? (next + 7) / 8 * 8 : next;
+        if (storage)
+            *(adjoints ? &place->adjoint : &place->value) = storage + next;
+        next += slot->length > 1 ? slot->length + PADDING : 1;
     }
-    return true;
+    return next + PADDING;
 }
 
-struct workspace *workspace_new(const struct program *program, size_t threads, bool for_gradients) {
+static bool prepare_stages(struct workspace *workspace) {
+    struct plan *plan = &workspace->plan;
+    struct arena *memory = &workspace->memory;
+    const struct task *end = plan->tasks + plan->task_count;
+    size_t operand_count = 0;
+    for (const struct task *task = plan->tasks; task < end; task++)
+        operand_count += task->step->input_count;
+    workspace->stages = arena_take(memory, plan->task_count, sizeof *workspace->stages);
+    struct operand *inputs = arena_take(memory, operand_count, sizeof *inputs);
+    for (const struct task *task = plan->tasks; task < end && !memory->has_failed;
+         task = plan_end_of(plan, task)) {
+        struct stage *stage = &workspace->stages[workspace->stage_count++];
+        if (task->rows > 0)
+            *stage = (struct stage){
+                &loop_node, {.data = loop_new(plan, task, plan_end_of(plan, task), memory)}};
+        else
+            *stage = (struct stage){task->type, plan_call(plan, task, inputs)};
+        inputs += stage->call.input_count;
+        stage->call.team = workspace->team;
+        size_t scratch = scratch_length_of(stage->type, &stage->call);
+        stage->call.scratch = scratch > 0 ? arena_doubles(memory, scratch) : NULL;
+    }
+    return !memory->has_failed;
+}
+
+struct workspace *workspace_new(const struct program *program, struct request request) {
     struct workspace *workspace = calloc(1, sizeof *workspace);
     if (!workspace)
         return NULL;
-    size_t operand_count = 0;
-    for (size_t i = 0; i < program->step_count; i++)
-        operand_count += program->steps[i].input_count;
-    /* One more of each, since an empty allocation may be NULL. */
-    *workspace = (struct workspace){
-        .program = program,
-        .values = calloc(program->value_count + 1, sizeof(double)),
-        .adjoints = for_gradients ? calloc(program->value_count + 1, sizeof(double)) : NULL,
-        .calls = calloc(program->step_count + 1, sizeof(struct call)),
-        .operands = calloc(operand_count + 1, sizeof(struct operand)),
-        .team = threads > 1 ? team_new(threads) : NULL,
-    };
-    if (workspace->values && (workspace->adjoints || !for_gradients) && workspace->calls &&
-        workspace->operands && prepare_calls(workspace))
-        return workspace;
+    struct plan *plan = &workspace->plan;
+    struct arena *memory = &workspace->memory;
+    workspace->team = request.threads > 1 ? team_new(request.threads) : NULL;
+    if (plan_make(plan, program, request, memory)) {
+        share_out(plan, arena_doubles(memory, share_out(plan, NULL, false)), false);
+        if (request.for_gradients) {
+            workspace->result = request.outputs[0];
+            workspace->adjoints = arena_doubles(memory, share_out(plan, NULL, true));
+            workspace->adjoint_count = share_out(plan, workspace->adjoints, true);
+        }
+        if (prepare_stages(workspace))
+            return workspace;
+    }
     workspace_free(workspace);
     return NULL;
 }
@@ -65,40 +87,37 @@ struct workspace *workspace_new(const struct program *program, size_t threads, b
 void workspace_free(struct workspace *workspace) {
     if (!workspace)
         return;
-    for (size_t i = 0; workspace->calls && i < workspace->program->step_count; i++)
-        free(workspace->calls[i].scratch);
     team_free(workspace->team);
-    free(workspace->values);
-    free(workspace->adjoints);
-    free(workspace->calls);
-    free(workspace->operands);
+    arena_free(&workspace->memory);
     free(workspace);
 }
 
-void workspace_forward(struct workspace *workspace, const double *input, bool with_gradient) {
-    const struct program *program = workspace->program;
-    memcpy(workspace->values, input, program->slots[0].length * sizeof *input);
-    for (size_t i = 0; i < program->step_count; i++) {
-        workspace->calls[i].with_gradient = with_gradient;
-        program->steps[i].node.type->forward(&workspace->calls[i]);
+void workspace_run(struct workspace *workspace, const double *input, double *gradient) {
+    struct operand own = plan_operand(&workspace->plan, 0);
+    struct stage *first = workspace->stages, *end = first + workspace->stage_count;
+    memcpy(own.value, input, own.length * sizeof *input);
+    if (gradient)
+        memset(workspace->adjoints, 0, workspace->adjoint_count * sizeof(double));
+    for (struct stage *stage = first; stage < end; stage++) {
+        stage->call.with_gradient = gradient != NULL;
+        stage->type->forward(&stage->call);
     }
+    if (!gradient)
+        return;
+    double *seed = plan_operand(&workspace->plan, workspace->result).adjoint;
+    if (seed)
+        *seed = 1;
+    for (struct stage *stage = end; stage-- > first;) {
+        /* A term that counts for nothing may hold NaN, and must not pass it on. */
+        const struct operand *output = &stage->call.output;
+        if (output->length != 1 || *output->adjoint != 0)
+            stage->type->backward(&stage->call);
+    }
+    memcpy(gradient, own.adjoint, own.length * sizeof *gradient);
 }
 
 const double *workspace_value(const struct workspace *workspace, size_t slot) {
-    return operand_of(workspace, slot).value;
-}
-
-void workspace_backward(struct workspace *workspace, size_t slot, double *gradient) {
-    const struct program *program = workspace->program;
-    memset(workspace->adjoints, 0, program->value_count * sizeof(double));
-    double *seed = operand_of(workspace, slot).adjoint;
-    if (seed)
-        *seed = 1;
-    for (size_t i = program->step_count; i-- > 0;) {
-        /* A term that counts for nothing may hold NaN, and must not pass it on. */
-        const struct operand *output = &workspace->calls[i].output;
-        if (output->length > 1 || *output->adjoint != 0)
-            program->steps[i].node.type->backward(&workspace->calls[i]);
-    }
-    memcpy(gradient, workspace->adjoints, program->slots[0].length * sizeof *gradient);
+    const struct plan *plan = &workspace->plan;
+    bool is_there = plan_place(plan, slot)->is_kept || plan_is_constant(plan, slot);
+    return is_there ? plan_operand(plan, slot).value : NULL;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/node.h"
+#include "platform/instruction_set.h"
 
 /* clang-format off */
 /* ln p(mB, x1, c), with everything unobserved integrated out. `magnitude` is mB less the modulus. */
@@ -45,11 +46,6 @@ enum rowwise_output {
     OUTPUT_EACH,    /* one value a supernova */
     OUTPUT_DETAILS, /* of the density: one vector after another, with no gradient */
 };
-
-enum instruction_set { ISA_PLAIN, ISA_AVX2, ISA_AVX512 };
-
-/* The widest that this processor and this build have. */
-enum instruction_set widest_instruction_set(void);
 
 struct rowwise_options {
     enum kernel kernel;

@@ -10,28 +10,24 @@ struct rowwise {
 };
 
 enum {
-    WIDEST_LANES = 8,
+    WIDEST_VECTOR = 8, /* in doubles */
     /* Vectors that the density keeps for each population between its passes. */
     POPULATION_STATE = 32,
 };
 
-/* A run of rows, and where its results go. */
+/* One call: all the rows of a node, or a block of them. It begins the call's scratch. */
 struct sweep {
-    const struct rowwise *node;
-    const struct call *call;
-    size_t first, end;
-    const size_t *per_row; /* the inputs that have a value or a slope for each row */
-    size_t per_row_count;
-    double *const
-        *row_slopes; /* for each of those, each row's slope in it, or NULL if not wanted */
-    double *sums;    /* the slope in each scalar input, then the total */
-    double *work;    /* sweep_work_length doubles, aligned */
+    const struct sweeper *sweeper; /* the one that went forwards */
+    size_t rows;
+    size_t *varying, varying_count; /* the inputs that have a value for each row */
+    size_t *sloped, sloped_count;   /* those whose slope is kept for each row, and not summed */
+    double *work; /* aligned: vectors for each input, its slope and the state; then those slopes */
 };
 
-static inline size_t sweep_work_length(size_t input_count, size_t populations) {
-    return WIDEST_LANES * (2 * input_count + populations * POPULATION_STATE);
-}
+struct sweeper {
+    /* False if its precision could not hold some row. */
+    bool (*forward)(const struct call *call, const struct sweep *sweep);
+    void (*backward)(const struct call *call, const struct sweep *sweep);
+};
 
-void sweep_plain(const struct sweep *sweep);
-void sweep_avx2(const struct sweep *sweep);
-void sweep_avx512(const struct sweep *sweep);
+extern const struct sweeper sweeper_plain[1], sweeper_avx2[1], sweeper_avx512[1];

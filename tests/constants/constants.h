@@ -5,6 +5,8 @@
 
 void print_series(void);
 void print_counts(void);
+/* All of src/model/operations/tail_series.h. */
+void print_full_series(void);
 
 enum { TERMS = 5 };
 

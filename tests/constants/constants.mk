@@ -2,6 +2,7 @@
 .PHONY: constants test-constants
 
 FITTED := src/sn/kernels/fitted.h
+TAIL_SERIES := src/model/operations/tail_series.h
 RECOMBINATION := lua/vela/cosmology/recombination_fit.lua
 
 build/constants: $(wildcard tests/constants/*.[ch] src/sn/kernels/*.h src/sn/*.h) src/sn/legendre.c
@@ -17,9 +18,11 @@ build/recombination_fit.lua: $(VELA) FORCE
 
 constants: build/fitted.h build/recombination_fit.lua
 	cp build/fitted.h $(FITTED)
+	build/constants tail > $(TAIL_SERIES)
 	cp build/recombination_fit.lua $(RECOMBINATION)
 
 lint: test-constants
 test-constants: build/fitted.h build/recombination_fit.lua
 	diff $(FITTED) build/fitted.h
+	build/constants tail | diff $(TAIL_SERIES) -
 	diff $(RECOMBINATION) build/recombination_fit.lua

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_TERMS = 12, A_LINE = 4 };
+enum { MOST_TERMS = 24 };
 
 static long double exp2_slope(long double r) {
     return expm1l(r * M_LN2l) / r;
@@ -20,9 +20,13 @@ static long double scaled_tail_over_t(long double t) {
     return 1 / (sqrtl(2 * M_PIl) * fraction * t);
 }
 
+static long double centred_tail(long double s) {
+    return scaled_tail_over_t((s + 1) / 2);
+}
+
 /* Björck and Pereyra's algorithm: divided differences, then Newton's form multiplied out. */
 static void print(const char *name, long double (*function)(long double), double lo, double hi,
-                  int count) {
+                  int count, int digits) {
     long double x[MOST_TERMS], c[MOST_TERMS];
     for (int i = 0; i < count; i++) {
         x[i] = lo + (hi - lo) * (1 - cosl(M_PIl * (i + 0.5L) / count)) / 2;
@@ -36,12 +40,18 @@ static void print(const char *name, long double (*function)(long double), double
             c[i] -= x[k] * c[i + 1];
     printf("static const double %s[] = {", name);
     for (int i = 0; i < count; i++)
-        printf("%s%.11Lf%s", i % A_LINE ? " " : "\n    ", c[i], i < count - 1 ? "," : "};\n");
+        printf("%s%.*Lf%s", i % (digits > 11 ? 3 : 4) ? " " : "\n    ", digits, c[i],
+               i < count - 1 ? "," : "};\n");
 }
 
 void print_series(void) {
     puts("/* (2^r - 1) / r for |r| <= 1/2, and Phi(-x) exp(x^2 / 2) / t in powers of t = 4 / (4 + "
          "x). */");
-    print("EXP2_SERIES", exp2_slope, -0.5, 0.5, 6);
-    print("TAIL_SERIES", scaled_tail_over_t, 0, 1, MOST_TERMS);
+    print("EXP2_SERIES", exp2_slope, -0.5, 0.5, 6, 11);
+    print("TAIL_SERIES", scaled_tail_over_t, 0, 1, 12, 11);
+}
+
+void print_full_series(void) {
+    puts("/* Phi(-x) exp(x^2 / 2) / t in powers of 2 t - 1, for t = 4 / (4 + x). */");
+    print("FULL_TAIL_SERIES", centred_tail, -1, 1, MOST_TERMS, 18);
 }

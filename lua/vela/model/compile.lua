@@ -59,6 +59,13 @@ operations.at = { internal = true, length = function(_, value) return value.leng
 ---@return vela.Expression value as it would be if the program had that input
 function compile.at(value, input) return Expression.make("at", { input }, value) end
 
+operations.either = { arity = 2, internal = true }
+
+---@param value vela.Expression
+---@param cheaper vela.Expression nearly the same, and as long
+---@return vela.Expression value in whose place a sampler's trajectories may take the cheaper one
+function compile.either(value, cheaper) return Expression.apply("either", value, cheaper) end
+
 ---@param outputs vela.Value[]
 ---@param dimension integer the length of the input
 ---@param meaning fun(parameter: vela.Parameter): vela.Value? its value, in terms of the input
@@ -71,6 +78,23 @@ function compile.program(outputs, dimension, meaning)
   local function shared(key, method, ...)
     by_content[key] = by_content[key] or program[method](program, ...)
     return by_content[key]
+  end
+
+  local function step(node, inputs, length)
+    return shared(("%p %d %s"):format(node, length, table.concat(inputs, " ")), "step", node, inputs, length)
+  end
+
+  ---@param part vela.Expression
+  ---@param inputs integer[] the slots of its arguments
+  local function operate(part, inputs)
+    local make, args, named = operations[part.op].node, part.args, core.operations
+    if part.op == "divide" and part.length > 1 and part.varies and not args[2].varies then -- a product is quicker
+      local inverse = step(named.divide, { shared(1, "constant", { 1 }), inputs[2] }, args[2].length)
+      return step(named.multiply, { inputs[1], inverse }, part.length)
+    elseif part.op == "total" and args[2] then -- each vector is then summed by the loop that makes it
+      inputs = list.map(inputs, function(slot, j) return args[j].length > 1 and step(named.total, { slot }, 1) or slot end)
+    end
+    return step(make and make(part.detail) or named[part.op], inputs, part.length)
   end
 
   ---@param input integer the slot that stands for the input
@@ -90,13 +114,10 @@ function compile.program(outputs, dimension, meaning)
     elseif part.op == "constant" then
       slot = shared(part.detail, "constant", part.length == 1 and { part.detail } or part.detail)
     elseif part.op == "slice" or part.op == "input" then
-      slot = program:slice(part.args[1] and emit(part.args[1], input) or input, part.detail.first, part.length)
+      local whole, first = part.args[1] and emit(part.args[1], input) or input, part.detail.first
+      slot = shared(("%d %d %d"):format(whole, first, part.length), "slice", whole, first, part.length)
     else
-      local inputs = list.map(part.args, function(arg) return emit(arg, input) end)
-      local make = operations[part.op].node
-      local node = make and make(part.detail) or core.operations[part.op]
-      local key = ("%p %d %s"):format(node, part.length, table.concat(inputs, " "))
-      slot = shared(key, "step", node, inputs, part.length)
+      slot = operate(part, list.map(part.args, function(arg) return emit(arg, input) end))
     end
     slot_of[part] = slot
     return slot

@@ -11,7 +11,7 @@ struct block {
     vec live; /* 0 in lanes past the last row, else 1 */
     const struct rowwise *node;
     const struct operand *operands;
-    const vec *inputs;
+    vec *inputs;
     vec *slopes; /* a kernel adds d(result)/d(input) to these, times `live` */
     vec *state;  /* POPULATION_STATE vectors for each population */
     bool with_gradient;

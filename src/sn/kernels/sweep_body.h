@@ -1,76 +1,80 @@
-/* Feeds a run of rows to a kernel, LANES at a time, and collects what it gives. */
+/* Feeds a call's rows to a kernel, LANES at a time, and collects what it gives. */
 #pragma once
 
+#include "model/lanes.h"
 #include "sn/kernels/density.h"
 #include "sn/kernels/selection.h"
-
-#include <string.h>
-
-/* Lanes past the last row repeat it, so that they hold nothing strange. */
-INLINE vec load(const double *values, size_t count) {
-    vec loaded;
-    if (count == LANES)
-        memcpy(&loaded, values, sizeof loaded);
-    else
-        for (size_t lane = 0; lane < LANES; lane++)
-            loaded[lane] = values[lane < count ? lane : count - 1];
-    return loaded;
-}
-
-INLINE void store(double *values, vec stored, size_t count) {
-    memcpy(values, &stored, count * sizeof(double));
-}
 
 static void store_details(const struct block *block, double *output, size_t count) {
     const struct rowwise_options *options = &block->node->options;
     struct details details = find_details(block);
     for (size_t j = 0; j < VECTORS_IN(struct details); j++, output += options->rows)
-        store(output, ((const vec *)&details)[j], count);
+        v_store_first(count, output, ((const vec *)&details)[j]);
     for (size_t k = 0; k < options->populations; k++, output += options->rows)
-        store(output, membership(block, k), count);
+        v_store_first(count, output, membership(block, k));
 }
 
-INLINE void run_sweep(const struct sweep *sweep) {
-    const struct call *call = sweep->call;
-    const struct rowwise_options *options = &sweep->node->options;
-    vec *inputs = (vec *)sweep->work, *slopes = inputs + call->input_count, zero = {0},
-        total = zero;
-    struct block block = {.live = splat(1),
-                          .node = sweep->node,
+INLINE struct block block_of(const struct call *call, const struct sweep *sweep) {
+    vec *inputs = (vec *)sweep->work;
+    return (struct block){.node = call->data,
                           .operands = call->inputs,
                           .inputs = inputs,
-                          .slopes = slopes,
-                          .state = slopes + call->input_count,
+                          .slopes = inputs + call->input_count,
+                          .state = inputs + 2 * call->input_count,
                           .with_gradient = call->with_gradient};
+}
+
+INLINE vec *kept_slopes(const struct block *block) {
+    return block->state + block->node->options.populations * POPULATION_STATE;
+}
+
+static bool sweep_forward(const struct call *call, const struct sweep *sweep) {
+    struct block block = block_of(call, sweep);
+    const struct rowwise_options *options = &block.node->options;
+    vec *inputs = block.inputs, *kept = kept_slopes(&block), zero = {0}, total = zero;
     for (size_t j = 0; j < call->input_count; j++) {
         inputs[j] = splat(call->inputs[j].value[0]);
-        slopes[j] = zero;
+        block.slopes[j] = zero;
     }
-    for (size_t row = sweep->first; row < sweep->end; row += LANES) {
-        size_t count = sweep->end - row < LANES ? sweep->end - row : LANES;
-        for (size_t lane = count; lane < LANES; lane++)
-            block.live[lane] = 0;
-        for (size_t j = 0; j < sweep->per_row_count; j++)
-            if (call->inputs[sweep->per_row[j]].length > 1)
-                inputs[sweep->per_row[j]] =
-                    load(call->inputs[sweep->per_row[j]].value + row, count);
-
+    for (size_t row = 0; row < sweep->rows; row += LANES) {
+        size_t left = sweep->rows - row;
+        block.live = v_first(left, splat(1), zero);
+        /* Lanes past the last row repeat an earlier one, so that they hold nothing strange. */
+        for (const size_t *j = sweep->varying; j < sweep->varying + sweep->varying_count; j++) {
+            const double *values = call->inputs[*j].value + row;
+            inputs[*j] = v_first(left, v_load(values), splat(*values));
+        }
         vec value =
             options->kernel == KERNEL_DENSITY ? mixture_density(&block) : mixture_selection(&block);
 
-        total += v_less(zero, block.live, value, zero);
+        total += v_first(left, value, zero);
         if (options->output == OUTPUT_EACH)
-            store(call->output.value + row, value, count);
+            v_store_first(left, call->output.value + row, value);
         else if (options->output == OUTPUT_DETAILS)
-            store_details(&block, call->output.value + row, count);
-        for (size_t j = 0; j < sweep->per_row_count; j++)
-            if (sweep->row_slopes[j]) {
-                store(sweep->row_slopes[j] + row, slopes[sweep->per_row[j]], LANES);
-                slopes[sweep->per_row[j]] = zero;
-            }
+            store_details(&block, call->output.value + row, left);
+        for (size_t k = 0; block.with_gradient && k < sweep->sloped_count; k++) {
+            *kept++ = block.slopes[sweep->sloped[k]];
+            block.slopes[sweep->sloped[k]] = zero;
+        }
+    }
+    if (options->output == OUTPUT_TOTAL)
+        call->output.value[0] = v_sum(total);
+    return true;
+}
+
+static void sweep_backward(const struct call *call, const struct sweep *sweep) {
+    struct block block = block_of(call, sweep);
+    const vec *kept = kept_slopes(&block);
+    const double *adjoints = call->output.adjoint;
+    bool is_total = block.node->options.output == OUTPUT_TOTAL;
+    for (size_t row = 0; row < sweep->rows && sweep->sloped_count > 0; row += LANES) {
+        vec adjoint = v_first(sweep->rows - row,
+                              is_total ? splat(adjoints[0]) : v_load(adjoints + row), splat(0));
+        for (const size_t *j = sweep->sloped; j < sweep->sloped + sweep->sloped_count; j++)
+            pass_or_sum(&call->inputs[*j], row, share_of(adjoint, *kept++), &block.slopes[*j]);
     }
     for (size_t j = 0; j < call->input_count; j++)
-        if (call->inputs[j].adjoint)
-            sweep->sums[j] = v_sum(slopes[j]);
-    sweep->sums[call->input_count] = v_sum(total);
+        pass_sum(&call->inputs[j], share_of(splat(is_total ? adjoints[0] : 1), block.slopes[j]));
 }
+
+const struct sweeper FOR_SET(sweeper)[1] = {{sweep_forward, sweep_backward}};

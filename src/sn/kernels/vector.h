@@ -1,88 +1,37 @@
-/* Arithmetic on LANES doubles at once: all the SIMD of vela's likelihoods.
- * The including file sets LANES and the compiler's target. The exponential, logarithm and normal
- * distribution are vela's own, as libm's and GSL's take one value a call, to more digits than an
- * integral good to 1e-4 can use. */
+/* The kernels' functions of vectors. They are vela's own, as libm's and GSL's take one value a
+ * call, to more digits than an integral good to 1e-4 can use. */
 #pragma once
 
+#include "platform/vector.h"
 #include "sn/kernels/fitted.h"
 
-#include <math.h>
-#include <stdint.h>
-#ifdef __x86_64__
-#include <immintrin.h>
+/* The processor's estimates, good to 6e-5 with AVX-512 and to 4e-4 with AVX2's floats. */
+#if VECTOR_BYTES == 64
+#define rough_rsqrt X86(rsqrt14)
+#define rough_inverse X86(rcp14)
+#elif VECTOR_BYTES == 32 && defined(SINGLE)
+#define rough_rsqrt _mm256_rsqrt_ps
+#define rough_inverse _mm256_rcp_ps
 #endif
 
-typedef double vec __attribute__((vector_size(LANES * sizeof(double)), may_alias));
-typedef uint64_t bits __attribute__((vector_size(LANES * sizeof(double))));
-
-#define INLINE static inline __attribute__((always_inline))
-
-INLINE vec splat(double x) {
-    return x - (vec){0};
-}
-
-/* v_less gives yes where a < b, else no. v_min and v_max give b where either is NaN. */
-#if LANES == 8
-#define v_min _mm512_min_pd
-#define v_max _mm512_max_pd
-#define v_sum _mm512_reduce_add_pd
-#define v_largest _mm512_reduce_max_pd
-INLINE vec v_less(vec a, vec b, vec yes, vec no) {
-    return _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_LT_OQ), no, yes);
-}
-
-/* The processor's estimates, good to 6e-5: enough to place a window. */
-#define rough_rsqrt _mm512_rsqrt14_pd
-#define rough_inverse _mm512_rcp14_pd
-
+#ifdef rough_rsqrt
 /* For x above zero. */
 INLINE vec rough_sqrt(vec x) {
     return x * rough_rsqrt(x);
 }
 
-/* One Newton step brings that to 6e-9. */
+/* One Newton step brings that to 6e-9, or to a float's last digits. */
 INLINE vec v_rsqrt(vec x) {
-    vec y = rough_rsqrt(x), half = 0.5 * y;
+    vec y = rough_rsqrt(x), half = 0.5F * y;
     return y + half * (1 - x * y * y);
 }
 
-/* A third-order step, to 1e-12. */
+/* For doubles a third-order step, to 1e-12. */
 INLINE vec v_inverse(vec x) {
     vec y = rough_inverse(x), miss = 1 - x * y;
-    return y + y * (miss + miss * miss);
-}
-
-INLINE vec v_sqrt(vec x) {
-    return _mm512_sqrt_pd(x);
+    return y + y * (BY_PRECISION(miss, miss + miss * miss));
 }
 #else
-#if LANES == 4
-INLINE vec v_less(vec a, vec b, vec yes, vec no) {
-    return _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_LT_OQ));
-}
-
-#define v_min _mm256_min_pd
-#define v_max _mm256_max_pd
-#define v_sqrt _mm256_sqrt_pd
-#else
-INLINE vec v_less(vec a, vec b, vec yes, vec no) {
-    bits mask = (bits)(a < b);
-    return (vec)((mask & (bits)yes) | (~mask & (bits)no));
-}
-
-INLINE vec v_min(vec a, vec b) {
-    return v_less(a, b, a, b);
-}
-
-INLINE vec v_max(vec a, vec b) {
-    return v_less(b, a, a, b);
-}
-
-INLINE vec v_sqrt(vec x) {
-    return (vec){sqrt(x[0]), sqrt(x[1])};
-}
-#endif
-
 INLINE vec v_rsqrt(vec x) {
     return 1 / v_sqrt(x);
 }
@@ -94,75 +43,28 @@ INLINE vec v_inverse(vec x) {
 #define rough_rsqrt v_rsqrt
 #define rough_inverse v_inverse
 #define rough_sqrt v_sqrt
-
-INLINE double v_sum(vec x) {
-    double sum = x[0];
-    for (int lane = 1; lane < LANES; lane++)
-        sum += x[lane];
-    return sum;
-}
-
-INLINE double v_largest(vec x) {
-    double largest = x[0];
-    for (int lane = 1; lane < LANES; lane++)
-        largest = x[lane] > largest ? x[lane] : largest;
-    return largest;
-}
 #endif
-
-INLINE vec v_abs(vec x) {
-    return (vec)((bits)x & ~(bits)splat(-0.0));
-}
-
-/* These two pass on a NaN in x. */
-INLINE vec at_least(vec x, double least) {
-    return v_max(splat(least), x);
-}
-
-INLINE vec at_most(vec x, double most) {
-    return v_min(splat(most), x);
-}
-
-/* Of an even number of coefficients, lowest first, in two chains for speed. */
-INLINE vec polynomial(const double *coefficients, int count, vec x) {
-    vec even = splat(coefficients[count - 2]), odd = splat(coefficients[count - 1]);
-#pragma GCC unroll 8
-    for (int k = count - 4; k >= 0; k -= 2) {
-        even = even * (x * x) + coefficients[k];
-        odd = odd * (x * x) + coefficients[k + 1];
-    }
-    return odd * x + even;
-}
-
-/* Adding this leaves a small number's nearest integer in the lowest bits. */
-#define ROUNDER 0x1.8p52
 
 /* 2^x to 6e-9, for x below 1000. Held above 2^-500, where no product becomes subnormal and slow.
  */
 INLINE vec v_exp2(vec x) {
     x = at_least(x, -500);
-#if LANES == 8
-    vec r = _mm512_reduce_pd(x, _MM_FROUND_TO_NEAREST_INT);
+#if VECTOR_BYTES == 64
+    vec r = X86(reduce)(x, _MM_FROUND_TO_NEAREST_INT);
+    return X86(scalef)(1 + r * POLYNOMIAL(EXP2_SERIES, r), x - r);
 #else
     vec rounded = x + ROUNDER, r = x - (rounded - ROUNDER);
-#endif
-    vec power = 1 + r * polynomial(EXP2_SERIES, 6, r);
-#if LANES == 8
-    return _mm512_scalef_pd(power, x - r);
-#else
-    return power * (vec)(((bits)rounded << 52) + (bits)splat(1));
+    return (1 + r * POLYNOMIAL(EXP2_SERIES, r)) * power_of_two(rounded);
 #endif
 }
 
 INLINE vec v_exp(vec x) {
-    return v_exp2(x * M_LOG2E);
+    return v_exp2(x * (real)M_LOG2E);
 }
 
 /* ln x to 1e-12 from the series of 2 atanh s, for finite x above 1e-300; NaN stays NaN. */
 INLINE vec v_log(vec x) {
-    bits shifted = (bits)x + ((bits)splat(1) - (bits)splat(M_SQRT1_2));
-    vec exponent = (vec)((shifted >> 52) + (bits)splat(ROUNDER)) - (ROUNDER + 1023);
-    vec mantissa = (vec)((shifted << 12 >> 12) + (bits)splat(M_SQRT1_2));
+    vec exponent, mantissa = mantissa_of(x, &exponent);
     vec s = (mantissa - 1) * v_inverse(mantissa + 1), s2 = s * s;
     vec series = ((2.0 / 13 * s2 + 2.0 / 11) * s2 + 2.0 / 9) * s2 + 2.0 / 7;
     series = ((series * s2 + 2.0 / 5) * s2 + 2.0 / 3) * s2 + 2;

@@ -48,8 +48,9 @@ function program.new(dimension) end
 ---@param position number[]|vela.Column
 ---@param threads? integer
 ---@param repeats? integer evaluations, for timing
+---@param way? "exact"|"estimate"|"value" the second is the stand-in, if there is one; the last leaves the gradient zero
 ---@return vela.Column gradient
 ---@return number value
-function program.gradient(density, position, threads, repeats) end
+function program.gradient(density, position, threads, repeats, way) end
 
 return program

@@ -1,0 +1,2 @@
+#define VECTOR_BODY "model/operations/list.h"
+#include "platform/avx2.h"

@@ -1,0 +1,137 @@
+-- Long vectors run in loops, a block at a time and in vector code. The truth here is the same expression for each row
+-- alone, which takes neither.
+local Expression = require "vela.model.expression"
+local compile = require "vela.model.compile"
+local core = require "vela.core.program"
+local list = require "vela.base.list"
+local random = require "vela.core.random"
+local support = require "support"
+local vela = require "vela"
+
+local apply, total, HUGE = Expression.apply, Expression.total, math.huge
+
+local function compiled(outputs, dimension) return compile.program(outputs, dimension, error) end
+
+local function assert_alike(expected, actual, tolerance, what)
+  local is_nan = expected ~= expected or expected == nil
+  if is_nan then return assert.is_true(actual ~= actual or actual == nil, what) end
+  if expected ~= actual then support.near(expected, actual, tolerance * math.abs(expected) + 1e-322, what) end
+end
+
+describe("vector code", function()
+  local values = { 0, HUGE, -HUGE, 1, -1, 1e-310, 1e308, -1e100, 709.7, 709.9, -740, -746, 0 / 0 }
+  local stream = random.new(1)
+  for i = 1, 600 do
+    values[#values + 1] = i % 2 == 0 and 3 * stream:normal() or stream:normal() * 10 ^ (21 * stream:uniform() - 18)
+  end
+
+  it("gives libm's values and slopes, at the ends of the range too", function()
+    for op in ("exp expm1 log log1p sigmoid sqrt abs log_add_exp max min power barrier"):gmatch "%S+" do
+      local function of(x) return Expression.operations[op].arity == 1 and apply(op, x) or apply(op, x, 0.7) end
+      local long, short = of(compile.input(1, #values)), of(compile.input(1, 1))
+      long, short = compiled({ long, total { long } }, #values), compiled({ short }, 1)
+      local results, slopes = long:run(values)[1], core.gradient(long:density(2), values)
+      for i, x in ipairs(values) do
+        local slope, result = core.gradient(short:density(1), { x })
+        assert_alike(result, results[i], 2e-15, ("%s(%g)"):format(op, x))
+        if math.abs(x) < 5 and x ~= 0 then assert_alike(slope[1], slopes[i], 1e-13, ("%s'(%g)"):format(op, x)) end
+      end
+    end
+  end)
+
+  it("gives the normal distribution function of GSL, and its limits", function()
+    local scores = list.join({ -HUGE, -1e9, HUGE }, list.generate(700, function(i) return i / 10 - 35.03 end))
+    local logs = apply("log_normal_cdf", compile.input(1, #scores))
+    local program, below = compiled({ logs, total { logs } }, #scores), require("vela.core.gaussian").below
+    local results, slopes = program:run(scores)[1], core.gradient(program:density(2), scores)
+    assert.same({ -HUGE, -5e17, 0, 1e9 }, { results[1], results[2], results[3], slopes[2] })
+    for i = 4, #scores do
+      local x = scores[i]
+      assert_alike(x < 0 and math.log(below(x)) or compile.evaluate(apply("log1p", -below(-x))), results[i], 1e-12, x)
+      assert_alike(math.exp(-x * x / 2) / math.sqrt(2 * math.pi) / below(x), slopes[i], 1e-12, x)
+    end
+  end)
+end)
+
+local STEPS = {
+  function(a, b) return a + b end, function(a, b) return a - b end, function(a, b) return a * b end,
+  function(a, b) return a / (2 + b ^ 2) end, function(a) return a + a end, function(a) return a / 3 end,
+  function(a) return vela.log(1 + a ^ 2) end, function(a, b) return vela.sqrt(1 + a ^ 2) - b end,
+  vela.sigmoid, function(a, b) return vela.log_sum_exp(a, b) end,
+  function(a, b) return vela.ifelse(a:gt(0.1), vela.log(a), b) end,
+  function(a, b) return require("vela.model.vector").slice(apply("confine", a, 2, -1 - b ^ 2, 3), 1, a.length) end,
+}
+
+-- A random expression of two scalars and three vectors, two of which may overlap. `rows` is a list of runs { first,
+-- length }: either one of all the rows, or one for each.
+local function random_sum(seed, size, rows)
+  local stream = random.new(seed)
+  local function leaf(make) return list.map(rows, function(run) return make(run[1], run[2]) end) end
+  local function vector_at(offset) return leaf(function(first, length) return compile.input(offset + first, length) end) end
+  local function sum(parts) return total(list.map(parts, function(part) return total { part } end)) end
+  local vectors = { vector_at(2), vector_at(seed % 2 == 0 and 3 or 2), leaf(function(first, length)
+    return Expression.of(list.generate(length, function(i) return math.sin(first + i) end))
+  end) }
+  local scalars, result = { compile.input(1, 1), compile.input(2, 1) }, 0
+  for _ = 1, 14 do
+    local step, a = STEPS[stream:integer(#STEPS)], vectors[stream:integer(#vectors)]
+    local b = stream:uniform() < 0.6 and vectors[stream:integer(#vectors)]
+    local scalar, is_swapped = scalars[stream:integer(#scalars)], stream:uniform() < 0.5
+    local made = list.map(a, function(part, i)
+      local other = b and b[i] or scalar
+      return step(is_swapped and other + 0 * part or part, is_swapped and part or other)
+    end)
+    table.insert(vectors, made)
+    local chance = stream:uniform()
+    if chance < 0.3 then result = result - 0.5 * sum(made) end
+    if seed % 3 == 0 and chance > 0.85 then table.insert(scalars, sum(made) / size) end
+  end
+  return result + sum(vectors[#vectors]) * (seed % 5 == 0 and scalars[1] or 2)
+end
+
+describe("a program", function()
+  require "vela.model.coordinates"
+
+  it("gives the value and gradient of its rows taken one by one", function()
+    for seed = 1, 60 do
+      local size = seed % 10 == 1 and ({ 257, 273, 530 })[seed % 3 + 1] or 7 + seed % 14
+      local input = list.generate(size + 3, function(i) return math.cos(seed * i) end)
+      local function run(rows)
+        local program = compiled({ random_sum(seed, size, rows) }, #input)
+        local slopes, value = core.gradient(program:density(1), input, 1, 2)
+        assert.equal(value, program:run(input)[1])
+        return slopes, value
+      end
+      local slopes, value = run { { 1, size } }
+      local true_slopes, true_value = run(list.generate(size, function(i) return { i, 1 } end))
+      support.near(true_value, value, 1e-11 * (size + math.abs(value)), "seed " .. seed)
+      for i = 1, #input do support.near(true_slopes[i], slopes[i], 1e-10 * (1 + math.abs(slopes[i])), "seed " .. seed) end
+    end
+  end)
+
+  it("gives the same bits on any number of threads", function()
+    local size = 20011
+    local input = list.generate(size + 3, function(i) return math.cos(i) end)
+    for seed = 1, 6 do
+      local density = compiled({ random_sum(seed, size, { { 1, size } }) }, #input):density(1)
+      local alone, value = core.gradient(density, input)
+      local shared, same = core.gradient(density, input, 2 + seed % 3, 2)
+      assert.same({ value, 0 }, { same, ((alone - shared) ^ 2):sum() })
+    end
+  end)
+
+  it("lets minus infinity in one block win over NaN in another", function()
+    local input = list.filled(1000, 1)
+    input[3], input[900] = -1, 0
+    assert.equal(-HUGE, compiled({ total { vela.log(compile.input(1, 1000)) } }, 1000):run(input)[1])
+  end)
+
+  it("takes the cheaper of two expressions only in an estimate", function()
+    local x = compile.input(1, 20)
+    local density = compiled({ total { compile.either(3 * x, 2 * x) * x } }, 20):density(1)
+    for way, factor in pairs { exact = 3, estimate = 2 } do
+      local slopes, value = core.gradient(density, list.numbers(20), 1, 1, way)
+      assert.same({ 2870 * factor, 40 * factor }, { value, slopes[20] })
+    end
+  end)
+end)
