@@ -181,16 +181,14 @@ struct program_density {
 };
 
 struct evaluator {
-    struct workspace *exact, *cheap; /* the second only if the program has an estimate */
+    struct workspace *by_grade[GRADES]; /* only the first, unless the program has an estimate */
     size_t slot;
 };
 
 static void evaluator_free(void *opaque) {
     struct evaluator *evaluator = opaque;
-    if (!evaluator)
-        return;
-    workspace_free(evaluator->exact);
-    workspace_free(evaluator->cheap);
+    for (enum grade grade = 0; evaluator && grade < GRADES; grade++)
+        workspace_free(evaluator->by_grade[grade]);
     free(evaluator);
 }
 
@@ -199,27 +197,31 @@ static void *evaluator_new(const void *source, size_t threads) {
     struct evaluator *evaluator = calloc(1, sizeof *evaluator);
     if (!evaluator)
         return NULL;
-    struct request request = {&density->slot, 1, .for_gradients = true, .threads = threads};
     evaluator->slot = density->slot;
-    evaluator->exact = workspace_new(density->program, request);
-    request.is_estimate = density->density.estimate != NULL;
-    evaluator->cheap = request.is_estimate ? workspace_new(density->program, request) : NULL;
-    if (evaluator->exact && (evaluator->cheap || !request.is_estimate))
-        return evaluator;
-    evaluator_free(evaluator);
-    return NULL;
+    for (enum grade grade = 0; grade < (density->density.estimate ? GRADES : 1); grade++) {
+        struct request request = {&density->slot, 1, grade != GRADE_FLOAT, grade, threads};
+        if (!(evaluator->by_grade[grade] = workspace_new(density->program, request))) {
+            evaluator_free(evaluator);
+            return NULL;
+        }
+    }
+    return evaluator;
+}
+
+static double run_grade(const struct evaluator *evaluator, enum grade grade, const double *position,
+                        double *gradient) {
+    workspace_run(evaluator->by_grade[grade], position, gradient);
+    return *workspace_value(evaluator->by_grade[grade], evaluator->slot);
 }
 
 static double evaluate(void *opaque, const double *position, double *gradient) {
     const struct evaluator *evaluator = opaque;
-    workspace_run(evaluator->exact, position, gradient);
-    return *workspace_value(evaluator->exact, evaluator->slot);
+    bool takes_floats = !gradient && evaluator->by_grade[GRADE_FLOAT];
+    return run_grade(evaluator, takes_floats ? GRADE_FLOAT : GRADE_DOUBLE, position, gradient);
 }
 
-static double estimate(void *opaque, const double *position, double *gradient) {
-    const struct evaluator *evaluator = opaque;
-    workspace_run(evaluator->cheap, position, gradient);
-    return *workspace_value(evaluator->cheap, evaluator->slot);
+static double estimate(void *evaluator, const double *position, double *gradient) {
+    return run_grade(evaluator, GRADE_ESTIMATE, position, gradient);
 }
 
 static int density(lua_State *L) {

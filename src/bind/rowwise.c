@@ -26,6 +26,7 @@ static int create(lua_State *L) {
     };
     struct node *node = bind_push_node(L, &rowwise_node);
     node->kind = options.output == OUTPUT_DETAILS ? NODE_OPAQUE : NODE_KERNEL;
+    node->has_estimate = true;
     if (!(node->data = rowwise_new(&options)))
         return luaL_error(L, "not enough memory for this likelihood");
     return 1;

@@ -22,6 +22,14 @@ static inline size_t operand_index(const struct operand *operand, size_t i) {
     return operand->length > 1 ? i : 0;
 }
 
+/* How much a node may give up for speed. */
+enum grade {
+    GRADE_DOUBLE,
+    GRADE_FLOAT,    /* the same sums, in floats wherever those hold them; for values only */
+    GRADE_ESTIMATE, /* a stand-in, as in infer/density.h */
+    GRADES,
+};
+
 /* One use of a node in one workspace. */
 struct call {
     const void *data; /* the node's constants */
@@ -31,7 +39,7 @@ struct call {
     double *scratch;    /* 64-byte aligned, zero at first, kept from forward to backward */
     struct team *team;  /* threads that may share the work; NULL for none */
     bool with_gradient; /* whether backward will follow */
-    bool is_estimate;   /* whether the result is only a stand-in, as in infer/density.h */
+    enum grade grade;
 };
 
 struct node_type {

@@ -24,7 +24,8 @@ static void find_places(struct plan *plan) {
     for (size_t i = 0; i < program->slot_count; i++) {
         size_t source = program->slots[i].whole;
         if (step < end && step->output == i) {
-            source = step->node.kind == NODE_EITHER ? step->inputs[plan->request.is_estimate] : i;
+            size_t choice = plan->request.grade == GRADE_ESTIMATE;
+            source = step->node.kind == NODE_EITHER ? step->inputs[choice] : i;
             step++;
         }
         const struct place *from = &plan->places[source];
@@ -193,5 +194,5 @@ struct call plan_call(const struct plan *plan, const struct task *task, struct o
                          .inputs = inputs,
                          .input_count = step->input_count,
                          .output = plan_operand(plan, step->output),
-                         .is_estimate = plan->request.is_estimate};
+                         .grade = plan->request.grade};
 }

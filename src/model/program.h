@@ -35,8 +35,8 @@ struct request {
     const size_t *outputs; /* slots */
     size_t output_count;
     bool for_gradients; /* of the first output, a scalar */
-    bool is_estimate;   /* whether nodes take their cheaper forms */
-    size_t threads;     /* which never change a bit of the result */
+    enum grade grade;
+    size_t threads; /* which never change a bit of the result */
 };
 
 /* All that one caller writes while running a finished program. NULL when memory runs out. */

@@ -30,7 +30,7 @@ typedef uint64_t word;
 typedef double vec, doubles;
 #define CONVERTED(x, type) (x)
 #else
-typedef real vec __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef real vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef word bits __attribute__((vector_size(VECTOR_BYTES)));
 typedef double doubles __attribute__((vector_size(LANES * 8), aligned(8), may_alias));
 #define CONVERTED __builtin_convertvector
@@ -184,18 +184,36 @@ INLINE void v_store_first(size_t count, double *values, vec x) {
     memcpy(values, all, count * sizeof *values);
 }
 
-/* Of an even number of coefficients, lowest first, in two chains for speed. */
+/* Of at least two coefficients, lowest first, in two chains for speed. */
 INLINE vec polynomial(const double *coefficients, int count, vec x) {
-    vec even = splat(coefficients[count - 2]), odd = splat(coefficients[count - 1]);
-#pragma GCC unroll 16
-    for (int k = count - 4; k >= 0; k -= 2) {
-        even = even * (x * x) + (real)coefficients[k];
-        odd = odd * (x * x) + (real)coefficients[k + 1];
-    }
-    return odd * x + even;
+    vec chains[2];
+    chains[(count - 1) % 2] = splat(coefficients[count - 1]);
+    chains[count % 2] = splat(coefficients[count - 2]);
+#pragma GCC unroll 32
+    for (int k = count - 3; k >= 0; k--)
+        chains[k % 2] = chains[k % 2] * (x * x) + (real)coefficients[k];
+    return chains[1] * x + chains[0];
 }
 #define POLYNOMIAL(coefficients, x)                                                                \
     polynomial(coefficients, sizeof(coefficients) / sizeof(double), x)
+
+/* Many x86 processors take a hundred times as long over a subnormal number. This has the thread
+ * take them for zero, until restore_modes is given its result. */
+INLINE unsigned flush_subnormals(void) {
+#ifdef __x86_64__
+    unsigned modes = _mm_getcsr();
+    _mm_setcsr(modes | _MM_FLUSH_ZERO_ON);
+    return modes;
+#else
+    return 0;
+#endif
+}
+
+INLINE void restore_modes(__attribute__((unused)) unsigned modes) {
+#ifdef __x86_64__
+    _mm_setcsr(modes);
+#endif
+}
 
 #if LANES > 1
 enum { MANTISSA_BITS = BY_PRECISION(23, 52), EXPONENT_BIAS = BY_PRECISION(127, 1023) };

@@ -3,8 +3,8 @@
 #include <gsl/gsl_integration.h>
 
 /* Their sum is at most LEGENDRE_STORED. */
-static const size_t sizes[] = {6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17,  18,
-                               19, 20, 22, 24, 26, 28, 32, 40, 48, 64, 96, 128, LEGENDRE_MOST};
+static const size_t sizes[] = {4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16,  17,
+                               18, 19, 20, 22, 24, 26, 28, 32, 40, 48, 64, 96, 128, LEGENDRE_MOST};
 
 bool legendre_init(struct legendre *rules) {
     struct legendre_node *next = rules->nodes;
@@ -13,8 +13,11 @@ bool legendre_init(struct legendre *rules) {
         gsl_integration_glfixed_table *table = gsl_integration_glfixed_table_alloc(sizes[k]);
         if (!table)
             return false;
-        for (size_t i = 0; i < sizes[k]; i++)
-            gsl_integration_glfixed_point(0, 1, i, &next[i].position, &next[i].weight, table);
+        for (size_t i = 0; i < sizes[k]; i++) {
+            double position, weight;
+            gsl_integration_glfixed_point(0, 1, i, &position, &weight, table);
+            next[i] = (struct legendre_node){position, weight, (float)position, (float)weight};
+        }
         gsl_integration_glfixed_table_free(table);
         while (wanted <= sizes[k])
             rules->at_least[wanted++] = (struct legendre_rule){next, next + sizes[k]};

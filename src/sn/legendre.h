@@ -8,6 +8,7 @@ enum { LEGENDRE_MOST = 256, LEGENDRE_STORED = 1024 };
 
 struct legendre_node {
     double position, weight;
+    float float_position, float_weight;
 };
 
 struct legendre_rule {

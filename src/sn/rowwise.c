@@ -1,5 +1,6 @@
 #include "sn/sweep.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void *rowwise_new(const struct rowwise_options *options) {
@@ -35,7 +36,8 @@ static size_t head_length(const struct call *call) {
 }
 
 static size_t scratch_length(const struct call *call) {
-    size_t vectors = 2 * call->input_count + options_of(call)->populations * POPULATION_STATE;
+    size_t each = call->input_count + options_of(call)->populations * POPULATION_STATE;
+    size_t vectors = call->input_count + BLOCKS_AT_ONCE * each;
     size_t length = head_length(call) + vectors * WIDEST_VECTOR;
     for (size_t j = 0; j < call->input_count; j++)
         length += is_sloped(call, &call->inputs[j]) ? rows_of(call) + PADDING : 0;
@@ -61,9 +63,14 @@ static struct sweep *begin_sweep(const struct call *call) {
 }
 
 static void forward(const struct call *call) {
-    static const struct sweeper *const in_doubles[] = {BY_SET(sweeper)};
+    static const struct sweeper *const in_doubles[] = {BY_SET(double_sweeper)};
+    static const struct sweeper *const in_floats[] = {BY_SET(float_sweeper)};
+    enum instruction_set set = options_of(call)->instruction_set;
     struct sweep *sweep = begin_sweep(call);
-    sweep->sweeper = in_doubles[options_of(call)->instruction_set];
+    sweep->sweeper = in_floats[set];
+    if (call->grade != GRADE_DOUBLE && isfinite(sweep->sweeper->forward(call, sweep)))
+        return;
+    sweep->sweeper = in_doubles[set];
     sweep->sweeper->forward(call, sweep);
 }
 

@@ -93,7 +93,8 @@ static double log_integral(const struct integrand *f, double depth, int nodes, b
 
 static double term(const struct integrand *f, int j, bool exponential) {
     trial[exponential][j] = 1;
-    double count = place_window(f, DENSITY_DEPTH, exponential).count[0];
+    struct window window = place_window(f, DENSITY_DEPTH, exponential);
+    double count = nodes_needed(f, &window, exponential)[0];
     trial[exponential][j] = 0;
     return count;
 }

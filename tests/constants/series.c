@@ -7,7 +7,7 @@
 enum { MOST_TERMS = 24 };
 
 static long double exp2_slope(long double r) {
-    return expm1l(r * M_LN2l) / r;
+    return r == 0 ? M_LN2l : expm1l(r * M_LN2l) / r;
 }
 
 static long double scaled_tail_over_t(long double t) {
@@ -49,6 +49,9 @@ void print_series(void) {
          "x). */");
     print("EXP2_SERIES", exp2_slope, -0.5, 0.5, 6, 11);
     print("TAIL_SERIES", scaled_tail_over_t, 0, 1, 12, 11);
+    puts("/* The same for floats. */");
+    print("SHORT_EXP2_SERIES", exp2_slope, -0.5, 0.5, 5, 11);
+    print("SHORT_TAIL_SERIES", scaled_tail_over_t, 0, 1, 9, 11);
 }
 
 void print_full_series(void) {

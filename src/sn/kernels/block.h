@@ -14,12 +14,25 @@ struct block {
     vec *inputs;
     vec *slopes; /* a kernel adds d(result)/d(input) to these, times `live` */
     vec *state;  /* POPULATION_STATE vectors for each population */
-    bool with_gradient;
+    bool with_gradient, is_estimate;
 };
 
 /* Whether a population's dust is exponential, given the operand of its `shape`. */
 INLINE bool is_exponential(const struct operand *shape) {
     return shape->length == 1 && !shape->adjoint && shape->value[0] == 1;
+}
+
+/* In floats, NaN where `small` is not below `large`: the rows are then taken again in doubles. */
+INLINE vec held_if_less(vec small, vec large, vec value) {
+    return BY_PRECISION(true, false) ? v_less(small, large, value, splat(NAN)) : value;
+}
+
+INLINE vec position_of(const struct legendre_node *node) {
+    return splat(BY_PRECISION(node->float_position, node->position));
+}
+
+INLINE vec weight_of(const struct legendre_node *node) {
+    return splat(BY_PRECISION(node->float_weight, node->weight));
 }
 
 /* The rule for the lane that needs most nodes. */
@@ -30,7 +43,7 @@ INLINE struct legendre_rule rule_for(const struct rowwise *node, vec count) {
 
 /* How far below its peak, in e-folds, an integrand is followed. That leaves out at most exp(-depth)
  * of a log-concave one, and far less of a bell: the usual depths lose about 2e-5. */
-static const double DENSITY_DEPTH = 10.5, DUST_DEPTH = 11, RANGE_DEPTH = 9;
-INLINE double depth_for(const struct rowwise *node, double usual) {
+static const real DENSITY_DEPTH = 10.5, DUST_DEPTH = 11, RANGE_DEPTH = 9;
+INLINE real depth_for(const struct rowwise *node, real usual) {
     return node->options.finer ? 25 : usual;
 }

@@ -18,7 +18,9 @@ struct details {
 /* One population's view of the supernovae. */
 struct component {
     struct integrand integrand;
+    struct integrand unfloored; /* only under a floor: the one that places the window */
     struct window window;
+    struct legendre_rule rule;
     struct moments moments;
     vec over_var_x1;  /* of the observed stretch */
     vec stretch_pull; /* (x1 - X1) over that variance */
@@ -35,25 +37,22 @@ INLINE const struct operand *slot_of(const struct block *block, size_t k, size_t
                             offset / sizeof(vec)];
 }
 
-INLINE bool has_exponential_dust(const struct block *block, size_t k) {
-    return is_exponential(slot_of(block, k, offsetof(struct population, shape)));
-}
+/* What a population's constant slots make of its integral. */
+struct form {
+    bool is_exponential, has_dust, is_floored;
+};
 
-INLINE bool has_dust(const struct block *block, size_t k) {
+INLINE struct form form_of(const struct block *block, size_t k) {
     const struct operand *rate = slot_of(block, k, offsetof(struct population, rate));
-    return rate->length > 1 || rate->adjoint || rate->value[0] < 1e8 ||
-           !has_exponential_dust(block, k);
+    bool exponential = is_exponential(slot_of(block, k, offsetof(struct population, shape)));
+    return (struct form){
+        .is_exponential = exponential,
+        .has_dust = rate->length > 1 || rate->adjoint || rate->value[0] < 1e8 || !exponential,
+        .is_floored = !isinf(slot_of(block, k, offsetof(struct population, R_B_gap))->value[0])};
 }
 
-INLINE struct legendre_rule rule_of(const struct block *block, size_t k) {
-    static const struct legendre_node at_zero = {0, 1};
-    const struct component *part = (const struct component *)block->state + k;
-    return has_dust(block, k) ? rule_for(block->node, part->window.count)
-                              : (struct legendre_rule){&at_zero, &at_zero + 1};
-}
-
-INLINE bool has_floor(const struct block *block, size_t k) {
-    return !isinf(slot_of(block, k, offsetof(struct population, R_B_gap))->value[0]);
+INLINE const struct population *populations_of(const struct block *block) {
+    return (const struct population *)((const struct supernova *)block->inputs + 1);
 }
 
 /* Conditions colour on stretch, and magnitude on both, which leaves one integral over E. */
@@ -86,21 +85,88 @@ INLINE void condition(const struct supernova *sn, const struct population *p,
     part->c_per_x1 = c_per_x1;
     part->lever_X1 = m_per_c * c_per_x1 - m_per_x1 - p->alpha;
     part->lever_c_int = p->beta - m_per_c;
-    part->factor = over_sd_x1 * over_sd_c;
-    part->exponent = -0.5 * off_x1 * part->stretch_pull;
+    /* Floats lose a scatter that is far smaller than the numbers from which it is found. */
+    vec least_variance = splat(1e-5) + splat(1e-3) * variance;
+    part->factor = held_if_less(least_variance, part->integrand.variance, over_sd_x1 * over_sd_c);
+    part->factor = held_if_less(part->factor, splat(1e4), part->factor);
+    part->exponent = -0.5F * off_x1 * part->stretch_pull;
 }
 
-INLINE void add_window(const struct block *block, size_t k, bool exponential) {
-    struct component *part = (struct component *)block->state + k;
-    double depth = depth_for(block->node, DENSITY_DEPTH);
-    part->window = !has_dust(block, k) ? window_without_dust(&part->integrand)
-                   : has_floor(block, k)
-                       ? place_floored_window(&part->integrand, depth, exponential)
-                       : place_window(&part->integrand, depth, exponential);
-    part->factor *= part->window.span;
-    part->exponent -= 0.5 * part->window.least;
-    if (!exponential)
-        part->exponent += part->integrand.power * v_log(part->window.peak);
+INLINE struct component *component_of(const struct block *block, size_t k) {
+    return (struct component *)block->state + k;
+}
+
+INLINE const struct integrand *guide_of(const struct component *part, struct form form) {
+    return form.is_floored ? &part->unfloored : &part->integrand;
+}
+
+/* An estimate takes this share of the nodes. It keeps the whole window: what a shorter one leaves
+ * out has one sign in every row, and would add up. */
+static const double ESTIMATE_SHARE = 0.7;
+
+INLINE void choose_rule(const struct block *block, struct component *part, struct form form) {
+    vec count = form.is_exponential ? nodes_needed(guide_of(part, form), &part->window, true)
+                                    : nodes_needed(guide_of(part, form), &part->window, false);
+    if (form.is_floored)
+        count += nodes_for_floor(&part->integrand, &part->window);
+    part->rule = rule_for(block->node, block->is_estimate ? splat(ESTIMATE_SHARE) * count : count);
+}
+
+/* Each case has loops of its own, with the others compiled out. */
+INLINE struct moments moments_of(const struct component *part, struct form form) {
+    if (form.is_floored)
+        return integrate(&part->integrand, &part->window, part->rule, form.is_exponential, true);
+    return form.is_exponential
+               ? integrate(&part->integrand, &part->window, part->rule, true, false)
+               : integrate(&part->integrand, &part->window, part->rule, false, false);
+}
+
+/* Each step is one long chain of results. So it is taken for several blocks in turn, and the
+ * processor overlaps their chains. */
+INLINE void place_windows(struct component *const *parts, size_t count, real depth,
+                          struct form form, bool exponential) {
+    for (size_t b = 0; form.is_floored && b < count; b++)
+        parts[b]->unfloored = like_floored(&parts[b]->integrand);
+    for (size_t b = 0; b < count; b++)
+        find_peak(guide_of(parts[b], form), &parts[b]->window, exponential);
+    for (size_t b = 0; b < count; b++)
+        find_ends(guide_of(parts[b], form), &parts[b]->window, depth, exponential);
+}
+
+INLINE void integrate_population(const struct block *blocks, size_t count, size_t k) {
+    static const struct legendre_node at_zero = {0, 1, 0, 1};
+    struct form form = form_of(blocks, k);
+    struct component *parts[BLOCKS_AT_ONCE];
+    for (size_t b = 0; b < count; b++) {
+        parts[b] = component_of(&blocks[b], k);
+        condition((const struct supernova *)blocks[b].inputs, &populations_of(&blocks[b])[k],
+                  parts[b]);
+    }
+    real depth = depth_for(blocks->node, DENSITY_DEPTH) + (form.is_floored ? 4 : 0);
+    if (form.has_dust && form.is_exponential)
+        place_windows(parts, count, depth, form, true);
+    else if (form.has_dust)
+        place_windows(parts, count, depth, form, false);
+    for (size_t b = 0; b < count; b++) {
+        struct component *part = parts[b];
+        if (form.has_dust) {
+            choose_rule(blocks, part, form);
+        } else {
+            part->window = window_without_dust(&part->integrand);
+            part->rule = (struct legendre_rule){&at_zero, &at_zero + 1};
+        }
+        part->factor *= part->window.span;
+        part->exponent -= 0.5F * part->window.least;
+        if (!form.is_exponential)
+            part->exponent += part->integrand.power * v_log(part->window.peak);
+    }
+    for (size_t b = 0; b < count; b++) {
+        /* For the total alone, the compiler drops all that the other moments need. */
+        if (blocks->with_gradient || blocks->node->options.output == OUTPUT_DETAILS)
+            parts[b]->moments = moments_of(parts[b], form);
+        else
+            parts[b]->moments.total = moments_of(parts[b], form).total;
+    }
 }
 
 /* A Gaussian's slope in its mean is the precision-weighted residual t, and in its covariance
@@ -160,55 +226,45 @@ INLINE void add_slopes(const struct population *p, const struct component *part,
     by->beta += p->c_int * u + scale * p->var_c_int * colour.with_magnitude;
 }
 
-INLINE const struct population *populations_of(const struct block *block) {
-    return (const struct population *)((const struct supernova *)block->inputs + 1);
-}
-
-/* Each pass covers all populations, so that the processor can overlap their long chains. */
+/* After integrate_population, for each. Leaves each factor as add_slopes needs it. */
 INLINE vec mixture_density(const struct block *block) {
     const struct population *populations = populations_of(block);
-    struct component *parts = (struct component *)block->state;
+    struct component *parts = component_of(block, 0);
     size_t count = block->node->options.populations;
+    vec vast = splat(BY_PRECISION(1e30, 1e300)), top = -vast, zero = {0}, density = zero;
     for (size_t k = 0; k < count; k++)
-        condition((const struct supernova *)block->inputs, &populations[k], &parts[k]);
-    vec top = splat(-1e300), zero = {0}, density = zero;
-    for (size_t k = 0; k < count; k++) {
-        if (has_exponential_dust(block, k))
-            add_window(block, k, true);
-        else
-            add_window(block, k, false);
         top = v_less(zero, populations[k].amplitude, v_max(parts[k].exponent, top), top);
-    }
+    vec largest = splat(1e17);
     for (size_t k = 0; k < count; k++) {
-        struct component *part = &parts[k];
-        struct legendre_rule rule = rule_of(block, k);
-        bool exponential = has_exponential_dust(block, k);
-        part->moments = has_floor(block, k)
-                            ? integrate(&part->integrand, &part->window, rule, exponential, true)
-                        : exponential
-                            ? integrate(&part->integrand, &part->window, rule, true, false)
-                            : integrate(&part->integrand, &part->window, rule, false, false);
-        part->factor *= v_exp(at_most(part->exponent - top, 300));
-        density += populations[k].amplitude * part->factor * part->moments.total;
+        parts[k].factor *= v_exp(at_most(parts[k].exponent - top, BY_PRECISION(40, 300)));
+        vec size = populations[k].amplitude * parts[k].moments.total;
+        density += parts[k].factor * size;
+        largest = v_max(largest, size);
     }
-    density = at_least(density, 1e-290);
+    /* A float's exponentials lie between 1e-30 and 1e30, and neither bound may show in the sum. */
+    density =
+        held_if_less(splat(1e-23) * largest, density, held_if_less(largest, splat(1e28), density));
+    density = at_least(density, BY_PRECISION(0, 1e-290));
     vec share = block->live * v_inverse(density);
-    struct supernova *by_supernova = (struct supernova *)block->slopes;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; k < count; k++)
         parts[k].factor *= share;
-        if (block->with_gradient)
-            add_slopes(&populations[k], &parts[k], by_supernova,
-                       (struct population *)(by_supernova + 1) + k);
-    }
     /* A supernova that no cosmology can place, at an infinite distance, rejects the point. */
     vec distance = v_abs(((const struct supernova *)block->inputs)->magnitude);
-    return v_less(splat(1e300), distance, splat(-INFINITY),
-                  v_log(density) + (top - 1.5 * log(2 * M_PI)));
+    return v_less(vast, distance, splat(-INFINITY),
+                  v_log(density) + (top - splat(1.5 * log(2 * M_PI))));
+}
+
+/* After mixture_density. */
+INLINE void add_density_slopes(const struct block *block) {
+    struct supernova *by_supernova = (struct supernova *)block->slopes;
+    for (size_t k = 0; k < block->node->options.populations; k++)
+        add_slopes(&populations_of(block)[k], component_of(block, k), by_supernova,
+                   (struct population *)(by_supernova + 1) + k);
 }
 
 /* After mixture_density. */
 INLINE vec membership(const struct block *block, size_t k) {
-    const struct component *part = (const struct component *)block->state + k;
+    const struct component *part = component_of(block, k);
     return populations_of(block)[k].amplitude * part->factor * part->moments.total;
 }
 
@@ -217,7 +273,7 @@ INLINE struct details find_details(const struct block *block) {
     struct details found = {0};
     for (size_t k = 0; k < block->node->options.populations; k++) {
         const struct population *p = &populations_of(block)[k];
-        const struct component *part = (const struct component *)block->state + k;
+        const struct component *part = component_of(block, k);
         const struct moments *sum = &part->moments;
         struct direction colour, stretch;
         find_directions(part, &colour, &stretch);
@@ -229,8 +285,7 @@ INLINE struct details find_details(const struct block *block) {
         found.c_int_squared += scale * (p->c_int * (p->c_int * sum->total + 2 * shift) + spread);
         found.by_modulus += scale * sum->u;
         found.by_modulus_twice += scale * sum->w;
-        struct legendre_rule rule = rule_of(block, k);
-        found.nodes += (double)(rule.end - rule.first);
+        found.nodes += (real)(part->rule.end - part->rule.first);
     }
     return found;
 }

@@ -7,16 +7,37 @@ struct gate {
     SELECTION_POPULATION_INPUTS(AS_FIELD)
 };
 
-_Static_assert(VECTORS_IN(struct gate) <= POPULATION_STATE, "the state must fit");
+static const struct gate NO_SLOPES;
 
-/* How to integrate one population, and the error that the quick way has run up. */
+/* gcc would copy a whole gate with a string instruction, which is slow to start. */
+INLINE void set_gate(struct gate *gate, const struct gate *from) {
+#define COPY_FIELD(name) gate->name = from->name;
+    SELECTION_POPULATION_INPUTS(COPY_FIELD)
+}
+
+/* How to integrate a mixture. */
 struct method {
-    const struct rowwise *node;
-    bool exponential, nested;
-    double slack; /* e-folds of accuracy that a small term can do without */
-    vec rarity;   /* minus ln of the mixture's chance, as far as that is known */
-    vec doubt;
+    const struct block *block;
+    bool exponential;       /* of the population in hand */
+    bool nests_x1, nests_c; /* whether to integrate over each, or take it for a whole normal */
+    vec rarity;             /* minus ln of the mixture's chance, as far as that is known */
 };
+
+/* A chance, and the likely errors from taking stretch and colour for whole normals. */
+struct chance {
+    vec value, x1_doubt, c_doubt;
+};
+
+INLINE void add_chance(struct chance *sum, vec scale, struct chance part) {
+    sum->value += scale * part.value;
+    sum->x1_doubt += v_abs(scale) * part.x1_doubt;
+    sum->c_doubt += v_abs(scale) * part.c_doubt;
+}
+
+/* How many of its widths from zero a standard normal still counts, beside the mixture's chance. */
+INLINE vec reach_of(const struct method *method) {
+    return v_sqrt(2 * (depth_for(method->block->node, RANGE_DEPTH) + method->rarity));
+}
 
 /* A normal colour plus exponential reddening of this rate is below `limit` with the chance
  * Phi(limit) less this. */
@@ -28,6 +49,7 @@ INLINE vec reddened_past(vec limit, struct normal at_limit, vec rate) {
 
 /* Colour alone with exponential dust, in closed form. */
 INLINE vec colour_passes(const struct gate *gate, struct gate *by) {
+    set_gate(by, &NO_SLOPES);
     vec per_E = v_inverse(gate->c_per_E), rate = gate->rate * per_E, mean = v_inverse(gate->rate);
     struct normal lo = v_normal(gate->c_lo), hi = v_normal(gate->c_hi);
     vec past_lo = reddened_past(gate->c_lo, lo, rate),
@@ -42,25 +64,28 @@ INLINE vec colour_passes(const struct gate *gate, struct gate *by) {
     return value;
 }
 
-/* The reddening past which the dust's own tail, or a cut, leaves nothing that counts. */
-INLINE vec last_reddening(const struct method *method, const struct gate *gate, vec var_margin) {
-    const struct rowwise_options *options = &method->node->options;
-    vec depth = depth_for(method->node, DUST_DEPTH - method->slack) +
-                DEPTH_PER_POWER * (gate->shape - 1),
-        shortfall = options->cuts_c ? at_least(gate->c_lo, 0) : splat(0);
-    vec score = at_most(gate->margin * v_rsqrt(var_margin), 0);
-    /* Where few pass without dust, those that dust helps may come from further out in its tail. */
-    vec rarity = 0.5 * (shortfall * shortfall + score * score);
-    vec end = (depth + v_max(method->rarity, at_most(rarity, 15))) / gate->rate;
+/* The reddening past which the dust's own tail, or a cut, leaves less than exp(-depth) of the
+ * chance. */
+INLINE vec last_reddening(const struct method *method, const struct gate *gate, real depth,
+                          vec var_margin) {
+    const struct rowwise_options *options = &method->block->node->options;
+    /* Before the chance is known, that of passing without dust stands for it. */
+    vec outside = options->cuts_c ? at_least(v_max(gate->c_lo, -gate->c_hi), 0) : splat(0);
+    vec short_by = at_most(gate->margin, 0);
+    vec rarity = 0.5 * (outside * outside + short_by * short_by * rough_inverse(var_margin));
+    vec level = depth + splat(DEPTH_PER_POWER) * (gate->shape - 1) + v_max(method->rarity, rarity);
+    vec end = level * rough_inverse(gate->rate);
     if (options->cuts_c) {
-        vec outside = at_most(gate->c_hi, 0);
-        vec reach = v_sqrt(2 * (depth + v_max(method->rarity, 0.5 * outside * outside)));
-        end = v_min(end, (gate->c_hi + reach) / gate->c_per_E);
+        /* rate E + past^2 / 2 reaches the level, for a colour that is `past` beyond the cut. */
+        vec per_E = rough_inverse(gate->c_per_E), rate = gate->rate * per_E;
+        vec left = at_least(2 * (level - rate * gate->c_hi), 0);
+        vec past = left * rough_inverse(rate + rough_sqrt(rate * rate + left));
+        end = v_min(end, (gate->c_hi + past) * per_E);
     }
-    depth += v_max(method->rarity, rarity);
+    vec per_margin = rough_inverse(at_least(gate->margin_per_E, 1e-9));
     for (int pass = 0; options->cuts_magnitude && pass < 2; pass++) {
-        vec reach = v_sqrt(2 * depth * (var_margin + gate->var_R_B * end * end));
-        end = v_min(end, (gate->margin + reach) / at_least(gate->margin_per_E, 1e-9));
+        vec reach = rough_sqrt(2 * level * (var_margin + gate->var_R_B * end * end));
+        end = v_min(end, (gate->margin + reach) * per_margin);
     }
     return end;
 }
@@ -68,7 +93,8 @@ INLINE vec last_reddening(const struct method *method, const struct gate *gate, 
 /* A node of the integral over reddening. */
 struct dust_node {
     vec E, log_E, weight;
-    vec over_sd; /* of the magnitude's margin, at any colour */
+    struct slice colour;
+    vec over_sd, score; /* of the magnitude's margin */
 };
 
 /* Each step is a short loop over the nodes, which keeps more of them in flight than one long one.
@@ -76,171 +102,205 @@ struct dust_node {
 struct dust_integral {
     const struct gate *gate;
     bool cuts_c, cuts_magnitude, exponential;
-    const struct dust_node *first, *end;
-    vec value, doubt;
+    struct dust_node *first, *end;
+    vec value;
+    struct omission error;
     struct gate by;
 };
 
-/* `nodes` has room for LEGENDRE_MOST. */
-INLINE void place_nodes(struct dust_integral *sum, const struct method *method,
-                        struct dust_node *nodes) {
+/* `first` has room for LEGENDRE_MOST. */
+INLINE void place_nodes(struct dust_integral *sum, const struct method *method) {
     const struct gate *gate = sum->gate;
+    const struct block *block = method->block;
     bool exponential = sum->exponential;
-    vec var_margin = gate->var_margin + gate->margin_per_c * gate->margin_per_c;
-    vec end = last_reddening(method, gate, var_margin), sharpness = {0};
+    /* A limit with a cut in colour is good to 1e-3, not 1e-4, so its rule can be coarser too. */
+    bool is_coarse = block->is_estimate || (sum->cuts_c && sum->cuts_magnitude);
+    real depth = is_coarse ? RANGE_DEPTH : DUST_DEPTH;
+    vec var_margin = gate->var_margin + gate->margin_per_c * gate->margin_per_c, sharpness = {0};
+    vec end = last_reddening(method, gate, depth_for(block->node, depth), var_margin);
     if (sum->cuts_c)
         sharpness += gate->c_per_E * gate->c_per_E;
     /* Far beyond the limit, the score also moves as its variance grows. */
     if (sum->cuts_magnitude)
-        sharpness +=
-            (gate->margin_per_E * gate->margin_per_E + (1 + 0.3 * method->rarity) * gate->var_R_B) /
-            var_margin;
+        sharpness += (gate->margin_per_E * gate->margin_per_E +
+                      (1 + splat(0.3) * method->rarity) * gate->var_R_B) *
+                     rough_inverse(var_margin);
     /* In sqrt(E), the dust's own fall is half a bell. Nodes even in it lie up to 1.3 times as far
      * apart, and E^power keeps a slight corner. */
-    vec widths = v_sqrt(2 * gate->rate * end) + (exponential ? 1 : 1.3) * end * v_sqrt(sharpness);
-    struct legendre_rule rule = rule_across(
-        method->node, widths * sqrt(1 - method->slack / DUST_DEPTH), exponential ? 0 : 4);
-    sum->first = nodes;
-    sum->end = nodes + (rule.end - rule.first);
-    for (const struct legendre_node *at = rule.first; at < rule.end; at++, nodes++) {
-        vec E = nodes->E = end * (exponential ? at->position : at->position * at->position);
-        vec exponent = -gate->rate * E;
-        if (!exponential) {
-            nodes->log_E = v_log(E);
-            exponent += (gate->shape - 1) * nodes->log_E;
-        }
-        nodes->weight = end * (exponential ? 1 : 2 * at->position) * at->weight * v_exp(exponent);
-        if (sum->cuts_magnitude)
-            nodes->over_sd = v_rsqrt(var_margin + gate->var_R_B * E * E);
+    vec widths = rough_sqrt(2 * gate->rate * end) +
+                 splat(exponential ? 1 : 1.3) * end * rough_sqrt(at_least(sharpness, TINY));
+    real corner = exponential ? 0 : 4;
+    struct legendre_rule rule =
+        block->is_estimate
+            ? rule_for(block->node, 2 + corner + splat(0.45) * widths)
+            : rule_across(block->node, widths * splat(sqrt(depth / DUST_DEPTH)), corner);
+    sum->end = sum->first;
+    for (const struct legendre_node *at = rule.first; at < rule.end; at++) {
+        struct dust_node *node = sum->end++;
+        vec t = position_of(at);
+        node->E = end * (exponential ? t : t * t);
+        node->log_E = exponential ? splat(0) : v_log(node->E);
+        vec exponent = -gate->rate * node->E;
+        node->weight = exponential ? end * weight_of(at) * v_exp(exponent)
+                                   : 2 * t * end * weight_of(at) *
+                                         v_exp(exponent + (gate->shape - 1) * node->log_E);
     }
 }
 
-INLINE struct cuts cuts_at(const struct gate *gate, vec E) {
-    return (struct cuts){gate->c_lo - gate->c_per_E * E, gate->c_hi - gate->c_per_E * E,
-                         gate->margin - gate->margin_per_E * E,
-                         gate->var_margin + gate->var_R_B * E * E};
-}
+/* What a node adds, with its slopes in the two cuts, the margin and that one's variance. */
+struct passing {
+    vec value, by_lo, by_hi, by_margin, by_variance, by_margin_per_c;
+};
 
-INLINE void add_node(struct dust_integral *sum, const struct dust_node *at, vec weight,
-                     struct chance part) {
+INLINE void add_node(struct dust_integral *sum, const struct dust_node *at, struct passing part) {
     struct gate *by = &sum->by;
-    vec weighted_E = weight * at->E;
+    vec weight = at->weight, weighted_E = weight * at->E;
     sum->value += weight * part.value;
     by->rate -= weighted_E * part.value;
     if (!sum->exponential)
         by->shape += weight * at->log_E * part.value;
-    if (sum->cuts_magnitude) {
-        by->margin += weight * part.by.margin;
-        by->margin_per_E -= weighted_E * part.by.margin;
-        by->var_margin += weight * part.by.variance;
-        by->var_R_B += weighted_E * at->E * part.by.variance;
+    if (sum->cuts_c) {
+        by->c_lo += weight * part.by_lo;
+        by->c_hi += weight * part.by_hi;
+        by->c_per_E -= weighted_E * (part.by_lo + part.by_hi);
     }
+    if (sum->cuts_magnitude) {
+        by->margin += weight * part.by_margin;
+        by->margin_per_E -= weighted_E * part.by_margin;
+        by->var_margin += weight * part.by_variance;
+        by->var_R_B += weighted_E * at->E * part.by_variance;
+        by->margin_per_c += weight * part.by_margin_per_c;
+    }
+}
+
+INLINE struct passing magnitude_passes(vec score, vec over_sd) {
+    struct normal below = v_normal(score);
+    vec slope = below.density * over_sd;
+    return (struct passing){.value = below.step + below.tail,
+                            .by_margin = slope,
+                            .by_variance = -0.5F * slope * score * over_sd};
 }
 
 /* With no approximation but that of the rules. */
-INLINE void add_cut_colours(struct dust_integral *sum, const struct rowwise *node) {
-    for (const struct dust_node *at = sum->first; at < sum->end; at++) {
-        struct cuts cuts = cuts_at(sum->gate, at->E);
-        struct chance part = sum->cuts_magnitude
-                                 ? both_pass_nested(node, cuts, sum->gate->margin_per_c)
-                                 : interval_passes(cuts.c_lo, cuts.c_hi);
-        add_node(sum, at, at->weight, part);
-        sum->by.c_lo += at->weight * part.by.c_lo;
-        sum->by.c_hi += at->weight * part.by.c_hi;
-        sum->by.c_per_E -= at->weight * at->E * (part.by.c_lo + part.by.c_hi);
-        sum->by.margin_per_c += at->weight * part.by_margin_per_c;
-    }
-}
-
-/* The chance at any colour, where the cuts hold the likeliest one. The tails then correct it. */
-INLINE void add_all_colours(struct dust_integral *sum) {
-    for (const struct dust_node *at = sum->first; at < sum->end; at++) {
-        struct cuts cuts = cuts_at(sum->gate, at->E);
-        vec zero = {0}, weight = at->weight;
-        if (sum->cuts_c && v_largest(cuts.c_hi) < 0)
-            break;
-        if (sum->cuts_c)
-            weight = v_less(cuts.c_hi, zero, zero, v_less(cuts.c_lo, zero, weight, zero));
-        add_node(sum, at, weight, magnitude_passes(cuts.margin, at->over_sd));
-    }
-    sum->by.margin_per_c = 2 * sum->gate->margin_per_c * sum->by.var_margin;
-}
-
-/* Whether the tail beyond one cut, the red one for a `sign` of 1, counts at this node. */
-INLINE bool tail_counts(const struct gate *gate, const struct dust_node *at, double sign,
-                        double slack) {
-    struct cuts cuts = cuts_at(gate, at->E);
-    vec score = at_most(cuts.margin * at->over_sd, 0),
-        off_centre = at_least(v_max(cuts.c_lo, -cuts.c_hi), 0);
-    return tail_depth(sign > 0 ? cuts.c_hi : -cuts.c_lo, score * score + off_centre * off_centre) +
-               slack <
-           NEGLIGIBLE;
-}
-
-INLINE void add_colour_tail(struct dust_integral *sum, double sign, double slack) {
+INLINE void add_nested_colours(struct dust_integral *sum, const struct method *method) {
     const struct gate *gate = sum->gate;
-    const struct dust_node *first = sum->first, *end = sum->end;
-    while (first < end && !tail_counts(gate, first, sign, slack))
-        first++;
-    while (first < end && !tail_counts(gate, end - 1, sign, slack))
-        end--;
-    struct colour_tail tails[LEGENDRE_MOST];
-    for (const struct dust_node *at = first; at < end; at++)
-        tails[at - first] =
-            tail_beyond((sign > 0 ? gate->c_hi : gate->c_lo) - gate->c_per_E * at->E);
-    for (const struct dust_node *at = first; at < end; at++) {
-        struct chance part =
-            tail_passes(tails[at - first], cuts_at(gate, at->E), gate->margin_per_c);
-        vec weight = sign * at->weight;
-        add_node(sum, at, weight, part);
-        *(sign > 0 ? &sum->by.c_hi : &sum->by.c_lo) += weight * part.by.c_hi;
-        sum->by.c_per_E -= weight * at->E * part.by.c_hi;
-        sum->by.margin_per_c += weight * part.by_margin_per_c;
-        sum->doubt += at->weight * part.doubt;
-    }
-}
-
-INLINE vec integrate_dust(struct method *method, const struct gate *gate, struct gate *by,
-                          bool cuts_c, bool cuts_magnitude, bool exponential, bool nested) {
-    struct dust_node nodes[LEGENDRE_MOST];
-    struct dust_integral sum = {.gate = gate,
-                                .cuts_c = cuts_c,
-                                .cuts_magnitude = cuts_magnitude,
-                                .exponential = exponential};
-    place_nodes(&sum, method, nodes);
-    if (nested || !cuts_magnitude) {
-        add_cut_colours(&sum, method->node);
-    } else {
-        add_all_colours(&sum);
-        if (cuts_c) {
-            add_colour_tail(&sum, 1, method->slack);
-            add_colour_tail(&sum, -1, method->slack);
+    vec per_c = gate->margin_per_c, reach = reach_of(method);
+    for (const struct dust_node *at = sum->first; at < sum->end; at++) {
+        vec lo = gate->c_lo - gate->c_per_E * at->E, hi = gate->c_hi - gate->c_per_E * at->E;
+        vec over_sd = v_rsqrt(gate->var_margin + gate->var_R_B * at->E * at->E), weight;
+        vec score = (gate->margin - gate->margin_per_E * at->E) * over_sd, lean = per_c * over_sd;
+        struct range range = range_within(method->block->node, lo, hi, reach, lean);
+        struct passing all = {
+            .by_lo = -v_normal(lo).density * magnitude_passes(score - lean * lo, over_sd).value,
+            .by_hi = v_normal(hi).density * magnitude_passes(score - lean * hi, over_sd).value};
+        for (const struct legendre_node *in = range.rule.first; in < range.rule.end; in++) {
+            vec v = point_in(range, in, &weight);
+            struct passing part = magnitude_passes(score - lean * v, over_sd);
+            all.value += weight * part.value;
+            all.by_margin += weight * part.by_margin;
+            all.by_variance += weight * part.by_variance;
+            all.by_margin_per_c -= weight * part.by_margin * v;
         }
+        add_node(sum, at, all);
     }
-    *by = sum.by;
-    method->doubt = sum.doubt;
-    return sum.value;
 }
 
-/* The integral of E^(shape-1) exp(-rate E) times the chance given E. Sets all of `slopes`, and the
- * method's doubt. Each case has a loop of its own, with the others compiled out. */
-static vec dust_passes(struct method *method, const struct gate *gate, struct gate *slopes) {
-    const struct rowwise_options *options = &method->node->options;
+/* Most nodes lie far from the blue cut, and many far from the red one. */
+INLINE void slice_colours(struct dust_integral *sum, const struct method *method) {
+    const struct gate *gate = sum->gate;
+    vec reach = reach_of(method) + splat(method->block->is_estimate ? 0 : 1.5);
+    struct normal far_below = {0}, far_above = {.step = splat(1)};
+    for (struct dust_node *at = sum->first; at < sum->end; at++) {
+        vec lo = gate->c_lo - gate->c_per_E * at->E, hi = gate->c_hi - gate->c_per_E * at->E;
+        at->colour = slice_between(lo, v_all_less(lo, -reach) ? far_below : v_normal(lo), hi,
+                                   v_all_less(reach, hi) ? far_above : v_normal(hi));
+    }
+}
+
+INLINE void add_colours(struct dust_integral *sum) {
+    for (const struct dust_node *at = sum->first; at < sum->end; at++)
+        add_node(sum, at,
+                 (struct passing){.value = at->colour.mass,
+                                  .by_lo = at->colour.heights[0],
+                                  .by_hi = at->colour.heights[1]});
+}
+
+/* The magnitude limit, with the colours that pass taken for a whole normal. */
+INLINE void add_magnitudes(struct dust_integral *sum) {
+    const struct gate *gate = sum->gate;
+    vec per_c = gate->margin_per_c;
+    const struct slice uncut = {.mass = splat(1), .variance = splat(1)};
+    for (struct dust_node *at = sum->first; at < sum->end; at++) {
+        const struct slice *colour = sum->cuts_c ? &at->colour : &uncut;
+        at->over_sd = v_rsqrt(gate->var_margin + gate->var_R_B * at->E * at->E +
+                              per_c * per_c * colour->variance);
+        at->score =
+            (gate->margin - gate->margin_per_E * at->E - per_c * colour->mean) * at->over_sd;
+    }
+    for (const struct dust_node *at = sum->first; at < sum->end; at++) {
+        const struct slice *colour = sum->cuts_c ? &at->colour : &uncut;
+        struct passing part = magnitude_passes(at->score, at->over_sd);
+        struct average average = {part.value, -per_c * part.by_margin,
+                                  per_c * per_c * part.by_variance};
+        vec by_margin = colour->mass * part.by_margin,
+            by_variance = colour->mass * part.by_variance;
+        add_node(sum, at,
+                 (struct passing){colour->mass * part.value, slope_in_end(colour, 0, average),
+                                  slope_in_end(colour, 1, average), by_margin, by_variance,
+                                  2 * per_c * colour->variance * by_variance -
+                                      colour->mean * by_margin});
+        struct omission omitted = omission_of(colour);
+        vec z = at->score, lean = per_c * at->over_sd,
+            third = at->weight * average.by_mean * lean * lean;
+        sum->error.third += omitted.third * third * (z * z - 1);
+        sum->error.fourth += omitted.fourth * third * lean * z * (z * z - 3);
+    }
+}
+
+/* The compiler drops the work for whichever of the slopes and the doubt is not wanted. */
+INLINE struct chance integrate_dust(const struct method *method, const struct gate *gate,
+                                    struct gate *by, bool cuts_c, bool cuts_magnitude,
+                                    bool exponential) {
+    struct dust_node nodes[LEGENDRE_MOST];
+    struct dust_integral sum = {gate, cuts_c, cuts_magnitude, exponential, .first = nodes};
+    place_nodes(&sum, method);
+    if (cuts_c && cuts_magnitude && method->nests_c) {
+        add_nested_colours(&sum, method);
+        set_gate(by, &sum.by);
+        return (struct chance){.value = sum.value};
+    }
+    if (cuts_c)
+        slice_colours(&sum, method);
+    if (!cuts_magnitude) {
+        add_colours(&sum);
+        set_gate(by, &sum.by);
+        return (struct chance){.value = sum.value};
+    }
+    if (method->block->is_estimate) {
+        add_magnitudes(&sum);
+        set_gate(by, &sum.by);
+        return (struct chance){.value = sum.value};
+    }
+    if (method->block->with_gradient) {
+        add_magnitudes(&sum);
+        set_gate(by, &sum.by);
+    } else {
+        add_magnitudes(&sum);
+    }
+    vec doubt = cuts_c ? v_abs(sum.error.third) + v_abs(sum.error.fourth) : splat(0);
+    return (struct chance){.value = sum.value, .c_doubt = doubt};
+}
+
+/* The integral of E^(shape-1) exp(-rate E) times the chance given E. Each case has loops of its
+ * own, with the others compiled out. */
+static struct chance dust_passes(const struct method *method, const struct gate *gate,
+                                 struct gate *by) {
+    const struct rowwise_options *options = &method->block->node->options;
     bool exponential = method->exponential;
-    struct gate by = {0};
-    vec value;
-    method->doubt = splat(0);
     if (!options->cuts_magnitude)
-        value = exponential ? colour_passes(gate, &by)
-                            : integrate_dust(method, gate, &by, true, false, false, false);
-    else if (!options->cuts_c)
-        value = exponential ? integrate_dust(method, gate, &by, false, true, true, false)
-                            : integrate_dust(method, gate, &by, false, true, false, false);
-    else if (method->nested)
-        value = integrate_dust(method, gate, &by, true, true, exponential, true);
-    else
-        value = exponential ? integrate_dust(method, gate, &by, true, true, true, false)
-                            : integrate_dust(method, gate, &by, true, true, false, false);
-    *slopes = by;
-    return value;
+        return exponential ? (struct chance){.value = colour_passes(gate, by)}
+                           : integrate_dust(method, gate, by, true, false, false);
+    if (!options->cuts_c)
+        return integrate_dust(method, gate, by, false, true, exponential);
+    return integrate_dust(method, gate, by, true, true, exponential);
 }

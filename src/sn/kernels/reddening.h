@@ -19,7 +19,7 @@ struct integrand {
 struct window {
     vec start, span;
     vec peak, least; /* near the highest point: E, and H there */
-    vec count;       /* nodes that bring ln L within 1e-4 */
+    vec curvature;   /* half that of H there */
 };
 
 /* u and w are the integrand's first and second derivatives in the expected magnitude, over itself:
@@ -44,7 +44,7 @@ INLINE struct parabola frozen_at(const struct integrand *f, vec E) {
 
 /* The larger root of a E^2 - 2 b E = rise, in whichever form loses no digits. */
 INLINE vec larger_root(vec a, vec b, vec rise) {
-    vec square = at_least(b * b + a * rise, 1e-200), sum = rough_sqrt(square) + v_abs(b);
+    vec square = at_least(b * b + a * rise, TINY), sum = rough_sqrt(square) + v_abs(b);
     vec zero = {0};
     return v_less(b, zero, rise, sum) * rough_inverse(v_less(b, zero, sum, a));
 }
@@ -54,8 +54,9 @@ INLINE vec highest_point(vec a, vec b, vec power, bool exponential) {
                        : larger_root(a, b / 2, at_least(power, 1e-9));
 }
 
-INLINE vec nodes_needed(const struct integrand *f, const struct window *window, vec over_width,
-                        bool exponential) {
+/* To bring ln L within 1e-4. */
+INLINE vec nodes_needed(const struct integrand *f, const struct window *window, bool exponential) {
+    vec over_width = rough_sqrt(window->curvature);
     vec start = window->start, over_sd = rough_rsqrt(f->variance + f->var_R_B * start * start);
     vec widths = window->span * over_width;
     vec widths_before_peak = at_least(window->peak - start, 0) * over_width;
@@ -63,25 +64,38 @@ INLINE vec nodes_needed(const struct integrand *f, const struct window *window, 
     vec growth = window->span * rough_sqrt(at_least(f->var_R_B, 1e-12)) * over_sd;
     vec bend = at_most(v_abs(f->residual - f->slope * start) * over_sd, 5) * rough_sqrt(growth);
     const double *per = DENSITY_NODES[exponential];
-    return per[0] + per[1] * widths + per[2] * widths_before_peak + per[3] * growth + per[4] * bend;
+    return splat(per[0]) + splat(per[1]) * widths + splat(per[2]) * widths_before_peak +
+           splat(per[3]) * growth + splat(per[4]) * bend;
+}
+
+INLINE struct parabola colour_alone(const struct integrand *f) {
+    vec pull = f->precision * f->excess;
+    return (struct parabola){f->precision, pull - f->rate, pull * f->excess};
+}
+
+INLINE void find_peak(const struct integrand *f, struct window *window, bool exponential) {
+    struct parabola colour = colour_alone(f);
+    struct parabola both = frozen_at(f, highest_point(colour.a, colour.b, f->power, exponential));
+    vec peak = window->peak = highest_point(both.a, both.b, f->power, exponential);
+    struct parabola at_peak = frozen_at(f, peak);
+    window->least = (at_peak.a * peak - 2 * at_peak.b) * peak + at_peak.c;
+    window->curvature = at_peak.a;
 }
 
 /* Covers every E at which the exponent is within `depth` of its value at the peak. Colour alone
  * gives a first limit. V is no larger inside that limit than on it, so freezing V there can only
  * lower H, and the second limit, from colour and magnitude together, is safe too. */
-INLINE struct window place_window(const struct integrand *f, double depth, bool exponential) {
-    struct parabola colour = {f->precision, f->precision * f->excess - f->rate,
-                              f->precision * f->excess * f->excess};
-    struct parabola both = frozen_at(f, highest_point(colour.a, colour.b, f->power, exponential));
-    vec peak = highest_point(both.a, both.b, f->power, exponential);
-    struct parabola at_peak = frozen_at(f, peak);
-    vec least = (at_peak.a * peak - 2 * at_peak.b) * peak + at_peak.c, level = least + 2 * depth;
+INLINE void find_ends(const struct integrand *f, struct window *window, real depth,
+                      bool exponential) {
+    struct parabola colour = colour_alone(f);
+    vec peak = window->peak, level = window->least + 2 * depth;
 
     /* ln E lies below its tangents: take one beyond the peak for the end, and one on it for the
      * start. Any tangent is safe; this one, 0.8 of the way to the likely end, is tight. */
     vec end_pull = {0}, end_level = level, start_pull = {0}, start_level = level;
     if (!exponential) {
-        vec stretch = 1 + 0.8 * sqrt(2 * depth) * rough_rsqrt(1 + f->power + both.a * peak * peak);
+        vec stretch = 1 + (real)(0.8 * sqrt(2 * depth)) *
+                              rough_rsqrt(1 + f->power + window->curvature * peak * peak);
         start_pull = at_least(f->power, 1e-9) * rough_inverse(peak);
         start_level -= 2 * f->power;
         end_pull = start_pull * rough_inverse(stretch);
@@ -90,11 +104,14 @@ INLINE struct window place_window(const struct integrand *f, double depth, bool 
     struct parabola wide =
         frozen_at(f, larger_root(colour.a, colour.b + end_pull, end_level - colour.c));
     vec end = larger_root(wide.a, wide.b + end_pull, end_level - wide.c);
-    vec start = at_least(-larger_root(wide.a, -wide.b - start_pull, start_level - wide.c), 0);
-    vec span = at_least(end - start, 1e-100);
+    window->start = at_least(-larger_root(wide.a, -wide.b - start_pull, start_level - wide.c), 0);
+    window->span = at_least(end - window->start, TINY);
+}
 
-    struct window window = {start, span, peak, least, {0}};
-    window.count = nodes_needed(f, &window, rough_sqrt(at_peak.a), exponential);
+INLINE struct window place_window(const struct integrand *f, real depth, bool exponential) {
+    struct window window;
+    find_peak(f, &window, exponential);
+    find_ends(f, &window, depth, exponential);
     return window;
 }
 
@@ -103,20 +120,22 @@ INLINE struct window window_without_dust(const struct integrand *f) {
     return (struct window){.span = v_inverse(f->rate), .least = frozen_at(f, splat(0)).c};
 }
 
-/* Windows are placed for a Gaussian R_B of the same mean as the one that is cut off, and a wider
- * spread, since that has the longer tail. The floor also gives the integrand an edge. */
-INLINE struct window place_floored_window(const struct integrand *f, double depth,
-                                          bool exponential) {
+/* Under a floor, windows are placed for a Gaussian R_B of the same mean as the one that is cut off,
+ * and a wider spread, since that has the longer tail. */
+INLINE struct integrand like_floored(const struct integrand *f) {
     vec sd = v_sqrt(f->var_R_B), score = at_most(f->gap / sd, 20);
     struct normal above = v_normal(score);
     vec rise = above.density / (above.step + above.tail);
     struct integrand like = *f;
     like.slope += sd * rise;
     like.var_R_B *= at_most(3 * (1 - rise * (rise + score)), 1);
-    struct window window = place_window(&like, depth + 4, exponential);
-    vec edge = window.span * v_abs(f->slope - f->gap) * rough_rsqrt(f->variance);
-    window.count += 4 + v_less(score, splat(5), 0.8 * edge, splat(0));
-    return window;
+    return like;
+}
+
+/* A floor within five standard deviations also gives the integrand an edge. */
+INLINE vec nodes_for_floor(const struct integrand *f, const struct window *window) {
+    vec edge = window->span * v_abs(f->slope - f->gap) * rough_rsqrt(f->variance);
+    return 4 + v_less(f->gap, 5 * v_sqrt(f->var_R_B), splat(0.8) * edge, splat(0));
 }
 
 /* Given E and the residual, R_B is Gaussian, and so many of its widths above the floor. */
@@ -139,10 +158,12 @@ INLINE void add_floored(struct moments *sum, const struct integrand *f, vec E, v
 /* The integral is total * span * exp(-least / 2) * peak^power. */
 INLINE struct moments integrate(const struct integrand *f, const struct window *window,
                                 struct legendre_rule rule, bool exponential, bool floored) {
-    /* The exponent, in powers of two, is a parabola in E less half the squared score. */
-    vec a = -M_LOG2E / 2 * f->precision, b = M_LOG2E * (f->precision * f->excess - f->rate);
-    vec c = a * f->excess * f->excess + M_LOG2E / 2 * window->least;
-    vec power = M_LOG2E * f->power;
+    /* The exponent, in powers of two, is a parabola in E less half the squared score. It is written
+     * about the window's start, where no digits cancel. */
+    vec off = f->excess - window->start, span = window->span, power = LOG2_E * f->power;
+    vec a = -LOG2_E / 2 * f->precision * span * span;
+    vec b = LOG2_E * (f->precision * off - f->rate) * span;
+    vec c = LOG2_E / 2 * (window->least - f->precision * off * off - 2 * f->rate * window->start);
     if (!exponential)
         c -= power * v_log(window->peak);
     /* Two short loops keep more nodes in flight than one long one. */
@@ -151,22 +172,21 @@ INLINE struct moments integrate(const struct integrand *f, const struct window *
     } samples[LEGENDRE_MOST], *at = samples;
     for (const struct legendre_node *node = rule.first; node < rule.end; node++, at++) {
         /* Nodes even in sqrt(E) take the corner out of E^power. */
-        double t = exponential ? node->position : node->position * node->position;
-        vec E = window->start + window->span * t, E2 = E * E;
-        at->E = E;
-        at->over_sd = v_rsqrt(f->variance + f->var_R_B * E2);
+        vec t = exponential ? position_of(node) : position_of(node) * position_of(node);
+        vec E = at->E = window->start + span * t;
+        at->over_sd = v_rsqrt(f->variance + f->var_R_B * E * E);
         at->score = (f->residual - f->slope * E) * at->over_sd;
-        vec exponent = (a * E2 + (b * E + c)) - M_LOG2E / 2 * at->score * at->score;
+        vec exponent = ((a * t + b) * t + c) - LOG2_E / 2 * at->score * at->score;
         if (!exponential) {
             at->log_E = v_log(E);
             exponent += power * at->log_E;
         }
-        at->exponent = at_most(exponent, 400);
+        at->exponent = at_most(exponent, BY_PRECISION(100, 400));
     }
     struct moments sum = {0};
     at = samples;
     for (const struct legendre_node *node = rule.first; node < rule.end; node++, at++) {
-        double weight = exponential ? node->weight : 2 * node->position * node->weight;
+        vec weight = exponential ? weight_of(node) : 2 * position_of(node) * weight_of(node);
         vec share = v_exp2(at->exponent) * (weight * at->over_sd), E2 = at->E * at->E;
         vec pull = at->score * at->over_sd, curve = pull * pull - at->over_sd * at->over_sd;
         if (floored)

@@ -1,93 +1,46 @@
 /* The chance that a supernova of a mixture passes the selection, and its gradient.
  *
  * It is a nest of integrals: over stretch, then reddening, then colour, and last the magnitude in
- * closed form. Cuts remove only tails, so the quick way integrates over reddening alone, and takes
- * each cut normal for a whole one of the same mean and variance. It estimates the error of that,
- * and where it may be too large the whole nest is integrated. Each level gives its value, and its
- * slopes in `by`. */
+ * closed form. The quick way integrates over reddening alone, and takes each cut normal for a whole
+ * one of the same mean and variance. An estimate stops there. Otherwise stretch or colour is
+ * integrated too, where the terms that this leaves out are large. doc/science.md derives them. Each
+ * level gives its value, and its slopes in `by`. */
 #pragma once
 
 #include "sn/kernels/dust_passes.h"
 
-/* The estimated error in ln P beyond which the quick way is not trusted. */
-static const double MOST_DOUBT = 5e-4;
-/* A limit with a cut in colour is good to 1e-3, not 1e-4, so its rule can be coarser too. */
-static const double SLACK_OF_SEVERAL = 2;
-/* The quick way guesses where the supernovae that pass come from, which fails if too few do. */
+/* The likely error in ln P, from either variable, beyond which it is integrated. */
+static const double MOST_DOUBT = 2.5e-4;
+/* With a smaller chance, those that pass may come from anywhere in the tails. */
 static const double LEAST_QUICK_CHANCE = 1e-3;
+/* A tail of stretch that holds less than this share of the chance is left in. */
+static const double NEGLIGIBLE = 3e-5;
 /* A chance below exp(-RAREST) is far from any fit, and may be less exact. */
 static const double RAREST = 50;
 
 INLINE void add_gate(struct gate *sum, vec scale, const struct gate *part) {
-    for (size_t j = 0; j < VECTORS_IN(struct gate); j++)
-        ((vec *)sum)[j] += scale * ((const vec *)part)[j];
+#define ADD_FIELD(name) sum->name += scale * part->name;
+    SELECTION_POPULATION_INPUTS(ADD_FIELD)
 }
 
-static vec passes_at_stretch(struct method *method, struct gate gate, vec u, struct gate *by) {
-    gate.c_lo -= gate.c_per_x1 * u;
-    gate.c_hi -= gate.c_per_x1 * u;
-    gate.margin -= gate.margin_per_x1 * u;
-    vec value = dust_passes(method, &gate, by);
-    by->c_per_x1 = -u * (by->c_lo + by->c_hi);
-    by->margin_per_x1 = -u * by->margin;
-    return value;
-}
-
-/* The magnitude's margin without dust, and how fast the chance changes with stretch, in widths. */
-struct leaning {
-    vec score, steepness;
-};
-
-INLINE struct leaning leaning_of(const struct gate *gate) {
-    vec over_sd = v_rsqrt(gate->var_margin + gate->margin_per_c * gate->margin_per_c);
-    vec steepness = gate->margin_per_x1 * over_sd, zero = {0};
-    steepness += v_less(steepness, zero, -v_abs(gate->c_per_x1), v_abs(gate->c_per_x1));
-    return (struct leaning){gate->margin * over_sd, steepness};
-}
-
-/* Covers every stretch that is common enough to count beside the mixture's chance. */
-static vec stretch_passes_nested(struct method *method, const struct gate *gate, struct gate *by) {
-    vec reach = v_sqrt(2 * (depth_for(method->node, RANGE_DEPTH) + method->rarity));
-    vec steepness = v_abs(gate->margin_per_x1) * v_rsqrt(gate->var_margin) + v_abs(gate->c_per_x1);
-    struct range range = {.start = v_max(gate->x1_lo, v_min(gate->x1_hi - 1, -reach))};
-    range.span = v_min(gate->x1_hi, v_max(gate->x1_lo + 1, reach)) - range.start;
-    range.rule = rule_across(method->node, range.span * v_sqrt(1 + steepness * steepness), 0);
-    struct gate part;
-    vec value = {0};
-    for (const struct legendre_node *at = range.rule.first; at < range.rule.end; at++) {
-        vec u = range.start + range.span * at->position,
-            weight = at->weight * range.span * v_normal(u).density;
-        value += weight * passes_at_stretch(method, *gate, u, &part);
-        add_gate(by, weight, &part);
-    }
-    vec end = range.start + range.span;
-    by->x1_lo =
-        -v_normal(gate->x1_lo).density * passes_at_stretch(method, *gate, range.start, &part);
-    by->x1_hi = v_normal(gate->x1_hi).density * passes_at_stretch(method, *gate, end, &part);
-    return value;
-}
-
-/* A normal stretch, or the slopes in its two moments. */
-struct stretch {
-    vec mean, variance;
-};
-
-/* Such a stretch merges with the scatter of colour and magnitude, so it needs no integral. */
-INLINE vec passes_over_stretch(struct method *method, const struct gate *gate, struct stretch u,
-                               struct gate *by, struct stretch *by_u) {
+/* A normal stretch merges with the scatter of colour and magnitude, so it needs no integral. */
+static struct chance passes_over_stretch(const struct method *method, const struct gate *gate,
+                                         vec mean, vec variance, struct gate *by,
+                                         struct average *average) {
     vec k = gate->c_per_x1, a = gate->margin_per_x1, b = gate->margin_per_c;
-    vec shrink = v_rsqrt(1 + k * k * u.variance);
-    struct gate merged = *gate;
-    merged.c_lo = (gate->c_lo - k * u.mean) * shrink;
-    merged.c_hi = (gate->c_hi - k * u.mean) * shrink;
+    vec shrink = v_rsqrt(1 + k * k * variance);
+    struct gate merged;
+    set_gate(&merged, gate);
+    merged.c_lo = (gate->c_lo - k * mean) * shrink;
+    merged.c_hi = (gate->c_hi - k * mean) * shrink;
     merged.c_per_E = gate->c_per_E * shrink;
-    merged.margin -= a * u.mean;
-    merged.margin_per_c = (b + a * k * u.variance) * shrink;
-    merged.var_margin += a * a * u.variance + b * b - merged.margin_per_c * merged.margin_per_c;
-    vec value = dust_passes(method, &merged, by);
+    merged.margin -= a * mean;
+    merged.margin_per_c = (b + a * k * variance) * shrink;
+    merged.var_margin += a * a * variance + b * b - merged.margin_per_c * merged.margin_per_c;
+    struct chance chance = dust_passes(method, &merged, by);
 
     vec by_per_c = by->margin_per_c - 2 * merged.margin_per_c * by->var_margin;
-    vec by_colour_variance = -0.5 * shrink * shrink *
+    vec by_colour_variance = -0.5F * shrink * shrink *
                              (by->c_lo * merged.c_lo + by->c_hi * merged.c_hi +
                               by->c_per_E * merged.c_per_E + by_per_c * merged.margin_per_c);
     by_per_c *= shrink;
@@ -96,147 +49,189 @@ INLINE vec passes_over_stretch(struct method *method, const struct gate *gate, s
     by->c_per_E *= shrink;
     vec by_ends = by->c_lo + by->c_hi;
     by->margin_per_c = by_per_c + 2 * b * by->var_margin;
-    by->c_per_x1 = u.variance * (2 * k * by_colour_variance + a * by_per_c) - u.mean * by_ends;
-    by->margin_per_x1 = u.variance * (2 * a * by->var_margin + k * by_per_c) - u.mean * by->margin;
-    by_u->mean = -k * by_ends - a * by->margin;
-    by_u->variance = k * (k * by_colour_variance + a * by_per_c) + a * a * by->var_margin;
-    return value;
+    by->c_per_x1 = variance * (2 * k * by_colour_variance + a * by_per_c) - mean * by_ends;
+    by->margin_per_x1 = variance * (2 * a * by->var_margin + k * by_per_c) - mean * by->margin;
+    *average =
+        (struct average){chance.value, -k * by_ends - a * by->margin,
+                         k * (k * by_colour_variance + a * by_per_c) + a * a * by->var_margin};
+    return chance;
 }
 
-/* One term of the quick way: the chance of passing with a stretch between two ends. */
-struct slice {
-    vec value, doubt, by_end[2];
-};
+/* The widths of colour and magnitude that a width of stretch moves them by. */
+INLINE vec steepness_of(const struct gate *gate, vec var_margin) {
+    return v_abs(gate->margin_per_x1) * v_rsqrt(var_margin) + v_abs(gate->c_per_x1);
+}
 
-/* Adds `sign` times the slopes to `by`, but for those in the ends. */
-static struct slice slice_passes(struct method *method, const struct gate *gate, vec lo, vec hi,
-                                 double sign, struct gate *by) {
-    vec ends[] = {within_reach(lo), within_reach(hi)};
-    struct normal start = v_normal(ends[0]), end = v_normal(ends[1]);
-    vec mass = at_least(normal_between(start, end), 1e-140), over_mass = v_inverse(mass);
-    vec heights[] = {-start.density, end.density};
-    struct stretch u = {.mean = -(heights[0] + heights[1]) * over_mass}, by_u;
-    u.variance = at_least(
-        1 - (ends[0] * heights[0] + ends[1] * heights[1]) * over_mass - u.mean * u.mean, 0);
-
+static struct chance nested_stretch_passes(const struct method *method, const struct gate *gate,
+                                           struct gate *by) {
+    struct range range = range_within(method->block->node, gate->x1_lo, gate->x1_hi,
+                                      reach_of(method), steepness_of(gate, gate->var_margin));
+    struct chance sum = {0};
     struct gate part;
-    vec value = passes_over_stretch(method, gate, u, &part, &by_u);
-    add_gate(by, sign * mass, &part);
-
-    /* The nth derivative in stretch is below value * tilt^n. The error is that of the third and
-     * fourth cumulants, to which each end adds its share. */
-    vec tilt = v_abs(leaning_of(gate).steepness) + v_abs(by_u.mean) / at_least(value, 1e-140);
-    struct slice slice = {.value = mass * value, .doubt = mass * method->doubt};
-    for (int side = 0; side < 2; side++) {
-        vec gap = ends[side] - u.mean, excess = gap * gap - u.variance;
-        slice.by_end[side] = heights[side] * (value + gap * by_u.mean + excess * by_u.variance);
-        slice.doubt += v_abs(heights[side] * value) * tilt * tilt * tilt *
-                       (v_abs(excess) * (1.0 / 6) + v_abs(gap * gap * gap) * tilt * (1.0 / 24));
+    struct average unused;
+    vec weight, zero = {0};
+    for (const struct legendre_node *at = range.rule.first; at < range.rule.end; at++) {
+        vec u = point_in(range, at, &weight);
+        add_chance(&sum, weight, passes_over_stretch(method, gate, u, zero, &part, &unused));
+        add_gate(by, weight, &part);
     }
-    return slice;
+    for (int side = 0; method->block->with_gradient && side < 2; side++) {
+        vec end = side ? range.start + range.span : range.start;
+        vec value = passes_over_stretch(method, gate, end, zero, &part, &unused).value;
+        *(side ? &by->x1_hi : &by->x1_lo) =
+            value * (side ? v_normal(gate->x1_hi).density : -v_normal(gate->x1_lo).density);
+    }
+    return sum;
+}
+
+/* Adds `sign` times the chance of passing with a stretch between two ends to `sum`, and its slopes
+ * to `by`, but for those in the ends. */
+static void add_slice(const struct method *method, const struct gate *gate, const vec ends[2],
+                      real sign, struct chance *sum, struct gate *by, vec by_ends[2]) {
+    struct slice slice = slice_between(ends[0], v_normal(ends[0]), ends[1], v_normal(ends[1]));
+    struct gate part;
+    struct average average;
+    add_chance(sum, sign * slice.mass,
+               passes_over_stretch(method, gate, slice.mean, slice.variance, &part, &average));
+    add_gate(by, sign * slice.mass, &part);
+    for (int side = 0; side < 2; side++)
+        by_ends[side] = sign * slope_in_end(&slice, side, average);
+    if (method->block->is_estimate)
+        return;
+    vec tilt = steepness_of(gate, gate->var_margin + gate->margin_per_c * gate->margin_per_c);
+    struct omission omitted = omission_of(&slice);
+    sum->x1_doubt +=
+        average.value * tilt * tilt * tilt * (v_abs(omitted.third) + v_abs(omitted.fourth) * tilt);
 }
 
 /* Colour hardly depends on stretch, so one slice will do. The magnitude does, so under a limit the
  * tails are taken from the whole: they are narrow, and hold little. */
-static vec stretch_passes(struct method *method, const struct gate *gate, struct gate *by) {
-    vec far = splat(FURTHEST_CUT), lo = gate->x1_lo, hi = gate->x1_hi;
-    bool limited = method->node->options.cuts_magnitude;
-    struct slice sum = slice_passes(method, gate, limited ? -far : lo, limited ? far : hi, 1, by);
-    if (limited) {
-        struct leaning leaning = leaning_of(gate);
-        vec centre = leaning.steepness * at_most(leaning.score, 0), zero = {0};
-        double slack = method->slack;
-        sum.by_end[0] = sum.by_end[1] = zero;
-        for (int side = 0; side < 2; side++) {
-            double depth =
-                tail_depth(side ? hi - at_least(centre, 0) : at_most(centre, 0) - lo, zero);
-            if (depth + slack > NEGLIGIBLE)
-                continue;
-            method->slack = fmax(slack, depth > 0 ? fmin(depth + 1.5, NEGLIGIBLE) : 0);
-            struct slice tail =
-                slice_passes(method, gate, side ? hi : -far, side ? far : lo, -1, by);
-            sum.value -= tail.value;
-            /* Where the tail is most of the whole, the difference magnifies the rule's error. */
-            sum.doubt += tail.doubt + 2e-4 * v_abs(tail.value);
-            sum.by_end[side] = -tail.by_end[1 - side];
-        }
+static struct chance stretch_passes(const struct method *method, const struct gate *gate,
+                                    struct gate *by) {
+    const struct block *block = method->block;
+    vec far = splat(10), cuts[] = {gate->x1_lo, gate->x1_hi}, whole[] = {-far, far}, by_ends[2];
+    bool takes_tails = block->node->options.cuts_magnitude && !block->is_estimate;
+    struct chance sum = {0};
+    add_slice(method, gate, takes_tails ? whole : cuts, 1, &sum, by, by_ends);
+    by->x1_lo = by_ends[0];
+    by->x1_hi = by_ends[1];
+    vec all = sum.value;
+    for (int side = 0; takes_tails && side < 2; side++) {
+        vec beyond = side ? cuts[1] : -cuts[0];
+        if (v_all_less(splat(0), beyond) &&
+            v_all_less(-v_normal(beyond).tail, splat(NEGLIGIBLE) * gate->amplitude * all))
+            continue;
+        vec tail[] = {side ? cuts[1] : cuts[0] - 2 * far, side ? cuts[1] + 2 * far : cuts[0]};
+        add_slice(method, gate, tail, -1, &sum, by, by_ends);
+        *(side ? &by->x1_hi : &by->x1_lo) = by_ends[1 - side];
     }
-    by->x1_lo = sum.by_end[0];
-    by->x1_hi = sum.by_end[1];
-    method->doubt = sum.doubt;
-    return sum.value;
+    /* Where the tails are most of the whole, the difference magnifies the error of the rules. */
+    sum.x1_doubt += splat(2e-4) * (all - sum.value);
+    return sum;
 }
 
-static vec population_passes(struct method *method, const struct gate *gate, struct gate *by) {
-    const struct rowwise_options *options = &method->node->options;
+static struct chance population_passes(const struct method *method, const struct gate *gate,
+                                       struct gate *by) {
+    const struct rowwise_options *options = &method->block->node->options;
     if (!options->cuts_x1)
         return dust_passes(method, gate, by);
-    *by = (struct gate){0};
+    set_gate(by, &NO_SLOPES);
     if (options->cuts_c || options->cuts_magnitude)
-        return method->nested ? stretch_passes_nested(method, gate, by)
-                              : stretch_passes(method, gate, by);
+        return method->nests_x1 ? nested_stretch_passes(method, gate, by)
+                                : stretch_passes(method, gate, by);
     /* Dust plays no part: the caller gives a rate and a shape of 1. */
-    struct chance alone = interval_passes(gate->x1_lo, gate->x1_hi);
-    by->x1_lo = alone.by.c_lo;
-    by->x1_hi = alone.by.c_hi;
-    return alone.value;
+    struct normal lo = v_normal(gate->x1_lo), hi = v_normal(gate->x1_hi);
+    by->x1_lo = -lo.density;
+    by->x1_hi = hi.density;
+    return (struct chance){.value = normal_between(lo, hi)};
 }
 
-/* Leaves each population's slopes in the block's state. Gives the chance, and the quick way's
- * doubt.
- */
-INLINE vec mixture_passes(const struct block *block, bool nested, vec rarity, vec *doubt) {
-    const struct gate *gates = (const struct gate *)block->inputs;
-    struct gate *parts = (struct gate *)block->state;
-    size_t shape = offsetof(struct gate, shape) / sizeof(vec);
+INLINE const struct operand *operand_of(const struct block *block, size_t k, size_t offset) {
+    return &block->operands[k * VECTORS_IN(struct gate) + offset / sizeof(vec)];
+}
+
+/* Floats lose the difference across a narrow cut, the powers of a thin dust, and the slopes of the
+ * closed form for that. */
+INLINE vec held_amplitude(const struct block *block, size_t k) {
     const struct rowwise_options *options = &block->node->options;
-    bool has_several = options->cuts_c && options->cuts_magnitude;
-    vec chance = {0};
-    *doubt = chance;
-    for (size_t k = 0; k < options->populations; k++) {
-        struct method method = {
-            .node = block->node,
-            .exponential = is_exponential(&block->operands[k * VECTORS_IN(struct gate) + shape]),
-            .nested = nested,
-            .slack = has_several && !nested ? SLACK_OF_SEVERAL : 0,
-            .rarity = rarity};
-        vec value = population_passes(&method, &gates[k], &parts[k]);
-        parts[k].amplitude = value;
-        chance += gates[k].amplitude * value;
-        *doubt += gates[k].amplitude * method.doubt;
+    const struct gate *gate = (const struct gate *)block->inputs + k;
+    vec amplitude = held_if_less(gate->amplitude, splat(1e10), gate->amplitude);
+    if (options->cuts_x1)
+        amplitude = held_if_less(gate->x1_lo + splat(0.1), gate->x1_hi, amplitude);
+    if (options->cuts_c)
+        amplitude = held_if_less(gate->c_lo + splat(0.1), gate->c_hi, amplitude);
+    bool has_slopes = operand_of(block, k, offsetof(struct gate, rate))->adjoint ||
+                      operand_of(block, k, offsetof(struct gate, c_per_E))->adjoint;
+    if (options->cuts_c && !options->cuts_magnitude && has_slopes)
+        amplitude = held_if_less(gate->rate, 100 * gate->c_per_E, amplitude);
+    return amplitude;
+}
+
+/* A block's state, for each population: its integral, with the slopes of that. */
+struct part {
+    vec value;
+    struct gate by;
+    vec share; /* of the first: the slope of the result in the mixture's chance */
+};
+
+_Static_assert(VECTORS_IN(struct part) <= POPULATION_STATE, "the state must fit");
+
+static struct chance mixture_passes(struct method *method) {
+    const struct block *block = method->block;
+    const struct gate *gates = (const struct gate *)block->inputs;
+    struct part *parts = (struct part *)block->state;
+    struct chance sum = {0};
+    for (size_t k = 0; k < block->node->options.populations; k++) {
+        method->exponential = is_exponential(operand_of(block, k, offsetof(struct gate, shape)));
+        struct chance own = population_passes(method, &gates[k], &parts[k].by);
+        parts[k].value = own.value;
+        add_chance(&sum, held_amplitude(block, k), own);
     }
-    return chance;
+    return sum;
 }
 
-INLINE vec rarity_of(vec chance) {
-    return at_most(-v_log(at_most(at_least(chance, 1e-140), 1)), RAREST);
-}
-
-/* A window that is too short only lowers the chance, so one that is set by that chance is safe. */
-static vec mixture_passes_nested(const struct block *block, vec guess) {
-    vec rarity = rarity_of(guess), doubt, chance = mixture_passes(block, true, rarity, &doubt);
-    bool was_short = v_largest(rarity_of(chance) - rarity) > 0.5;
-    return was_short ? mixture_passes(block, true, rarity_of(chance), &doubt) : chance;
+/* Makes the method finer if the chance that it gave shows the need, and says whether it did. A
+ * range that is too short only lowers the chance, so one that is set by that chance is safe. */
+INLINE bool refine(struct method *method, struct chance chance) {
+    vec rarity = at_most(-v_log(at_most(at_least(chance.value, TINY), 1)), RAREST);
+    vec allowed = splat(MOST_DOUBT) * chance.value;
+    /* The rarer a chance, the faster it changes with stretch. */
+    vec x1_doubt = chance.x1_doubt * (1 + rarity) * (1 + rarity);
+    bool is_rare = !v_all_less(splat(LEAST_QUICK_CHANCE), chance.value);
+    bool nests_x1 = method->nests_x1 || is_rare || !v_all_less(x1_doubt, allowed);
+    bool nests_c = method->nests_c || is_rare || !v_all_less(chance.c_doubt, allowed);
+    if (!nests_x1 && !nests_c)
+        return false;
+    bool was_quick = nests_x1 != method->nests_x1 || nests_c != method->nests_c;
+    bool was_short = v_largest(rarity - method->rarity) > 0.5;
+    *method =
+        (struct method){method->block, false, nests_x1, nests_c, v_max(rarity, method->rarity)};
+    return was_quick || was_short;
 }
 
 INLINE vec mixture_selection(const struct block *block) {
-    const struct gate *gates = (const struct gate *)block->inputs;
-    struct gate *parts = (struct gate *)block->state;
+    struct part *parts = (struct part *)block->state;
     const struct rowwise_options *options = &block->node->options;
-    size_t count = options->populations;
-    vec doubt, chance = mixture_passes(block, false, splat(0), &doubt);
-    vec least =
-        at_least(doubt * (1 / MOST_DOUBT), options->cuts_magnitude ? LEAST_QUICK_CHANCE : 0);
-    if (options->finer || v_largest(v_less(least, chance, splat(0), splat(1))) > 0)
-        chance = mixture_passes_nested(block, chance);
-    /* Tails are held above 2^-500, so a smaller chance is not known. Overstating it is safe. */
-    chance = at_least(chance, 1e-140);
-    vec share = block->live * v_inverse(chance);
-    for (size_t k = 0; block->with_gradient && k < count; k++) {
-        struct gate *by = (struct gate *)block->slopes + k;
-        by->amplitude += share * parts[k].amplitude;
-        parts[k].amplitude = splat(0);
-        add_gate(by, share * gates[k].amplitude, &parts[k]);
-    }
+    struct method method = {block, .nests_x1 = options->finer, .nests_c = options->finer};
+    struct chance found = mixture_passes(&method);
+    while (!block->is_estimate && refine(&method, found))
+        found = mixture_passes(&method);
+    /* Without a limit, the chance may be a difference of larger numbers. */
+    vec chance =
+        held_if_less(splat(options->cuts_magnitude ? 1e-9 : 1e-2), found.value, found.value);
+    /* A smaller chance is not known. Overstating it is safe. */
+    chance = at_least(chance, TINY);
+    parts->share = block->live * v_inverse(chance);
     return v_log(chance);
+}
+
+/* After mixture_selection. */
+INLINE void add_selection_slopes(const struct block *block) {
+    const struct gate *gates = (const struct gate *)block->inputs;
+    struct part *parts = (struct part *)block->state;
+    for (size_t k = 0; k < block->node->options.populations; k++) {
+        struct gate *by = (struct gate *)block->slopes + k;
+        by->amplitude += parts->share * parts[k].value;
+        add_gate(by, parts->share * gates[k].amplitude, &parts[k].by);
+    }
 }

@@ -45,38 +45,41 @@ INLINE vec v_inverse(vec x) {
 #define rough_sqrt v_sqrt
 #endif
 
-/* 2^x to 6e-9, for x below 1000. Held above 2^-500, where no product becomes subnormal and slow.
- */
+/* 2^x to 6e-9, or 3e-7 in floats, if it does not overflow. It is held above TINY / 1e10. */
+#define TINY BY_PRECISION(1e-20, 1e-140)
 INLINE vec v_exp2(vec x) {
-    x = at_least(x, -500);
+    x = at_least(x, BY_PRECISION(-100, -500));
 #if VECTOR_BYTES == 64
     vec r = X86(reduce)(x, _MM_FROUND_TO_NEAREST_INT);
-    return X86(scalef)(1 + r * POLYNOMIAL(EXP2_SERIES, r), x - r);
+    return X86(scalef)(1 + r * POLYNOMIAL(BY_PRECISION(SHORT_EXP2_SERIES, EXP2_SERIES), r), x - r);
 #else
     vec rounded = x + ROUNDER, r = x - (rounded - ROUNDER);
-    return (1 + r * POLYNOMIAL(EXP2_SERIES, r)) * power_of_two(rounded);
+    return (1 + r * POLYNOMIAL(BY_PRECISION(SHORT_EXP2_SERIES, EXP2_SERIES), r)) *
+           power_of_two(rounded);
 #endif
 }
 
+#define LOG2_E ((real)M_LOG2E)
+
 INLINE vec v_exp(vec x) {
-    return v_exp2(x * (real)M_LOG2E);
+    return v_exp2(x * LOG2_E);
 }
 
-/* ln x to 1e-12 from the series of 2 atanh s, for finite x above 1e-300; NaN stays NaN. */
+/* ln x to 1e-12 or a float's last digits, from the series of 2 atanh s. For a positive, normal x;
+ * NaN stays NaN. */
 INLINE vec v_log(vec x) {
+    static const double SERIES[] = {2, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13};
     vec exponent, mantissa = mantissa_of(x, &exponent);
-    vec s = (mantissa - 1) * v_inverse(mantissa + 1), s2 = s * s;
-    vec series = ((2.0 / 13 * s2 + 2.0 / 11) * s2 + 2.0 / 9) * s2 + 2.0 / 7;
-    series = ((series * s2 + 2.0 / 5) * s2 + 2.0 / 3) * s2 + 2;
-    return exponent * M_LN2 + (s * series + 0 * x);
+    vec s = (mantissa - 1) * v_inverse(mantissa + 1);
+    return exponent * (real)M_LN2 + (s * polynomial(SERIES, BY_PRECISION(4, 7), s * s) + 0 * x);
 }
 
-#define ONE_OVER_SQRT_TWO_PI (M_2_SQRTPI * M_SQRT1_2 / 2)
+#define ONE_OVER_SQRT_TWO_PI ((real)(M_2_SQRTPI * M_SQRT1_2 / 2))
 
-/* Phi(-x) exp(x^2 / 2) for x >= 0, to a relative 4e-9. */
+/* Phi(-x) exp(x^2 / 2) for x >= 0, to a relative 4e-9, or 1e-6 in floats. */
 INLINE vec v_scaled_tail(vec x) {
     vec t = v_inverse(1 + 0.25 * x);
-    return t * polynomial(TAIL_SERIES, 12, t);
+    return t * POLYNOMIAL(BY_PRECISION(SHORT_TAIL_SERIES, TAIL_SERIES), t);
 }
 
 /* The standard normal at x. Phi(x) is step + tail, kept apart so that differences stay exact. */
@@ -85,7 +88,7 @@ struct normal {
 };
 
 INLINE struct normal v_normal(vec x) {
-    vec bell = v_exp2(-0.5 * M_LOG2E * x * x), tail = bell * v_scaled_tail(v_abs(x)), zero = {0};
+    vec bell = v_exp2(-LOG2_E / 2 * x * x), tail = bell * v_scaled_tail(v_abs(x)), zero = {0};
     return (struct normal){v_less(x, zero, zero, splat(1)), v_less(x, zero, tail, -tail),
                            ONE_OVER_SQRT_TWO_PI * bell};
 }

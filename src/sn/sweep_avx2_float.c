@@ -1,0 +1,3 @@
+#define SINGLE
+#define VECTOR_BODY "sn/kernels/sweep_body.h"
+#include "platform/avx2.h"
