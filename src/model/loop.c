@@ -7,8 +7,9 @@
 #include <math.h>
 
 enum {
-    BLOCK = 256, /* rows; the last block has from 17 to 16 more than that */
-    BUFFER = BLOCK + 2 * PADDING,
+    BLOCK = 256, /* rows */
+    SPARE = 64,  /* so few left over join the last block */
+    BUFFER = BLOCK + SPARE + PADDING,
     KERNEL_WORK = 100,          /* for a row, in elementwise steps */
     LEAST_SHARED_WORK = 100000, /* less is done before a thread has woken */
 };
@@ -154,7 +155,7 @@ static bool lay_out(struct loop *loop, struct plan *plan, struct hand *hand, siz
     for (size_t i = loop->count; plan->request.for_gradients && i-- > 0;)
         lay_out_backward(&layout, loop->tasks[i].step, &hand->calls[i]);
 
-    set_rows(loop, hand, loop->blocks > 1 ? BLOCK + PADDING : loop->rows);
+    set_rows(loop, hand, loop->blocks > 1 ? BLOCK + SPARE : loop->rows);
     for (size_t i = 0; i < loop->count; i++) {
         struct call *call = &hand->calls[i];
         size_t length = (scratch_length_of(loop->tasks[i].type, call) + 7) / 8 * 8;
@@ -195,7 +196,7 @@ void *loop_new(struct plan *plan, const struct task *first, const struct task *e
     *loop = (struct loop){.tasks = first,
                           .count = (size_t)(end - first),
                           .rows = rows,
-                          .blocks = rows > PADDING ? (rows - PADDING + BLOCK - 1) / BLOCK : 1,
+                          .blocks = rows > SPARE ? (rows - SPARE + BLOCK - 1) / BLOCK : 1,
                           .is_one_pass = first->is_one_pass};
     size_t threads = plan->request.threads > 1 && may_share(loop, plan) ? plan->request.threads : 1;
     loop->hand_count = threads < loop->blocks ? threads : loop->blocks;

@@ -42,6 +42,13 @@ struct call {
     enum grade grade;
 };
 
+static inline size_t longest_input(const struct call *call) {
+    size_t longest = 1;
+    for (size_t j = 0; j < call->input_count; j++)
+        longest = call->inputs[j].length > longest ? call->inputs[j].length : longest;
+    return longest;
+}
+
 struct node_type {
     /* Doubles of scratch that a call needs, or NULL for none. Sees lengths and null adjoints only.
      */

@@ -19,9 +19,8 @@ static const struct rowwise_options *options_of(const struct call *call) {
 
 /* In a loop the vectors hold only a block of the rows. */
 static size_t rows_of(const struct call *call) {
-    for (size_t j = 0; j < call->input_count; j++)
-        if (call->inputs[j].length > 1)
-            return call->inputs[j].length;
+    if (longest_input(call) > 1)
+        return longest_input(call);
     return options_of(call)->output == OUTPUT_EACH ? call->output.length : options_of(call)->rows;
 }
 

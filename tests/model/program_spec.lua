@@ -59,6 +59,8 @@ local STEPS = {
   function(a) return vela.log(1 + a ^ 2) end, function(a, b) return vela.sqrt(1 + a ^ 2) - b end,
   vela.sigmoid, function(a, b) return vela.log_sum_exp(a, b) end,
   function(a, b) return vela.ifelse(a:gt(0.1), vela.log(a), b) end,
+  function(a) return a ^ 2 end, function(a, b) return ((a - b) / (2 + b ^ 2)) ^ 2 end,
+  function(a, b) return require("vela.model.densities").normal(a, b, 1.5) end,
   function(a, b) return require("vela.model.vector").slice(apply("confine", a, 2, -1 - b ^ 2, 3), 1, a.length) end,
 }
 
@@ -124,6 +126,57 @@ describe("a program", function()
     local input = list.filled(1000, 1)
     input[3], input[900] = -1, 0
     assert.equal(-HUGE, compiled({ total { vela.log(compile.input(1, 1000)) } }, 1000):run(input)[1])
+  end)
+
+  it("sums the squares of a Gaussian as it would any others, infinite ones too", function()
+    local x, width = compile.input(2, 600), compile.input(1, 1)
+    local fused, plain = ((x - 3) / width) ^ 2, (x - 3) / width * ((x - 3) / width + 0 * width)
+    local input = list.generate(601, math.sqrt)
+    local slopes, value = core.gradient(compiled({ total { fused } }, 601):density(1), input)
+    local true_slopes, true_value = core.gradient(compiled({ total { plain } }, 601):density(1), input)
+    assert_alike(true_value, value, 1e-13)
+    for i = 1, 601 do assert_alike(true_slopes[i], slopes[i], 1e-13) end
+    input[300], input[301] = 0 / 0, HUGE
+    assert.equal(HUGE, compiled({ total { fused } }, 601):run(input)[1])
+  end)
+
+  it("places the members of a hierarchy as plain arithmetic does, at any width of their prior", function()
+    for _, size in ipairs { 3, 11, 700 } do
+      local pull = { centre = list.generate(size, math.sin), precision = list.generate(size, function(i) return i % 5 end) }
+      local mean, sd, scores = compile.input(1, 1), compile.input(2, 1), compile.input(3, size)
+      local variance = 1 / (1 / sd ^ 2 + Expression.of(pull.precision))
+      local function density(members, log_width)
+        return compiled({ total { vela.sigmoid(members) + log_width } }, size + 2):density(1)
+      end
+      local fused = density(require("vela.model.fused").members(scores, mean, sd, pull))
+      local plain = density(mean + variance * pull.precision * (Expression.of(pull.centre) - mean)
+        + vela.sqrt(variance) * scores, vela.log(variance) / 2)
+      for _, width in ipairs { 1e-30, 1e-9, 0.7, 1e12 } do
+        local input = list.join({ 0.3, width }, list.generate(size, math.cos))
+        local slopes, value = core.gradient(fused, input)
+        local true_slopes, true_value = core.gradient(plain, input)
+        assert_alike(true_value, value, 1e-9)
+        for i = 1, size + 2 do support.near(true_slopes[i], slopes[i], 1e-9 * (size + math.abs(slopes[i])), width) end
+      end
+    end
+  end)
+
+  it("multiplies by a sparse matrix in an estimate too", function()
+    local x = compile.input(1, 30)
+    local matrix = require("vela.core.matrix").from(list.generate(37, function(i)
+      return require("vela.core.column").new(list.generate(30, function(j) return j == 1 + i // 8 and math.sin(i) or 0 end))
+    end))
+    local density = compiled({ total { compile.either(x, x), (matrix * x) ^ 2 } }, 30):density(1)
+    local sum, true_slopes = 465, list.filled(30, 1)
+    for i = 1, 37 do
+      local j = 1 + i // 8
+      sum, true_slopes[j] = sum + (j * math.sin(i)) ^ 2, true_slopes[j] + 2 * j * math.sin(i) ^ 2
+    end
+    for way, tolerance in pairs { exact = 1e-14, estimate = 1e-6 } do
+      local slopes, value = core.gradient(density, list.numbers(30), 1, 1, way)
+      assert_alike(sum, value, tolerance, way)
+      for j = 1, 30 do assert_alike(true_slopes[j], slopes[j], tolerance, way) end
+    end
   end)
 
   it("takes the cheaper of two expressions only in an estimate", function()

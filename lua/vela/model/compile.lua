@@ -5,6 +5,7 @@ local column = require "vela.core.column"
 local core = require "vela.core.program"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
+local fused = require "vela.model.fused"
 local list = require "vela.base.list"
 
 ---@class vela.Compiled
@@ -88,8 +89,8 @@ function compile.program(outputs, dimension, meaning)
   ---@param inputs integer[] the slots of its arguments
   local function operate(part, inputs)
     local make, args, named = operations[part.op].node, part.args, core.operations
-    if part.op == "divide" and part.length > 1 and part.varies and not args[2].varies then -- a product is quicker
-      local inverse = step(named.divide, { shared(1, "constant", { 1 }), inputs[2] }, args[2].length)
+    if part.op == "divide" and part.length > 1 and part.varies and (args[2].length == 1 or not args[2].varies) then
+      local inverse = step(named.divide, { shared(1, "constant", { 1 }), inputs[2] }, args[2].length) -- found once
       return step(named.multiply, { inputs[1], inverse }, part.length)
     elseif part.op == "total" and args[2] then -- each vector is then summed by the loop that makes it
       inputs = list.map(inputs, function(slot, j) return args[j].length > 1 and step(named.total, { slot }, 1) or slot end)
@@ -103,12 +104,14 @@ function compile.program(outputs, dimension, meaning)
     local slot_of = slots_by_input[input]
     if slot_of[part] then return slot_of[part] end
     local slot
+    local same = part.lowered or part.op == "total" and part.varies and #part.args == 1 and part.args[1].length > 1
+      and fused.sum(part.args[1])
     if part.op == "parameter" then
       slot = emit(Expression.of(meaning(part) or fail('parameter "%s" is not in this model', part.name)), input)
     elseif part.unbound then
       fail("%s has no table here: only a likelihood with data can use a column", formula.of(part))
-    elseif part.lowered then
-      slot = emit(part.lowered, input)
+    elseif same then
+      slot = emit(same, input)
     elseif part.op == "at" then
       slot = emit(part.detail, emit(part.args[1], input))
     elseif part.op == "constant" then

@@ -4,6 +4,7 @@
 #include "model/operations.h"
 #include "model/operations/bounds.h"
 #include "model/operations/elementwise.h"
+#include "model/operations/gaussian.h"
 
 static bool any_rejects(const struct call *call) {
     for (size_t j = 0; j < call->input_count; j++)
@@ -71,6 +72,9 @@ static void choose_backward(const struct call *call) {
 /* clang-format off */
 const struct operation FOR_SET(operations)[] = {
     BINARY_OPERATIONS(LIST) UNARY_OPERATIONS(LIST_UNARY) LIST(choose, ELEMENTWISE, ) LIST(total, TOTAL, )
+    LIST(misfit, ELEMENTWISE, )
+    {"member", NODE_ELEMENTWISE, {member_scratch, member_forward, member_backward, NULL}},
+    {"log_widths", NODE_ELEMENTWISE, {log_widths_scratch, log_widths_forward, log_widths_backward, NULL}},
     {"confine", NODE_OPAQUE, {confine_scratch, confine_forward, confine_backward, NULL}},
     {.name = NULL},
 };

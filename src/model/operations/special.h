@@ -13,6 +13,7 @@
 #define v_exp exp
 #define v_expm1 expm1
 #define v_log log
+#define v_inverse_sqrt(x) (1 / sqrt(x))
 
 /* ln x, given x - 1 too. As exact as libm's log1p, by Kahan's correction, in a third of its time.
  */
@@ -73,6 +74,16 @@ INLINE vec log_near_one(vec x, vec excess) {
 
 INLINE vec v_log(vec x) {
     return log_near_one(x, x - 1);
+}
+
+/* To 4e-11, for a positive, normal x. Halving its bits gives a guess within 4 %, and three of
+ * Newton's steps take less time than a square root and a division. */
+INLINE vec v_inverse_sqrt(vec x) {
+    vec y = (vec)(0x5fe6eb50c7b537a9 - ((bits)x >> 1)), half = 0.5 * x;
+#pragma GCC unroll 3
+    for (int step = 0; step < 3; step++)
+        y *= 1.5 - half * y * y;
+    return y;
 }
 #endif
 
