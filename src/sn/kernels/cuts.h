@@ -9,12 +9,22 @@ struct slice {
     vec mass, mean, variance;
 };
 
-INLINE struct slice slice_between(vec lo, struct normal at_lo, vec hi, struct normal at_hi) {
-    vec mass = normal_between(at_lo, at_hi), over_mass = v_inverse(at_least(mass, TINY));
-    vec mean = (at_lo.density - at_hi.density) * over_mass;
-    vec variance = 1 + (lo * at_lo.density - hi * at_hi.density) * over_mass - mean * mean;
-    return (struct slice){
-        {lo, hi}, {-at_lo.density, at_hi.density}, mass, mean, at_least(variance, 0)};
+/* Leaves the moments to find_moments. */
+INLINE void cut_slice(struct slice *slice, vec lo, struct normal at_lo, vec hi,
+                      struct normal at_hi) {
+    slice->ends[0] = lo;
+    slice->ends[1] = hi;
+    slice->heights[0] = -at_lo.density;
+    slice->heights[1] = at_hi.density;
+    slice->mass = normal_between(at_lo, at_hi);
+}
+
+INLINE void find_moments(struct slice *slice) {
+    const vec *ends = slice->ends, *heights = slice->heights;
+    vec over_mass = v_inverse(at_least(slice->mass, TINY));
+    vec mean = slice->mean = -(heights[0] + heights[1]) * over_mass;
+    slice->variance =
+        at_least(1 - (ends[0] * heights[0] + ends[1] * heights[1]) * over_mass - mean * mean, 0);
 }
 
 /* The mean of some chance over a slice, and the slopes of that in the slice's moments. */

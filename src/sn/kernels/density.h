@@ -88,7 +88,8 @@ INLINE void condition(const struct supernova *sn, const struct population *p,
     /* Floats lose a scatter that is far smaller than the numbers from which it is found. */
     vec least_variance = splat(1e-5) + splat(1e-3) * variance;
     part->factor = held_if_less(least_variance, part->integrand.variance, over_sd_x1 * over_sd_c);
-    part->factor = held_if_less(part->factor, splat(1e4), part->factor);
+    part->factor =
+        held_if_less(precision * (excess * excess + splat(0.01)), splat(1e5), part->factor);
     part->exponent = -0.5F * off_x1 * part->stretch_pull;
 }
 
@@ -235,10 +236,12 @@ INLINE vec mixture_density(const struct block *block) {
     for (size_t k = 0; k < count; k++)
         top = v_less(zero, populations[k].amplitude, v_max(parts[k].exponent, top), top);
     vec largest = splat(1e17);
+    bool is_floored = false;
     for (size_t k = 0; k < count; k++) {
         parts[k].factor *= v_exp(at_most(parts[k].exponent - top, BY_PRECISION(40, 300)));
         vec size = populations[k].amplitude * parts[k].moments.total;
         density += parts[k].factor * size;
+        is_floored |= form_of(block, k).is_floored;
         largest = v_max(largest, size);
     }
     /* A float's exponentials lie between 1e-30 and 1e30, and neither bound may show in the sum. */
@@ -250,8 +253,10 @@ INLINE vec mixture_density(const struct block *block) {
         parts[k].factor *= share;
     /* A supernova that no cosmology can place, at an infinite distance, rejects the point. */
     vec distance = v_abs(((const struct supernova *)block->inputs)->magnitude);
-    return v_less(vast, distance, splat(-INFINITY),
-                  v_log(density) + (top - splat(1.5 * log(2 * M_PI))));
+    vec value = v_log(density) + (top - splat(1.5 * log(2 * M_PI)));
+    /* Nor may the least chance of lying above a floor. */
+    value = is_floored ? held_if_less(splat(-45), value, value) : value;
+    return v_less(vast, distance, splat(-INFINITY), value);
 }
 
 /* After mixture_density. */

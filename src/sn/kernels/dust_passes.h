@@ -212,8 +212,8 @@ INLINE void slice_colours(struct dust_integral *sum, const struct method *method
     struct normal far_below = {0}, far_above = {.step = splat(1)};
     for (struct dust_node *at = sum->first; at < sum->end; at++) {
         vec lo = gate->c_lo - gate->c_per_E * at->E, hi = gate->c_hi - gate->c_per_E * at->E;
-        at->colour = slice_between(lo, v_all_less(lo, -reach) ? far_below : v_normal(lo), hi,
-                                   v_all_less(reach, hi) ? far_above : v_normal(hi));
+        cut_slice(&at->colour, lo, v_all_less(lo, -reach) ? far_below : v_normal(lo), hi,
+                  v_all_less(reach, hi) ? far_above : v_normal(hi));
     }
 }
 
@@ -230,6 +230,8 @@ INLINE void add_magnitudes(struct dust_integral *sum) {
     const struct gate *gate = sum->gate;
     vec per_c = gate->margin_per_c;
     const struct slice uncut = {.mass = splat(1), .variance = splat(1)};
+    for (struct dust_node *at = sum->first; sum->cuts_c && at < sum->end; at++)
+        find_moments(&at->colour);
     for (struct dust_node *at = sum->first; at < sum->end; at++) {
         const struct slice *colour = sum->cuts_c ? &at->colour : &uncut;
         at->over_sd = v_rsqrt(gate->var_margin + gate->var_R_B * at->E * at->E +

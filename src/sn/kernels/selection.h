@@ -88,7 +88,9 @@ static struct chance nested_stretch_passes(const struct method *method, const st
  * to `by`, but for those in the ends. */
 static void add_slice(const struct method *method, const struct gate *gate, const vec ends[2],
                       real sign, struct chance *sum, struct gate *by, vec by_ends[2]) {
-    struct slice slice = slice_between(ends[0], v_normal(ends[0]), ends[1], v_normal(ends[1]));
+    struct slice slice;
+    cut_slice(&slice, ends[0], v_normal(ends[0]), ends[1], v_normal(ends[1]));
+    find_moments(&slice);
     struct gate part;
     struct average average;
     add_chance(sum, sign * slice.mass,

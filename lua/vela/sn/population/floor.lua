@@ -9,7 +9,7 @@ local floor = {}
 local LEAST_SD = 1e-6
 -- A mean that lies further below the floor, in standard deviations, is taken to lie there: R_B hugs the floor anyway.
 local FURTHEST_BELOW = 8
-local SLICES, FINER_SLICES = 5, 16
+local ESTIMATE_SLICES, SLICES, FINER_SLICES = 2, 5, 16
 
 local function max(a, b) return Expression.apply("max", a, b) end
 
@@ -49,25 +49,33 @@ function floor.mean_R_B(self)
   return mean + sd * sums[2] / sums[1]
 end
 
+---@param p table<string, vela.Value> the slots and `weight`
+---@param count integer
+---@param grade "exact"|"estimate"
+---@return table<string, vela.Value>[] populations
+local function sliced(p, count, grade)
+  local mean, sd, score = floor.gaussian(p)
+  local bottom = max(score, -2.5)
+  local top = max(score, 0) + (count > SLICES and 3 or 1.4) / (1 + max(score, 0) / 2)
+  local above = list.generate(count, function(k)
+    return tail_sums(k == 1 and max(score, -20) or bottom + (top - bottom) * ((k - 1) / math.max(count - 1, 2)))
+  end)
+  return list.map(above, function(sums, k)
+    local own = list.map(sums, function(sum, j) return sum - (above[k + 1] and above[k + 1][j] or 0) end)
+    local centre = own[2] / own[1]
+    return list.merged(p, { grade = grade, weight = p.weight * (own[1] / above[1][1]), R_B = mean + sd * centre,
+      sigma_R_B = sd * functions.sqrt(max(own[3] / own[1] - centre ^ 2, 1e-12)) })
+  end)
+end
+
 ---The chance of passing a magnitude limit is smooth in R_B. So R_B is cut into slices, and each is taken for a Gaussian
----of its own mean and variance.
+---of its own mean and variance. An estimate makes do with fewer.
 ---@param p table<string, vela.Value> the slots and `weight`
 ---@param finer? boolean
 ---@return table<string, vela.Value>[] populations with no floor, that make it up
 function floor.slices(p, finer)
   if not p.R_B_min then return { p } end
-  local count, mean, sd, score = finer and FINER_SLICES or SLICES, floor.gaussian(p)
-  local bottom = max(score, -2.5)
-  local top = max(score, 0) + (finer and 3 or 1.4) / (1 + max(score, 0) / 2)
-  local above = list.generate(count, function(k)
-    return tail_sums(k == 1 and max(score, -20) or bottom + (top - bottom) * ((k - 1) / (count - 1)))
-  end)
-  return list.map(above, function(sums, k)
-    local own = list.map(sums, function(sum, j) return sum - (above[k + 1] and above[k + 1][j] or 0) end)
-    local centre = own[2] / own[1]
-    return list.merged(p, { weight = p.weight * (own[1] / above[1][1]), R_B = mean + sd * centre,
-      sigma_R_B = sd * functions.sqrt(max(own[3] / own[1] - centre ^ 2, 1e-12)) })
-  end)
+  return list.join(sliced(p, finer and FINER_SLICES or SLICES, "exact"), sliced(p, ESTIMATE_SLICES, "estimate"))
 end
 
 return floor

@@ -1,6 +1,7 @@
 -- Hands populations to the kernels in C.
 
 local Expression = require "vela.model.expression"
+local compile = require "vela.model.compile"
 local densities = require "vela.model.densities"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
@@ -31,28 +32,45 @@ end
 ---@field rows integer
 ---@field populations integer
 ---@field cuts table<string, any>
+---@field cheaper? vela.Kernel|false the one for an estimate, if that differs
 ---@field back? vela.Expression where each row stands among the inputs
 local Kernel = {}
 Kernel.__index = Kernel
 
+---@param names string[]
+---@param values table<string, vela.Value>
+---@return vela.Expression[]
+local function named(names, values) return list.map(names, function(name) return Expression.of(values[name] or 0) end) end
+
+---Sorting such an input at every step would cost more than the order saves.
+---@param input vela.Expression
+local function varies_by_row(input) return input.varies and input.length > 1 end
+
 ---@param name "density"|"selection"
 ---@param shared table<string, vela.Value>
----@param populations table<string, vela.Value>[] an input that is left out is 0
----@param order integer[]|integer the rows, in the order in which the kernel should take them; or just their number
+---@param populations table<string, vela.Value>[] an input that is left out is 0. One with a `grade`,
+---"exact" or "estimate", counts only there
+---@param order integer[]|integer the rows, in the order that suits the kernel best; or just their number
 ---@param cuts? table<string, any>
 ---@return vela.Kernel
 function kernel.new(name, shared, populations, order, cuts)
-  local inputs, sorted = {}, type(order) == "table" and Expression.of(order)
-  local function add(names, values)
-    for _, input in ipairs(names) do
-      local value = Expression.of(values[input] or 0)
-      inputs[#inputs + 1] = sorted and vector.gather(value, sorted) or value
-    end
+  local function inputs_for(grade)
+    local inputs = name == "density" and named(rowwise.shared_inputs, shared) or {}
+    local own = list.filter(populations, function(population) return (population.grade or grade) == grade end)
+    for _, population in ipairs(own) do inputs = list.join(inputs, named(rowwise[name .. "_inputs"], population)) end
+    return inputs, #own
   end
-  if name == "density" then add(rowwise.shared_inputs, shared) end
-  for _, population in ipairs(populations) do add(rowwise[name .. "_inputs"], population) end
-  return setmetatable({ name = name, inputs = inputs, rows = sorted and #order or order, populations = #populations,
-    cuts = cuts or {}, back = sorted and Expression.of(list.positions(order --[[@as integer[] ]])) or nil }, Kernel)
+  local self = setmetatable({ name = name, rows = type(order) == "table" and #order or order, cuts = cuts or {} }, Kernel)
+  self.inputs, self.populations = inputs_for "exact"
+  if list.find(populations, function(population) return population.grade end) then
+    self.cheaper = setmetatable({ cheaper = false }, { __index = self })
+    self.cheaper.inputs, self.cheaper.populations = inputs_for "estimate"
+  elseif type(order) == "table" and not list.find(self.inputs, varies_by_row) then
+    local sorted = Expression.of(order)
+    self.inputs = list.map(self.inputs, function(input) return vector.gather(input, sorted) end)
+    self.back = Expression.of(list.positions(order))
+  end
+  return self
 end
 
 ---@param values vela.Expression as the kernel gives them
@@ -67,7 +85,8 @@ function Kernel:_node(output, length, finer)
   local cuts = self.cuts
   local node = rowwise.new(self.name, output, self.rows, self.populations,
     { finer = finer, x1 = cuts.x1, c = cuts.c, magnitude = cuts.magnitude })
-  return Expression.node(node, self.inputs, length)
+  local values = Expression.node(node, self.inputs, length)
+  return self.cheaper and compile.either(values, self.cheaper:_node(output, length)) or values
 end
 
 ---@return vela.Expression sum over the rows

@@ -139,7 +139,7 @@ function selection.gate(cuts, sn, p)
   local gate = (cuts.c or cuts.magnitude) and kernel.dust(p.weight, p.tau, p.gamma, LEAST_TAU)
     or kernel.dust(p.weight, 1, 1)
   local scatter = { c_with_x1 = 0 }
-  gate.var_margin = 1
+  gate.var_margin, gate.grade = 1, p.grade
   if cuts.x1 then
     scatter.x1 = sqrt(sn.var_x1 + p.sigma_X1 ^ 2)
     scatter.c_with_x1 = sn.cov_x1_c / scatter.x1

@@ -1,0 +1,78 @@
+-- The sampler's two fast paths, the estimate and the value in floats, against the same model in doubles.
+local coordinates = require "support.coordinates"
+local list = require "vela.base.list"
+local populations = require "support.populations"
+local program = require "vela.core.program"
+local random = require "vela.core.random"
+local support = require "support"
+local vela = require "vela"
+
+local parameter, uniform, ROWS = vela.parameter, vela.prior.uniform, 40
+local CUTS = { c = { -0.2, 0.2 }, x1 = { -2.5, 2.5 } }
+local SELECTIONS = { "", "c", "c x1", "magnitude", "c magnitude", "x1 magnitude", "c x1 magnitude" }
+
+local function selection_of(kinds)
+  local selection = {}
+  for kind in kinds:gmatch "%S+" do
+    selection[kind] = CUTS[kind] or { cut = vela.column "limit" + parameter("depth", uniform(-2, 2)),
+      sigma = parameter("softness", uniform(0.02, 1)) }
+  end
+  return selection
+end
+
+-- Odd numbers have a free gamma, and every third one a floor under R_B.
+local function model_of(number, data)
+  local f, truth = parameter("f", uniform(0, 1)), { f = 0.5, depth = 0, softness = 0.3, ["young.gamma"] = 2 }
+  local old = vela.population("old", { R_B_min = number % 3 == 0 and 2.5 or nil })
+  local young = vela.population("young", { gamma = number % 2 == 1 and uniform(1, 8) or 1 })
+  local model = vela.model { populations.flow(data:with { limit = data:column "mB" + 0.3 }, nil,
+    { mixture = { { f, old }, { 1 - f, young } }, selection = selection_of(SELECTIONS[number % #SELECTIONS + 1]),
+      outliers = number % 4 == 0 and { fraction = 0.02 } }) }
+  local values = {}
+  for _, own in ipairs(model.parameters) do
+    local name, slot = own.name:match "^(%a+)%.(.*)"
+    values[own.name] = truth[own.name] or populations[name or "old"][slot or own.name]
+  end
+  return model.space:density(true), coordinates(model, values)
+end
+
+local function length(gradient) return math.sqrt((gradient ^ 2):sum()) end
+
+-- Tries points so far around the truth. The errors of the two values are shares of ROWS + |ln p|, and that of the
+-- estimate's gradient is a share of its length.
+local function assert_close(data, spread, limits)
+  local stream = random.new(1)
+  for number = 1, 3 * #SELECTIONS do
+    local density, centre = model_of(number, data)
+    for _ = 1, 6 do
+      local position = list.map(centre, function(u) return u + spread * stream:normal() end)
+      local gradient, exact = program.gradient(density, position)
+      local rough_gradient, estimate = program.gradient(density, position, 1, 1, "estimate")
+      local _, value = program.gradient(density, position, 1, 1, "value")
+      local scale, what = ROWS + math.abs(exact), " of model " .. number
+      support.near(exact, value, 1e-4 * scale, "the value" .. what)
+      support.near(exact, estimate, limits.estimate * scale, "the estimate" .. what)
+      for i = 1, #position do assert.equal(0, 0 * (rough_gradient[i] or 0 / 0), "a slope" .. what) end
+      support.near(0, length(rough_gradient - gradient) / length(gradient), limits.gradient, "the gradient" .. what)
+    end
+  end
+end
+
+describe("the fast paths", function()
+  local sample, far = populations.sample(ROWS), { estimate = 0.1, gradient = 1 }
+
+  it("agree with doubles about the fit", function()
+    assert_close(sample, 0.15, { estimate = 1e-4, gradient = 3e-3 })
+    assert_close(sample, 1, { estimate = 1e-3, gradient = 1e-2 })
+  end)
+
+  it("keep the value, and still lead uphill, all over the priors and against their bounds", function()
+    assert_close(sample, 4, far)
+    assert_close(sample, 15, far)
+  end)
+
+  it("do so for errors too small for floats", function()
+    assert_close(sample:with { var_mB = 1e-8, var_x1 = 1e-8, var_c = 1e-8, cov_mB_x1 = 0, cov_mB_c = 0, cov_x1_c = 0 },
+      4, far)
+  end)
+end)
