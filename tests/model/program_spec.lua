@@ -69,7 +69,9 @@ local STEPS = {
 local function random_sum(seed, size, rows)
   local stream = random.new(seed)
   local function leaf(make) return list.map(rows, function(run) return make(run[1], run[2]) end) end
-  local function vector_at(offset) return leaf(function(first, length) return compile.input(offset + first, length) end) end
+  local function vector_at(offset)
+    return leaf(function(first, length) return compile.input(offset + first, length) end)
+  end
   local function sum(parts) return total(list.map(parts, function(part) return total { part } end)) end
   local vectors = { vector_at(2), vector_at(seed % 2 == 0 and 3 or 2), leaf(function(first, length)
     return Expression.of(list.generate(length, function(i) return math.sin(first + i) end))
@@ -107,7 +109,9 @@ describe("a program", function()
       local slopes, value = run { { 1, size } }
       local true_slopes, true_value = run(list.generate(size, function(i) return { i, 1 } end))
       support.near(true_value, value, 1e-11 * (size + math.abs(value)), "seed " .. seed)
-      for i = 1, #input do support.near(true_slopes[i], slopes[i], 1e-10 * (1 + math.abs(slopes[i])), "seed " .. seed) end
+      for i = 1, #input do
+        support.near(true_slopes[i], slopes[i], 1e-10 * (1 + math.abs(slopes[i])), "seed " .. seed)
+      end
     end
   end)
 
@@ -142,7 +146,8 @@ describe("a program", function()
 
   it("places the members of a hierarchy as plain arithmetic does, at any width of their prior", function()
     for _, size in ipairs { 3, 11, 700 } do
-      local pull = { centre = list.generate(size, math.sin), precision = list.generate(size, function(i) return i % 5 end) }
+      local pull = { centre = list.generate(size, math.sin),
+        precision = list.generate(size, function(i) return i % 5 end) }
       local mean, sd, scores = compile.input(1, 1), compile.input(2, 1), compile.input(3, size)
       local variance = 1 / (1 / sd ^ 2 + Expression.of(pull.precision))
       local function density(members, log_width)
@@ -164,7 +169,9 @@ describe("a program", function()
   it("multiplies by a sparse matrix in an estimate too", function()
     local x = compile.input(1, 30)
     local matrix = require("vela.core.matrix").from(list.generate(37, function(i)
-      return require("vela.core.column").new(list.generate(30, function(j) return j == 1 + i // 8 and math.sin(i) or 0 end))
+      local row = list.filled(30, 0)
+      row[1 + i // 8] = math.sin(i)
+      return require("vela.core.column").new(row)
     end))
     local density = compiled({ total { compile.either(x, x), (matrix * x) ^ 2 } }, 30):density(1)
     local sum, true_slopes = 465, list.filled(30, 1)

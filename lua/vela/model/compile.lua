@@ -93,7 +93,9 @@ function compile.program(outputs, dimension, meaning)
       local inverse = step(named.divide, { shared(1, "constant", { 1 }), inputs[2] }, args[2].length) -- found once
       return step(named.multiply, { inputs[1], inverse }, part.length)
     elseif part.op == "total" and args[2] then -- each vector is then summed by the loop that makes it
-      inputs = list.map(inputs, function(slot, j) return args[j].length > 1 and step(named.total, { slot }, 1) or slot end)
+      inputs = list.map(inputs, function(slot, j)
+        return args[j].length > 1 and step(named.total, { slot }, 1) or slot
+      end)
     end
     return step(make and make(part.detail) or named[part.op], inputs, part.length)
   end

@@ -1,7 +1,6 @@
 -- Expressions that a program computes in one pass, and not an operation at a time.
 
 local Expression = require "vela.model.expression"
-local vector = require "vela.model.vector"
 
 local fused = {}
 
@@ -35,7 +34,7 @@ function fused.sum(part)
     return sum and first * sum
   elseif part.op == "subtract" and first.length > 1 then
     local sum = fused.sum(first)
-    return sum and sum - vector.sum_of(second, part.length)
+    return sum and sum - (second.length > 1 and Expression.total { second } or second * part.length)
   end
 end
 

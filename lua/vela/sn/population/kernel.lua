@@ -40,7 +40,9 @@ Kernel.__index = Kernel
 ---@param names string[]
 ---@param values table<string, vela.Value>
 ---@return vela.Expression[]
-local function named(names, values) return list.map(names, function(name) return Expression.of(values[name] or 0) end) end
+local function named(names, values)
+  return list.map(names, function(name) return Expression.of(values[name] or 0) end)
+end
 
 ---Sorting such an input at every step would cost more than the order saves.
 ---@param input vela.Expression
@@ -60,7 +62,8 @@ function kernel.new(name, shared, populations, order, cuts)
     for _, population in ipairs(own) do inputs = list.join(inputs, named(rowwise[name .. "_inputs"], population)) end
     return inputs, #own
   end
-  local self = setmetatable({ name = name, rows = type(order) == "table" and #order or order, cuts = cuts or {} }, Kernel)
+  local rows = type(order) == "table" and #order or order
+  local self = setmetatable({ name = name, rows = rows, cuts = cuts or {} }, Kernel)
   self.inputs, self.populations = inputs_for "exact"
   if list.find(populations, function(population) return population.grade end) then
     self.cheaper = setmetatable({ cheaper = false }, { __index = self })
