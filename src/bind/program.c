@@ -23,7 +23,7 @@ static struct handle *check_handle(lua_State *L) {
 
 static struct program *check_unfinished(lua_State *L) {
     struct handle *handle = check_handle(L);
-    luaL_argcheck(L, !handle->is_finished, 1, "the program has already run");
+    luaL_argcheck(L, !handle->is_finished, 1, "the program is finished");
     return handle->program;
 }
 
@@ -36,7 +36,6 @@ static struct workspace *workspace_for(lua_State *L, const size_t *slots, size_t
     if (serves)
         return handle->workspace;
     workspace_free(handle->workspace);
-    handle->is_finished = true;
     handle->workspace =
         workspace_new(handle->program, (struct request){.outputs = slots, .output_count = count});
     if (!handle->workspace)
@@ -65,6 +64,10 @@ static size_t *check_slots(lua_State *L, int index, size_t *count) {
 static int push_slot(lua_State *L, size_t slot) {
     if (slot == NO_SLOT)
         return luaL_error(L, "not enough memory for this model");
+    /* The collector cannot see a program's memory, and would let dead ones pile up. */
+    size_t kilobytes = program_slot_length(check_handle(L)->program, slot) * sizeof(double) / 1024;
+    if (kilobytes > 0)
+        lua_gc(L, LUA_GCSTEP, (int)kilobytes);
     lua_pushinteger(L, (lua_Integer)slot);
     return 1;
 }
@@ -112,6 +115,14 @@ static int step(lua_State *L) {
     lua_pushboolean(L, true);
     lua_rawset(L, -3);
     return push_slot(L, program_step(program, *node, inputs, count, length));
+}
+
+static int finish(lua_State *L) {
+    size_t count;
+    const size_t *slots = check_slots(L, 2, &count);
+    program_finish(check_unfinished(L), slots, count);
+    check_handle(L)->is_finished = true;
+    return 0;
 }
 
 static int run(lua_State *L) {
@@ -227,7 +238,6 @@ static double estimate(void *evaluator, const double *position, double *gradient
 static int density(lua_State *L) {
     const struct program *program = check_handle(L)->program;
     size_t slot = check_slot(L, 2);
-    check_handle(L)->is_finished = true;
     struct program_density *made = bind_push_object(L, sizeof *made, 1, DENSITY_TYPE);
     *made = (struct program_density){{program_slot_length(program, 0), made, evaluator_new,
                                       evaluator_free, evaluate,
@@ -276,9 +286,9 @@ static void set_operations(lua_State *L, const struct operation *list,
 }
 
 LUA_MODULE(core, program) {
-    static const luaL_Reg methods[] = {
-        {"constant", constant}, {"slice", slice},     {"step", step},    {"run", run},
-        {"map", map},           {"density", density}, {"__gc", collect}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"constant", constant}, {"slice", slice},   {"step", step},
+                                       {"run", run},           {"finish", finish}, {"map", map},
+                                       {"density", density},   {"__gc", collect},  {NULL, NULL}};
     static const luaL_Reg functions[] = {{"new", create}, {"gradient", gradient}, {NULL, NULL}};
     luaL_newmetatable(L, DENSITY_TYPE);
     luaL_newmetatable(L, PROGRAM_TYPE);

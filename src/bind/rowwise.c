@@ -20,6 +20,7 @@ static int create(lua_State *L) {
         .rows = (size_t)luaL_checkinteger(L, 3),
         .populations = (size_t)luaL_checkinteger(L, 4),
         .finer = flag(L, "finer"),
+        .quick = flag(L, "quick"),
         .cuts_x1 = flag(L, "x1"),
         .cuts_c = flag(L, "c"),
         .cuts_magnitude = flag(L, "magnitude"),

@@ -25,13 +25,14 @@ static size_t add_slot(struct program *program, struct slot slot) {
     return program->slot_count++;
 }
 
-static size_t add_whole_slot(struct program *program, size_t length, double *constant) {
-    return add_slot(program, (struct slot){length, program->slot_count, 0, constant});
+static size_t add_whole_slot(struct program *program, size_t length) {
+    return add_slot(program, (struct slot){.length = length, .whole = program->slot_count});
 }
 
 static size_t add_constant_slot(struct program *program, size_t length) {
-    double *values = make_room(program) ? arena_doubles(&program->memory, length + PADDING) : NULL;
-    return values ? add_whole_slot(program, length, values) : NO_SLOT;
+    struct slot slot = {.length = length, .whole = program->slot_count};
+    slot.constant = make_room(program) ? arena_doubles(&slot.memory, length + PADDING) : NULL;
+    return slot.constant ? add_slot(program, slot) : NO_SLOT;
 }
 
 struct program *program_new(size_t dimension) {
@@ -40,14 +41,15 @@ struct program *program_new(size_t dimension) {
         program_free(program);
         return NULL;
     }
-    add_whole_slot(program, dimension, NULL);
+    add_whole_slot(program, dimension);
     return program;
 }
 
 void program_free(struct program *program) {
     if (!program)
         return;
-    arena_free(&program->memory);
+    for (size_t i = 0; i < program->slot_count; i++)
+        arena_free(&program->slots[i].memory);
     for (size_t i = 0; i < program->step_count; i++)
         free(program->steps[i].inputs);
     free(program->slots);
@@ -66,10 +68,9 @@ size_t program_slice(struct program *program, size_t slot, size_t first, size_t 
     struct slot part = program->slots[slot];
     if (length == part.length)
         return slot;
-    double *constant = part.constant ? part.constant + first : NULL;
-    return make_room(program)
-               ? add_slot(program, (struct slot){length, part.whole, part.first + first, constant})
-               : NO_SLOT;
+    part = (struct slot){length, part.whole, part.first + first,
+                         .constant = part.constant ? part.constant + first : NULL};
+    return make_room(program) ? add_slot(program, part) : NO_SLOT;
 }
 
 static struct operand constant_operand(const struct program *program, size_t slot) {
@@ -113,10 +114,26 @@ size_t program_step(struct program *program, struct node node, const size_t *inp
     if (!kept)
         return NO_SLOT;
     memcpy(kept, inputs, input_count * sizeof *kept);
-    size_t output = add_whole_slot(program, length, NULL);
+    size_t output = add_whole_slot(program, length);
     program->steps[program->step_count++] = (struct step){node, kept, input_count, output};
     program->has_estimate = program->has_estimate || node.has_estimate;
     return output;
+}
+
+void program_finish(struct program *program, const size_t *outputs, size_t count) {
+    struct slot *slots = program->slots;
+    for (size_t k = 0; k < count; k++)
+        slots[slots[outputs[k]].whole].is_read = true;
+    for (const struct step *step = program->steps; step < program->steps + program->step_count;
+         step++)
+        for (size_t j = 0; j < step->input_count; j++)
+            slots[slots[step->inputs[j]].whole].is_read = true;
+    for (size_t i = 0; i < program->slot_count; i++) {
+        if (slots[slots[i].whole].is_read)
+            continue;
+        arena_free(&slots[i].memory);
+        slots[i].constant = NULL;
+    }
 }
 
 bool program_has_estimate(const struct program *program) {

@@ -24,6 +24,10 @@ size_t program_slice(struct program *program, size_t slot, size_t first, size_t 
 size_t program_step(struct program *program, struct node node, const size_t *inputs,
                     size_t input_count, size_t length);
 
+/* Frees the constants that only served to make others. Nothing may be added after this, and only
+ * these slots may be asked for. */
+void program_finish(struct program *program, const size_t *outputs, size_t count);
+
 size_t program_slot_count(const struct program *program);
 size_t program_slot_length(const struct program *program, size_t slot);
 

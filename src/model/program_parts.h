@@ -8,6 +8,8 @@ struct slot {
     size_t length;
     size_t whole, first; /* the slot of which it is a slice, or else itself; and where in that */
     double *constant;    /* the values, when no input reaches them */
+    struct arena memory; /* of those, in a whole slot */
+    bool is_read;        /* by a step, or as an output; known once the program is finished */
 };
 
 struct step {
@@ -21,8 +23,7 @@ struct program {
     struct slot *slots;
     struct step *steps;
     size_t slot_count, step_count;
-    size_t capacity;     /* of both arrays */
-    struct arena memory; /* of the constants */
+    size_t capacity; /* of both arrays */
     bool has_estimate;
 };
 

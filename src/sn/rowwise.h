@@ -52,7 +52,8 @@ struct rowwise_options {
     enum rowwise_output output;
     enum instruction_set instruction_set;
     size_t rows, populations;
-    bool finer;                           /* wider windows and far more nodes, as a check */
+    bool finer; /* wider windows and more nodes, as a check */
+    bool quick; /* a chance of selection that is good to a few per cent will do */
     bool cuts_x1, cuts_c, cuts_magnitude; /* which conditions the selection has */
 };
 

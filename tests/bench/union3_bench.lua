@@ -10,7 +10,10 @@ local started = terminal.now()
 local sne = vela.data.union3()
 print(("reading Union3 %32.2f s"):format(terminal.now() - started))
 for _, case in ipairs { { "without the colour cut", { c = false } }, { "with it" } } do
-  print(("gradient, %-30s %6.2f ms"):format(case[1], 1e3 * timing.gradient(union3.model(sne, case[2]), union3.POINT)))
+  local model = union3.model(sne, case[2])
+  for _, way in ipairs { "estimate", "value", "exact" } do
+    print(("%-8s %-31s %6.2f ms"):format(way, case[1], 1e3 * timing.gradient(model, union3.POINT, 1, way)))
+  end
 end
 
 -- With "fit" as its argument, it also times a default fit of each.

@@ -5,12 +5,13 @@ local terminal = require "vela.host.terminal"
 
 local timing = {}
 
--- Seconds for one density with its gradient at `values`: the best of five runs of about 0.1 s.
-function timing.gradient(model, values, threads)
+-- Seconds for one density with its gradient at `values`: the best of five runs of about 0.1 s. It is the estimate that
+-- trajectories follow, unless `way` is "exact", or "value" for no gradient.
+function timing.gradient(model, values, threads, way)
   local density, position, repeats, best = model.space:density(true), coordinates(model, values), 3, math.huge
   for _ = 0, 5 do
     local started = terminal.now()
-    program.gradient(density, position, threads or 1, repeats)
+    program.gradient(density, position, threads or 1, repeats, way or "estimate")
     best = math.min(best, (terminal.now() - started) / repeats)
     repeats = math.ceil(0.1 / best)
   end

@@ -129,6 +129,7 @@ function compile.program(outputs, dimension, meaning)
   end
 
   local slots = list.map(outputs, function(output) return emit(Expression.of(output), 0) end)
+  program:finish(slots)
   return setmetatable({ program = program, slots = slots }, Compiled)
 end
 

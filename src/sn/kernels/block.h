@@ -36,14 +36,10 @@ INLINE vec weight_of(const struct legendre_node *node) {
 }
 
 /* The rule for the lane that needs most nodes. */
-INLINE struct legendre_rule rule_for(const struct rowwise *node, vec count) {
-    double most = v_largest(count);
-    return legendre_rule(&node->rules, node->options.finer ? 2 * most + 24 : most);
+INLINE struct legendre_rule rule_for(const struct block *block, vec count) {
+    return legendre_rule(&block->node->rules, v_largest(count));
 }
 
 /* How far below its peak, in e-folds, an integrand is followed. That leaves out at most exp(-depth)
- * of a log-concave one, and far less of a bell: the usual depths lose about 2e-5. */
+ * of a log-concave one, and far less of a bell: these depths lose about 2e-5. */
 static const real DENSITY_DEPTH = 10.5, DUST_DEPTH = 11, RANGE_DEPTH = 9;
-INLINE real depth_for(const struct rowwise *node, real usual) {
-    return node->options.finer ? 25 : usual;
-}

@@ -56,10 +56,16 @@ INLINE struct omission omission_of(const struct slice *slice) {
                              (fourth - slice->mean * third) * splat(1.0 / 24)};
 }
 
+/* Nested rules multiply, so the finer ones add only enough to cut each error about fiftyfold. */
+INLINE real depth_for(const struct block *block, real usual) {
+    return block->node->options.finer ? usual + 4 : usual;
+}
+
 /* n nodes integrate frequencies up to 4 n / span, and a bell's spectrum has fallen to 6e-5 at 4.4 /
  * its width: so 1.1 nodes a width. Three are spare, and `more` go to a corner. */
-INLINE struct legendre_rule rule_across(const struct rowwise *node, vec widths, real more) {
-    return rule_for(node, 3 + more + splat(1.1) * widths);
+INLINE struct legendre_rule rule_across(const struct block *block, vec widths, real more) {
+    vec count = 3 + more + splat(1.1) * widths;
+    return rule_for(block, block->node->options.finer ? 1.25F * count + 1 : count);
 }
 
 struct range {
@@ -69,11 +75,11 @@ struct range {
 
 /* For a standard normal on (lo, hi) times a chance that changes within 1 / steepness, of which only
  * what lies within `reach` of zero counts. */
-INLINE struct range range_within(const struct rowwise *node, vec lo, vec hi, vec reach,
+INLINE struct range range_within(const struct block *block, vec lo, vec hi, vec reach,
                                  vec steepness) {
     vec start = v_max(lo, v_min(hi - 1, -reach)), span = v_min(hi, v_max(lo + 1, reach)) - start;
     return (struct range){start, span,
-                          rule_across(node, span * v_sqrt(1 + steepness * steepness), 0)};
+                          rule_across(block, span * v_sqrt(1 + steepness * steepness), 0)};
 }
 
 /* A node of the range, and its weight with the normal's density. */

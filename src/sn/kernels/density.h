@@ -110,7 +110,9 @@ INLINE void choose_rule(const struct block *block, struct component *part, struc
                                     : nodes_needed(guide_of(part, form), &part->window, false);
     if (form.is_floored)
         count += nodes_for_floor(&part->integrand, &part->window);
-    part->rule = rule_for(block->node, block->is_estimate ? splat(ESTIMATE_SHARE) * count : count);
+    if (block->node->options.finer)
+        count = 2 * count + 24;
+    part->rule = rule_for(block, block->is_estimate ? splat(ESTIMATE_SHARE) * count : count);
 }
 
 /* Each case has loops of its own, with the others compiled out. */
@@ -143,7 +145,7 @@ INLINE void integrate_population(const struct block *blocks, size_t count, size_
         condition((const struct supernova *)blocks[b].inputs, &populations_of(&blocks[b])[k],
                   parts[b]);
     }
-    real depth = depth_for(blocks->node, DENSITY_DEPTH) + (form.is_floored ? 4 : 0);
+    real depth = (blocks->node->options.finer ? 25 : DENSITY_DEPTH) + (form.is_floored ? 4 : 0);
     if (form.has_dust && form.is_exponential)
         place_windows(parts, count, depth, form, true);
     else if (form.has_dust)

@@ -18,6 +18,7 @@ INLINE void set_gate(struct gate *gate, const struct gate *from) {
 /* How to integrate a mixture. */
 struct method {
     const struct block *block;
+    bool is_final;          /* whether the quick way will stand, and needs no doubts */
     bool exponential;       /* of the population in hand */
     bool nests_x1, nests_c; /* whether to integrate over each, or take it for a whole normal */
     vec rarity;             /* minus ln of the mixture's chance, as far as that is known */
@@ -36,7 +37,7 @@ INLINE void add_chance(struct chance *sum, vec scale, struct chance part) {
 
 /* How many of its widths from zero a standard normal still counts, beside the mixture's chance. */
 INLINE vec reach_of(const struct method *method) {
-    return v_sqrt(2 * (depth_for(method->block->node, RANGE_DEPTH) + method->rarity));
+    return v_sqrt(2 * (depth_for(method->block, RANGE_DEPTH) + method->rarity));
 }
 
 /* A normal colour plus exponential reddening of this rate is below `limit` with the chance
@@ -117,7 +118,7 @@ INLINE void place_nodes(struct dust_integral *sum, const struct method *method) 
     bool is_coarse = block->is_estimate || (sum->cuts_c && sum->cuts_magnitude);
     real depth = is_coarse ? RANGE_DEPTH : DUST_DEPTH;
     vec var_margin = gate->var_margin + gate->margin_per_c * gate->margin_per_c, sharpness = {0};
-    vec end = last_reddening(method, gate, depth_for(block->node, depth), var_margin);
+    vec end = last_reddening(method, gate, depth_for(block, depth), var_margin);
     if (sum->cuts_c)
         sharpness += gate->c_per_E * gate->c_per_E;
     /* Far beyond the limit, the score also moves as its variance grows. */
@@ -131,9 +132,8 @@ INLINE void place_nodes(struct dust_integral *sum, const struct method *method) 
                  splat(exponential ? 1 : 1.3) * end * rough_sqrt(at_least(sharpness, TINY));
     real corner = exponential ? 0 : 4;
     struct legendre_rule rule =
-        block->is_estimate
-            ? rule_for(block->node, 2 + corner + splat(0.45) * widths)
-            : rule_across(block->node, widths * splat(sqrt(depth / DUST_DEPTH)), corner);
+        block->is_estimate ? rule_for(block, 2 + corner + splat(0.45) * widths)
+                           : rule_across(block, widths * splat(sqrt(depth / DUST_DEPTH)), corner);
     sum->end = sum->first;
     for (const struct legendre_node *at = rule.first; at < rule.end; at++) {
         struct dust_node *node = sum->end++;
@@ -189,7 +189,7 @@ INLINE void add_nested_colours(struct dust_integral *sum, const struct method *m
         vec lo = gate->c_lo - gate->c_per_E * at->E, hi = gate->c_hi - gate->c_per_E * at->E;
         vec over_sd = v_rsqrt(gate->var_margin + gate->var_R_B * at->E * at->E), weight;
         vec score = (gate->margin - gate->margin_per_E * at->E) * over_sd, lean = per_c * over_sd;
-        struct range range = range_within(method->block->node, lo, hi, reach, lean);
+        struct range range = range_within(method->block, lo, hi, reach, lean);
         struct passing all = {
             .by_lo = -v_normal(lo).density * magnitude_passes(score - lean * lo, over_sd).value,
             .by_hi = v_normal(hi).density * magnitude_passes(score - lean * hi, over_sd).value};
@@ -278,7 +278,7 @@ INLINE struct chance integrate_dust(const struct method *method, const struct ga
         set_gate(by, &sum.by);
         return (struct chance){.value = sum.value};
     }
-    if (method->block->is_estimate) {
+    if (method->is_final) {
         add_magnitudes(&sum);
         set_gate(by, &sum.by);
         return (struct chance){.value = sum.value};

@@ -64,8 +64,8 @@ INLINE vec steepness_of(const struct gate *gate, vec var_margin) {
 
 static struct chance nested_stretch_passes(const struct method *method, const struct gate *gate,
                                            struct gate *by) {
-    struct range range = range_within(method->block->node, gate->x1_lo, gate->x1_hi,
-                                      reach_of(method), steepness_of(gate, gate->var_margin));
+    struct range range = range_within(method->block, gate->x1_lo, gate->x1_hi, reach_of(method),
+                                      steepness_of(gate, gate->var_margin));
     struct chance sum = {0};
     struct gate part;
     struct average unused;
@@ -98,7 +98,7 @@ static void add_slice(const struct method *method, const struct gate *gate, cons
     add_gate(by, sign * slice.mass, &part);
     for (int side = 0; side < 2; side++)
         by_ends[side] = sign * slope_in_end(&slice, side, average);
-    if (method->block->is_estimate)
+    if (method->is_final)
         return;
     vec tilt = steepness_of(gate, gate->var_margin + gate->margin_per_c * gate->margin_per_c);
     struct omission omitted = omission_of(&slice);
@@ -112,7 +112,7 @@ static struct chance stretch_passes(const struct method *method, const struct ga
                                     struct gate *by) {
     const struct block *block = method->block;
     vec far = splat(10), cuts[] = {gate->x1_lo, gate->x1_hi}, whole[] = {-far, far}, by_ends[2];
-    bool takes_tails = block->node->options.cuts_magnitude && !block->is_estimate;
+    bool takes_tails = block->node->options.cuts_magnitude && !method->is_final;
     struct chance sum = {0};
     add_slice(method, gate, takes_tails ? whole : cuts, 1, &sum, by, by_ends);
     by->x1_lo = by_ends[0];
@@ -199,24 +199,24 @@ INLINE bool refine(struct method *method, struct chance chance) {
     vec allowed = splat(MOST_DOUBT) * chance.value;
     /* The rarer a chance, the faster it changes with stretch. */
     vec x1_doubt = chance.x1_doubt * (1 + rarity) * (1 + rarity);
-    bool is_rare = !v_all_less(splat(LEAST_QUICK_CHANCE), chance.value);
-    bool nests_x1 = method->nests_x1 || is_rare || !v_all_less(x1_doubt, allowed);
-    bool nests_c = method->nests_c || is_rare || !v_all_less(chance.c_doubt, allowed);
-    if (!nests_x1 && !nests_c)
-        return false;
-    bool was_quick = nests_x1 != method->nests_x1 || nests_c != method->nests_c;
-    bool was_short = v_largest(rarity - method->rarity) > 0.5;
-    *method =
-        (struct method){method->block, false, nests_x1, nests_c, v_max(rarity, method->rarity)};
-    return was_quick || was_short;
+    bool nests_all =
+        method->block->node->options.finer || !v_all_less(splat(LEAST_QUICK_CHANCE), chance.value);
+    bool adds_x1 = !method->nests_x1 && (nests_all || !v_all_less(x1_doubt, allowed));
+    bool adds_c = !method->nests_c && (nests_all || !v_all_less(chance.c_doubt, allowed));
+    bool was_short =
+        (method->nests_x1 || method->nests_c) && v_largest(rarity - method->rarity) > 0.5;
+    method->nests_x1 |= adds_x1;
+    method->nests_c |= adds_c;
+    method->rarity = v_max(rarity, method->rarity);
+    return adds_x1 || adds_c || was_short;
 }
 
 INLINE vec mixture_selection(const struct block *block) {
     struct part *parts = (struct part *)block->state;
     const struct rowwise_options *options = &block->node->options;
-    struct method method = {block, .nests_x1 = options->finer, .nests_c = options->finer};
+    struct method method = {block, .is_final = block->is_estimate || options->quick};
     struct chance found = mixture_passes(&method);
-    while (!block->is_estimate && refine(&method, found))
+    while (!method.is_final && refine(&method, found))
         found = mixture_passes(&method);
     /* Without a limit, the chance may be a difference of larger numbers. */
     vec chance =

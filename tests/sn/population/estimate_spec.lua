@@ -58,6 +58,19 @@ local function assert_close(data, spread, limits)
   end
 end
 
+describe("a rough chance of selection", function()
+  it("is within a few per cent of the exact one, beyond each edge of a sample", function()
+    local term = populations.flow(populations.sample(ROWS), populations.young)
+    local edges = { { c = { 0.28, 0.3 } }, { c = { -0.3, -0.24 } }, { x1 = { 2.6, 3 } }, { x1 = { -3, -1.8 } } }
+    for i, edge in ipairs(edges) do
+      local kernel = term._state:selection(list.merged({ c = { -0.3, 0.3 }, x1 = { -3, 3 },
+        magnitude = { cut = 19.5, sigma = 0.3, x1 = 0, c = 0 } }, edge))
+      local errors = vela.model {}:evaluate(vela.abs(kernel:roughly() - kernel:each()), {})
+      support.near(0, errors:max(), 0.03, "edge " .. i)
+    end
+  end)
+end)
+
 describe("the fast paths", function()
   local sample, far = populations.sample(ROWS), { estimate = 0.1, gradient = 1 }
 

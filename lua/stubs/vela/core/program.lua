@@ -20,6 +20,10 @@ function Program:slice(slot, first, length) end
 ---@return integer slot
 function Program:step(node, inputs, length) end
 
+---Nothing may be added after this, and only these slots may be asked for.
+---@param slots integer[]
+function Program:finish(slots) end
+
 ---@param input number[]|vela.Column
 ---@param slots integer[]
 ---@return any[] values a number for each slot of length 1, else a column

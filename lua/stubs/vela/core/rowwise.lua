@@ -12,7 +12,7 @@ local rowwise = {}
 ---@param output "total"|"each"|"details"
 ---@param rows integer
 ---@param populations integer
----@param flags { finer: boolean?, x1: any, c: any, magnitude: any } the last three: which cuts there are
+---@param flags { finer: boolean?, quick: boolean?, x1: any, c: any, magnitude: any } the last three are the cuts
 ---@return userdata node
 function rowwise.new(kernel, output, rows, populations, flags) end
 

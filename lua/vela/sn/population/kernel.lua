@@ -82,12 +82,12 @@ function Kernel:_unsorted(values) return self.back and vector.gather(values, sel
 
 ---@param output "total"|"each"|"details"
 ---@param length integer
----@param finer? boolean
+---@param way? { finer?: boolean, quick?: boolean }
 ---@return vela.Expression
-function Kernel:_node(output, length, finer)
+function Kernel:_node(output, length, way)
   local cuts = self.cuts
   local node = rowwise.new(self.name, output, self.rows, self.populations,
-    { finer = finer, x1 = cuts.x1, c = cuts.c, magnitude = cuts.magnitude })
+    list.merged(way, { x1 = cuts.x1, c = cuts.c, magnitude = cuts.magnitude }))
   local values = Expression.node(node, self.inputs, length)
   return self.cheaper and compile.either(values, self.cheaper:_node(output, length)) or values
 end
@@ -97,7 +97,10 @@ function Kernel:total() return self:_node("total", 1) end
 
 ---@param finer? boolean
 ---@return vela.Expression values one a row
-function Kernel:each(finer) return self:_unsorted(self:_node("each", self.rows, finer)) end
+function Kernel:each(finer) return self:_unsorted(self:_node("each", self.rows, { finer = finer })) end
+
+---@return vela.Expression values of a selection, one a row, to a few per cent: rare chances then cost no more
+function Kernel:roughly() return self:_unsorted((self.cheaper or self):_node("each", self.rows, { quick = true })) end
 
 ---@return table<string|integer, vela.Expression> details by name, and each population's probability by its number;
 ---they have no gradient
