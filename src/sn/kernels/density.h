@@ -145,7 +145,8 @@ INLINE void integrate_population(const struct block *blocks, size_t count, size_
         condition((const struct supernova *)blocks[b].inputs, &populations_of(&blocks[b])[k],
                   parts[b]);
     }
-    real depth = (blocks->node->options.finer ? 25 : DENSITY_DEPTH) + (form.is_floored ? 4 : 0);
+    real depth = blocks->node->options.finer ? 25 : DENSITY_DEPTH;
+    depth += form.is_floored ? 4 : 0; /* since the window is then placed for another integrand */
     if (form.has_dust && form.is_exponential)
         place_windows(parts, count, depth, form, true);
     else if (form.has_dust)
@@ -256,7 +257,7 @@ INLINE vec mixture_density(const struct block *block) {
     /* A supernova that no cosmology can place, at an infinite distance, rejects the point. */
     vec distance = v_abs(((const struct supernova *)block->inputs)->magnitude);
     vec value = v_log(density) + (top - splat(1.5 * log(2 * M_PI)));
-    /* Nor may the least chance of lying above a floor. */
+    /* The lower bound also holds up the chance that R_B is above its floor. */
     value = is_floored ? held_if_less(splat(-45), value, value) : value;
     return v_less(vast, distance, splat(-INFINITY), value);
 }

@@ -35,9 +35,13 @@ INLINE void add_chance(struct chance *sum, vec scale, struct chance part) {
     sum->c_doubt += v_abs(scale) * part.c_doubt;
 }
 
-/* How many of its widths from zero a standard normal still counts, beside the mixture's chance. */
-INLINE vec reach_of(const struct method *method) {
-    return v_sqrt(2 * (depth_for(method->block, RANGE_DEPTH) + method->rarity));
+/* With a smaller chance, those that pass may come from anywhere in the tails. */
+static const double LEAST_QUICK_CHANCE = 1e-3;
+
+/* How many of its widths from zero a standard normal still counts, beside a chance of this rarity.
+ */
+INLINE vec reach_for(const struct block *block, vec rarity) {
+    return v_sqrt(2 * (depth_for(block, RANGE_DEPTH) + rarity));
 }
 
 /* A normal colour plus exponential reddening of this rate is below `limit` with the chance
@@ -74,21 +78,23 @@ INLINE vec last_reddening(const struct method *method, const struct gate *gate, 
     vec outside = options->cuts_c ? at_least(v_max(gate->c_lo, -gate->c_hi), 0) : splat(0);
     vec short_by = at_most(gate->margin, 0);
     vec rarity = 0.5 * (outside * outside + short_by * short_by * rough_inverse(var_margin));
-    vec level = depth + splat(DEPTH_PER_POWER) * (gate->shape - 1) + v_max(method->rarity, rarity);
-    vec end = level * rough_inverse(gate->rate);
+    vec base = depth + splat(DEPTH_PER_POWER) * (gate->shape - 1);
+    vec level = base + v_max(method->rarity, rarity);
+    /* That may be far too rare, if dust helps. So it does not lengthen the dust's tail without end.
+     */
+    vec end = (base + v_max(method->rarity, at_most(rarity, 15))) * rough_inverse(gate->rate);
     if (options->cuts_c) {
-        /* rate E + past^2 / 2 reaches the level, for a colour that is `past` beyond the cut. */
-        vec per_E = rough_inverse(gate->c_per_E), rate = gate->rate * per_E;
-        vec left = at_least(2 * (level - rate * gate->c_hi), 0);
-        vec past = left * rough_inverse(rate + rough_sqrt(rate * rate + left));
-        end = v_min(end, (gate->c_hi + past) * per_E);
+        /* Past the red cut, in the colour's widths: rate x + (x - c_hi)^2 / 2 reaches the level. */
+        vec per_E = rough_inverse(gate->c_per_E), rate = gate->rate * per_E, hi = gate->c_hi;
+        vec x = larger_root(splat(1), hi - rate, 2 * level - hi * hi);
+        end = v_less(rate * hi, level, v_min(end, x * per_E), end);
     }
     vec per_margin = rough_inverse(at_least(gate->margin_per_E, 1e-9));
     for (int pass = 0; options->cuts_magnitude && pass < 2; pass++) {
         vec reach = rough_sqrt(2 * level * (var_margin + gate->var_R_B * end * end));
         end = v_min(end, (gate->margin + reach) * per_margin);
     }
-    return end;
+    return at_least(end, TINY);
 }
 
 /* A node of the integral over reddening. */
@@ -98,8 +104,7 @@ struct dust_node {
     vec over_sd, score; /* of the magnitude's margin */
 };
 
-/* Each step is a short loop over the nodes, which keeps more of them in flight than one long one.
- */
+/* Each step is a short loop, which keeps more nodes in flight than one long one. */
 struct dust_integral {
     const struct gate *gate;
     bool cuts_c, cuts_magnitude, exponential;
@@ -127,7 +132,8 @@ INLINE void place_nodes(struct dust_integral *sum, const struct method *method) 
                       (1 + splat(0.3) * method->rarity) * gate->var_R_B) *
                      rough_inverse(var_margin);
     /* In sqrt(E), the dust's own fall is half a bell. Nodes even in it lie up to 1.3 times as far
-     * apart, and E^power keeps a slight corner. */
+     * apart, and E^power keeps a slight corner. The sharpest edge is usually far down that fall,
+     * and an estimate does not resolve it. */
     vec widths = rough_sqrt(2 * gate->rate * end) +
                  splat(exponential ? 1 : 1.3) * end * rough_sqrt(at_least(sharpness, TINY));
     real corner = exponential ? 0 : 4;
@@ -184,7 +190,7 @@ INLINE struct passing magnitude_passes(vec score, vec over_sd) {
 /* With no approximation but that of the rules. */
 INLINE void add_nested_colours(struct dust_integral *sum, const struct method *method) {
     const struct gate *gate = sum->gate;
-    vec per_c = gate->margin_per_c, reach = reach_of(method);
+    vec per_c = gate->margin_per_c, reach = reach_for(method->block, method->rarity);
     for (const struct dust_node *at = sum->first; at < sum->end; at++) {
         vec lo = gate->c_lo - gate->c_per_E * at->E, hi = gate->c_hi - gate->c_per_E * at->E;
         vec over_sd = v_rsqrt(gate->var_margin + gate->var_R_B * at->E * at->E), weight;
@@ -208,7 +214,8 @@ INLINE void add_nested_colours(struct dust_integral *sum, const struct method *m
 /* Most nodes lie far from the blue cut, and many far from the red one. */
 INLINE void slice_colours(struct dust_integral *sum, const struct method *method) {
     const struct gate *gate = sum->gate;
-    vec reach = reach_of(method) + splat(method->block->is_estimate ? 0 : 1.5);
+    double rarest = method->block->is_estimate ? 0 : -log(LEAST_QUICK_CHANCE);
+    vec reach = reach_for(method->block, at_least(method->rarity, rarest));
     struct normal far_below = {0}, far_above = {.step = splat(1)};
     for (struct dust_node *at = sum->first; at < sum->end; at++) {
         vec lo = gate->c_lo - gate->c_per_E * at->E, hi = gate->c_hi - gate->c_per_E * at->E;
@@ -252,43 +259,37 @@ INLINE void add_magnitudes(struct dust_integral *sum) {
                                   2 * per_c * colour->variance * by_variance -
                                       colour->mean * by_margin});
         struct omission omitted = omission_of(colour);
-        vec z = at->score, lean = per_c * at->over_sd,
-            third = at->weight * average.by_mean * lean * lean;
-        sum->error.third += omitted.third * third * (z * z - 1);
-        sum->error.fourth += omitted.fourth * third * lean * z * (z * z - 3);
+        /* The derivatives of Phi are its slope times Hermite's polynomials. */
+        vec z = at->score, lean = per_c * at->over_sd;
+        vec size = at->weight * average.by_mean * lean * lean;
+        sum->error.third += omitted.third * size * (z * z - 1);
+        sum->error.fourth += omitted.fourth * size * lean * z * (z * z - 3);
     }
 }
 
-/* The compiler drops the work for whichever of the slopes and the doubt is not wanted. */
 INLINE struct chance integrate_dust(const struct method *method, const struct gate *gate,
-                                    struct gate *by, bool cuts_c, bool cuts_magnitude,
-                                    bool exponential) {
+                                    struct gate *by, bool cuts_c, bool cuts_magnitude) {
     struct dust_node nodes[LEGENDRE_MOST];
-    struct dust_integral sum = {gate, cuts_c, cuts_magnitude, exponential, .first = nodes};
+    struct dust_integral sum = {gate, cuts_c, cuts_magnitude, method->exponential, .first = nodes};
     place_nodes(&sum, method);
-    if (cuts_c && cuts_magnitude && method->nests_c) {
-        add_nested_colours(&sum, method);
-        set_gate(by, &sum.by);
-        return (struct chance){.value = sum.value};
-    }
-    if (cuts_c)
+    bool is_nested = cuts_c && cuts_magnitude && method->nests_c;
+    if (cuts_c && !is_nested)
         slice_colours(&sum, method);
-    if (!cuts_magnitude) {
+    /* Each call of add_magnitudes is compiled without the work whose result it does not use. */
+    if (is_nested) {
+        add_nested_colours(&sum, method);
+    } else if (!cuts_magnitude) {
         add_colours(&sum);
-        set_gate(by, &sum.by);
-        return (struct chance){.value = sum.value};
-    }
-    if (method->is_final) {
+    } else if (!method->block->with_gradient) {
         add_magnitudes(&sum);
-        set_gate(by, &sum.by);
-        return (struct chance){.value = sum.value};
-    }
-    if (method->block->with_gradient) {
+        set_gate(&sum.by, &NO_SLOPES);
+    } else if (method->is_final) {
         add_magnitudes(&sum);
-        set_gate(by, &sum.by);
+        sum.error.third = sum.error.fourth = splat(0);
     } else {
         add_magnitudes(&sum);
     }
+    set_gate(by, &sum.by);
     vec doubt = cuts_c ? v_abs(sum.error.third) + v_abs(sum.error.fourth) : splat(0);
     return (struct chance){.value = sum.value, .c_doubt = doubt};
 }
@@ -298,11 +299,9 @@ INLINE struct chance integrate_dust(const struct method *method, const struct ga
 static struct chance dust_passes(const struct method *method, const struct gate *gate,
                                  struct gate *by) {
     const struct rowwise_options *options = &method->block->node->options;
-    bool exponential = method->exponential;
-    if (!options->cuts_magnitude)
-        return exponential ? (struct chance){.value = colour_passes(gate, by)}
-                           : integrate_dust(method, gate, by, true, false, false);
-    if (!options->cuts_c)
-        return integrate_dust(method, gate, by, false, true, exponential);
-    return integrate_dust(method, gate, by, true, true, exponential);
+    if (options->cuts_magnitude)
+        return options->cuts_c ? integrate_dust(method, gate, by, true, true)
+                               : integrate_dust(method, gate, by, false, true);
+    return method->exponential ? (struct chance){.value = colour_passes(gate, by)}
+                               : integrate_dust(method, gate, by, true, false);
 }

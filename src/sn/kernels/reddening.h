@@ -42,13 +42,6 @@ INLINE struct parabola frozen_at(const struct integrand *f, vec E) {
                              pull * f->excess + f->residual * f->residual * weight};
 }
 
-/* The larger root of a E^2 - 2 b E = rise, in whichever form loses no digits. */
-INLINE vec larger_root(vec a, vec b, vec rise) {
-    vec square = at_least(b * b + a * rise, TINY), sum = rough_sqrt(square) + v_abs(b);
-    vec zero = {0};
-    return v_less(b, zero, rise, sum) * rough_inverse(v_less(b, zero, sum, a));
-}
-
 INLINE vec highest_point(vec a, vec b, vec power, bool exponential) {
     return exponential ? at_least(b * rough_inverse(a), 0)
                        : larger_root(a, b / 2, at_least(power, 1e-9));

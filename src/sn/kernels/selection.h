@@ -11,8 +11,6 @@
 
 /* The likely error in ln P, from either variable, beyond which it is integrated. */
 static const double MOST_DOUBT = 2.5e-4;
-/* With a smaller chance, those that pass may come from anywhere in the tails. */
-static const double LEAST_QUICK_CHANCE = 1e-3;
 /* A tail of stretch that holds less than this share of the chance is left in. */
 static const double NEGLIGIBLE = 3e-5;
 /* A chance below exp(-RAREST) is far from any fit, and may be less exact. */
@@ -64,7 +62,8 @@ INLINE vec steepness_of(const struct gate *gate, vec var_margin) {
 
 static struct chance nested_stretch_passes(const struct method *method, const struct gate *gate,
                                            struct gate *by) {
-    struct range range = range_within(method->block, gate->x1_lo, gate->x1_hi, reach_of(method),
+    struct range range = range_within(method->block, gate->x1_lo, gate->x1_hi,
+                                      reach_for(method->block, method->rarity),
                                       steepness_of(gate, gate->var_margin));
     struct chance sum = {0};
     struct gate part;
@@ -216,13 +215,12 @@ INLINE vec mixture_selection(const struct block *block) {
     const struct rowwise_options *options = &block->node->options;
     struct method method = {block, .is_final = block->is_estimate || options->quick};
     struct chance found = mixture_passes(&method);
-    while (!method.is_final && refine(&method, found))
-        found = mixture_passes(&method);
     /* Without a limit, the chance may be a difference of larger numbers. */
-    vec chance =
-        held_if_less(splat(options->cuts_magnitude ? 1e-9 : 1e-2), found.value, found.value);
-    /* A smaller chance is not known. Overstating it is safe. */
-    chance = at_least(chance, TINY);
+    vec least_held = splat(BY_PRECISION(options->cuts_magnitude ? 1e-9 : 1e-2, -INFINITY));
+    while (!method.is_final && v_all_less(least_held, found.value) && refine(&method, found))
+        found = mixture_passes(&method);
+    /* A chance below TINY is not known. Overstating it is safe. */
+    vec chance = at_least(held_if_less(least_held, found.value, found.value), TINY);
     parts->share = block->live * v_inverse(chance);
     return v_log(chance);
 }

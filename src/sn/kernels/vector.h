@@ -45,8 +45,11 @@ INLINE vec v_inverse(vec x) {
 #define rough_sqrt v_sqrt
 #endif
 
-/* 2^x to 6e-9, or 3e-7 in floats, if it does not overflow. It is held above TINY / 1e10. */
+/* The least chance that is known, and a safe stand-in for zero. */
 #define TINY BY_PRECISION(1e-20, 1e-140)
+
+/* 2^x to 6e-9, or 3e-7 in floats, if it does not overflow. It is held above TINY / 1e10, so that a
+ * product with it stays a normal number. */
 INLINE vec v_exp2(vec x) {
     x = at_least(x, BY_PRECISION(-100, -500));
 #if VECTOR_BYTES == 64
@@ -72,6 +75,13 @@ INLINE vec v_log(vec x) {
     vec exponent, mantissa = mantissa_of(x, &exponent);
     vec s = (mantissa - 1) * v_inverse(mantissa + 1);
     return exponent * (real)M_LN2 + (s * polynomial(SERIES, BY_PRECISION(4, 7), s * s) + 0 * x);
+}
+
+/* The larger root of a x^2 - 2 b x = rise, roughly, in whichever form loses no digits. */
+INLINE vec larger_root(vec a, vec b, vec rise) {
+    vec square = at_least(b * b + a * rise, TINY), sum = rough_sqrt(square) + v_abs(b);
+    vec zero = {0};
+    return v_less(b, zero, rise, sum) * rough_inverse(v_less(b, zero, sum, a));
 }
 
 #define ONE_OVER_SQRT_TWO_PI ((real)(M_2_SQRTPI * M_SQRT1_2 / 2))

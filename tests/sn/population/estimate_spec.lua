@@ -84,7 +84,19 @@ describe("the fast paths", function()
     assert_close(sample, 15, far)
   end)
 
-  it("do so for errors too small for floats", function()
+  it("have a finite gradient at any corner of the priors", function()
+    local stream = random.new(2)
+    for _, number in ipairs { 1, 9, 11, 13 } do
+      local density, centre = model_of(number, sample)
+      for trial = 1, 300 do
+        local gradient = program.gradient(density, list.map(centre, function() return 20 * stream:normal() end), 1, 1,
+          "estimate")
+        for i = 1, #centre do assert.equal(0, 0 * (gradient[i] or 0 / 0), number .. ", trial " .. trial) end
+      end
+    end
+  end)
+
+  it("keep the value for errors too small for floats", function()
     assert_close(sample:with { var_mB = 1e-8, var_x1 = 1e-8, var_c = 1e-8, cov_mB_x1 = 0, cov_mB_c = 0, cov_x1_c = 0 },
       4, far)
   end)

@@ -32,46 +32,43 @@ end
 ---@field rows integer
 ---@field populations integer
 ---@field cuts table<string, any>
----@field cheaper? vela.Kernel|false the one for an estimate, if that differs
+---@field cheaper? vela.Kernel the one for an estimate, if that differs
 ---@field back? vela.Expression where each row stands among the inputs
 local Kernel = {}
 Kernel.__index = Kernel
 
----@param names string[]
----@param values table<string, vela.Value>
----@return vela.Expression[]
-local function named(names, values)
-  return list.map(names, function(name) return Expression.of(values[name] or 0) end)
-end
-
----Sorting such an input at every step would cost more than the order saves.
 ---@param input vela.Expression
 local function varies_by_row(input) return input.varies and input.length > 1 end
 
 ---@param name "density"|"selection"
 ---@param shared table<string, vela.Value>
----@param populations table<string, vela.Value>[] an input that is left out is 0. One with a `grade`,
----"exact" or "estimate", counts only there
+---@param populations table<string, vela.Value>[] an input that is left out is 0. One with a `grade`, "exact" or
+---"estimate", counts only there
 ---@param order integer[]|integer the rows, in the order that suits the kernel best; or just their number
 ---@param cuts? table<string, any>
 ---@return vela.Kernel
 function kernel.new(name, shared, populations, order, cuts)
-  local function inputs_for(grade)
-    local inputs = name == "density" and named(rowwise.shared_inputs, shared) or {}
+  local is_ordered = type(order) == "table"
+  local function made_for(grade)
     local own = list.filter(populations, function(population) return (population.grade or grade) == grade end)
-    for _, population in ipairs(own) do inputs = list.join(inputs, named(rowwise[name .. "_inputs"], population)) end
-    return inputs, #own
+    local inputs = {}
+    local function add(names, values)
+      for _, input in ipairs(names) do inputs[#inputs + 1] = Expression.of(values[input] or 0) end
+    end
+    if name == "density" then add(rowwise.shared_inputs, shared) end
+    for _, population in ipairs(own) do add(rowwise[name .. "_inputs"], population) end
+    return setmetatable({ name = name, inputs = inputs, rows = is_ordered and #order or order, populations = #own,
+      cuts = cuts or {} }, Kernel)
   end
-  local rows = type(order) == "table" and #order or order
-  local self = setmetatable({ name = name, rows = rows, cuts = cuts or {} }, Kernel)
-  self.inputs, self.populations = inputs_for "exact"
-  if list.find(populations, function(population) return population.grade end) then
-    self.cheaper = setmetatable({ cheaper = false }, { __index = self })
-    self.cheaper.inputs, self.cheaper.populations = inputs_for "estimate"
-  elseif type(order) == "table" and not list.find(self.inputs, varies_by_row) then
+  local self = made_for "exact"
+  -- In an estimate, sorting the inputs at every step would cost more than the order saves.
+  if self.populations < #populations or is_ordered and list.find(self.inputs, varies_by_row) then
+    self.cheaper = made_for "estimate"
+  end
+  if is_ordered then
     local sorted = Expression.of(order)
     self.inputs = list.map(self.inputs, function(input) return vector.gather(input, sorted) end)
-    self.back = Expression.of(list.positions(order))
+    self.back = Expression.of(list.positions(order --[[@as integer[] ]]))
   end
   return self
 end
@@ -88,19 +85,27 @@ function Kernel:_node(output, length, way)
   local cuts = self.cuts
   local node = rowwise.new(self.name, output, self.rows, self.populations,
     list.merged(way, { x1 = cuts.x1, c = cuts.c, magnitude = cuts.magnitude }))
-  local values = Expression.node(node, self.inputs, length)
-  return self.cheaper and compile.either(values, self.cheaper:_node(output, length)) or values
+  return Expression.node(node, self.inputs, length)
 end
 
 ---@return vela.Expression sum over the rows
-function Kernel:total() return self:_node("total", 1) end
+function Kernel:total()
+  local sum = self:_node("total", 1)
+  return self.cheaper and compile.either(sum, self.cheaper:total()) or sum
+end
 
 ---@param finer? boolean
 ---@return vela.Expression values one a row
-function Kernel:each(finer) return self:_unsorted(self:_node("each", self.rows, { finer = finer })) end
+function Kernel:each(finer)
+  local values = self:_unsorted(self:_node("each", self.rows, { finer = finer }))
+  return self.cheaper and compile.either(values, self.cheaper:each()) or values
+end
 
 ---@return vela.Expression values of a selection, one a row, to a few per cent: rare chances then cost no more
-function Kernel:roughly() return self:_unsorted((self.cheaper or self):_node("each", self.rows, { quick = true })) end
+function Kernel:roughly()
+  local own = self.cheaper or self
+  return own:_unsorted(own:_node("each", self.rows, { quick = true }))
+end
 
 ---@return table<string|integer, vela.Expression> details by name, and each population's probability by its number;
 ---they have no gradient
