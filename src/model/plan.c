@@ -62,10 +62,10 @@ static double fixed_slope(const struct plan *plan, const struct step *step, size
     if (kind >= NODE_SUM)
         return kind == NODE_DIFFERENCE && j == 1 ? -1 : 1;
     bool is_scaled = kind == NODE_PRODUCT || (kind == NODE_QUOTIENT && j == 0);
-    if (!is_scaled || !plan_is_constant(plan, step->inputs[1 - j]))
+    const double *other = is_scaled ? plan->program->slots[step->inputs[1 - j]].constant : NULL;
+    if (!other)
         return NAN;
-    double other = *plan_operand(plan, step->inputs[1 - j]).value;
-    return kind == NODE_PRODUCT ? other : 1 / other;
+    return kind == NODE_PRODUCT ? *other : 1 / *other;
 }
 
 static void deepen(size_t *depth, size_t least) {

@@ -60,13 +60,13 @@ typedef vec (*slope_function)(vec a, vec b, vec y);
 
 /* An input for a loop, in which whether it is a scalar is known to the compiler. */
 struct argument {
-    const double *values;
     vec scalar;
+    const double *values;
     bool is_scalar;
 };
 
 INLINE struct argument argument_of(const struct operand *input, bool is_scalar) {
-    return (struct argument){input->value, splat(input->value[0]), is_scalar};
+    return (struct argument){splat(input->value[0]), input->value, is_scalar};
 }
 
 INLINE vec argument_at(struct argument argument, size_t i) {

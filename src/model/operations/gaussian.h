@@ -117,7 +117,7 @@ static void member_backward(const struct call *call) {
     pass_sum(&in[PRIOR_PRECISION], by_precision);
 }
 
-enum { FACTORS = 16 };
+static const size_t FACTORS = 16;
 
 /* Adds ln(shift + x) and its slope over so many vectors, with one logarithm for their product. */
 INLINE void add_logs(double shift, const double *x, size_t count, vec *sum, vec *slope) {

@@ -42,4 +42,4 @@ INLINE struct legendre_rule rule_for(const struct block *block, vec count) {
 
 /* How far below its peak, in e-folds, an integrand is followed. That leaves out at most exp(-depth)
  * of a log-concave one, and far less of a bell: these depths lose about 2e-5. */
-static const real DENSITY_DEPTH = 10.5, DUST_DEPTH = 11, RANGE_DEPTH = 9;
+static const real DENSITY_DEPTH = 10.5F, DUST_DEPTH = 11, RANGE_DEPTH = 9;

@@ -241,11 +241,12 @@ INLINE vec mixture_density(const struct block *block) {
     vec largest = splat(1e17);
     bool is_floored = false;
     for (size_t k = 0; k < count; k++) {
-        parts[k].factor *= v_exp(at_most(parts[k].exponent - top, BY_PRECISION(40, 300)));
+        /* Only a population of no weight can lie above the top. */
+        parts[k].factor *= v_exp(at_most(parts[k].exponent - top, BY_PRECISION(10, 300)));
         vec size = populations[k].amplitude * parts[k].moments.total;
         density += parts[k].factor * size;
         is_floored |= form_of(block, k).is_floored;
-        largest = v_max(largest, size);
+        largest = v_max(largest, v_max(size, parts[k].moments.total));
     }
     /* A float's exponentials lie between 1e-30 and 1e30, and neither bound may show in the sum. */
     density =

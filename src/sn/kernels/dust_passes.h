@@ -138,8 +138,9 @@ INLINE void place_nodes(struct dust_integral *sum, const struct method *method) 
                  splat(exponential ? 1 : 1.3) * end * rough_sqrt(at_least(sharpness, TINY));
     real corner = exponential ? 0 : 4;
     struct legendre_rule rule =
-        block->is_estimate ? rule_for(block, 2 + corner + splat(0.45) * widths)
-                           : rule_across(block, widths * splat(sqrt(depth / DUST_DEPTH)), corner);
+        block->is_estimate
+            ? rule_for(block, 2 + corner + splat(0.45) * widths)
+            : rule_across(block, widths * splat(sqrt((double)depth / DUST_DEPTH)), corner);
     sum->end = sum->first;
     for (const struct legendre_node *at = rule.first; at < rule.end; at++) {
         struct dust_node *node = sum->end++;

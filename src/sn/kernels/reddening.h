@@ -87,7 +87,7 @@ INLINE void find_ends(const struct integrand *f, struct window *window, real dep
      * start. Any tangent is safe; this one, 0.8 of the way to the likely end, is tight. */
     vec end_pull = {0}, end_level = level, start_pull = {0}, start_level = level;
     if (!exponential) {
-        vec stretch = 1 + (real)(0.8 * sqrt(2 * depth)) *
+        vec stretch = 1 + (real)(0.8 * sqrt(2.0 * depth)) *
                               rough_rsqrt(1 + f->power + window->curvature * peak * peak);
         start_pull = at_least(f->power, 1e-9) * rough_inverse(peak);
         start_level -= 2 * f->power;
