@@ -9,12 +9,22 @@ struct slice {
     vec mass, mean, variance;
 };
 
-INLINE struct slice slice_between(vec lo, struct normal at_lo, vec hi, struct normal at_hi) {
-    vec mass = normal_between(at_lo, at_hi), over_mass = v_inverse(at_least(mass, TINY));
-    vec mean = (at_lo.density - at_hi.density) * over_mass;
-    vec variance = 1 + (lo * at_lo.density - hi * at_hi.density) * over_mass - mean * mean;
-    return (struct slice){
-        {lo, hi}, {-at_lo.density, at_hi.density}, mass, mean, at_least(variance, 0)};
+/* Leaves the moments to find_moments. */
+INLINE void cut_slice(struct slice *slice, vec lo, struct normal at_lo, vec hi,
+                      struct normal at_hi) {
+    slice->ends[0] = lo;
+    slice->ends[1] = hi;
+    slice->heights[0] = -at_lo.density;
+    slice->heights[1] = at_hi.density;
+    slice->mass = normal_between(at_lo, at_hi);
+}
+
+INLINE void find_moments(struct slice *slice) {
+    const vec *ends = slice->ends, *heights = slice->heights;
+    vec over_mass = v_inverse(at_least(slice->mass, TINY));
+    vec mean = slice->mean = -(heights[0] + heights[1]) * over_mass;
+    slice->variance =
+        at_least(1 - (ends[0] * heights[0] + ends[1] * heights[1]) * over_mass - mean * mean, 0);
 }
 
 /* The mean of some chance over a slice, and the slopes of that in the slice's moments. */
@@ -46,10 +56,16 @@ INLINE struct omission omission_of(const struct slice *slice) {
                              (fourth - slice->mean * third) * splat(1.0 / 24)};
 }
 
+/* Nested rules multiply, so the finer ones add only enough to cut each error about fiftyfold. */
+INLINE real depth_for(const struct block *block, real usual) {
+    return block->node->options.finer ? usual + 4 : usual;
+}
+
 /* n nodes integrate frequencies up to 4 n / span, and a bell's spectrum has fallen to 6e-5 at 4.4 /
  * its width: so 1.1 nodes a width. Three are spare, and `more` go to a corner. */
-INLINE struct legendre_rule rule_across(const struct rowwise *node, vec widths, real more) {
-    return rule_for(node, 3 + more + splat(1.1) * widths);
+INLINE struct legendre_rule rule_across(const struct block *block, vec widths, real more) {
+    vec count = 3 + more + splat(1.1) * widths;
+    return rule_for(block, block->node->options.finer ? 1.25F * count + 1 : count);
 }
 
 struct range {
@@ -59,11 +75,11 @@ struct range {
 
 /* For a standard normal on (lo, hi) times a chance that changes within 1 / steepness, of which only
  * what lies within `reach` of zero counts. */
-INLINE struct range range_within(const struct rowwise *node, vec lo, vec hi, vec reach,
+INLINE struct range range_within(const struct block *block, vec lo, vec hi, vec reach,
                                  vec steepness) {
     vec start = v_max(lo, v_min(hi - 1, -reach)), span = v_min(hi, v_max(lo + 1, reach)) - start;
     return (struct range){start, span,
-                          rule_across(node, span * v_sqrt(1 + steepness * steepness), 0)};
+                          rule_across(block, span * v_sqrt(1 + steepness * steepness), 0)};
 }
 
 /* A node of the range, and its weight with the normal's density. */

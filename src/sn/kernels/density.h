@@ -88,7 +88,8 @@ INLINE void condition(const struct supernova *sn, const struct population *p,
     /* Floats lose a scatter that is far smaller than the numbers from which it is found. */
     vec least_variance = splat(1e-5) + splat(1e-3) * variance;
     part->factor = held_if_less(least_variance, part->integrand.variance, over_sd_x1 * over_sd_c);
-    part->factor = held_if_less(part->factor, splat(1e4), part->factor);
+    part->factor =
+        held_if_less(precision * (excess * excess + splat(0.01)), splat(1e5), part->factor);
     part->exponent = -0.5F * off_x1 * part->stretch_pull;
 }
 
@@ -109,7 +110,9 @@ INLINE void choose_rule(const struct block *block, struct component *part, struc
                                     : nodes_needed(guide_of(part, form), &part->window, false);
     if (form.is_floored)
         count += nodes_for_floor(&part->integrand, &part->window);
-    part->rule = rule_for(block->node, block->is_estimate ? splat(ESTIMATE_SHARE) * count : count);
+    if (block->node->options.finer)
+        count = 2 * count + 24;
+    part->rule = rule_for(block, block->is_estimate ? splat(ESTIMATE_SHARE) * count : count);
 }
 
 /* Each case has loops of its own, with the others compiled out. */
@@ -142,7 +145,8 @@ INLINE void integrate_population(const struct block *blocks, size_t count, size_
         condition((const struct supernova *)blocks[b].inputs, &populations_of(&blocks[b])[k],
                   parts[b]);
     }
-    real depth = depth_for(blocks->node, DENSITY_DEPTH) + (form.is_floored ? 4 : 0);
+    real depth = blocks->node->options.finer ? 25 : DENSITY_DEPTH;
+    depth += form.is_floored ? 4 : 0; /* since the window is then placed for another integrand */
     if (form.has_dust && form.is_exponential)
         place_windows(parts, count, depth, form, true);
     else if (form.has_dust)
@@ -235,11 +239,14 @@ INLINE vec mixture_density(const struct block *block) {
     for (size_t k = 0; k < count; k++)
         top = v_less(zero, populations[k].amplitude, v_max(parts[k].exponent, top), top);
     vec largest = splat(1e17);
+    bool is_floored = false;
     for (size_t k = 0; k < count; k++) {
-        parts[k].factor *= v_exp(at_most(parts[k].exponent - top, BY_PRECISION(40, 300)));
+        /* Only a population of no weight can lie above the top. */
+        parts[k].factor *= v_exp(at_most(parts[k].exponent - top, BY_PRECISION(10, 300)));
         vec size = populations[k].amplitude * parts[k].moments.total;
         density += parts[k].factor * size;
-        largest = v_max(largest, size);
+        is_floored |= form_of(block, k).is_floored;
+        largest = v_max(largest, v_max(size, parts[k].moments.total));
     }
     /* A float's exponentials lie between 1e-30 and 1e30, and neither bound may show in the sum. */
     density =
@@ -250,8 +257,10 @@ INLINE vec mixture_density(const struct block *block) {
         parts[k].factor *= share;
     /* A supernova that no cosmology can place, at an infinite distance, rejects the point. */
     vec distance = v_abs(((const struct supernova *)block->inputs)->magnitude);
-    return v_less(vast, distance, splat(-INFINITY),
-                  v_log(density) + (top - splat(1.5 * log(2 * M_PI))));
+    vec value = v_log(density) + (top - splat(1.5 * log(2 * M_PI)));
+    /* The lower bound also holds up the chance that R_B is above its floor. */
+    value = is_floored ? held_if_less(splat(-45), value, value) : value;
+    return v_less(vast, distance, splat(-INFINITY), value);
 }
 
 /* After mixture_density. */

@@ -11,8 +11,6 @@
 
 /* The likely error in ln P, from either variable, beyond which it is integrated. */
 static const double MOST_DOUBT = 2.5e-4;
-/* With a smaller chance, those that pass may come from anywhere in the tails. */
-static const double LEAST_QUICK_CHANCE = 1e-3;
 /* A tail of stretch that holds less than this share of the chance is left in. */
 static const double NEGLIGIBLE = 3e-5;
 /* A chance below exp(-RAREST) is far from any fit, and may be less exact. */
@@ -64,8 +62,9 @@ INLINE vec steepness_of(const struct gate *gate, vec var_margin) {
 
 static struct chance nested_stretch_passes(const struct method *method, const struct gate *gate,
                                            struct gate *by) {
-    struct range range = range_within(method->block->node, gate->x1_lo, gate->x1_hi,
-                                      reach_of(method), steepness_of(gate, gate->var_margin));
+    struct range range = range_within(method->block, gate->x1_lo, gate->x1_hi,
+                                      reach_for(method->block, method->rarity),
+                                      steepness_of(gate, gate->var_margin));
     struct chance sum = {0};
     struct gate part;
     struct average unused;
@@ -88,7 +87,9 @@ static struct chance nested_stretch_passes(const struct method *method, const st
  * to `by`, but for those in the ends. */
 static void add_slice(const struct method *method, const struct gate *gate, const vec ends[2],
                       real sign, struct chance *sum, struct gate *by, vec by_ends[2]) {
-    struct slice slice = slice_between(ends[0], v_normal(ends[0]), ends[1], v_normal(ends[1]));
+    struct slice slice;
+    cut_slice(&slice, ends[0], v_normal(ends[0]), ends[1], v_normal(ends[1]));
+    find_moments(&slice);
     struct gate part;
     struct average average;
     add_chance(sum, sign * slice.mass,
@@ -96,7 +97,7 @@ static void add_slice(const struct method *method, const struct gate *gate, cons
     add_gate(by, sign * slice.mass, &part);
     for (int side = 0; side < 2; side++)
         by_ends[side] = sign * slope_in_end(&slice, side, average);
-    if (method->block->is_estimate)
+    if (method->is_final)
         return;
     vec tilt = steepness_of(gate, gate->var_margin + gate->margin_per_c * gate->margin_per_c);
     struct omission omitted = omission_of(&slice);
@@ -110,7 +111,7 @@ static struct chance stretch_passes(const struct method *method, const struct ga
                                     struct gate *by) {
     const struct block *block = method->block;
     vec far = splat(10), cuts[] = {gate->x1_lo, gate->x1_hi}, whole[] = {-far, far}, by_ends[2];
-    bool takes_tails = block->node->options.cuts_magnitude && !block->is_estimate;
+    bool takes_tails = block->node->options.cuts_magnitude && !method->is_final;
     struct chance sum = {0};
     add_slice(method, gate, takes_tails ? whole : cuts, 1, &sum, by, by_ends);
     by->x1_lo = by_ends[0];
@@ -197,30 +198,29 @@ INLINE bool refine(struct method *method, struct chance chance) {
     vec allowed = splat(MOST_DOUBT) * chance.value;
     /* The rarer a chance, the faster it changes with stretch. */
     vec x1_doubt = chance.x1_doubt * (1 + rarity) * (1 + rarity);
-    bool is_rare = !v_all_less(splat(LEAST_QUICK_CHANCE), chance.value);
-    bool nests_x1 = method->nests_x1 || is_rare || !v_all_less(x1_doubt, allowed);
-    bool nests_c = method->nests_c || is_rare || !v_all_less(chance.c_doubt, allowed);
-    if (!nests_x1 && !nests_c)
-        return false;
-    bool was_quick = nests_x1 != method->nests_x1 || nests_c != method->nests_c;
-    bool was_short = v_largest(rarity - method->rarity) > 0.5;
-    *method =
-        (struct method){method->block, false, nests_x1, nests_c, v_max(rarity, method->rarity)};
-    return was_quick || was_short;
+    bool nests_all =
+        method->block->node->options.finer || !v_all_less(splat(LEAST_QUICK_CHANCE), chance.value);
+    bool adds_x1 = !method->nests_x1 && (nests_all || !v_all_less(x1_doubt, allowed));
+    bool adds_c = !method->nests_c && (nests_all || !v_all_less(chance.c_doubt, allowed));
+    bool was_short =
+        (method->nests_x1 || method->nests_c) && v_largest(rarity - method->rarity) > 0.5;
+    method->nests_x1 |= adds_x1;
+    method->nests_c |= adds_c;
+    method->rarity = v_max(rarity, method->rarity);
+    return adds_x1 || adds_c || was_short;
 }
 
 INLINE vec mixture_selection(const struct block *block) {
     struct part *parts = (struct part *)block->state;
     const struct rowwise_options *options = &block->node->options;
-    struct method method = {block, .nests_x1 = options->finer, .nests_c = options->finer};
+    struct method method = {block, .is_final = block->is_estimate || options->quick};
     struct chance found = mixture_passes(&method);
-    while (!block->is_estimate && refine(&method, found))
-        found = mixture_passes(&method);
     /* Without a limit, the chance may be a difference of larger numbers. */
-    vec chance =
-        held_if_less(splat(options->cuts_magnitude ? 1e-9 : 1e-2), found.value, found.value);
-    /* A smaller chance is not known. Overstating it is safe. */
-    chance = at_least(chance, TINY);
+    vec least_held = splat(BY_PRECISION(options->cuts_magnitude ? 1e-9 : 1e-2, -INFINITY));
+    while (!method.is_final && v_all_less(least_held, found.value) && refine(&method, found))
+        found = mixture_passes(&method);
+    /* A chance below TINY is not known. Overstating it is safe. */
+    vec chance = at_least(held_if_less(least_held, found.value, found.value), TINY);
     parts->share = block->live * v_inverse(chance);
     return v_log(chance);
 }

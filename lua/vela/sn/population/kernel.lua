@@ -1,6 +1,7 @@
 -- Hands populations to the kernels in C.
 
 local Expression = require "vela.model.expression"
+local compile = require "vela.model.compile"
 local densities = require "vela.model.densities"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
@@ -31,28 +32,45 @@ end
 ---@field rows integer
 ---@field populations integer
 ---@field cuts table<string, any>
+---@field cheaper? vela.Kernel the one for an estimate, if that differs
 ---@field back? vela.Expression where each row stands among the inputs
 local Kernel = {}
 Kernel.__index = Kernel
 
+---@param input vela.Expression
+local function varies_by_row(input) return input.varies and input.length > 1 end
+
 ---@param name "density"|"selection"
 ---@param shared table<string, vela.Value>
----@param populations table<string, vela.Value>[] an input that is left out is 0
----@param order integer[]|integer the rows, in the order in which the kernel should take them; or just their number
+---@param populations table<string, vela.Value>[] an input that is left out is 0. One with a `grade`, "exact" or
+---"estimate", counts only there
+---@param order integer[]|integer the rows, in the order that suits the kernel best; or just their number
 ---@param cuts? table<string, any>
 ---@return vela.Kernel
 function kernel.new(name, shared, populations, order, cuts)
-  local inputs, sorted = {}, type(order) == "table" and Expression.of(order)
-  local function add(names, values)
-    for _, input in ipairs(names) do
-      local value = Expression.of(values[input] or 0)
-      inputs[#inputs + 1] = sorted and vector.gather(value, sorted) or value
+  local is_ordered = type(order) == "table"
+  local function made_for(grade)
+    local own = list.filter(populations, function(population) return (population.grade or grade) == grade end)
+    local inputs = {}
+    local function add(names, values)
+      for _, input in ipairs(names) do inputs[#inputs + 1] = Expression.of(values[input] or 0) end
     end
+    if name == "density" then add(rowwise.shared_inputs, shared) end
+    for _, population in ipairs(own) do add(rowwise[name .. "_inputs"], population) end
+    return setmetatable({ name = name, inputs = inputs, rows = is_ordered and #order or order, populations = #own,
+      cuts = cuts or {} }, Kernel)
   end
-  if name == "density" then add(rowwise.shared_inputs, shared) end
-  for _, population in ipairs(populations) do add(rowwise[name .. "_inputs"], population) end
-  return setmetatable({ name = name, inputs = inputs, rows = sorted and #order or order, populations = #populations,
-    cuts = cuts or {}, back = sorted and Expression.of(list.positions(order --[[@as integer[] ]])) or nil }, Kernel)
+  local self = made_for "exact"
+  -- In an estimate, sorting the inputs at every step would cost more than the order saves.
+  if self.populations < #populations or is_ordered and list.find(self.inputs, varies_by_row) then
+    self.cheaper = made_for "estimate"
+  end
+  if is_ordered then
+    local sorted = Expression.of(order)
+    self.inputs = list.map(self.inputs, function(input) return vector.gather(input, sorted) end)
+    self.back = Expression.of(list.positions(order --[[@as integer[] ]]))
+  end
+  return self
 end
 
 ---@param values vela.Expression as the kernel gives them
@@ -61,21 +79,33 @@ function Kernel:_unsorted(values) return self.back and vector.gather(values, sel
 
 ---@param output "total"|"each"|"details"
 ---@param length integer
----@param finer? boolean
+---@param way? { finer?: boolean, quick?: boolean }
 ---@return vela.Expression
-function Kernel:_node(output, length, finer)
+function Kernel:_node(output, length, way)
   local cuts = self.cuts
   local node = rowwise.new(self.name, output, self.rows, self.populations,
-    { finer = finer, x1 = cuts.x1, c = cuts.c, magnitude = cuts.magnitude })
+    list.merged(way, { x1 = cuts.x1, c = cuts.c, magnitude = cuts.magnitude }))
   return Expression.node(node, self.inputs, length)
 end
 
 ---@return vela.Expression sum over the rows
-function Kernel:total() return self:_node("total", 1) end
+function Kernel:total()
+  local sum = self:_node("total", 1)
+  return self.cheaper and compile.either(sum, self.cheaper:total()) or sum
+end
 
 ---@param finer? boolean
 ---@return vela.Expression values one a row
-function Kernel:each(finer) return self:_unsorted(self:_node("each", self.rows, finer)) end
+function Kernel:each(finer)
+  local values = self:_unsorted(self:_node("each", self.rows, { finer = finer }))
+  return self.cheaper and compile.either(values, self.cheaper:each()) or values
+end
+
+---@return vela.Expression values of a selection, one a row, to a few per cent: rare chances then cost no more
+function Kernel:roughly()
+  local own = self.cheaper or self
+  return own:_unsorted(own:_node("each", self.rows, { quick = true }))
+end
 
 ---@return table<string|integer, vela.Expression> details by name, and each population's probability by its number;
 ---they have no gradient
