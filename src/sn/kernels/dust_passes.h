@@ -18,10 +18,12 @@ INLINE void set_gate(struct gate *gate, const struct gate *from) {
 /* How to integrate a mixture. */
 struct method {
     const struct block *block;
-    bool is_final;          /* whether the quick way will stand, and needs no doubts */
-    bool exponential;       /* of the population in hand */
-    bool nests_x1, nests_c; /* whether to integrate over each, or take it for a whole normal */
-    vec rarity;             /* minus ln of the mixture's chance, as far as that is known */
+    bool is_final;    /* whether the quick way will stand, and needs no doubts */
+    bool exponential; /* of the population in hand */
+    bool nests_x1;    /* whether to integrate over stretch, or take it for a whole normal */
+    vec c_allowed;    /* an integral whose c_doubt adds more than this is taken over colour too */
+    vec weight;       /* of the integral in hand, in the mixture's chance */
+    vec rarity;       /* minus ln of that chance, as far as it is known */
 };
 
 /* A chance, and the likely errors from taking stretch and colour for whole normals. */
@@ -189,10 +191,12 @@ INLINE struct passing magnitude_passes(vec score, vec over_sd) {
 }
 
 /* With no approximation but that of the rules. */
-INLINE void add_nested_colours(struct dust_integral *sum, const struct method *method) {
-    const struct gate *gate = sum->gate;
+static vec nested_colours_pass(const struct method *method, const struct gate *gate,
+                               const struct dust_node *first, const struct dust_node *end,
+                               struct gate *by) {
+    struct dust_integral sum = {gate, .cuts_c = true, .cuts_magnitude = true, method->exponential};
     vec per_c = gate->margin_per_c, reach = reach_for(method->block, method->rarity);
-    for (const struct dust_node *at = sum->first; at < sum->end; at++) {
+    for (const struct dust_node *at = first; at < end; at++) {
         vec lo = gate->c_lo - gate->c_per_E * at->E, hi = gate->c_hi - gate->c_per_E * at->E;
         vec over_sd = v_rsqrt(gate->var_margin + gate->var_R_B * at->E * at->E), weight;
         vec score = (gate->margin - gate->margin_per_E * at->E) * over_sd, lean = per_c * over_sd;
@@ -208,8 +212,10 @@ INLINE void add_nested_colours(struct dust_integral *sum, const struct method *m
             all.by_variance += weight * part.by_variance;
             all.by_margin_per_c -= weight * part.by_margin * v;
         }
-        add_node(sum, at, all);
+        add_node(&sum, at, all);
     }
+    set_gate(by, &sum.by);
+    return sum.value;
 }
 
 /* Most nodes lie far from the blue cut, and many far from the red one. */
@@ -273,13 +279,10 @@ INLINE struct chance integrate_dust(const struct method *method, const struct ga
     struct dust_node nodes[LEGENDRE_MOST];
     struct dust_integral sum = {gate, cuts_c, cuts_magnitude, method->exponential, .first = nodes};
     place_nodes(&sum, method);
-    bool is_nested = cuts_c && cuts_magnitude && method->nests_c;
-    if (cuts_c && !is_nested)
+    if (cuts_c)
         slice_colours(&sum, method);
     /* Each call of add_magnitudes is compiled without the work whose result it does not use. */
-    if (is_nested) {
-        add_nested_colours(&sum, method);
-    } else if (!cuts_magnitude) {
+    if (!cuts_magnitude) {
         add_colours(&sum);
     } else if (!method->block->with_gradient) {
         add_magnitudes(&sum);
@@ -291,8 +294,12 @@ INLINE struct chance integrate_dust(const struct method *method, const struct ga
         add_magnitudes(&sum);
     }
     set_gate(by, &sum.by);
-    vec doubt = cuts_c ? v_abs(sum.error.third) + v_abs(sum.error.fourth) : splat(0);
-    return (struct chance){.value = sum.value, .c_doubt = doubt};
+    if (!cuts_c || !cuts_magnitude)
+        return (struct chance){.value = sum.value};
+    vec doubt = v_abs(sum.error.third) + v_abs(sum.error.fourth);
+    if (method->is_final || v_all_less(method->weight * doubt, method->c_allowed))
+        return (struct chance){.value = sum.value, .c_doubt = doubt};
+    return (struct chance){.value = nested_colours_pass(method, gate, sum.first, sum.end, by)};
 }
 
 /* The integral of E^(shape-1) exp(-rate E) times the chance given E. Each case has loops of its

@@ -23,7 +23,7 @@ INLINE void add_gate(struct gate *sum, vec scale, const struct gate *part) {
 
 /* A normal stretch merges with the scatter of colour and magnitude, so it needs no integral. */
 static struct chance passes_over_stretch(const struct method *method, const struct gate *gate,
-                                         vec mean, vec variance, struct gate *by,
+                                         vec mass, vec mean, vec variance, struct gate *by,
                                          struct average *average) {
     vec k = gate->c_per_x1, a = gate->margin_per_x1, b = gate->margin_per_c;
     vec shrink = v_rsqrt(1 + k * k * variance);
@@ -35,7 +35,9 @@ static struct chance passes_over_stretch(const struct method *method, const stru
     merged.margin -= a * mean;
     merged.margin_per_c = (b + a * k * variance) * shrink;
     merged.var_margin += a * a * variance + b * b - merged.margin_per_c * merged.margin_per_c;
-    struct chance chance = dust_passes(method, &merged, by);
+    struct method own = *method;
+    own.weight *= mass;
+    struct chance chance = dust_passes(&own, &merged, by);
 
     vec by_per_c = by->margin_per_c - 2 * merged.margin_per_c * by->var_margin;
     vec by_colour_variance = -0.5F * shrink * shrink *
@@ -71,14 +73,15 @@ static struct chance nested_stretch_passes(const struct method *method, const st
     vec weight, zero = {0};
     for (const struct legendre_node *at = range.rule.first; at < range.rule.end; at++) {
         vec u = point_in(range, at, &weight);
-        add_chance(&sum, weight, passes_over_stretch(method, gate, u, zero, &part, &unused));
+        add_chance(&sum, weight,
+                   passes_over_stretch(method, gate, weight, u, zero, &part, &unused));
         add_gate(by, weight, &part);
     }
     for (int side = 0; method->block->with_gradient && side < 2; side++) {
         vec end = side ? range.start + range.span : range.start;
-        vec value = passes_over_stretch(method, gate, end, zero, &part, &unused).value;
-        *(side ? &by->x1_hi : &by->x1_lo) =
-            value * (side ? v_normal(gate->x1_hi).density : -v_normal(gate->x1_lo).density);
+        vec height = v_normal(side ? gate->x1_hi : gate->x1_lo).density;
+        vec value = passes_over_stretch(method, gate, height, end, zero, &part, &unused).value;
+        *(side ? &by->x1_hi : &by->x1_lo) = value * (side ? height : -height);
     }
     return sum;
 }
@@ -92,8 +95,9 @@ static void add_slice(const struct method *method, const struct gate *gate, cons
     find_moments(&slice);
     struct gate part;
     struct average average;
-    add_chance(sum, sign * slice.mass,
-               passes_over_stretch(method, gate, slice.mean, slice.variance, &part, &average));
+    add_chance(
+        sum, sign * slice.mass,
+        passes_over_stretch(method, gate, slice.mass, slice.mean, slice.variance, &part, &average));
     add_gate(by, sign * slice.mass, &part);
     for (int side = 0; side < 2; side++)
         by_ends[side] = sign * slope_in_end(&slice, side, average);
@@ -184,6 +188,7 @@ static struct chance mixture_passes(struct method *method) {
     struct chance sum = {0};
     for (size_t k = 0; k < block->node->options.populations; k++) {
         method->exponential = is_exponential(operand_of(block, k, offsetof(struct gate, shape)));
+        method->weight = gates[k].amplitude;
         struct chance own = population_passes(method, &gates[k], &parts[k].by);
         parts[k].value = own.value;
         add_chance(&sum, held_amplitude(block, k), own);
@@ -201,11 +206,15 @@ INLINE bool refine(struct method *method, struct chance chance) {
     bool nests_all =
         method->block->node->options.finer || !v_all_less(splat(LEAST_QUICK_CHANCE), chance.value);
     bool adds_x1 = !method->nests_x1 && (nests_all || !v_all_less(x1_doubt, allowed));
-    bool adds_c = !method->nests_c && (nests_all || !v_all_less(chance.c_doubt, allowed));
-    bool was_short =
-        (method->nests_x1 || method->nests_c) && v_largest(rarity - method->rarity) > 0.5;
+    bool adds_c = v_all_less(splat(0), method->c_allowed) &&
+                  (nests_all || !v_all_less(chance.c_doubt, allowed));
+    bool has_ranges = method->nests_x1 || !v_all_less(splat(1), method->c_allowed);
+    bool was_short = has_ranges && v_largest(rarity - method->rarity) > 0.5;
     method->nests_x1 |= adds_x1;
-    method->nests_c |= adds_c;
+    /* A few of the integrals usually make most of the doubt in colour. */
+    if (adds_c)
+        method->c_allowed =
+            v_min(method->c_allowed, at_least(allowed, 0)) * splat(nests_all ? 0 : 0.125);
     method->rarity = v_max(rarity, method->rarity);
     return adds_x1 || adds_c || was_short;
 }
@@ -213,7 +222,8 @@ INLINE bool refine(struct method *method, struct chance chance) {
 INLINE vec mixture_selection(const struct block *block) {
     struct part *parts = (struct part *)block->state;
     const struct rowwise_options *options = &block->node->options;
-    struct method method = {block, .is_final = block->is_estimate || options->quick};
+    struct method method = {block, .is_final = block->is_estimate || options->quick,
+                            .c_allowed = splat(INFINITY)};
     struct chance found = mixture_passes(&method);
     /* Without a limit, the chance may be a difference of larger numbers. */
     vec least_held = splat(BY_PRECISION(options->cuts_magnitude ? 1e-9 : 1e-2, -INFINITY));
