@@ -2,9 +2,10 @@
 
 #include <gsl/gsl_integration.h>
 
-/* Their sum is at most LEGENDRE_STORED. */
-static const size_t sizes[] = {4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16,  17,
-                               18, 19, 20, 22, 24, 26, 28, 32, 40, 48, 64, 96, 128, LEGENDRE_MOST};
+/* Their sum is at most LEGENDRE_STORED. With fewer than six, the plain fall of a thin dust would
+ * err the same way in every row. */
+static const size_t sizes[] = {6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17,  18,
+                               19, 20, 22, 24, 26, 28, 32, 40, 48, 64, 96, 128, LEGENDRE_MOST};
 
 bool legendre_init(struct legendre *rules) {
     struct legendre_node *next = rules->nodes;

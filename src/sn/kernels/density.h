@@ -103,7 +103,7 @@ INLINE const struct integrand *guide_of(const struct component *part, struct for
 
 /* An estimate takes this share of the nodes. It keeps the whole window: what a shorter one leaves
  * out has one sign in every row, and would add up. */
-static const double ESTIMATE_SHARE = 0.7;
+static const double ESTIMATE_SHARE = 0.8;
 
 INLINE void choose_rule(const struct block *block, struct component *part, struct form form) {
     vec count = form.is_exponential ? nodes_needed(guide_of(part, form), &part->window, true)

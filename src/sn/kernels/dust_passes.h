@@ -116,6 +116,16 @@ struct dust_integral {
     struct gate by;
 };
 
+/* For each width. The sharpest edge is the red cut's, and it needs the fewer nodes, the more
+ * e-folds down the dust's tail it lies. */
+INLINE vec estimate_nodes(const struct dust_integral *sum) {
+    const struct gate *gate = sum->gate;
+    if (!sum->cuts_c)
+        return splat(0.45);
+    vec fall = at_least(gate->rate * gate->c_hi * rough_inverse(gate->c_per_E), 0);
+    return at_least(splat(0.8) - splat(0.09) * fall, 0.45);
+}
+
 /* `first` has room for LEGENDRE_MOST. */
 INLINE void place_nodes(struct dust_integral *sum, const struct method *method) {
     const struct gate *gate = sum->gate;
@@ -134,14 +144,13 @@ INLINE void place_nodes(struct dust_integral *sum, const struct method *method) 
                       (1 + splat(0.3) * method->rarity) * gate->var_R_B) *
                      rough_inverse(var_margin);
     /* In sqrt(E), the dust's own fall is half a bell. Nodes even in it lie up to 1.3 times as far
-     * apart, and E^power keeps a slight corner. The sharpest edge is usually far down that fall,
-     * and an estimate does not resolve it. */
+     * apart, and E^power keeps a slight corner. */
     vec widths = rough_sqrt(2 * gate->rate * end) +
                  splat(exponential ? 1 : 1.3) * end * rough_sqrt(at_least(sharpness, TINY));
     real corner = exponential ? 0 : 4;
     struct legendre_rule rule =
         block->is_estimate
-            ? rule_for(block, 2 + corner + splat(0.45) * widths)
+            ? rule_for(block, 2 + corner + estimate_nodes(sum) * widths)
             : rule_across(block, widths * splat(sqrt((double)depth / DUST_DEPTH)), corner);
     sum->end = sum->first;
     for (const struct legendre_node *at = rule.first; at < rule.end; at++) {

@@ -22,5 +22,5 @@ static const double SHORT_TAIL_SERIES[] = {
 static const double DEPTH_PER_POWER = 2.6;
 /* The coefficients of nodes_needed, for any dust and for exponential dust. */
 static const double DENSITY_NODES[][5] = {
-    {10.57, 0.43, 0.65, 0.08, 1.22}, {4.42, 0.46, 0.54, 0.41, 0.67}};
+    {10.57, 0.43, 0.65, 0.08, 1.22}, {4.25, 0.48, 0.5, 0.44, 0.68}};
 /* clang-format on */

@@ -36,6 +36,12 @@ describe("the population likelihood", function()
         { 0.4, young } })
   end)
 
+  it("agrees with brute force for dust far thinner than the colour's scatter", function()
+    for _, tau in ipairs { 0.003, 0.0003 } do
+      assert_flow_exact(populations.sample(1), { { 1, changed(old, { tau = tau }) } })
+    end
+  end)
+
   it("is a plain Gaussian without dust", function()
     local sn = populations.sample(1):row(1)
     local dustless = populations.pointwise(populations.flow(populations.sample(1), changed(old, { tau = 0 })))[1]
