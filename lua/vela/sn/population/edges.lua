@@ -39,13 +39,13 @@ end
 local function review_edges(mixture, draws)
   local found = {}
   local function mean(value) return column.new(draws.at_some(value)):mean() or (0 / 0) end
-  local selected = mixture.cuts and mixture:selection():each() or 0
+  local selected = mixture.cuts and mixture:selection():roughly() or 0
   for _, edge in ipairs(EDGES) do
     local values = mixture.data:column(edge.column)
     local last = edge.side == "above" and values:max() or values:min()
     local cuts = beyond(mixture, edge, last)
     if cuts then
-      local chances = Expression.apply("min", functions.exp(mixture:selection(cuts):each() - selected), 1)
+      local chances = Expression.apply("min", functions.exp(mixture:selection(cuts):roughly() - selected), 1)
       local of_none = functions.exp(functions.sum(Expression.apply("log1p", -chances)))
       if mean(of_none) < FALSE_ALARMS / #EDGES then
         found[#found + 1] = ("%s %s %.3g, where it expects %.0f"):format(edge.column, edge.side, last,
