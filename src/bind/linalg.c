@@ -192,7 +192,7 @@ static int product_node(lua_State *L) {
     const gsl_matrix *matrix = bind_check_matrix(L, 1);
     struct node *node = bind_push_node(L, &semiseparable_product);
     if (!(node->data = semiseparable_new(matrix)))
-        *node = (struct node){&matrix_product, matrix_product_new(matrix)};
+        *node = (struct node){.type = &matrix_product, .data = matrix_product_new(matrix)};
     return node->data ? 1 : luaL_error(L, "not enough memory");
 }
 

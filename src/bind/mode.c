@@ -1,145 +1,176 @@
 #include "infer/mode.h"
+#include "bind/chart.h"
 #include "bind/column.h"
 #include "bind/matrix.h"
 #include "bind/target.h"
-#include "infer/metric.h"
 #include "infer/workers.h"
 
 #include <gsl/gsl_math.h>
+
+enum { TARGET = 1, STARTS, OPTIONS };
 
 static void set_number(lua_State *L, const char *name, double value) {
     lua_pushnumber(L, value);
     lua_setfield(L, -2, name);
 }
 
-static int find(lua_State *L) {
-    double tolerance = luaL_checknumber(L, 3);
-    size_t threads = (size_t)luaL_checkinteger(L, 4), n;
-    size_t steps = (size_t)luaL_optinteger(L, 5, LUA_MAXINTEGER);
-    const double *start = bind_check_numbers(L, 2, &n);
-    const gsl_matrix *known = lua_isnoneornil(L, 6) ? NULL : bind_check_matrix(L, 6);
-    luaL_argcheck(L, !known || (known->size1 == known->size2 && known->size1 <= n), 6,
-                  "wrong size");
+/* These leave the option on the stack, which keeps it alive. */
+static bool has_option(lua_State *L, const char *name) {
+    lua_getfield(L, OPTIONS, name);
+    return lua_toboolean(L, -1);
+}
+
+static double number_option(lua_State *L, const char *name, double otherwise) {
+    return has_option(L, name) ? luaL_checknumber(L, -1) : otherwise;
+}
+
+/* Climbs that differ only in their starts. */
+struct expedition {
     struct target target;
-    bind_target(L, 1, n, &target);
-    struct mode mode = {.position = lua_newuserdatauv(L, n * sizeof *start, 0),
-                        .steps_left = steps,
-                        .known = known};
-    memcpy(mode.position, start, n * sizeof *start);
+    struct surface surface;
+    struct mode first;
+    const atomic_bool *interrupt;
+    size_t threads, count;
+    atomic_size_t next;
+    struct mode *modes;
+    struct probe *probes; /* what each one's had at its end */
+};
+
+static void read_options(lua_State *L, struct expedition *all) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_getfield(L, OPTIONS, "chart");
+    struct chart *chart = bind_push_chart_copy(L, bind_check_chart(L, -1));
+    size_t n = chart->dimension;
+    chart_centre(chart, NULL);
+    all->first = (struct mode){.chart = chart};
+    all->first.steps_left = (size_t)number_option(L, "steps", 1e9);
+    all->first.tolerance = number_option(L, "tolerance", 0);
+    all->first.across = has_option(L, "across") ? bind_check_vector(L, -1, n) : NULL;
+    all->threads = (size_t)number_option(L, "threads", 1);
+    all->interrupt = bind_interrupt_flag(L);
+    all->surface.rough = has_option(L, "rough");
+    const gsl_matrix *known = has_option(L, "known") ? bind_check_matrix(L, -1) : NULL;
+    luaL_argcheck(L, !known || (known->size1 == known->size2 && known->size1 <= n), OPTIONS,
+                  "wrong size");
+    all->surface.known = known;
+    bind_target(L, TARGET, n, &all->target);
+    all->surface.has_gradient = !all->target.L;
+}
+
+/* Pushes a table with the start, which becomes the end, as its coordinates. */
+static double *push_result(lua_State *L, int start, size_t n) {
+    const double *values = bind_check_vector(L, start, n);
     lua_newtable(L);
-    mode.covariance = bind_push_matrix(L, n, n);
-    lua_setfield(L, -2, "covariance");
+    double *position = memcpy(bind_push_numbers(L, n), values, n * sizeof *values);
+    lua_setfield(L, -2, "coordinates");
+    return position;
+}
+
+static void fill_result(lua_State *L, const struct mode *mode, const struct probe *probe) {
+    set_number(L, "log_density", probe->outcome == OUTCOME_OK ? mode->log_density : -INFINITY);
+    set_number(L, "shortfall", mode->shortfall);
+    lua_pushinteger(L, (lua_Integer)probe->evaluations);
+    lua_setfield(L, -2, "evaluations");
+}
+
+static int find(lua_State *L) {
+    struct expedition all = {0};
+    read_options(L, &all);
+    struct mode mode = all.first;
+    size_t n = mode.chart->dimension;
+    mode.climb = has_option(L, "guided") ? CLIMB_GUIDED : CLIMB_BLIND;
+    bool fits_widths = has_option(L, "fit_widths");
+    mode.position = push_result(L, STARTS, n);
 
     struct probe probe;
-    if (probe_open(&probe, &target.density, threads, bind_interrupt_flag(L)))
-        find_mode(&probe, !target.L, tolerance, &mode);
+    all.surface.probe = &probe;
+    if (probe_open(&probe, &all.target.density, all.threads, all.interrupt))
+        find_mode(all.surface, &mode);
     else
         probe.outcome = OUTCOME_NO_MEMORY;
-    enum outcome outcome = probe.outcome;
-    size_t evaluations = probe.evaluations;
-    if (outcome == OUTCOME_NAN)
-        memcpy(mode.position, probe.fault, n * sizeof *start);
+    chart_centre(mode.chart, mode.position);
+    if (fits_widths)
+        surface_fit_widths(&all.surface, mode.log_density, mode.chart);
+    if (probe.outcome == OUTCOME_NAN)
+        memcpy(mode.position, probe.fault, n * sizeof(double));
+    struct probe end = probe;
     probe_close(&probe);
 
-    if (outcome != OUTCOME_OK) {
+    if (end.outcome != OUTCOME_OK) {
         lua_pushnil(L);
-        return 1 + bind_push_outcome(L, &target, outcome, mode.position);
+        lua_rotate(L, -2, 1); /* the fault stays alive in the result, above the nil */
+        int count = bind_push_outcome(L, &all.target, end.outcome, mode.position);
+        lua_remove(L, -count - 1);
+        return 1 + count;
     }
-    bind_push_list(L, mode.position, n);
-    lua_setfield(L, -2, "coordinates");
-    set_number(L, "log_density", mode.log_density);
-    set_number(L, "shortfall", mode.shortfall);
-    lua_pushinteger(L, (lua_Integer)evaluations);
-    lua_setfield(L, -2, "evaluations");
+    fill_result(L, &mode, &end);
+    bind_push_chart(L, mode.chart);
+    lua_setfield(L, -2, "chart");
     lua_pushboolean(L, mode.definite);
     lua_setfield(L, -2, "definite");
     return 1;
 }
 
-struct expedition {
-    const struct target *target;
-    const gsl_matrix *covariance;
-    const atomic_bool *interrupt;
-    gsl_matrix *points; /* a row a scout: its coordinates, then ln p and the evaluations spent */
-    double tolerance;
-    size_t steps;
-    atomic_size_t next;
-};
-
 /* A scout that meets trouble gives up, at minus infinity: it has gone where no fit need go. */
 static void scout_in_turn(void *context, size_t worker) {
     (void)worker;
     struct expedition *all = context;
-    size_t n = all->covariance->size1;
-    gsl_matrix *covariance = gsl_matrix_alloc(n, n);
     struct probe probe;
-    bool ready = probe_open(&probe, &all->target->density, 1, all->interrupt) && covariance;
-    for (size_t i; (i = all->next++) < all->points->size1;) {
-        struct mode mode = {.position = gsl_matrix_ptr(all->points, i, 0),
-                            .covariance = covariance,
-                            .steps_left = all->steps,
-                            .scouting = true};
+    struct surface surface = all->surface;
+    surface.probe = &probe;
+    bool ready = probe_open(&probe, &all->target.density, 1, all->interrupt);
+    for (size_t i; (i = all->next++) < all->count;) {
         probe.outcome = ready ? OUTCOME_OK : OUTCOME_NO_MEMORY;
         probe.evaluations = 0;
-        if (ready && gsl_matrix_memcpy(covariance, all->covariance) == GSL_SUCCESS)
-            find_mode(&probe, !all->target->L, all->tolerance, &mode);
-        mode.position[n] = probe.outcome == OUTCOME_OK ? mode.log_density : -INFINITY;
-        mode.position[n + 1] = (double)probe.evaluations;
+        find_mode(surface, &all->modes[i]);
+        all->probes[i] = probe;
     }
     probe_close(&probe);
-    gsl_matrix_free(covariance);
 }
 
 static int scout(lua_State *L) {
-    const gsl_matrix *starts = bind_check_matrix(L, 2);
-    size_t n = starts->size2, threads = (size_t)luaL_checkinteger(L, 4);
-    struct target target;
-    struct expedition all = {.target = &target,
-                             .covariance = bind_check_matrix(L, 6),
-                             .interrupt = bind_interrupt_flag(L),
-                             .tolerance = luaL_checknumber(L, 3),
-                             .steps = (size_t)luaL_checkinteger(L, 5)};
-    luaL_argcheck(L, all.covariance->size1 == n && all.covariance->size2 == n, 6, "wrong size");
-    bind_target(L, 1, n, &target);
-    all.points = bind_push_matrix(L, starts->size1, n + 2);
-    gsl_matrix_view coordinates = gsl_matrix_submatrix(all.points, 0, 0, starts->size1, n);
-    gsl_matrix_memcpy(&coordinates.matrix, starts);
-    run_workers(target.L ? 1 : GSL_MIN(threads, starts->size1), scout_in_turn, &all);
-    lua_createtable(L, (int)starts->size1, 0);
-    for (size_t i = 0; i < starts->size1; i++) {
-        const double *point = gsl_matrix_ptr(all.points, i, 0);
-        lua_newtable(L);
-        bind_push_list(L, point, n);
-        lua_setfield(L, -2, "coordinates");
-        set_number(L, "log_density", point[n]);
-        set_number(L, "evaluations", point[n + 1]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    struct expedition all = {.count = (size_t)luaL_len(L, STARTS)};
+    read_options(L, &all);
+    all.modes = lua_newuserdatauv(L, all.count * sizeof *all.modes, 0);
+    all.probes = lua_newuserdatauv(L, all.count * sizeof *all.probes, 0);
+    lua_newtable(L);
+    for (size_t i = 0; i < all.count; i++) {
+        lua_geti(L, STARTS, (lua_Integer)i + 1);
+        all.modes[i] = all.first;
+        all.modes[i].position = push_result(L, -1, all.first.chart->dimension);
+        lua_rawseti(L, -3, (lua_Integer)i + 1);
+        lua_pop(L, 1);
+    }
+    run_workers(all.target.L ? 1 : GSL_MIN(all.threads, all.count), scout_in_turn, &all);
+    for (size_t i = 0; i < all.count; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        fill_result(L, &all.modes[i], &all.probes[i]);
+        lua_pop(L, 1);
     }
     return 1;
 }
 
-static int covariance(lua_State *L) {
-    const gsl_matrix *given[] = {bind_check_matrix(L, 1), bind_check_matrix(L, 2)};
-    size_t count = given[0]->size1, size = given[0]->size2;
-    luaL_argcheck(L, given[1]->size1 == count && given[1]->size2 == size, 2, "one for each draw");
-    gsl_matrix *draws = bind_push_matrix(L, count, size),
-               *gradients = bind_push_matrix(L, count, size);
-    gsl_matrix *result = bind_push_matrix(L, size, size);
-    gsl_matrix_memcpy(draws, given[0]);
-    gsl_matrix_memcpy(gradients, given[1]);
-    gsl_matrix_set_identity(result);
-    struct metric metric;
-    bool done = metric_open(&metric, size) && metric_set(&metric, result) &&
-                metric_adapt(&metric, draws, gradients, 1e-9);
-    if (done)
-        metric_covariance(&metric, result);
-    metric_close(&metric);
-    return done ? 1 : luaL_error(L, "not enough memory");
+static int slope(lua_State *L) {
+    size_t n = (size_t)luaL_len(L, 2);
+    const double *given = bind_check_vector(L, 2, n);
+    struct probe probe;
+    struct target target;
+    struct surface surface = {.probe = &probe, .scale = (double *)bind_check_vector(L, 3, n)};
+    bind_target(L, TARGET, n, &target);
+    surface.has_gradient = !target.L;
+    double *position = memcpy(bind_push_numbers(L, n), given, n * sizeof *given);
+    double *gradient = bind_push_numbers(L, n);
+    bool is_finite = probe_open(&probe, &target.density, 1, bind_interrupt_flag(L)) &&
+                     isfinite(surface_slope(&surface, position, gradient));
+    probe_close(&probe);
+    for (size_t i = 0; i < n && !is_finite; i++)
+        gradient[i] = NAN;
+    return 1;
 }
 
 LUA_MODULE(core, mode) {
     static const luaL_Reg functions[] = {
-        {"find", find}, {"scout", scout}, {"covariance", covariance}, {NULL, NULL}};
+        {"find", find}, {"scout", scout}, {"slope", slope}, {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

@@ -1,5 +1,7 @@
 #include "bind/target.h"
 
+#include "bind/column.h"
+
 #include <math.h>
 
 void bind_push_list(lua_State *L, const double *values, size_t count) {
@@ -8,6 +10,18 @@ void bind_push_list(lua_State *L, const double *values, size_t count) {
         lua_pushnumber(L, values[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
+}
+
+void bind_push_vector(lua_State *L, const double *values, size_t count) {
+    memcpy(bind_push_numbers(L, count), values, count * sizeof *values);
+}
+
+const double *bind_check_vector(lua_State *L, int index, size_t count) {
+    size_t length;
+    const double *values = bind_check_numbers(L, index, &length);
+    if (length != count)
+        luaL_error(L, "expected %I numbers, not %I", (lua_Integer)count, (lua_Integer)length);
+    return values;
 }
 
 static void *share_target(const void *source, size_t threads) {

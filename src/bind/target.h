@@ -20,3 +20,7 @@ int bind_push_outcome(lua_State *L, const struct target *target, enum outcome ou
                       const double *fault);
 
 void bind_push_list(lua_State *L, const double *values, size_t count);
+void bind_push_vector(lua_State *L, const double *values, size_t count);
+
+/* As `bind_check_numbers`, for so many. */
+const double *bind_check_vector(lua_State *L, int index, size_t count);

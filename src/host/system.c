@@ -6,7 +6,10 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 static char *find_executable(lua_State *L, char path[PATH_MAX]) {
     if (!realpath(platform_program(), path))
@@ -41,6 +44,13 @@ static int observed(lua_State *L) {
     return 1;
 }
 
+static double memory(void) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return fmin(fmin(installed, (double)limit.rlim_cur), platform_memory_quota());
+}
+
 LUA_MODULE(host, system) {
     char path[PATH_MAX];
     static const luaL_Reg functions[] = {{"observed", observed}, {NULL, NULL}};
@@ -53,5 +63,7 @@ LUA_MODULE(host, system) {
     lua_setfield(L, -2, "root");
     lua_pushinteger(L, blas_affordable_threads(platform_cores()));
     lua_setfield(L, -2, "cores");
+    lua_pushnumber(L, memory());
+    lua_setfield(L, -2, "memory");
     return 1;
 }

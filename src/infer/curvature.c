@@ -1,5 +1,10 @@
 #include "infer/curvature.h"
 
+#include "infer/arena.h"
+#include "infer/scramble.h"
+#include "infer/vectors.h"
+
+#include <gsl/gsl_blas.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 #include <string.h>
@@ -25,8 +30,9 @@ static double difference(double below, double here, double above, double step) {
 }
 
 double surface_slope(const struct surface *surface, double *position, double *gradient) {
-    if (surface->has_gradient)
-        return probe_evaluate(surface->probe, position, gradient);
+    if (surface->has_gradient || !gradient)
+        return (surface->rough ? probe_estimate : probe_evaluate)(surface->probe, position,
+                                                                  gradient);
     double value = probe_evaluate(surface->probe, position, NULL);
     for (size_t i = 0; i < surface->probe->density->dimension && isfinite(value); i++) {
         double centre = position[i], step = step_along(surface, position, i, SLOPE_STEP);
@@ -40,43 +46,89 @@ double surface_slope(const struct surface *surface, double *position, double *gr
     return value;
 }
 
-static void negative_hessian(const struct surface *surface, double *position,
-                             const double *gradient, gsl_matrix *hessian) {
-    size_t dimension = hessian->size1,
-           first_known = dimension - (surface->known ? surface->known->size1 : 0);
-    for (size_t i = first_known; i < dimension; i++)
-        for (size_t j = first_known; j < dimension; j++)
-            gsl_matrix_set(hessian, i, j,
-                           gsl_matrix_get(surface->known, i - first_known, j - first_known));
-    double *above = surface->spare, *below = above + dimension;
-    for (size_t i = 0; i < first_known; i++) {
-        double centre = position[i], step = step_along(surface, position, i, CURVATURE_STEP);
-        position[i] = centre + step;
-        bool has_above = isfinite(surface_slope(surface, position, above));
-        position[i] = centre - step;
-        bool has_below = isfinite(surface_slope(surface, position, below));
-        position[i] = centre;
-        for (size_t j = 0; j < dimension; j++)
-            gsl_matrix_set(hessian, i, j,
-                           -difference(has_below ? below[j] : NAN, gradient[j],
-                                       has_above ? above[j] : NAN, step));
-        for (size_t j = first_known; j < dimension; j++)
-            gsl_matrix_set(hessian, j, i, gsl_matrix_get(hessian, i, j));
+struct differences {
+    const struct surface *surface;
+    const double *position;
+    size_t dimension, shared;
+    struct chart_parts parts;
+    double *gradient, *moved, *above, *below;
+};
+
+/* Members go different ways, so that what they do to one another tends to cancel. */
+static double step_at(const struct differences *d, size_t place) {
+    return step_along(d->surface, d->position, d->parts.order[place], CURVATURE_STEP) *
+           (scramble(place) % 2 ? -1 : 1);
+}
+
+static bool slope_beside(const struct differences *d, size_t first, size_t end, double side,
+                         double *gradient) {
+    memcpy(d->moved, d->position, d->dimension * sizeof(double));
+    for (size_t place = first; place < end; place++)
+        d->moved[d->parts.order[place]] += side * step_at(d, place);
+    struct surface exact = *d->surface;
+    exact.rough = false;
+    return isfinite(surface_slope(&exact, d->moved, gradient));
+}
+
+/* Moves some places together, and writes by place how the gradient falls for each whole step. */
+static void bend_along(const struct differences *d, size_t first, size_t end, double *falls) {
+    bool has_above = slope_beside(d, first, end, 1, d->above);
+    bool has_below = !(has_above && d->surface->rough) && slope_beside(d, first, end, -1, d->below);
+    for (size_t place = 0; place < d->dimension; place++) {
+        size_t j = d->parts.order[place];
+        falls[place] = -difference(has_below ? d->below[j] : NAN, d->gradient[j],
+                                   has_above ? d->above[j] : NAN, 1);
     }
 }
 
-/* Scales to a unit diagonal, giving each width. A pair of coordinates takes its entry from the
- * wider one's gradient: near a bound that is tiny, and lost in the rounding of the other's. */
-static void standardise(gsl_matrix *hessian, double *width) {
-    for (size_t i = 0; i < hessian->size1; i++) {
-        double curvature = fabs(gsl_matrix_get(hessian, i, i));
-        width[i] = isnormal(curvature) ? 1 / sqrt(curvature) : 1;
-        for (size_t j = 0; j <= i; j++) {
-            double entry =
-                width[j] > width[i] ? gsl_matrix_get(hessian, i, j) : gsl_matrix_get(hessian, j, i);
-            entry *= width[i] * width[j];
-            gsl_matrix_set(hessian, i, j, isfinite(entry) ? entry : 0);
+/* Writes the rows of minus the Hessian for the shared places where their links will be. */
+static void take_rows(const struct differences *d) {
+    const gsl_matrix *known = d->surface->known;
+    const size_t *order = d->parts.order;
+    size_t first_known = d->dimension - (known ? known->size1 : 0), n = d->parts.padded;
+    for (size_t k = 0; k < d->shared; k++) {
+        if (order[k] >= first_known)
+            continue;
+        double *row = d->parts.links + k * n, step = step_at(d, k);
+        bend_along(d, k, k + 1, row);
+        for (size_t i = 0; i < d->dimension; i++)
+            row[i] = isfinite(row[i]) ? row[i] / step : 0;
+    }
+    for (size_t k = 0; k < d->shared; k++)
+        for (size_t i = 0; order[k] >= first_known && i < d->dimension; i++)
+            d->parts.links[k * n + i] =
+                order[i] >= first_known
+                    ? gsl_matrix_get(known, order[k] - first_known, order[i] - first_known)
+                : i < d->shared ? d->parts.links[i * n + k]
+                                : 0;
+}
+
+/* Gives a place the width that a curvature implies, and tells whether that is a peak's. */
+static bool set_width(const struct differences *d, size_t place, double curvature) {
+    size_t i = d->parts.order[place];
+    d->parts.width[place] = isnormal(curvature) ? 1 / sqrt(fabs(curvature)) : 1;
+    d->surface->scale[i] = fmin(d->parts.width[place], 1 + fabs(d->position[i]));
+    return curvature > 0;
+}
+
+/* Writes the curvature among the shared places, last first, once the members follow them, and in
+ * units of the widths. A pair takes its entry from the wider one's gradient: near a bound that is
+ * tiny, and lost in the rounding of the other's. */
+static void take_block(const struct differences *d, gsl_matrix *block) {
+    size_t n = d->parts.padded, shared = d->shared, members = d->dimension - shared;
+    double *rows = d->parts.links, *width = d->parts.width, *link = d->above;
+    for (size_t k = 0; k < shared; k++)
+        set_width(d, k, rows[k * n + k]);
+    for (size_t k = shared; k-- > 0;) {
+        for (size_t i = 0; i < members; i++)
+            link[i] = -rows[k * n + shared + i] * width[shared + i] * width[shared + i];
+        for (size_t j = 0; j <= k; j++) {
+            double entry = width[j] > width[k] ? rows[k * n + j] : rows[j * n + k];
+            entry =
+                (entry + vector_dot(link, rows + j * n + shared, members)) * width[j] * width[k];
+            gsl_matrix_set(block, shared - 1 - j, shared - 1 - k, isfinite(entry) ? entry : 0);
         }
+        memcpy(rows + k * n + shared, link, members * sizeof *link);
     }
 }
 
@@ -89,20 +141,78 @@ static bool factorise(gsl_matrix *factor, const gsl_matrix *matrix, double dampi
     return gsl_vector_min(&pivots.vector) > LEAST_PIVOT;
 }
 
-bool surface_covariance(const struct surface *surface, double *position, const double *gradient,
-                        gsl_matrix *covariance, gsl_matrix *spare) {
-    double *width = surface->spare, damping = 0;
-    negative_hessian(surface, position, gradient, spare);
-    standardise(spare, width);
-    while (!factorise(covariance, spare, damping))
+/* A column of the Cholesky factor gives one place's width, and its links to those before it. */
+static bool link_shared(const struct differences *d, double *memory) {
+    size_t shared = d->shared;
+    gsl_matrix_view block = gsl_matrix_view_array(memory, shared, shared);
+    gsl_matrix_view factor = gsl_matrix_view_array(memory + shared * shared, shared, shared);
+    double damping = 0, *width = d->parts.width;
+    take_block(d, &block.matrix);
+    while (!factorise(&factor.matrix, &block.matrix, damping))
         damping = damping > 0 ? 4 * damping : 1e-4;
     if (damping > 0)
-        factorise(covariance, spare, 2 * damping); /* well clear of singular */
-    gsl_linalg_cholesky_invert(covariance);
-    for (size_t i = 0; i < covariance->size1; i++) {
-        surface->scale[i] = fmin(width[i], 1 + fabs(position[i]));
-        for (size_t j = 0; j < covariance->size1; j++)
-            *gsl_matrix_ptr(covariance, i, j) *= width[i] * width[j];
+        factorise(&factor.matrix, &block.matrix, 2 * damping); /* well clear of singular */
+    for (size_t i = shared; i-- > 0;) {
+        width[i] /= gsl_matrix_get(&factor.matrix, shared - 1 - i, shared - 1 - i);
+        for (size_t k = 0; k < shared; k++)
+            d->parts.links[k * d->parts.padded + i] =
+                k < i ? -gsl_matrix_get(&factor.matrix, shared - 1 - k, shared - 1 - i) * width[i] /
+                            width[k]
+                      : 0;
     }
     return damping == 0;
+}
+
+bool surface_gaussian(const struct surface *surface, const double *position, struct chart *chart) {
+    size_t n = chart->dimension, shared = chart->shared;
+    struct arena arena = {0};
+    struct differences d = {surface,
+                            position,
+                            n,
+                            shared,
+                            chart_parts(chart),
+                            arena_take(&arena, n),
+                            arena_take(&arena, n),
+                            arena_take(&arena, n),
+                            arena_take(&arena, n)};
+    double *memory = arena_take(&arena, n + 2 * shared * shared);
+    bool definite = !arena.failed;
+    if (arena.failed) {
+        surface->probe->outcome = OUTCOME_NO_MEMORY;
+    } else {
+        slope_beside(&d, 0, 0, 0, d.gradient);
+        take_rows(&d);
+        if (shared < n)
+            bend_along(&d, shared, n, memory);
+        for (size_t i = shared; i < n; i++)
+            definite &= set_width(&d, i, memory[i] / step_at(&d, i));
+        definite &= shared == 0 || link_shared(&d, memory);
+        chart_measure(chart);
+    }
+    arena_free(&arena);
+    return definite;
+}
+
+enum { MOST_RESCALINGS = 40 };
+
+void surface_fit_widths(const struct surface *surface, double height, struct chart *chart) {
+    size_t n = chart_padded(chart->dimension);
+    double *z = calloc(2 * n + chart_scratch_length(n), sizeof *z), *x = z + n;
+    for (size_t k = 0; z && k < chart->shared; z[k++] = 0) {
+        double factor = 0;
+        for (int tries = 0; tries < MOST_RESCALINGS; tries++) {
+            double fall = INFINITY; /* the gentler side's, since the other may be a wall */
+            for (int side = -1; side <= 1; side += 2) {
+                z[k] = side;
+                chart_forward(chart, z, x, x + n);
+                fall = fmin(fall, fabs(height - surface_slope(surface, x, NULL)));
+            }
+            double wanted = fall > 1.5 ? 0.5 : fall < 0.15 ? 2 : 1;
+            if (wanted == 1 || wanted * factor == 1)
+                break;
+            chart_parts(chart).width[k] *= factor = wanted;
+        }
+    }
+    chart_measure(chart);
+    free(z);
 }

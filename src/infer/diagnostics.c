@@ -4,7 +4,10 @@
 #include "infer/ranks.h"
 #include "infer/vectors.h"
 #include "infer/workers.h"
+#include "platform/vectorised.h"
 
+#include <float.h>
+#include <gsl/gsl_cblas.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdatomic.h>
@@ -13,13 +16,13 @@
 #include <string.h>
 
 enum { FEWEST_STEPS = 8 };
-#define UNUSED_PLACE SIZE_MAX
+#define UNUSED_PLACE UINT32_MAX
 
 /* The diagnostics see each chain as two halves, and each half as one series a walker. */
 struct job {
     struct draw_layout layout;
     size_t size, half, split_size; /* all draws; steps of a half; draws in the halves */
-    size_t *places;                /* of each draw among the series */
+    uint32_t *places;              /* of each draw among the series */
     double *score_table;
     struct diagnosis *quantities;
     size_t count;
@@ -33,14 +36,15 @@ struct desk {
 
 static void place_draws(const struct job *job) {
     struct draw_layout layout = job->layout;
-    size_t *place = job->places, second = layout.steps - job->half;
+    uint32_t *place = job->places;
+    size_t second = layout.steps - job->half;
     for (size_t chain = 0; chain < layout.chains; chain++)
         for (size_t step = 0; step < layout.steps; step++)
             for (size_t walker = 0; walker < layout.walkers; walker++) {
                 bool late = step >= second;
                 size_t series = (2 * chain + late) * layout.walkers + walker;
                 *place++ = late || step < job->half
-                               ? series * job->half + (late ? step - second : step)
+                               ? (uint32_t)(series * job->half + (late ? step - second : step))
                                : UNUSED_PLACE; /* the middle of an odd length */
             }
 }
@@ -90,26 +94,31 @@ static void judge_mixing(const struct job *job, const struct desk *desk, struct 
     d->ess_tail = fmin(ess_below(job, desk, low), ess_below(job, desk, high));
 }
 
-/* In units of a power of two, which rounds nothing, so that the squares neither vanish nor
- * overflow.
- */
-static double sd_of(const struct job *job, const struct desk *desk, const struct diagnosis *d) {
-    int exponent;
-    frexp(fmax(-desk->sorted[0].value, desk->sorted[job->size - 1].value), &exponent);
-    for (size_t i = 0; i < job->size; i++)
-        desk->series[i] = ldexp(d->draws[i], -exponent);
-    return ldexp(gsl_stats_sd_m(desk->series, 1, job->size, ldexp(d->mean, -exponent)), exponent);
+/* Leaves the deviations in the series, in units of a power of two. That rounds nothing, and their
+ * squares neither vanish nor overflow. A constant is its own mean exactly. */
+VECTORISED static void measure(const struct job *job, const struct desk *desk,
+                               struct diagnosis *d) {
+    size_t n = job->size;
+    double *deviations = desk->series;
+    vector_map(deviations, d->draws, -d->draws[0], 1, n);
+    double largest = fabs(deviations[cblas_idamax((int)n, deviations, 1)]);
+    double unit = exp2(logb(fmax(largest, DBL_MIN)));
+    vector_map(deviations, deviations, 0, 1 / unit, n);
+    double mean = vector_mean(deviations, n);
+    vector_map(deviations, deviations, -mean, 1, n);
+    d->mean = d->draws[0] + unit * mean;
+    d->sd = unit * sqrt(vector_dot(deviations, deviations, n) / ((double)n - 1));
 }
 
 static void diagnose_one(const struct job *job, const struct desk *desk, struct diagnosis *d) {
-    double mean = gsl_stats_mean(d->draws, 1, job->size);
-    if (!isfinite(mean))
+    measure(job, desk, d);
+    if (!isfinite(d->mean)) {
+        d->mean = d->sd = NAN;
         return;
+    }
     for (size_t i = 0; i < job->size; i++)
-        desk->sorted[i] = (struct ranked){d->draws[i], job->places[i]};
-    ranks_sort(desk->sorted, desk->spare, job->size);
-    d->mean = mean;
-    d->sd = sd_of(job, desk, d);
+        desk->sorted[i] = (struct ranked){d->draws[i], job->places[i], 0};
+    ranks_sort(desk->sorted, desk->spare, desk->series, job->size);
     d->p16 = ranks_quantile(desk->sorted, job->size, 0.16);
     d->median = ranks_quantile(desk->sorted, job->size, 0.5);
     d->p84 = ranks_quantile(desk->sorted, job->size, 0.84);
@@ -144,14 +153,13 @@ bool diagnose(struct draw_layout layout, struct diagnosis *quantities, size_t co
                       .size = size,
                       .half = layout.steps / 2,
                       .split_size = layout.chains * (layout.steps / 2 * 2) * layout.walkers,
-                      .places = calloc(size, sizeof(size_t)),
-                      .score_table = calloc(size, sizeof(double)),
+                      .places = calloc(size, sizeof(uint32_t)),
+                      .score_table = calloc(2 * size, sizeof(double)),
                       .quantities = quantities,
                       .count = count};
     if (job.places && job.score_table) {
         place_draws(&job);
-        for (size_t i = 0; i < job.split_size; i++)
-            job.score_table[i] = ranks_score((double)i, job.split_size);
+        ranks_tabulate(job.score_table, job.split_size);
         run_workers(threads < count ? threads : count, work, &job);
     }
     free(job.places);

@@ -2,7 +2,7 @@
  * of Goodman and Weare, "Ensemble samplers with affine invariance", or the differential-evolution
  * move of ter Braak, "A Markov Chain Monte Carlo version of the genetic algorithm Differential
  * Evolution", which mixes several times faster in many dimensions. */
-#include "infer/method.h"
+#include "infer/point.h"
 
 #include "infer/vectors.h"
 
@@ -18,27 +18,27 @@ static size_t walker_count(size_t dimension) {
     return 2 * dimension + 12;
 }
 
-/* The state is the walkers, each laid out as a draw. */
+/* The state is the walkers' points. They move in scores, so those in one region guide all. */
 static size_t state_length(const struct tuning *tuning) {
-    return walker_count(tuning->dimension) * (DRAW_COORDINATES + tuning->dimension);
+    return walker_count(tuning->dimension) * point_length(tuning);
 }
 
 static size_t scratch_length(const struct tuning *tuning) {
-    return 2 * tuning->metric.padded + state_length(tuning);
+    return point_length(tuning) + state_length(tuning);
 }
 
 struct ensemble {
     const struct step *step;
     size_t dimension, count;
-    double *walkers, *proposal, *spare;
+    struct point *proposal; /* followed by the walkers */
 };
 
-static double *row(const struct ensemble *e, size_t walker) {
-    return e->walkers + walker * (DRAW_COORDINATES + e->dimension);
+static struct point *point_of(const struct ensemble *e, size_t walker) {
+    return point_at(e->step->tuning, e->step->scratch, walker + 1);
 }
 
 static const double *position(const struct ensemble *e, size_t walker) {
-    return row(e, walker) + DRAW_COORDINATES;
+    return point_vector(e->step->tuning, point_of(e, walker), POINT_SCORES);
 }
 
 static size_t other_than(const struct ensemble *e, size_t a, size_t b) {
@@ -53,54 +53,45 @@ static size_t other_than(const struct ensemble *e, size_t a, size_t b) {
 static double propose(const struct ensemble *e, size_t walker) {
     gsl_rng *random = e->step->random;
     size_t n = e->dimension, partner = other_than(e, walker, walker);
+    double *z = point_vector(e->step->tuning, e->proposal, POINT_SCORES);
     if (gsl_rng_uniform(random) < STRETCH_SHARE) {
         double root = 1 + (LONGEST_STRETCH - 1) * gsl_rng_uniform(random);
         double stretch = root * root / LONGEST_STRETCH;
-        vector_step(e->spare, position(e, walker), -1, position(e, partner), n);
-        vector_step(e->proposal, position(e, partner), stretch, e->spare, n);
+        vector_step(z, position(e, walker), -1, position(e, partner), n);
+        vector_step(z, position(e, partner), stretch, z, n);
         return ((double)n - 1) * log(stretch);
     }
     double length = 2.38 / sqrt(2 * (double)n) * gsl_ran_flat(random, 0.4, 1.2);
-    vector_step(e->spare, position(e, partner), -1, position(e, other_than(e, walker, partner)), n);
-    vector_step(e->proposal, position(e, walker), length, e->spare, n);
+    vector_step(z, position(e, partner), -1, position(e, other_than(e, walker, partner)), n);
+    vector_step(z, position(e, walker), length, z, n);
     return 0;
-}
-
-static void accept(const struct ensemble *e, size_t walker, double log_density) {
-    row(e, walker)[DRAW_LOG_DENSITY] = log_density;
-    memcpy(row(e, walker) + DRAW_COORDINATES, e->proposal, e->dimension * sizeof(double));
 }
 
 static void sweep(const struct ensemble *e) {
     for (size_t walker = 0; walker < e->count; walker++) {
+        struct point *point = point_of(e, walker);
         double log_factor = propose(e, walker);
-        double value = probe_evaluate(e->step->probe, e->proposal, NULL);
-        if (log(gsl_rng_uniform_pos(e->step->random)) <
-            log_factor + value - row(e, walker)[DRAW_LOG_DENSITY])
-            accept(e, walker, value);
+        e->proposal->region = point->region;
+        point_offer(e->step, point, e->proposal, log_factor);
+        point_wander(e->step, point, e->proposal);
     }
 }
 
 /* A step is many sweeps, as a walker takes some multiple of the dimension to forget its past. */
 static void take_step(const struct step *step) {
-    size_t n = step->tuning->dimension, padded = step->tuning->metric.padded;
-    size_t bytes = state_length(step->tuning) * sizeof(double);
-    struct ensemble e = {step,
-                         n,
-                         walker_count(n),
-                         step->scratch + 2 * padded,
-                         step->scratch,
-                         step->scratch + padded};
-    memcpy(e.walkers, step->state, bytes);
+    const struct tuning *tuning = step->tuning;
+    size_t n = tuning->dimension, bytes = state_length(tuning) * sizeof(double);
+    struct ensemble e = {step, n, walker_count(n), point_at(tuning, step->scratch, 0)};
+    memcpy(point_of(&e, 0), step->state, bytes);
     for (size_t walker = 0; step->index == 0 && walker < e.count; walker++)
-        accept(&e, walker, disperse(step, START_SPREAD, e.proposal, e.spare));
+        point_start(step, point_choose_region(step), START_SPREAD, point_of(&e, walker));
     for (size_t i = 0; i < 2 * n + 2 && step->probe->outcome == OUTCOME_OK; i++)
         sweep(&e);
     if (step->probe->outcome != OUTCOME_OK)
         return;
-    memcpy(step->state, e.walkers, bytes);
-    if (step->draws)
-        memcpy(step->draws, e.walkers, bytes);
+    memcpy(step->state, point_of(&e, 0), bytes);
+    for (size_t walker = 0; step->draws && walker < e.count; walker++)
+        point_write(tuning, point_of(&e, walker), step->draws + walker * tuning->row_length);
 }
 
 const struct method ensemble_method = {walker_count, state_length, scratch_length,

@@ -1,6 +1,7 @@
 #include "infer/mixing.h"
 
 #include "infer/vectors.h"
+#include "platform/vectorised.h"
 
 #include <gsl/gsl_fft_halfcomplex.h>
 #include <gsl/gsl_fft_real.h>
@@ -16,16 +17,15 @@ struct spread {
     double total;  /* what the variance of the whole distribution is estimated to be */
 };
 
-static struct spread measure(struct series series, bool centre) {
+VECTORISED static struct spread measure(struct series series, bool centre) {
     double n = (double)series.length, squares = 0, grand_mean = 0, between = 0;
     for (size_t k = 0; k < series.count; k++) {
-        double *values = series.values + k * series.length, mean = 0;
-        for (size_t i = 0; i < series.length; i++)
-            mean += values[i];
-        mean /= n;
+        double *values = series.values + k * series.length;
+        double mean = vector_mean(values, series.length), shift = centre ? mean : 0;
+#pragma omp simd reduction(+ : squares) simdlen(8)
         for (size_t i = 0; i < series.length; i++) {
             squares += (values[i] - mean) * (values[i] - mean);
-            values[i] -= centre ? mean : 0;
+            values[i] -= shift;
         }
         double step = mean - grand_mean;
         grand_mean += step / (double)(k + 1);
@@ -67,7 +67,8 @@ static void all_lags(struct series series, double *scratch) {
 }
 
 /* To be asked for each lag in turn. */
-static double correlation(struct series series, struct spread spread, size_t lag, double *scratch) {
+VECTORISED static double correlation(struct series series, struct spread spread, size_t lag,
+                                     double *scratch) {
     if (lag == DIRECT_LAGS)
         all_lags(series, scratch);
     double sum = lag < DIRECT_LAGS ? 0 : scratch[lag];

@@ -33,7 +33,7 @@ static double take(struct probe *probe, double (*function)(void *, const double 
     if (probe->outcome != OUTCOME_OK)
         return -INFINITY;
     double value = function(probe->workspace, position, gradient);
-    probe->evaluations++;
+    probe->evaluations += gradient || !probe->density->estimate;
     if (atomic_load_explicit(probe->interrupt, memory_order_relaxed)) {
         probe->outcome = OUTCOME_INTERRUPTED;
         return -INFINITY;

@@ -12,8 +12,8 @@ struct probe {
     const struct density *density;
     const atomic_bool *interrupt;
     void *workspace;
-    double *fault; /* where the density was NaN */
-    size_t evaluations;
+    double *fault;      /* where the density was NaN */
+    size_t evaluations; /* of the gradient; of values too, if the density has no stand-in */
     enum outcome outcome;
 };
 

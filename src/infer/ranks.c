@@ -2,30 +2,39 @@
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
-#include <stdint.h>
 #include <string.h>
 
-/* A byte of the value's bits, changed so that they sort as the values do. */
-static size_t digit(double value, int shift) {
-    uint64_t bits;
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+
+/* Bits that sort as the value does, but for rounding. */
+static uint32_t key_of(float value) {
+    uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return ((bits ^ (-(bits >> 63) | UINT64_C(1) << 63)) >> shift) & 255;
+    return bits ^ (-(bits >> 31) | UINT32_C(1) << 31);
 }
 
 static void sort_by_digit(const struct ranked *from, struct ranked *to, size_t count, int shift) {
-    size_t starts[257] = {0};
+    uint32_t starts[DIGITS + 1] = {0};
     for (size_t i = 0; i < count; i++)
-        starts[digit(from[i].value, shift) + 1]++;
-    for (size_t i = 1; i < 256; i++)
+        starts[(from[i].key >> shift) % DIGITS + 1]++;
+    for (size_t i = 1; i < DIGITS; i++)
         starts[i] += starts[i - 1];
     for (size_t i = 0; i < count; i++)
-        to[starts[digit(from[i].value, shift)]++] = from[i];
+        to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
 }
 
-void ranks_sort(struct ranked *items, struct ranked *spare, size_t count) {
-    for (int shift = 0; shift < 64; shift += 16) {
-        sort_by_digit(items, spare, count, shift);
-        sort_by_digit(spare, items, count, shift + 8);
+/* A radix sort of the scores as floats leaves little for an insertion sort to do. */
+void ranks_sort(struct ranked *items, struct ranked *spare, const double *scores, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        items[i].key = key_of((float)scores[i]);
+    sort_by_digit(items, spare, count, 0);
+    sort_by_digit(spare, items, count, DIGIT_BITS);
+    sort_by_digit(items, spare, count, 2 * DIGIT_BITS);
+    for (size_t i = 0; i < count; i++) {
+        size_t j = i;
+        for (; j > 0 && items[j - 1].value > spare[i].value; j--)
+            items[j] = items[j - 1];
+        items[j] = spare[i];
     }
 }
 
@@ -36,18 +45,21 @@ double ranks_quantile(const struct ranked *sorted, size_t count, double probabil
 }
 
 void ranks_fold(const struct ranked *sorted, struct ranked *folded, size_t count) {
-    size_t below = count / 2, above = count / 2;
     double median = (sorted[(count - 1) / 2].value + sorted[count / 2].value) / 2;
-    for (size_t i = 0; i < count; i++) {
-        int up = below == 0 ||
-                 (above < count && sorted[above].value - median < median - sorted[below - 1].value);
-        folded[i] = up ? sorted[above++] : sorted[--below];
+    for (size_t i = count, low = 0; i-- > 0;) {
+        /* Arithmetic in place of a branch, which could not be predicted. */
+        size_t is_high = sorted[low + i].value - median >= median - sorted[low].value;
+        folded[i] = sorted[low + is_high * i];
         folded[i].value = fabs(folded[i].value - median);
+        low += 1 - is_high;
     }
 }
 
-double ranks_score(double rank, size_t count) {
-    return gsl_cdf_ugaussian_Pinv((rank + 0.625) / ((double)count + 0.25));
+void ranks_tabulate(double *table, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        table[i] = gsl_cdf_ugaussian_Pinv(((double)i / 2 + 0.625) / ((double)count + 0.25));
+        table[2 * count - 2 - i] = -table[i];
+    }
 }
 
 void ranks_normalise(const struct ranked *sorted, size_t count, const double *table,
@@ -55,10 +67,7 @@ void ranks_normalise(const struct ranked *sorted, size_t count, const double *ta
     for (size_t first = 0, end; first < count; first = end) {
         for (end = first + 1; end < count && sorted[end].value == sorted[first].value;)
             end++;
-        size_t twice_rank = first + end - 1;
-        double score =
-            twice_rank % 2 ? ranks_score((double)twice_rank / 2, count) : table[twice_rank / 2];
         for (size_t i = first; i < end; i++)
-            scores[sorted[i].place] = score;
+            scores[sorted[i].place] = table[first + end - 1];
     }
 }

@@ -15,13 +15,12 @@ static unsigned long stream_seed(uint64_t seed, uint64_t chain) {
 bool sampler_open(struct sampler *sampler, size_t chains, uint64_t seed) {
     struct tuning *tuning = &sampler->tuning;
     size_t dimension = tuning->dimension = sampler->density->dimension;
+    tuning->padded = chart_padded(dimension);
     sampler->width = sampler->method->width(dimension);
-    tuning->mode = calloc(dimension, sizeof(double));
     sampler->fault = calloc(dimension, sizeof(double));
     sampler->chains = calloc(chains, sizeof *sampler->chains);
     sampler->states = calloc(chains, sizeof *sampler->states);
-    if (!metric_open(&tuning->metric, dimension) || !tuning->mode || !sampler->fault ||
-        !sampler->chains || !sampler->states)
+    if (!sampler->fault || !sampler->chains || !sampler->states)
         return false;
     sampler->chain_count = chains;
     for (size_t i = 0; i < chains; i++) {
@@ -44,15 +43,19 @@ void sampler_close(struct sampler *sampler) {
     free(sampler->chains);
     free(sampler->states);
     free(sampler->fault);
-    free(sampler->tuning.mode);
-    metric_close(&sampler->tuning.metric);
+    free(sampler->tuning.reach);
+    for (size_t k = 0; k < sampler->tuning.region_count; k++) {
+        free(sampler->tuning.regions[k].gaussian);
+        free(sampler->tuning.regions[k].chart);
+    }
     *sampler = (struct sampler){0};
 }
 
 bool sampler_hire(struct sampler *sampler, size_t threads, const atomic_bool *interrupt) {
     sampler_dismiss(sampler);
     size_t count = GSL_MIN(threads, sampler->chain_count);
-    size_t bytes = (sampler->method->scratch_length(&sampler->tuning) / 8 + 1) * 64;
+    size_t bytes = sizeof(double) * (chart_scratch_length(sampler->tuning.dimension) +
+                                     sampler->method->scratch_length(&sampler->tuning));
     sampler->workers = calloc(count, sizeof *sampler->workers);
     if (!sampler->workers)
         return false;
@@ -134,7 +137,9 @@ static void take_step(const struct sampler *sampler, const struct worker *worker
                         .random = worker->random,
                         .index = chain->steps,
                         .state = sampler->states[chain - sampler->chains],
-                        .scratch = worker->scratch};
+                        .trace = worker->scratch,
+                        .scratch =
+                            worker->scratch + chart_scratch_length(sampler->tuning.dimension)};
     if (chain->steps >= sampler->tuning.warmup)
         step.draws =
             chain->draws + (chain->steps - sampler->tuning.warmup) * sampler_step_length(sampler);
@@ -176,14 +181,13 @@ enum outcome sampler_advance(struct sampler *sampler, size_t steps, double secon
     if (!sampler_reserve(sampler, steps))
         return OUTCOME_NO_MEMORY;
     for (;;) {
-        bool adapting = method->adapt && sampler->adapted < tuning->warmup;
-        round.goal =
-            adapting ? method->next_barrier(tuning, sampler->adapted) : tuning->warmup + steps;
+        size_t barrier = method->adapt ? method->next_barrier(tuning, tuning->adapted) : SIZE_MAX;
+        round.goal = GSL_MIN(barrier, tuning->warmup + steps);
         run_workers(sampler->worker_count, work, &round);
-        if (round.outcome != OUTCOME_OK || !adapting || sampler_steps(sampler) < round.goal)
+        if (round.outcome != OUTCOME_OK || sampler_steps(sampler) < barrier)
             return round.outcome;
         if (!method->adapt(tuning, round.goal, sampler->states, sampler->chain_count))
             return OUTCOME_NO_MEMORY;
-        sampler->adapted = round.goal;
+        tuning->adapted = round.goal;
     }
 }

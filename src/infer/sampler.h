@@ -9,6 +9,7 @@
 struct chain {
     gsl_rng *random;
     size_t steps, evaluations; /* warm-up included */
+    size_t recorded;           /* rows of `draws` that the sampler's owner has rewritten */
     double *draws;             /* room for the sampler's `capacity` steps */
     bool busy;
 };
@@ -23,8 +24,7 @@ struct sampler {
     const struct density *density;
     const struct method *method;
     struct tuning tuning;
-    size_t width;   /* draws a step */
-    size_t adapted; /* the steps at the last barrier passed */
+    size_t width; /* draws a step */
     size_t chain_count, capacity;
     struct chain *chains;
     double **states;
@@ -33,8 +33,8 @@ struct sampler {
     double *fault; /* where the density was NaN */
 };
 
-/* Set `density`, `method` and the tuning's numbers first, in a zeroed sampler. False when memory
- * runs out. Close the sampler either way; closing twice is safe. */
+/* Set `density`, `method` and the tuning first, in a zeroed sampler, which then owns the tuning's
+ * memory. False when memory runs out. Close the sampler either way; closing twice is safe. */
 bool sampler_open(struct sampler *sampler, size_t chains, uint64_t seed);
 void sampler_close(struct sampler *sampler);
 
@@ -53,5 +53,5 @@ bool sampler_reserve(struct sampler *sampler, size_t steps);
 
 /* Doubles that the draws of one step take. */
 static inline size_t sampler_step_length(const struct sampler *sampler) {
-    return sampler->width * (DRAW_COORDINATES + sampler->tuning.dimension);
+    return sampler->width * sampler->tuning.row_length;
 }

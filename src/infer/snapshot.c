@@ -1,5 +1,6 @@
 #include "infer/snapshot.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* One walk over the state serves for measuring, saving and restoring. */
@@ -25,6 +26,7 @@ static bool pass_chain(struct cursor *cursor, struct sampler *sampler, size_t in
     const struct tuning *tuning = &sampler->tuning;
     if (!pass(cursor, &chain->steps, sizeof chain->steps) ||
         !pass(cursor, &chain->evaluations, sizeof chain->evaluations) ||
+        !pass(cursor, &chain->recorded, sizeof chain->recorded) ||
         !pass(cursor, gsl_rng_state(chain->random), gsl_rng_size(chain->random)) ||
         !pass(cursor, sampler->states[index],
               sampler->method->state_length(tuning) * sizeof(double)))
@@ -35,13 +37,25 @@ static bool pass_chain(struct cursor *cursor, struct sampler *sampler, size_t in
            pass(cursor, chain->draws, kept * step_bytes);
 }
 
+static bool pass_region(struct cursor *cursor, struct region *region) {
+    size_t bytes = chart_bytes(region->chart);
+    if (!pass(cursor, &bytes, sizeof bytes) || bytes > cursor->size)
+        return false;
+    if (cursor->source) {
+        free(region->chart);
+        region->chart = malloc(bytes);
+    }
+    return region->chart && pass(cursor, region->chart, bytes) &&
+           pass(cursor, &region->height, sizeof *region - offsetof(struct region, height));
+}
+
 static bool pass_sampler(struct cursor *cursor, struct sampler *sampler) {
     struct tuning *tuning = &sampler->tuning;
-    size_t bytes = tuning->dimension * sizeof(double);
-    bool passed = pass(cursor, &sampler->adapted, sizeof sampler->adapted) &&
-                  pass(cursor, tuning->mode, bytes) &&
-                  pass(cursor, tuning->metric.rows, tuning->metric.padded * bytes) &&
-                  pass(cursor, tuning->metric.columns, tuning->metric.padded * bytes);
+    bool passed = pass(cursor, &tuning->adapted, sizeof tuning->adapted) &&
+                  pass(cursor, &tuning->log_top, sizeof tuning->log_top) &&
+                  pass(cursor, &tuning->warmup, sizeof tuning->warmup);
+    for (size_t k = 0; passed && k < tuning->region_count; k++)
+        passed = pass_region(cursor, &tuning->regions[k]);
     for (size_t i = 0; passed && i < sampler->chain_count; i++)
         passed = pass_chain(cursor, sampler, i);
     return passed;

@@ -1,13 +1,23 @@
-/* Hoffman and Gelman, "The No-U-Turn Sampler", with the multinomial choice and the U-turn criterion
- * of Betancourt, "A Conceptual Introduction to Hamiltonian Monte Carlo". */
+/* Under a good chart the length that a trajectory needs is known, so most are short ones that keep
+ * part of their momentum and go on if they are refused (Campos and Sanz-Serna, "Extra Chance
+ * Generalized Hybrid Monte Carlo"). The worse the chart, the more are of Hoffman and Gelman, "The
+ * No-U-Turn Sampler", with the multinomial choice and the U-turn criterion of Betancourt, "A
+ * Conceptual Introduction to Hamiltonian Monte Carlo". */
 #include "infer/trajectory.h"
 
 #include "infer/leapfrog.h"
 #include "infer/vectors.h"
+#include "platform/vectorised.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
 #include <string.h>
+
+#define KEPT_MOMENTUM 0.5
+#define SHORT_TIME 1.2 /* a whole turn takes 2 pi */
+#define JITTER 0.15    /* of the step, so that no trajectory is periodic */
+#define LEAST_NUTS_SHARE 0.02
+enum { CHANCES = 3, MOST_SHORT_LEAPS = 16 };
 
 /* A stretch of the trajectory: its momenta's sum, and those at its ends in the order built. */
 struct span {
@@ -18,51 +28,35 @@ struct tree {
     const struct step *step;
     size_t length; /* of a vector */
     struct integrator integrator;
-    struct phase ends[2], *growing;
+    struct point *ends[2], **growing;
     double signed_step, start_energy;
     struct span spans[DEEPEST_TREE + 1]; /* one for each depth of recursion */
-    struct transition candidate;         /* chosen among the newest half */
+    struct point *chosen, *candidate;    /* chosen among the newest half */
     double log_weight;                   /* of that half */
     double acceptance_sum, leaps;
-    bool diverged;
+    bool diverged, too_deep;
 };
 
+enum { FORWARD, BACKWARD, TRIAL, CHECK, CANDIDATE, CHOSEN, TREE_POINTS };
+
 size_t trajectory_scratch_length(const struct tuning *tuning) {
-    return (4 * (size_t)PHASE_VECTORS + 3 + 3 * (tuning->max_depth + 2)) * tuning->metric.padded;
-}
-
-static double *take(double **scratch, size_t length) {
-    *scratch += length;
-    return *scratch - length;
-}
-
-static struct span take_span(double **scratch, size_t n) {
-    double *start = take(scratch, 3 * n);
-    return (struct span){start, start + n, start + 2 * n};
-}
-
-static struct phase take_phase(double **scratch, size_t n) {
-    double *start = take(scratch, PHASE_VECTORS * n);
-    return (struct phase){start, start + n, start + 2 * n, start + 3 * n, 0, 0};
+    return TREE_POINTS * point_length(tuning) + 3 * (tuning->max_depth + 1) * tuning->padded;
 }
 
 static void copy(const struct tree *tree, double *to, const double *from) {
     memcpy(to, from, tree->length * sizeof *to);
 }
 
-static void start_span(const struct tree *tree, const struct span *span, const double *momentum) {
+static void start_span(const struct tree *tree, const struct span *span) {
+    const double *momentum = point_vector(tree->step->tuning, *tree->growing, POINT_MOMENTUM);
     copy(tree, span->sum, momentum);
     copy(tree, span->first, momentum);
     copy(tree, span->last, momentum);
 }
 
-static double log_add(double a, double b) {
-    return fmax(a, b) + log1p(exp(-fabs(a - b)));
-}
-
 /* Whether both ends still move along `a + b`, the sum of the momenta from one to the other. */
-static bool moving_apart(const double *first, const double *last, const double *a, const double *b,
-                         size_t n) {
+VECTORISED static bool moving_apart(const double *first, const double *last, const double *a,
+                                    const double *b, size_t n) {
     double along_first = 0, along_last = 0;
 #pragma omp simd reduction(+ : along_first, along_last) simdlen(8)
     for (size_t i = 0; i < n; i++) {
@@ -85,22 +79,22 @@ static bool join(const struct tree *tree, const struct span *span, const struct 
     return open;
 }
 
-static bool add_leaf(struct tree *tree, const struct span *span) {
-    const struct phase *point = tree->growing;
+static bool extend(struct tree *tree) {
     enum leap result = leap(&tree->integrator, tree->growing, tree->signed_step);
     tree->acceptance_sum += exp(fmin(0, tree->start_energy - tree->integrator.unrefined_energy));
     tree->leaps++;
     tree->diverged = result == LEAP_DIVERGED;
-    if (result != LEAP_TAKEN)
+    return result == LEAP_TAKEN;
+}
+
+static bool add_leaf(struct tree *tree, const struct span *span) {
+    if (!extend(tree))
         return false;
-    double log_weight = tree->start_energy - point->energy;
+    double log_weight = tree->start_energy - (*tree->growing)->energy;
     tree->log_weight = log_add(tree->log_weight, log_weight);
-    if (gsl_rng_uniform(tree->step->random) < exp(log_weight - tree->log_weight)) {
-        copy(tree, tree->candidate.position, point->position);
-        copy(tree, tree->candidate.gradient, point->gradient);
-        tree->candidate.log_density = point->log_density;
-    }
-    start_span(tree, span, point->momentum);
+    if (point_accepts(tree->step, log_weight - tree->log_weight))
+        point_copy(tree->step->tuning, tree->candidate, *tree->growing);
+    start_span(tree, span);
     return true;
 }
 
@@ -113,31 +107,35 @@ static bool grow(struct tree *tree, const struct span *span, size_t depth) {
            join(tree, span, next, depth - 1);
 }
 
-static void plant(struct tree *tree, double **scratch, const struct transition *start) {
+/* Leaves `start` with the momentum that it has if it stays: the new one, reversed. */
+static void plant(struct tree *tree, double *scratch, struct point *start) {
     const struct tuning *tuning = tree->step->tuning;
     size_t n = tree->length;
-    tree->integrator = (struct integrator){.metric = &tuning->metric, .probe = tree->step->probe};
-    tree->integrator.trial = take_phase(scratch, n);
-    tree->integrator.check = take_phase(scratch, n);
-    tree->integrator.velocity = take(scratch, n);
-    tree->candidate.position = take(scratch, n);
-    tree->candidate.gradient = take(scratch, n);
-    for (size_t depth = 0; depth <= tuning->max_depth; depth++)
-        tree->spans[depth] = take_span(scratch, n);
+    tree->integrator = (struct integrator){tree->step, point_at(tuning, scratch, TRIAL),
+                                           point_at(tuning, scratch, CHECK), 0};
+    tree->candidate = point_at(tuning, scratch, CANDIDATE);
+    double *next = scratch + TREE_POINTS * point_length(tuning);
+    for (size_t depth = 0; depth <= tuning->max_depth; depth++, next += 3 * n)
+        tree->spans[depth] = (struct span){next, next + n, next + 2 * n};
 
-    struct phase *forward = &tree->ends[0], *backward = &tree->ends[1];
-    *forward = take_phase(scratch, n);
-    *backward = take_phase(scratch, n);
-    for (size_t i = 0; i < n; i++)
-        forward->momentum[i] =
-            i < tuning->dimension ? gsl_ran_gaussian_ziggurat(tree->step->random, 1) : 0;
-    copy(tree, forward->position, start->position);
-    copy(tree, forward->gradient, start->gradient);
-    forward->log_density = start->log_density;
-    phase_complete(&tuning->metric, forward);
-    memcpy(backward->position, forward->position, PHASE_VECTORS * n * sizeof(double));
-    backward->energy = tree->start_energy = forward->energy;
-    tree->growing = forward;
+    struct point *forward = tree->ends[0] = point_at(tuning, scratch, FORWARD);
+    point_copy(tuning, forward, start);
+    double *momentum = point_vector(tuning, forward, POINT_MOMENTUM);
+    double fresh = sqrt(1 - KEPT_MOMENTUM * KEPT_MOMENTUM);
+    for (size_t i = 0; i < tuning->dimension; i++)
+        momentum[i] =
+            KEPT_MOMENTUM * momentum[i] + gsl_ran_gaussian_ziggurat(tree->step->random, fresh);
+    vector_map(point_vector(tuning, start, POINT_MOMENTUM), momentum, 0, -1, n);
+    set_energy(tuning, forward);
+    tree->start_energy = forward->energy;
+    tree->ends[1] = point_at(tuning, scratch, BACKWARD);
+    tree->chosen = point_at(tuning, scratch, CHOSEN);
+    tree->growing = &tree->ends[0];
+}
+
+/* What trajectories do not see of the target. */
+static double remainder_of(const struct point *point) {
+    return point->log_density - point->log_estimate + point->log_share;
 }
 
 /* Tosses for the end to grow at, and turns `whole` round so that this end is its last. */
@@ -149,31 +147,59 @@ static void choose_end(struct tree *tree, struct span *whole) {
     tree->signed_step = -tree->signed_step;
 }
 
-void trajectory_run(const struct step *step, double step_size, double *scratch,
-                    struct transition *transition) {
-    struct tree tree = {
-        .step = step, .length = step->tuning->metric.padded, .signed_step = step_size};
-    plant(&tree, &scratch, transition);
-    struct span whole = take_span(&scratch, tree.length);
-    start_span(&tree, &whole, tree.growing->momentum);
+/* These two give the point to go to, or NULL. */
+static struct point *until_it_turns(struct tree *tree) {
+    const struct tuning *tuning = tree->step->tuning;
+    point_copy(tuning, tree->ends[1], tree->ends[0]);
+    struct span whole = tree->spans[tuning->max_depth];
+    start_span(tree, &whole);
     double log_weight = 0;
-    bool open = true;
-    for (size_t depth = 0; open && depth < step->tuning->max_depth; depth++) {
-        choose_end(&tree, &whole);
-        tree.log_weight = -INFINITY;
-        open = grow(&tree, &tree.spans[depth], depth);
+    bool open = true, moved = false;
+    for (size_t depth = 0; open && depth < tuning->max_depth; depth++) {
+        choose_end(tree, &whole);
+        tree->log_weight = -INFINITY;
+        open = grow(tree, &tree->spans[depth], depth);
         if (!open)
             break;
         /* Favouring the newer half carries the draw further. */
-        if (gsl_rng_uniform(step->random) < exp(tree.log_weight - log_weight)) {
-            copy(&tree, transition->position, tree.candidate.position);
-            copy(&tree, transition->gradient, tree.candidate.gradient);
-            transition->log_density = tree.candidate.log_density;
+        if (point_accepts(tree->step, tree->log_weight - log_weight)) {
+            struct point *spare = tree->chosen;
+            tree->chosen = tree->candidate;
+            tree->candidate = spare;
+            moved = true;
         }
-        log_weight = log_add(log_weight, tree.log_weight);
-        open = join(&tree, &whole, &tree.spans[depth], depth);
+        log_weight = log_add(log_weight, tree->log_weight);
+        open = join(tree, &whole, &tree->spans[depth], depth);
     }
-    transition->acceptance = tree.acceptance_sum / tree.leaps;
-    transition->diverged = tree.diverged;
-    transition->too_deep = open;
+    tree->too_deep = open;
+    return moved ? tree->chosen : NULL;
+}
+
+static struct point *for_leaps(struct tree *tree, size_t count) {
+    double highest = tree->start_energy - log(gsl_rng_uniform_pos(tree->step->random));
+    for (size_t i = 1; i <= CHANCES * count && extend(tree); i++)
+        if (i % count == 0 && tree->ends[0]->energy < highest)
+            return tree->ends[0];
+    return NULL;
+}
+
+struct transition trajectory_run(const struct step *step, double step_size, double *scratch,
+                                 struct point *point) {
+    const struct tuning *tuning = step->tuning;
+    struct tree tree = {.step = step, .length = tuning->padded};
+    tree.signed_step = step_size * gsl_ran_flat(step->random, 1 - JITTER, 1 + JITTER);
+    plant(&tree, scratch, point);
+    double leaps = fmax(1, floor(SHORT_TIME / step_size + gsl_rng_uniform(step->random)));
+    double nuts_share =
+        LEAST_NUTS_SHARE + pow(tuning->regions[(size_t)point->region].misfit / 2, 2);
+    bool is_short = leaps <= MOST_SHORT_LEAPS && gsl_rng_uniform(step->random) > nuts_share;
+    struct point *end = is_short ? for_leaps(&tree, (size_t)leaps) : until_it_turns(&tree);
+    /* The transition is reversible under the stand-in, so Metropolis's test on the rest of the
+     * target makes it exact (Liu, "Monte Carlo Strategies in Scientific Computing", section 9.4).
+     */
+    if (end)
+        point_weigh(step, end);
+    if (end && point_accepts(step, remainder_of(end) - remainder_of(point)))
+        point_copy(tuning, point, end);
+    return (struct transition){tree.acceptance_sum / tree.leaps, tree.diverged, tree.too_deep};
 }

@@ -1,18 +1,17 @@
-/* One transition of multinomial NUTS. */
+/* One transition: a short trajectory, or now and then multinomial NUTS. */
 #pragma once
 
-#include "infer/method.h"
+#include "infer/point.h"
 
 enum { DEEPEST_TREE = 15 };
 
 struct transition {
-    double *position, *gradient, log_density; /* padded; the start, then the draw */
-    double acceptance;                        /* the mean over the trajectory */
+    double acceptance; /* the mean over the trajectory */
     bool diverged, too_deep;
 };
 
 size_t trajectory_scratch_length(const struct tuning *tuning);
 
-/* Uses `scratch` in place of the step's. */
-void trajectory_run(const struct step *step, double step_size, double *scratch,
-                    struct transition *transition);
+/* Moves a point that has been weighed. Uses `scratch` in place of the step's. */
+struct transition trajectory_run(const struct step *step, double step_size, double *scratch,
+                                 struct point *point);

@@ -33,7 +33,7 @@ const char *platform_program(void) {
 }
 
 /* In cores. Version 2 writes "quota period" in one file, and version 1 has a file for each. */
-static double group_quota(const char *folder) {
+static double core_quota(const char *folder) {
     char line[LINE_SIZE], *rest;
     double quota = strtod(read_line(line, folder, "cpu.max"), &rest), period = strtod(rest, NULL);
     if (!*line) {
@@ -43,12 +43,21 @@ static double group_quota(const char *folder) {
     return quota > 0 && period > 0 ? quota / period : INFINITY;
 }
 
+static double memory_quota(const char *folder) {
+    char line[LINE_SIZE];
+    if (!*read_line(line, folder, "memory.max"))
+        read_line(line, folder, "memory.limit_in_bytes");
+    return strtod(line, NULL) > 0 ? strtod(line, NULL) : INFINITY;
+}
+
 /* A group is held to the quotas above it too. In a container, only the top one may be visible. */
-static double inherited_quota(const char *mount, const char *group) {
+static double inherited_quota(const char *controller, const char *group,
+                              double group_quota(const char *folder)) {
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s%s/", mount, group);
+    int mount = snprintf(folder, sizeof folder, "/sys/fs/cgroup/%s", controller);
+    snprintf(folder + mount, sizeof folder - (size_t)mount, "%s/", group);
     double least = INFINITY;
-    for (char *slash; (slash = strrchr(folder + strlen(mount), '/'));) {
+    for (char *slash; (slash = strrchr(folder + mount, '/'));) {
         *slash = '\0';
         least = fmin(least, group_quota(folder));
     }
@@ -56,7 +65,7 @@ static double inherited_quota(const char *mount, const char *group) {
 }
 
 /* Each line is "number:controllers:group", and version 2 lists no controllers. */
-static double cgroup_quota(void) {
+static double cgroup_quota(const char *controller, double group_quota(const char *folder)) {
     FILE *groups = fopen("/proc/self/cgroup", "re");
     if (!groups)
         return INFINITY;
@@ -67,10 +76,10 @@ static double cgroup_quota(void) {
         char *controllers = strsep(&rest, ":");
         const char *group = strsep(&rest, "\n");
         if (group && !*controllers)
-            least = fmin(least, inherited_quota("/sys/fs/cgroup", group));
+            least = fmin(least, inherited_quota("", group, group_quota));
         while (group && controllers)
-            if (strcmp(strsep(&controllers, ","), "cpu") == 0)
-                least = fmin(least, inherited_quota("/sys/fs/cgroup/cpu", group));
+            if (strcmp(strsep(&controllers, ","), controller) == 0)
+                least = fmin(least, inherited_quota(controller, group, group_quota));
     }
     fclose(groups);
     return least;
@@ -80,7 +89,11 @@ int platform_cores(void) {
     cpu_set_t cores[16]; /* room for 16384 */
     if (sched_getaffinity(0, sizeof cores, cores) != 0)
         return 1;
-    return (int)fmin(CPU_COUNT_S(sizeof cores, cores), ceil(cgroup_quota()));
+    return (int)fmin(CPU_COUNT_S(sizeof cores, cores), ceil(cgroup_quota("cpu", core_quota)));
+}
+
+double platform_memory_quota(void) {
+    return cgroup_quota("memory", memory_quota);
 }
 
 long long platform_peak_memory(void) {

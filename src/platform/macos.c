@@ -3,6 +3,7 @@
 #ifdef __APPLE__
 #include <fcntl.h>
 #include <libproc.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -22,6 +23,10 @@ const char *platform_program(void) {
 int platform_cores(void) {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     return cores > 1 ? (int)cores : 1;
+}
+
+double platform_memory_quota(void) {
+    return INFINITY;
 }
 
 long long platform_peak_memory(void) {

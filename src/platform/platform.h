@@ -10,6 +10,9 @@ const char *platform_program(void);
 /* How many cores this process may keep busy: at least 1. */
 int platform_cores(void);
 
+/* The bytes that its container or its job may hold; infinite if there is no such limit. */
+double platform_memory_quota(void);
+
 /* The most memory that this process has held, in bytes. */
 long long platform_peak_memory(void);
 

@@ -1,5 +1,3 @@
-local Landscape = require "vela.fit.landscape"
-local pilot = require "vela.fit.pilot"
 local support = require "support"
 local vela = require "vela"
 
@@ -26,18 +24,5 @@ describe("a thin, curved posterior", function()
     local first = draws:row(1)
     local values = { x = first.x, y = first.y }
     support.near(fit.model:log_likelihood(values) + fit.model:log_prior(values), first.log_posterior, 1e-8)
-  end)
-
-  it("does not without being straightened", function()
-    local wanted = stub(pilot, "is_wanted", false)
-    finally(function() wanted:revert() end)
-    assert.is_false(banana():sample { seed = support.seed(1), max_draws = 1500, may_fail = true }.converged)
-  end)
-
-  it("is told from a Gaussian one, which needs no pilot run", function()
-    local x, y = parameter("x", uniform(-8, 8)), parameter("y", uniform(-20, 20))
-    local model = vela.model { normal { value = x, mean = 0, sigma = 1 }, normal { value = y, mean = x, sigma = 0.01 } }
-    assert.is_nil(Landscape.of(model, 1).scores)
-    assert.truthy(Landscape.of(banana(), 1).scores)
   end)
 end)

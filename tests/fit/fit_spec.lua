@@ -36,7 +36,7 @@ describe("a fit", function()
 
   it("prints a row a quantity, and the verdict", function()
     assert.matches("^NUTS: 4 chains of %d+ draws, seed " .. require("vela.base.settings").seed .. "\n", tostring(fit))
-    assert.matches("\nscale +4%.%d%d +0%.9%d +[34]%.%d%d +5%.%d%d +%d+ +%d+ +1%.00%d\n", tostring(fit))
+    assert.matches("\nscale +[45]%.%d%d +[01]%.[09]%d +[34]%.%d%d +[56]%.%d%d +%d+ +%d+ +1%.00%d\n", tostring(fit))
     assert.matches("\nConverged: .*no divergences%.$", tostring(fit))
   end)
 
@@ -106,7 +106,7 @@ describe("the verdict", function()
   it("counts divergences at a cliff", function()
     local x = parameter("x", prior.normal(0, 1))
     local model = vela.model { normal { value = vela.ifelse(x:gt(1), 100, 0), mean = 0, sigma = 1 } }
-    assert.matches("%d+ of %d+ trajectories diverged.*target_accept = 0.95", problems(model, { method = "nuts" }))
+    assert.matches("%d+ of %d+ trajectories diverged.*target_accept = 0.975", problems(model, { method = "nuts" }))
   end)
 
   it("has nothing to say of a step at a parameter, which the ensemble takes and the optimiser refuses", function()

@@ -25,7 +25,7 @@ local function hills(is_lua)
     or vela.likelihood.density { data = vela.table { y = { 0 } }, of = { "y" }, log_density = log_hills(x.members) } }
 end
 
--- False alarms: about 25 comparisons at 4.5 standard errors or more, 2e-4 in all.
+-- False alarms: about 40 comparisons at 4.5 standard errors or more, 3e-4 in all.
 local function assert_weights(fit, expected)
   assert.is_true(fit.converged)
   assert.equal(#expected, #fit.modes)
@@ -84,8 +84,13 @@ describe("a posterior of several modes", function()
     assert_evidence(math.log(0.5 / 13), fit)
   end)
 
-  it("has not converged if they are too many to weigh", function()
+  it("has all sixteen roots of four squares", function()
     local x = parameter("x", prior.uniform(-3, 3), { size = 4 })
+    assert_weights(vela.model { normal { value = x ^ 2, mean = 4, sigma = 0.2 } }:sample(), list.filled(16, 1 / 16))
+  end)
+
+  it("has not converged if they are too many to weigh", function()
+    local x = parameter("x", prior.uniform(-3, 3), { size = 6 })
     local fit = posteriors.quietly(vela.model { normal { value = x ^ 2, mean = 4, sigma = 0.2 } }, {})
     assert.is_false(fit.converged)
     assert.matches("more modes than can be weighed", table.concat(fit.problems))

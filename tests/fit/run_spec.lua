@@ -1,5 +1,4 @@
-local Run = require "vela.fit.run"
-local core = require "vela.core.mode"
+local Landscape = require "vela.fit.landscape"
 local posteriors = require "support.posteriors"
 local support = require "support"
 local vela = require "vela"
@@ -27,18 +26,14 @@ for _, method in ipairs { "nuts", "ensemble" } do
 
     it("is the same when saved and restored after every step, in warm-up too", function()
       local plan = { method = method, seed = 5, chains = 3, warmup = 30, max_depth = 10, target_accept = 0.8 }
-      local function started()
-        local run = Run.new(model, plan)
-        local peak = core.find(model.space:density(true), model.space:start(), 1e-3, 1)
-        run.sampler:start(peak.coordinates, peak.covariance)
-        return run.sampler
-      end
+      local landscape = Landscape.of(model, 1)
+      local function started() return landscape:sampler(plan) end
       local unbroken, broken, pauses = started(), started(), 0
       unbroken:advance(10, math.huge, 2)
       while broken:steps() < 10 do
         broken:advance(10, 0, 1)
         local state = broken:state()
-        broken, pauses = Run.new(model, plan).sampler, pauses + 1
+        broken, pauses = started(), pauses + 1
         assert.is_true(broken:restore(state))
       end
       assert.is_true(pauses > 100)

@@ -18,15 +18,15 @@ describe("on the Hubble flow #slow", function()
     end
   end)
 
-  support.with_data("the verdict tells a mixture whose young population may empty from one that is bounded", function()
-    local function fit(least_r)
-      return posteriors.quietly(paper.model { populations = paper.appendix_b(least_r) }, { max_draws = 3500 })
-    end
-    local free, bounded = fit(0), fit(0.3)
-    -- At about one seed in six the free chains agree, and have half the true weight below r = 0.3.
-    assert.matches("The population young nearly empties", table.concat(free.problems))
+  -- The reference weighs four intervals of r by their evidence. False alarms: under 1e-4.
+  support.with_data("a mixture whose young population may empty has its whole posterior", function()
+    local free = paper.model { populations = paper.appendix_b(0) }:sample { max_draws = 50000 }
+    assert.is_true(free.converged)
+    support.near(0.51, free.r.mean, 0.05)
+    support.near(0.29, free.r.sd, 0.03)
+    support.near(0.3, free:quantile("r", 0.25), 0.12)
+    local bounded = paper.model { populations = paper.appendix_b(0.3) }:sample()
     assert.is_true(bounded.converged)
-    assert.is_nil(table.concat(bounded.problems):find "empties")
     assert.matches("r presses on its lower bound, 0.3", tostring(bounded):gsub("\n", " "), 1, true)
   end)
 end)

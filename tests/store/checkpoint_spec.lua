@@ -2,18 +2,15 @@ local support = require "support"
 local background = require "support.background"
 
 -- While the file "pauses" holds a number, the sampler pauses after every step, so that its chains are uneven, and vela
--- is killed just after it has kept them at that pause.
+-- is killed just after it has kept them at that pause. The first pauses are in the search.
 local KILLER = [[
   local pauses = tonumber(require("vela.base.disk").read "pauses" or "")
-  local Checkpoint, Run = require "vela.store.checkpoint", require "vela.fit.run"
-  local go, offer = Run.go, Checkpoint.offer
-  function Run.go(run)
-    local methods = getmetatable(run.sampler).__index
-    local advance = methods.advance
-    function methods.advance(sampler, steps, seconds, threads)
-      return advance(sampler, steps, pauses and 0 or seconds, threads)
-    end
-    return go(run)
+  local Checkpoint = require "vela.store.checkpoint"
+  require "vela.core.sampler"
+  local methods = debug.getregistry()["vela.sampler"].__index
+  local advance, offer = methods.advance, Checkpoint.offer
+  function methods.advance(sampler, steps, seconds, threads)
+    return advance(sampler, steps, pauses and 0 or seconds, threads)
   end
   function Checkpoint:offer(get_state)
     if not pauses then return offer(self, get_state) end

@@ -18,12 +18,12 @@ function posteriors.gaussian(dimension, memory, scale)
   return vela.model(terms)
 end
 
--- How many standard errors the share of draws below `point` is from `probability`.
+-- How many standard errors the share of draws below `point` is from `probability`. Draws may stand for a name.
 function posteriors.deviation(fit, name, point, probability)
-  local draws, indicator = fit:draws(name):list(), {}
+  local draws, indicator = type(name) == "table" and name or fit:draws(name):list(), {}
   for i, draw in ipairs(draws) do indicator[i] = draw < point and 1 or 0 end
   local below = fit:_describe({ indicator })[1]
-  return math.abs(below.mean - probability) / math.sqrt(probability * (1 - probability) / below.ess_bulk)
+  return math.abs(below.mean - probability) / math.sqrt(probability * (1 - probability) / (below.ess_bulk or #draws))
 end
 
 -- The largest such deviation at five points of a distribution, given its quantile function.

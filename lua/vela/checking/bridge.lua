@@ -1,117 +1,109 @@
--- The integral of a density, from draws of it: the optimal bridge of Meng and Wong, "Simulating ratios of normalizing
--- constants via a simple identity", between a Gaussian and the density made symmetric about that Gaussian's centre.
+-- The integral of a posterior, from draws of it: the optimal bridge of Meng and Wong, "Simulating ratios of normalizing
+-- constants via a simple identity". Its other end is the mixture of the Gaussians that a sampler's charts bend. That
+-- sampler warms up anew, since charts that were fitted to the draws that also judge them would bias the result.
 
-local Gaussian = require "vela.model.gaussian"
+local chart = require "vela.core.chart"
 local column = require "vela.core.column"
 local diagnostics = require "vela.core.diagnostics"
 local fail = require "vela.base.fail"
-local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
-local matrix = require "vela.core.matrix"
-local mode = require "vela.core.mode"
+local options = require "vela.fit.options"
+local settings = require "vela.base.settings"
+local target = require "vela.fit.target"
 
-local MOST_DRAWS = 4000 -- at which the density is evaluated; as many again come from the Gaussian
-local LEAST_DRAWS_A_DIMENSION, LEAST_WITH_GRADIENTS = 3, 1.5
+local MOST_DRAWS = 3000 -- at which the density is evaluated; as many again come from the mixture
+local WARMUP = 200
+local EVEN_SHARE = 0.05 -- of the mixture, which goes to every mode alike
+local MISSED_SHARE = 0.05 -- of the mass, which no mode without draws may have
 local TOLERANCE, MOST_ROUNDS = 1e-9, 1000
 
----@class (private) vela.Chains draws of unbounded coordinates: chains one after another, step by step
----@field columns vela.Column[]
----@field chains integer
----@field walkers integer draws a step
----@field gradient? fun(coordinates: number[]): vela.Column of the log density
+---@param logs vela.Column
+---@return number logarithm of the sum of their exponentials
+local function log_sum(logs)
+  local top = logs:max()
+  return top == -math.huge and top or top + math.log((math.exp(1) ^ (logs - top)):sum())
+end
 
----A Gaussian that was fitted to the draws that also judge it would bias the result.
----@param sample vela.Chains
----@return integer[] fitting the first half of each chain
----@return integer[] judging whole steps of the second half
-local function split(sample)
-  local length, walkers = #sample.columns[1] // sample.chains, sample.walkers
-  local fitting, judging = {}, {}
-  local half = length // walkers // 2
-  local steps = list.spaced(length // walkers - half, math.max(16, MOST_DRAWS // (sample.chains * walkers)))
-  for chain = 0, sample.chains - 1 do
-    for i = 1, half * walkers do fitting[#fitting + 1] = chain * length + i end
+---@param landscape vela.Landscape
+---@param fit vela.Fit
+---@param stream vela.core.Random
+---@return vela.core.Sampler sampler an ensemble learns nothing, and keeps the Gaussians at the peaks
+local function warmed_up(landscape, fit, stream)
+  local seed = math.floor(stream:uniform() * 2 ^ 31)
+  local sampler = landscape:sampler((options.of_sample(fit.model, { warmup = WARMUP, seed = seed })))
+  if not fit.model.joint.is_smooth then return sampler end
+  local outcome, position, problem = sampler:advance(0, math.huge, settings.threads)
+  sampler:rest()
+  if outcome == "interrupted" then error("interrupted", 0) end
+  return outcome and target.raise(target.explain(landscape.model, outcome, position, problem)) or sampler
+end
+
+---@param fit vela.Fit
+---@return integer[] rows whole steps, evenly spaced in each chain
+local function judging_rows(fit)
+  local length, walkers, rows = #fit:draws() // fit.chains, fit.run.walkers or 1, {}
+  local steps = list.spaced(length // walkers, math.max(16, MOST_DRAWS // (fit.chains * walkers)))
+  for chain = 0, fit.chains - 1 do
     for _, step in ipairs(steps) do
-      for walker = 1, walkers do judging[#judging + 1] = chain * length + (half + step - 1) * walkers + walker end
+      for walker = 1, walkers do rows[#rows + 1] = chain * length + (step - 1) * walkers + walker end
     end
   end
-  return fitting, judging
+  return rows
 end
 
----@param columns vela.Column[]
----@param centre vela.Column
----@return vela.Matrix
-local function covariance_of(columns, centre)
-  local deviations = list.map(columns, function(values, i) return values - centre[i] end)
-  local scaled = list.map(deviations, function(values) return values / (#values - 1) end)
-  return linalg.cross(matrix.from(deviations), matrix.from(scaled))
-end
-
----The covariance of n draws in d dimensions misses the true one by d² / 4n in ln p. Where that passes 1, the gradients
----make up for it.
----@param sample vela.Chains
----@param rows integer[]
----@return vela.Column centre
----@return vela.Matrix? covariance nil if the draws are too few
-local function fitted_gaussian(sample, rows)
-  local dimension, chosen = #sample.columns, column.new(rows)
-  local columns = list.map(sample.columns, function(values) return values:take(chosen) end)
-  local centre = column.new(list.map(columns, function(values) return values:mean() end))
-  if not sample.gradient or 4 * #rows > dimension ^ 2 then
-    return centre, #rows >= LEAST_DRAWS_A_DIMENSION * dimension and covariance_of(columns, centre) or nil
-  elseif #rows < LEAST_WITH_GRADIENTS * dimension then
-    return centre, nil
+---@param landscape vela.Landscape
+---@param fit vela.Fit
+---@param stream vela.core.Random
+---@return vela.Column at_draws ln (posterior / mixture) at some draws
+---@return vela.Column at_proposals the same at as many draws of the mixture
+local function log_ratios(landscape, fit, stream)
+  local model, sampler = landscape.model, warmed_up(landscape, fit, stream)
+  local masses, columns = sampler:masses(), fit:_columns(fit.model)
+  local charts = list.generate(#masses, function(k) return sampler:chart(k) end)
+  local weights = (1 - EVEN_SHARE) * masses / masses:sum() + EVEN_SHARE / #masses
+  local function log_ratio(point)
+    local log_density = model.space:log_density(point, true)
+    if log_density ~= log_density then target.raise(target.explain(model, "nan", point:list())) end
+    if log_density == -math.huge then return log_density end
+    local log_parts = column.new(list.map(charts, function(own, k)
+      local scores = chart.scores(own, point)
+      local log_part = math.log(weights[k]) - ((scores * scores):sum() or math.huge) / 2
+        - select(2, chart.point(own, scores))
+      return log_part == log_part and log_part or -math.huge
+    end))
+    return log_density + log_sum(sampler:shares(point)) - log_sum(log_parts) + #point * math.log(2 * math.pi) / 2
   end
-  local gradients = list.map(rows, function(row)
-    return sample.gradient(list.map(sample.columns, function(values) return values[row] end))
+  local visits = masses * 0
+  local at_draws = list.map(judging_rows(fit), function(row)
+    local point = landscape:locate(columns, row)
+    visits = visits + math.exp(1) ^ sampler:shares(point)
+    return log_ratio(point)
   end)
-  return centre, mode.covariance(linalg.transpose(matrix.from(columns)), matrix.from(gradients))
-end
-
----@return number logarithm of e^a + e^b
-local function log_add(a, b)
-  local top = math.max(a, b)
-  return top == -math.huge and top or top + math.log(1 + math.exp(-math.abs(a - b)))
-end
-
----@return vela.Column at_draws ln (density / Gaussian) at the judging draws
----@return vela.Column at_proposals the same at draws of the Gaussian
-local function log_ratios(sample, log_density, random)
-  local fitting, judging = split(sample)
-  local dimension = #sample.columns
-  local centre, covariance = fitted_gaussian(sample, fitting)
-  if not (covariance and linalg.cholesky(covariance)) then
-    fail("%d draws are too few for the evidence of %d parameters: go on with fit:extend{}", #sample.columns[1],
-      dimension)
+  for k, share in ipairs(model.joint.is_smooth and (masses / masses:sum()):list() or {}) do
+    if share > MISSED_SHARE and visits[k] < 1 then
+      fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
+    end
   end
-  local gaussian = Gaussian.new(covariance --[[@as vela.Matrix]], {})
-  local function log_ratio(offset)
-    local log_gaussian = gaussian:log_likelihood((gaussian:weigh(offset) * offset):sum())
-    return log_add(log_density(centre + offset), log_density(centre - offset)) - math.log(2) - log_gaussian
-  end
-  local function at_draw(row)
-    return log_ratio(column.new(list.map(sample.columns, function(values) return values[row] end)) - centre)
-  end
-  local function at_proposal()
-    local scores = list.map(centre, function() return random:normal() end)
-    return log_ratio(linalg.times(gaussian.lower --[[@as vela.Matrix]], scores))
-  end
-  return column.new(list.map(judging, at_draw)), column.new(list.map(judging, at_proposal))
+  return column.new(at_draws), column.new(list.map(at_draws, function()
+    local left, k = stream:uniform() - weights[1], 1
+    while left > 0 and k < #charts do left, k = left - weights[k + 1], k + 1 end
+    return log_ratio((chart.point(charts[k], list.generate(model.dimension, function() return stream:normal() end))))
+  end))
 end
 
 ---@param values vela.Column
 ---@return number variance of their mean, relative to its square, were they independent
 local function relative_variance(values) return (values:sd() / values:mean()) ^ 2 / #values end
 
----@param sample vela.Chains
----@param log_density fun(coordinates: vela.Column): number not normalised
----@param random vela.core.Random
----@return number log_integral
+---@param landscape vela.Landscape
+---@param fit vela.Fit
+---@param stream vela.core.Random
+---@return number log_integral of likelihood times priors
 ---@return number error of it, after Frühwirth-Schnatter, with the chains' autocorrelation
-local function bridge(sample, log_density, random)
-  local at_draws, at_proposals = log_ratios(sample, log_density, random)
+local function bridge(landscape, fit, stream)
+  local at_draws, at_proposals = log_ratios(landscape, fit, stream)
   local function efficiency(values)
-    local ess = diagnostics.describe({ values }, sample.chains, sample.walkers, 1)[1].ess_bulk
+    local ess = diagnostics.describe({ values }, fit.chains, fit.run.walkers or 1, 1)[1].ess_bulk
     return math.min(1, (ess or #values) / #values)
   end
   local share = efficiency(at_draws) -- effective draws for each proposal

@@ -8,14 +8,13 @@ local check = require "vela.base.check"
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
-local modes = require "vela.fit.modes"
 local printout = require "vela.checking.printout"
 local prior_mass = require "vela.model.prior_mass"
-local program = require "vela.core.program"
 local random = require "vela.core.random"
 local settings = require "vela.base.settings"
 local target = require "vela.fit.target"
 
+local LEAST_ERROR = 0.001 -- in ln Z: for a Gaussian posterior the bridge is exact, but for rounding
 local WORST_ERROR = 0.3 -- in ln Z; beyond it the error itself is uncertain
 
 ---The probability density of the data under a model, with its priors normalised.
@@ -68,28 +67,13 @@ local function halve_priors(draws, log_mass)
   return changes
 end
 
----The bridge is built where the sampler moved, with the modes laid on top of each other.
 ---@param fit vela.Fit
----@param stream vela.core.Random
----@return number log_integral of likelihood times priors
----@return number error
-local function integrate(fit, stream)
-  local model = fit.model --[[@as vela.Model]]
-  local landscape = Landscape.of(model, fit.run.seed) or fail "the search for the modes failed"
-  local points = model.space:inverse():map(fit:_columns(model))
-  if landscape.peaks[2] and modes.any_missed(landscape, landscape:modes_of(points) --[[@as vela.Column]]) then
-    fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
-  end
-  local sample = { columns = landscape:positions_of(points, stream), chains = fit.chains,
-    walkers = fit.run.walkers or 1 }
-  if model.joint.is_smooth then
-    function sample.gradient(position) return (program.gradient(landscape.density --[[@as userdata]], position)) end
-  end
-  return bridge(sample, function(position)
-    local density = landscape:log_density(position)
-    if density ~= density then target.raise(target.explain(model, "nan", landscape:blame(position:list()))) end
-    return density
-  end, stream)
+---@return vela.Landscape
+local function landscape_of(fit)
+  if fit._source and fit._source.landscape then return fit._source.landscape end
+  local landscape, outcome, position, problem = Landscape.of(fit.model, fit.run.seed)
+  if outcome == "interrupted" then error("interrupted", 0) end
+  return outcome and target.raise(target.explain(landscape.model, outcome, position, problem)) or landscape
 end
 
 ---@class vela.EvidenceOptions
@@ -105,12 +89,12 @@ function Evidence._of(self, options)
   local draws = Draws.of(self, "the evidence")
   local obstacle = Evidence._obstacle(draws)
   if obstacle then fail("there is no evidence, as %s", obstacle) end
-  local log_integral, error = integrate(self, random.new(seed, -1))
+  local log_integral, error = bridge(landscape_of(self), self, random.new(seed, -1))
   local log_mass, mass_error = prior_mass.of(draws.model)
   local halved = halve_priors(draws, log_mass)
   local sensitivity = list.sum(list.keys(halved), function(name) return halved[name] end)
   return setmetatable({
-    log_evidence = log_integral - log_mass, error = math.sqrt(error ^ 2 + mass_error ^ 2),
+    log_evidence = log_integral - log_mass, error = math.max(LEAST_ERROR, math.sqrt(error ^ 2 + mass_error ^ 2)),
     halved = halved, sensitivity = sensitivity, marks = draws.marks,
     problems = error > WORST_ERROR and { "The evidence is rough, and so is its error. Try fit:extend{}." } or {},
   }, Evidence)

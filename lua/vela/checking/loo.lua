@@ -2,7 +2,6 @@
 -- evaluation using leave-one-out cross-validation and WAIC".
 
 local Draws = require "vela.checking.draws"
-local Expression = require "vela.model.expression"
 local Table = require "vela.table.table"
 local fail = require "vela.base.fail"
 local layout = require "vela.base.layout"
@@ -56,7 +55,7 @@ end
 ---@class (private) vela.Unit
 ---@field name string
 ---@field keys string[] of its observations
----@field parts vela.Expression[] of its ln L
+---@field parts { of: vela.Expression, element: integer }[] of its ln L
 
 ---@param draws vela.Draws
 ---@return vela.Unit[] units one for each member of a latent vector
@@ -64,7 +63,7 @@ end
 local function latent_units(draws)
   local integrated, unit_of = draws:integrated() or { names = {} }, {}
   local units = list.map(integrated.names, function(name, member)
-    return { name = name, keys = {}, parts = { vector.slice(integrated.by_member, member) } }
+    return { name = name, keys = {}, parts = { { of = integrated.by_member, element = member } } }
   end)
   local terms = list.filter(draws.model.terms, function(term) return term.units.latents end)
   for row, observation in ipairs(list.flatten(list.map(terms, observations.of_term))) do
@@ -87,11 +86,26 @@ local function units_of(draws)
         unit_of[observation.name] = unit
       end
       table.insert(unit.keys, observation.key)
-      if not term.units.latents then table.insert(unit.parts, vector.slice(term.pointwise, row)) end
+      if not term.units.latents then table.insert(unit.parts, { of = term.pointwise, element = row }) end
     end
   end
   for _, unit in ipairs(list.join(units, of_latents)) do table.sort(unit.keys) end
   return list.join(units, of_latents)
+end
+
+---@param units vela.Unit[]
+---@return vela.Expression totals ln L of each
+local function totals_of(units)
+  local vectors, starts, length, places, owners = {}, {}, 0, {}, {}
+  for i, unit in ipairs(units) do
+    for _, part in ipairs(unit.parts) do
+      if not starts[part.of] then
+        vectors[#vectors + 1], starts[part.of], length = part.of, length, length + part.of.length
+      end
+      places[#places + 1], owners[#owners + 1] = starts[part.of] + part.element, i
+    end
+  end
+  return vector.scatter(vector.gather(vector.stack(vectors), places), owners, #units)
 end
 
 ---@param elpd vela.Column
@@ -104,8 +118,7 @@ function Loo._error(elpd) return #elpd > 1 and math.sqrt(#elpd) * elpd:sd() or m
 function Loo._attempt(draws)
   local units, doubtful = units_of(draws), {}
   local columns = { name = {}, elpd = {}, p_loo = {}, pareto_k = {} }
-  local totals = list.map(units, function(unit) return Expression.total(unit.parts) end)
-  local log_likelihoods, left_in = own_parameters.integrated(draws, totals)
+  local log_likelihoods, left_in = own_parameters.integrated(draws, totals_of(units))
   for i, log_likelihood in ipairs(log_likelihoods) do
     local weights, k = draws:weights(-log_likelihood)
     if k > Draws.WORST_K and log_likelihood:max() - log_likelihood:min() < LEVEL then k = 0.0 end

@@ -1,11 +1,11 @@
 -- How much worse the best fit is with one parameter held away from the mode.
 
+local Subspace = require "vela.fit.subspace"
+local column = require "vela.core.column"
 local core = require "vela.core.mode"
 local list = require "vela.base.list"
 local marginal = require "vela.model.marginal"
-local matrix = require "vela.core.matrix"
 local settings = require "vela.base.settings"
-local subspace = require "vela.fit.subspace"
 
 local TOLERANCE = 1e-4 -- in ln p
 local INSIDE = 1e-6 -- how near a bound the parameter goes, as a part of the way there
@@ -13,19 +13,15 @@ local INSIDE = 1e-6 -- how near a bound the parameter goes, as a part of the way
 ---@param model vela.Model
 ---@param start number[]
 ---@param index integer of the coordinate that is held
+---@param chart string any of the model's
 ---@return number log_density the highest that is found; minus infinity where the model has none
-local function highest(model, start, index)
+local function highest(model, start, index, chart)
   if list.find(start, function(coordinate) return coordinate ~= coordinate end) then return -math.huge end
-  if model.dimension == 1 then return model.space:log_density(start, false) end
-  local others = list.filter(list.numbers(model.dimension), function(i) return i ~= index end)
-  local basis = matrix.from(list.generate(model.dimension, function(i)
-    return list.map(others, function(j) return i == j and 1.0 or 0.0 end)
-  end))
-  local origin = list.filled(model.dimension, 0.0)
-  origin[index] = start[index]
-  local density = subspace.density(model.space, origin, basis, false)
-  local found, outcome = core.find(density, list.map(others, function(i) return start[i] end), TOLERANCE,
-    settings.threads, nil, marginal.curvature(model, start))
+  local origin, moves = list.filled(model.dimension, 0.0), list.filled(model.dimension, 1.0)
+  origin[index], moves[index] = start[index], 0.0
+  local density = Subspace.new(model.space, origin, column.new(moves)):density(false)
+  local found, outcome = core.find(density, column.new(start) * column.new(moves),
+    { chart = chart, tolerance = TOLERANCE, threads = settings.threads, known = marginal.curvature(model, start) })
   if outcome == "interrupted" then error("interrupted", 0) end
   return found and found.log_density or -math.huge
 end
@@ -51,7 +47,7 @@ local function profile(best, index, sigmas)
   -- The search starts from the peak, since a parameter that starts on a bound could not leave it.
   local start = list.join(top.peak.coordinates)
   start[index] = model.space:inverse():elements(model.joint:input(moved))[index]
-  return { rise = 2 * (top.log_density - highest(model, start, index)), sigmas = shift / error,
+  return { rise = 2 * (top.log_density - highest(model, start, index, top.chart)), sigmas = shift / error,
     is_at_bound = is_at_bound }
 end
 

@@ -2,15 +2,12 @@
 -- what χ² gains when the two are fitted apart, as in Raveri & Hu, "Concordance and discordance in cosmology". It has at
 -- most as many degrees of freedom as they share parameters.
 local Expression = require "vela.model.expression"
-local Matrix = require "vela.table.matrix"
 local Term = require "vela.model.term"
 local column = require "vela.core.column"
 local core = require "vela.core.mode"
 local gaussian = require "vela.core.gaussian"
 local gsl = require "vela.core.gsl"
 local list = require "vela.base.list"
-local matrix = require "vela.core.matrix"
-local settings = require "vela.base.settings"
 
 local CHANCE = 1e-3 -- that a fit of terms which agree is reported
 local MOST_TESTED = 4 -- terms; a conflict makes a term's ln L vary much between draws, so those are taken
@@ -19,17 +16,15 @@ local MEASUREMENTS = list.positions { "normal", "truncated_normal", "multivariat
 
 ---@alias vela.Climb fun(parts: vela.Value[], start: number[]): { coordinates: number[], log_density: number }
 
----@param model vela.Model
----@param positions number[][] coordinates of some draws, which give the widths to start with
+---@param landscape vela.Landscape
 ---@return vela.Climb climb to the top of a sum of parts of the posterior
-local function climber(model, positions)
-  local covariance = Matrix._diagonal(list.generate(model.dimension, function(i)
-    local width = column.new(list.map(positions, function(position) return position[i] end)):sd()
-    return math.max(width ^ 2, 1e-30)
-  end))
+local function climber(landscape)
+  local model, chart = landscape.model, landscape.peaks[1].chart
   return function(parts, start)
     local density = model.space:compile { Expression.total(list.join(parts, { model.joint.barriers })) }:density(1)
-    return core.scout(density, matrix.from { start }, TOLERANCE, settings.threads, MOST_STEPS, covariance)[1]
+    local options = { chart = chart, tolerance = TOLERANCE, steps = MOST_STEPS, rough = true }
+    local top = core.scout(density, { start }, options)
+    return core.scout(density, { top[1].coordinates }, { chart = chart, steps = 0 })[1]
   end
 end
 
@@ -86,19 +81,20 @@ local function is_member(parameter)
 end
 
 ---Sets each Gaussian term with fixed errors against all the others.
----@param model vela.Model
+---@param landscape vela.Landscape
 ---@param draws vela.Reviewed
 ---@param inputs number[][] the parameters' values at those draws
 ---@return string? problem the worst conflict
-local function conflict(model, draws, inputs)
+local function conflict(landscape, draws, inputs)
+  local model = landscape.model
   if not (model.terms[2] and model.joint.is_smooth) or list.find(model.joint.declared, is_member) then return nil end
   local gaussians = list.filter(model.terms, function(term) return term.units.scores ~= nil end)
   if not (gaussians[1] and inputs[2]) then return nil end
   local tested = list.sorted_by(gaussians, function(term) return -(column.new(draws.at_some(term.chi2)):sd() or 0) end)
-  local positions = list.map(inputs, function(input) return model.space:inverse():elements(input) end)
-  local climb, least, culprit, disputed = climber(model, positions), CHANCE / #gaussians, nil, nil
+  local start = model.space:inverse():elements(inputs[1])
+  local climb, least, culprit, disputed = climber(landscape), CHANCE / #gaussians, nil, nil
   for i = 1, math.min(#tested, MOST_TESTED) do
-    local chance, shared = chance_of(model, tested[i], climb, positions[1])
+    local chance, shared = chance_of(model, tested[i], climb, start)
     if chance < least then least, culprit, disputed = chance, tested[i], shared end
   end
   if not culprit then return nil end

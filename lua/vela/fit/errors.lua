@@ -1,8 +1,10 @@
 -- The errors of a highest point, from the curvature; and the bounds that it sits on.
 
+local axes = require "vela.fit.axes"
+local chart = require "vela.core.chart"
 local column = require "vela.core.column"
+local compile = require "vela.model.compile"
 local confirm = require "vela.fit.confirm"
-local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local marginal = require "vela.model.marginal"
 
@@ -11,54 +13,38 @@ local errors = {}
 local TOUCHING = 0.01 -- posterior widths from a bound
 local COINCIDING = 0.1 -- posterior widths between two tops that are one
 
----@return table<string, number> values with coordinate `index` moved by `shift`
-local function values_shifted(model, coordinates, index, shift)
-  local moved = list.join(coordinates)
-  moved[index] = moved[index] + shift
-  return model.space:values(moved)
-end
-
----A parameter is on a bound if its coordinate, pushed further, no longer moves it. This finds bounds that are
----other parameters too. The peak tells what counts as far, for the coordinate and for the value.
+---The peak tells what counts as near. The members of one vector do not bound one another, so they are moved together.
 ---@return table<string, "lower"|"upper">
 local function find_bounds(model, peak, mode)
-  local at_peak, at_mode, bounds = model.space:values(peak.coordinates), model.space:values(mode.coordinates), {}
-  local free = list.filter(model.parameters, function(parameter) return not parameter.whole.latent end)
-  local widths = peak.covariance:_errors()
-  for i = 1, #free do -- the latents come last
-    local name, width = model.quantities[i].name, widths[i]
-    local typical = math.abs(values_shifted(model, peak.coordinates, i, 0.1 * width)[name] - at_peak[name]) / 0.1
-    local outwards = mode.coordinates[i] < peak.coordinates[i] and -1 or 1
-    local room = math.abs(values_shifted(model, mode.coordinates, i, outwards * 5 * width)[name] - at_mode[name])
-    if room < TOUCHING * typical then
-      local inside = values_shifted(model, mode.coordinates, i, peak.coordinates[i] - mode.coordinates[i])[name]
-      bounds[name] = inside > at_mode[name] and "lower" or "upper"
+  local widths, recorder, bounds = axes.widths(peak), model.space:recorder(), {}
+  local at_peak, values = recorder:run(peak.coordinates)[1], model.space:values(mode.coordinates)
+  for _, whole in ipairs(list.filter(model.joint.declared, function(own) return not own.latent end)) do
+    local mask = column.new(list.map(model.parameters, function(own) return own.whole == whole and 1.0 or 0.0 end))
+    local typical = model.joint:named((recorder:run(peak.coordinates + 0.1 * mask * widths)[1] - at_peak) / 0.1)
+    for _, side in ipairs { "lower", "upper" } do
+      local bound = compile.by_row(model.joint:evaluate(whole.prior[side], values))
+      for i, member in ipairs(whole.members) do
+        local is_near = math.abs(values[member.name] - bound(i)) < TOUCHING * math.abs(typical[member.name] or 0)
+        bounds[member.name] = is_near and side or bounds[member.name]
+      end
     end
   end
   return bounds
 end
 
----Carries a point's covariance to the quantities, to first order.
 ---@param model vela.Model
----@param point vela.core.Mode|vela.Confirmed
----@param held table<string, any> the parameters that do not move
+---@param coordinates_at fun(scores: vela.Column): number[]|vela.Column of a Gaussian
+---@param shared integer
+---@return table<string, number> variances of the quantities under it, to first order
+local function variances_of(model, coordinates_at, shared)
+  local function values_at(scores) return model.space:recorder():run(coordinates_at(scores))[1] end
+  return model.joint:named(axes.variances(values_at, model.dimension, shared))
+end
+
+---@param point vela.Confirmed
 ---@return table<string, number> variances
-local function variances_at(model, point, held)
-  local slopes = list.map(model.quantities, function() return list.filled(model.dimension, 0.0) end)
-  local widths = point.covariance:_errors()
-  for i, parameter in ipairs(model.parameters) do
-    local step = 1e-3 * math.min(widths[i], 1 + math.abs(point.coordinates[i]))
-    local above = values_shifted(model, point.coordinates, i, step)
-    local below = values_shifted(model, point.coordinates, i, -step)
-    for j, quantity in ipairs(model.quantities) do
-      if not held[parameter.name] then slopes[j][i] = (above[quantity.name] - below[quantity.name]) / (2 * step) end
-    end
-  end
-  local variances = {}
-  for j, quantity in ipairs(model.quantities) do
-    variances[quantity.name] = (linalg.times(point.covariance, slopes[j]) * column.new(slopes[j])):sum()
-  end
-  return variances
+local function variances_at(point)
+  return variances_of(point.model, function(scores) return point.position:elements(scores) end, point.shared)
 end
 
 ---Holding a parameter on its bound would hide its freedom to leave it, and shrink the errors of all that go with it. So
@@ -75,10 +61,10 @@ function errors.top(top)
   if next(bounds) then
     local peak = confirm(marginal.whole(top.model), top.peak, {}, true)
     if not peak then return found, bounds end
-    inside = variances_at(peak.model, peak, {})
+    inside = variances_at(peak)
   end
   local unknown = marginal.variances(confirmed.model, confirmed.coordinates)
-  for name, variance in pairs(variances_at(confirmed.model, confirmed, bounds)) do
+  for name, variance in pairs(variances_at(confirmed)) do
     variance = math.max(variance + (unknown[name] or 0), inside[name] or 0)
     found[name] = variance > 0 and not bounds[name] and math.sqrt(variance) or nil
   end
@@ -91,7 +77,8 @@ end
 ---@return boolean
 function errors.coincide(a, b)
   local model = marginal.whole(a.model)
-  local widths = variances_at(model, a.peak, {})
+  local function point(scores) return (chart.point(a.peak.chart, scores)) end
+  local widths = variances_of(model, point, (chart.shape(a.peak.chart)))
   local own, other = model.space:values(a.coordinates), model.space:values(b.coordinates)
   return not list.find(model.parameters, function(parameter)
     return (own[parameter.name] - other[parameter.name]) ^ 2 > COINCIDING ^ 2 * widths[parameter.name]

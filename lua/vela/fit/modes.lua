@@ -1,6 +1,5 @@
 -- The modes of a fit, as its draws weigh them.
 
-local column = require "vela.core.column"
 local convergence = require "vela.fit.convergence"
 local diagnostics = require "vela.core.diagnostics"
 local layout = require "vela.base.layout"
@@ -15,57 +14,48 @@ local subject = require "vela.base.subject"
 local modes = {}
 
 local LEAST_LISTED = 0.01
--- A mode whose Gaussian has this share of the mass has been missed if it has under this part of that in the draws.
+-- A mode to which warm-up gave this share of the mass has been missed if it has under this part of that in the draws.
 local EXPECTED_SHARE, MISSED_PART = 0.05, 0.01
 local MOST_NAMED = 3
 
----@param labels vela.Column each draw's mode
----@param count integer
----@return integer[][] rows by mode
-local function rows_of(labels, count)
-  local rows = list.generate(count, function() return {} end)
+---@param run vela.Run
+---@return integer[][]? rows by mode; nil for a single one
+---@return vela.Column? labels each draw's mode
+local function rows_of(run)
+  if not run.landscape or not run.landscape.peaks[2] or run:steps() == 0 then return nil end
+  local labels, rows = run:columns { "mode" }[1], list.map(run.landscape.peaks, function() return {} end)
   for row = 1, #labels do table.insert(rows[labels[row]], row) end
-  return rows
-end
-
----@param landscape vela.Landscape
----@param labels vela.Column
----@return boolean whether a mode that should hold many draws has next to none
-function modes.any_missed(landscape, labels)
-  local rows = rows_of(labels, #landscape.peaks)
-  local weights = column.new(list.map(landscape.peaks, function(mode)
-    return mode.copies * math.exp(mode.log_mass - landscape.peaks[1].log_mass)
-  end))
-  local shares = weights / weights:sum()
-  local function is_missed(k) return shares[k] > EXPECTED_SHARE and #rows[k] < MISSED_PART * shares[k] * #labels end
-  return list.find(list.numbers(#rows), is_missed) ~= nil
+  return rows, labels
 end
 
 ---The chains must pass between the modes often enough to agree on their weights.
----@param harvest vela.Harvest
----@param ess number
+---@param run vela.Run
 ---@return boolean
-function modes.are_settled(harvest, ess)
-  local landscape = harvest.run.landscape
-  if not landscape or not landscape.peaks[2] or harvest.steps == 0 then return true end
-  local labels = harvest:gather "mode"
-  local found = diagnostics.describe({ labels }, #harvest.chains, harvest.run.sampler:width(), 1)[1]
-  return not modes.any_missed(landscape, labels)
-    and (not found.rhat or found.rhat < convergence.RHAT and (found.ess_bulk or 0) >= ess)
+function modes.are_settled(run)
+  local rows, labels = rows_of(run)
+  if not (rows and labels) then return true end
+  local masses = run.sampler:masses()
+  for k, share in ipairs(run.plan.method == "nuts" and (masses / masses:sum()):list() or {}) do
+    if share > EXPECTED_SHARE and #rows[k] < MISSED_PART * share * #labels then return false end
+  end
+  local found = diagnostics.describe({ labels }, run.plan.chains, run.width, 1)[1]
+  return not found.rhat or found.rhat < convergence.RHAT and (found.ess_bulk or 0) >= run.ess
 end
 
----@param harvest vela.Harvest
+---@param run vela.Run
 ---@param columns vela.Column[] of each of the model's quantities
 ---@return vela.FitMode[]? modes heaviest first; nil for a single one
-function modes.of(harvest, columns)
-  local landscape = harvest.run.landscape
-  if not landscape or not landscape.peaks[2] or harvest.steps == 0 then return nil end
-  local all = rows_of(harvest:gather "mode", #landscape.peaks)
+function modes.of(run, columns)
+  local all = rows_of(run) or {}
+  for k, rows in ipairs(all) do
+    local first = run.landscape.peaks[k].mode
+    if first ~= k then all[first], all[k] = list.join(all[first], rows), {} end
+  end
   local listed = list.filter(all, function(rows) return #rows >= LEAST_LISTED * #columns[1] end)
   table.sort(listed, function(a, b) return #a > #b or #a == #b and a[1] < b[1] end)
   return listed[2] and list.map(listed, function(rows)
     local means = {}
-    for i, quantity in ipairs(landscape.model.quantities) do
+    for i, quantity in ipairs(run.model.quantities) do
       means[quantity.name] = not quantity.hidden and columns[i]:take(rows):mean() or nil
     end
     return { weight = #rows / #columns[1], means = means }

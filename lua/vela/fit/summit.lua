@@ -1,13 +1,12 @@
 -- The highest point of a posterior, and the tops of its other peaks.
 
+local Landscape = require "vela.fit.landscape"
 local coordinates = require "vela.model.coordinates"
 local core = require "vela.core.mode"
 local errors_of = require "vela.fit.errors"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
 local marginal = require "vela.model.marginal"
-local peak = require "vela.fit.peak"
-local search = require "vela.fit.search"
 local settings = require "vela.base.settings"
 local target = require "vela.fit.target"
 
@@ -26,8 +25,8 @@ local SETTLED = 1e-4 -- a shortfall in ln p that leaves the values within about 
 ---@return any ... why there is none
 local function climb(model, from)
   local function top_of(reduced, start)
-    local found, outcome, position, problem = core.find(target.of(reduced, false), start, TOLERANCE, settings.threads,
-      nil, marginal.curvature(reduced, start))
+    local found, outcome, position, problem = core.find(reduced.space:density(false), start, { chart = from.chart,
+      guided = true, tolerance = TOLERANCE, threads = settings.threads, known = marginal.curvature(reduced, start) })
     if not found then return nil, outcome, position, problem end
     return list.merged(found, { peak = from, model = reduced,
       log_likelihood = marginal.log_likelihood(reduced, found.coordinates) })
@@ -56,11 +55,11 @@ end
 ---@param model vela.Model
 ---@return vela.Top[] tops the highest first, without relabellings
 local function find_tops(model)
-  local density = target.of(model, true)
-  local first, outcome, position, problem = peak.find(model, density)
-  if not first then return give_up(model, outcome, position, problem) end
+  local landscape, outcome, position, problem = Landscape.of(model, settings.seed)
+  model = landscape.model
+  if outcome then return give_up(model, outcome, position, problem) end
   local tops = {}
-  for i, from in ipairs((search(model, density, first, settings.seed))) do
+  for i, from in ipairs(landscape.peaks) do
     if from.copies ~= 0 then
       tops[#tops + 1], outcome, position, problem = climb(model, from)
       if outcome and (i == 1 or outcome == "interrupted") then give_up(model, outcome, position, problem) end
@@ -96,13 +95,12 @@ local function summit(model)
   end
   local errors, bounds, confirmed = errors_of.top(tops[1])
   local best = confirmed or tops[1]
-  local has_moved = best.model ~= tops[1].model
   return {
     values = best.model.space:values(best.coordinates),
     errors = errors,
     on_bound = bounds,
-    log_likelihood = has_moved and marginal.log_likelihood(best.model, best.coordinates) or tops[1].log_likelihood,
-    converged = has_moved or tops[1].shortfall < SETTLED,
+    log_likelihood = marginal.log_likelihood(best.model, best.coordinates),
+    converged = confirmed ~= nil or tops[1].shortfall < SETTLED,
     determined = confirmed ~= nil,
     tops = tops,
   }

@@ -1,82 +1,12 @@
--- A model as the optimiser and the samplers see it, and their failures in the user's terms.
+-- The failures of the optimiser and the samplers, in the user's terms.
 
 local Term = require "vela.model.term"
 local binding = require "vela.model.binding"
-local coordinates = require "vela.model.coordinates"
 local fail = require "vela.base.fail"
 local list = require "vela.base.list"
-local peak = require "vela.fit.peak"
 local program = require "vela.core.program"
 
 local target = {}
-
-local TUNING_ROUNDS = 2 -- the first peak is found in coordinates that ignore the data, and may lie far out
-
-local STEP = 0.01 -- of the differences that measure a pull, in a coordinate's widths at the peak
-
----The Gaussian that matches ln L along one member, with the others held.
----@param joint vela.Joint
----@param values table<string, number>
----@param member vela.Parameter
----@param step number
----@return number centre
----@return number precision 0 where ln L does not curve downwards
-local function pull_on(joint, values, member, step)
-  local here, logarithmic = values[member.name], member.prior.logarithmic
-  local origin = logarithmic and math.log(here) or here
-  local function height(shift)
-    values[member.name] = logarithmic and here * math.exp(shift) or here + shift
-    return joint:evaluate(joint.log_likelihood, values) + joint:called(values)
-  end
-  local below, above, middle = height(-step), height(step), height(0) -- the last puts the value back
-  local precision = (2 * middle - below - above) / step ^ 2
-  if not (precision > 0 and precision < math.huge) then return origin, 0 end
-  return origin + (above - below) / (2 * step) / precision, precision
-end
-
----@param model vela.Model
----@param top vela.core.Mode in its present coordinates
----@return table<vela.Parameter, vela.Pull> pulls of the likelihood on the hierarchical parameters that it bears on
-local function pulls_at(model, top)
-  local values, widths = model.space:values(top.coordinates), top.covariance:_errors()
-  local pulls, index = {}, list.positions(model.parameters)
-  for _, parameter in ipairs(list.filter(model.joint.declared, coordinates.is_hierarchical)) do
-    local pull, moved = { centre = {}, precision = {} }, list.join(top.coordinates)
-    for _, member in ipairs(parameter.members) do
-      moved[index[member]] = moved[index[member]] + STEP * widths[index[member]]
-    end
-    local beside = model.space:values(moved)
-    for i, member in ipairs(parameter.members) do
-      local from, to = values[member.name], beside[member.name]
-      local step = parameter.prior.logarithmic and math.log(to / from) or to - from
-      pull.centre[i], pull.precision[i] = pull_on(model.joint, values, member, step)
-      if pull.precision[i] > 0 then pulls[parameter] = pull end
-    end
-  end
-  return pulls
-end
-
----Fits the coordinates of a hierarchical model to its data, for good.
----@param model vela.Model
-local function settle(model)
-  local space = model.space
-  if space.is_settled or not list.find(model.joint.declared, coordinates.is_hierarchical) then return end
-  space:choose {}
-  for _ = 1, TUNING_ROUNDS do
-    local top = peak.find(model, space:density(true))
-    if top then space:choose(pulls_at(model, top)) end
-  end
-  space.is_settled = true
-end
-
----@param model vela.Model
----@param with_jacobian boolean
----@return userdata|function density a function if the model has a plain Lua likelihood
-function target.of(model, with_jacobian)
-  if model.dimension == 0 then fail "this model has no parameter to fit" end
-  settle(model)
-  return model.space:density(with_jacobian)
-end
 
 ---@param model vela.Model
 ---@param values table<string, number>

@@ -5,6 +5,7 @@ local Expression = require "vela.model.expression"
 local compile = require "vela.model.compile"
 local densities = require "vela.model.densities"
 local functions = require "vela.model.functions"
+local fused = require "vela.model.fused"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
@@ -22,6 +23,7 @@ Expression.operations.confine = { internal = true, length = function(args) retur
 ---@field value fun(u: vela.Expression): vela.Expression, vela.Value also gives ln of its slope, for each member
 ---@field coordinate fun(x: vela.Expression): vela.Expression
 ---@field logs? fun(u: vela.Expression): vela.Expression[] ln x and ln (1 − x), with all their digits
+---@field reach? number how far from 0 the value levels off
 
 ---@param lower vela.Value
 ---@param upper vela.Value
@@ -37,6 +39,7 @@ local function between(lower, upper)
       return log(Expression.apply("expm1", (x - lower) / unit) / -Expression.apply("expm1", (x - upper) / unit))
         - HALF_WIDTH
     end,
+    reach = HALF_WIDTH,
   }
 end
 
@@ -85,6 +88,7 @@ local function composed(outer, inner)
       return value, inner_slope + outer_slope
     end,
     coordinate = function(x) return inner.coordinate(outer.coordinate(x)) end,
+    reach = inner.reach,
   }
 end
 
@@ -103,6 +107,40 @@ end
 ---@field centre number[]
 ---@field precision number[]
 
+---@param x vela.Value
+local function softplus(x) return functions.log_sum_exp(0, x) end
+
+---@param x vela.Value
+local function log_expm1(x) return x + log(-Expression.apply("expm1", -x)) end
+
+---A Gaussian that is cut at one bound or two: straight between them, and exponential within a width of each. Where its
+---centre lies k widths beyond a bound, what is left of it is within 1 / k widths.
+---@param centre vela.Value
+---@param width vela.Value
+---@param near vela.Value a finite bound
+---@param far vela.Value the other
+---@param side 1|-1 1 if `near` is the lower
+---@return vela.Map
+local function cut_off(centre, width, near, far, side)
+  local function drawn_in(beyond) return softplus(beyond) - Expression.apply("log1p", softplus(beyond)) end
+  local step, has_far = side * width, far ~= side * HUGE
+  local depth, room = (centre - near) / step, (far - near) / step
+  local origin = depth + drawn_in(-depth) - (has_far and drawn_in(depth - room) or 0)
+  return {
+    value = function(u)
+      local t = origin + u
+      local log_slope = log(width) - softplus(-t)
+      if not has_far then return near + step * softplus(t), log_slope end
+      return Expression.apply("min", near + step * (softplus(t) - softplus(t - room)), far),
+        log_slope - softplus(t - room) + log_expm1(room) - room
+    end,
+    coordinate = function(x)
+      local t = log_expm1((x - near) / step)
+      return t - origin - (has_far and log(-Expression.apply("expm1", (x - far) / step)) or 0)
+    end,
+  }
+end
+
 ---Where a prior's scale is itself free, the members form a funnel: the smaller the scale, the closer they must lie. So
 ---each is measured from where prior and likelihood together expect it, in units of their joint width. With weak data
 ---that is the non-centred form of a hierarchical model, and with strong data the centred one.
@@ -110,17 +148,24 @@ end
 ---@param pull vela.Pull?
 ---@return vela.Map
 local function uncentred(prior, pull)
-  if not pull then return linear(prior.location, prior.scale) end
-  local variance = 1 / (1 / prior.scale ^ 2 + Expression.of(pull.precision))
-  return linear(prior.location + variance * pull.precision * (Expression.of(pull.centre) - prior.location),
-    functions.sqrt(variance))
+  local centre, width = prior.location, prior.scale
+  if pull then
+    local variance = 1 / (1 / width ^ 2 + Expression.of(pull.precision))
+    centre = centre + variance * pull.precision * (Expression.of(pull.centre) - centre)
+    width = functions.sqrt(variance)
+  end
+  if prior.logarithmic or prior.lower == -HUGE and prior.upper == HUGE then
+    local map = linear(centre, width)
+    if pull and Expression.of(prior.location + prior.scale).length == 1 then
+      map.value = function(u) return fused.members(u, prior.location, prior.scale, pull) end
+    end
+    return map
+  end
+  if prior.lower == -HUGE then return cut_off(centre, width, prior.upper, prior.lower, -1) end
+  return cut_off(centre, width, prior.lower, prior.upper, 1)
 end
 
-local coordinates = { HALF_WIDTH = HALF_WIDTH }
-
----@param u vela.Expression coordinates of a parameter between two bounds
----@return vela.Expression levelled the same inside the interval, and level beyond its ends as the parameter is
-function coordinates.levelled(u) return (between(-HALF_WIDTH, HALF_WIDTH).value(u)) end
+local coordinates = {}
 
 ---@param parameter vela.Parameter
 ---@return boolean whether its coordinates can use a `vela.Pull`
@@ -161,6 +206,7 @@ end
 ---@field inverse vela.Expression[] each one's coordinates in terms of the parameters
 ---@field log_jacobian vela.Expression[] parts of a sum
 ---@field log_prior vela.Expression[] parts of a sum
+---@field reach table<vela.Expression, number>
 
 ---@param parameters vela.Parameter[]
 ---@param start table<vela.Expression, any>
@@ -168,11 +214,12 @@ end
 ---@param pulls table<vela.Expression, vela.Pull>
 ---@return vela.Coordinates
 function coordinates.of(parameters, start, bends, pulls)
-  local made, first = { meanings = {}, inverse = {}, log_jacobian = {}, log_prior = {} }, 1
+  local made, first = { meanings = {}, inverse = {}, log_jacobian = {}, log_prior = {}, reach = {} }, 1
   for i, parameter in ipairs(parameters) do
     local map, u = map_of(parameter, start, bends[parameter], pulls[parameter]), compile.input(first, parameter.length)
     local value, log_slope = map.value(u)
     made.meanings[parameter], made.inverse[i] = value, map.coordinate(parameter)
+    made.reach[parameter] = map.reach or HUGE
     made.log_jacobian[i] = vector.sum_of(log_slope, u.length)
     if parameter.prior.factor then -- the scores of correlated members give their density without the matrix
       made.log_prior[i] = functions.sum(densities.normal(u, 0, 1)) - made.log_jacobian[i]

@@ -63,8 +63,7 @@ function prior.log_uniform(lo, hi) return Prior._named("log_uniform", lo, hi) en
 ---@param location vela.Value
 ---@param scale vela.Value
 local function locate(self, location, scale)
-  self.centre, self.spread = location, scale
-  if self.lower == -HUGE and self.upper == HUGE then self.location, self.scale = location, scale end
+  self.centre, self.spread, self.location, self.scale = location, scale, location, scale
 end
 
 families.normal = {

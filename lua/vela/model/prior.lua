@@ -5,6 +5,7 @@ local description = require "vela.model.description"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
 local interval = require "vela.model.interval"
+local functions = require "vela.model.functions"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
 
@@ -99,13 +100,28 @@ end
 ---@param x vela.Expression inside the bounds
 ---@param log_x? vela.Expression where it is known better than from x
 ---@param log_rest? vela.Expression ln (1 − x), likewise
----@return vela.Expression log_density of all its elements together
-function Prior.log_density_inside(self, x, log_x, log_rest)
+---@return vela.Value log_densities of its elements; of all together, if they are correlated
+function Prior._log_densities(self, x, log_x, log_rest)
   local family = Prior._families[self.family]
-  local density = family.log_density and family.log_density(x, table.unpack(self.arguments))
+  return family.log_density and family.log_density(x, table.unpack(self.arguments))
     or family.of_logs(x, log_x or Expression.apply("log", x), log_rest or Expression.apply("log1p", -x),
       table.unpack(self.arguments))
-  return self.factor and density or vector.sum_of(density, x.length)
+end
+
+---@param self vela.Prior
+---@param x vela.Expression inside the bounds
+---@param ... vela.Expression? ln x and ln (1 − x), where they are known better than from x
+---@return vela.Expression log_density of all its elements together
+function Prior.log_density_inside(self, x, ...)
+  local density = self:_log_densities(x, ...)
+  return self.factor and Expression.of(density) or vector.sum_of(density, x.length)
+end
+
+---@param self vela.Prior of independent members
+---@param x vela.Expression
+---@return vela.Expression log_densities of each element; minus infinity outside the bounds
+function Prior.log_density_of_each(self, x)
+  return functions.ifelse(x:gt(self.lower) * x:lt(self.upper), self:_log_densities(x), -HUGE)
 end
 
 ---@param self vela.Prior

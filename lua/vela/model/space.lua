@@ -4,14 +4,13 @@ local compile = require "vela.model.compile"
 local coordinates = require "vela.model.coordinates"
 local hints = require "vela.model.hints"
 local list = require "vela.base.list"
+local vector = require "vela.model.vector"
 
 ---@class (private) vela.Space
 ---@field joint vela.Joint
 ---@field first table<vela.Expression, number[]> the values to start from
----@field bends table<vela.Expression, vela.Bend>
 ---@field map vela.Coordinates
 ---@field programs table<string, vela.Compiled> made on first use
----@field is_settled boolean? whether the coordinates have been fitted to the data
 local Space = {}
 Space.__index = Space
 
@@ -19,17 +18,15 @@ Space.__index = Space
 ---@param terms vela.Term[]
 ---@return vela.Space
 function Space.new(joint, terms)
-  local self = setmetatable({ joint = joint, first = hints.start(joint.declared, terms), bends = hints.bends(terms) },
-    Space)
-  self:choose {}
-  return self
+  return Space.pulled({ joint = joint, first = hints.start(joint.declared, terms), bends = hints.bends(terms) }, {})
 end
 
----Chooses the coordinates anew.
+---@param self { joint: vela.Joint, first: table, bends: table }
 ---@param pulls table<vela.Parameter, vela.Pull>
-function Space:choose(pulls)
-  self.map = coordinates.of(self.joint.declared, self.first, self.bends, pulls)
-  self.programs = {}
+---@return vela.Space space of the same posterior, in which members are measured from where those expect them
+function Space.pulled(self, pulls)
+  return setmetatable({ joint = self.joint, first = self.first, programs = {}, bends = self.bends,
+    map = coordinates.of(self.joint.declared, self.first, self.bends, pulls) }, Space)
 end
 
 ---@param outputs vela.Value[]
@@ -52,10 +49,10 @@ local function posterior(self)
   return self.programs.posterior
 end
 
----@return vela.Compiled program of each quantity, then of ln |Jacobian|
+---@return vela.Compiled program of one vector: each quantity, and then ln |Jacobian|
 function Space:recorder()
   self.programs.recorder = self.programs.recorder
-    or self:compile(list.join(self.joint.expressions, { Expression.total(self.map.log_jacobian) }))
+    or self:compile { vector.stack(list.join(self.joint.expressions, { Expression.total(self.map.log_jacobian) })) }
   return self.programs.recorder
 end
 
@@ -84,6 +81,11 @@ end
 ---@param position number[]|vela.Column coordinates
 ---@return table<string, number> values of every quantity
 function Space:values(position) return self.joint:named(self:recorder():elements(position)) end
+
+---@return number[] reach for each coordinate, how far from 0 its parameter meets a bound and levels off
+function Space:reach()
+  return list.map(self.joint.parameters, function(member) return self.map.reach[member.whole] end)
+end
 
 ---@return number[] coordinates
 function Space:start()

@@ -48,7 +48,6 @@ local weights = require "vela.table.weights"
 
 ---@class (private) vela.Reviewed
 ---@field at_some fun(value: vela.Value): any[] its value at each of a few draws
----@field at_all fun(scalar: vela.Expression): vela.Column
 
 ---@class (private) vela.Advice
 ---@field hints? table<vela.Expression, vela.Hint>

@@ -54,7 +54,7 @@ end
 
 ---@param path string the folder
 ---@param facts vela.store.Identity
----@return string? state
+---@return vela.RunState? state
 local function recall(path, facts)
   local sealed = disk.read(path .. FILE)
   if not sealed then return nil end
@@ -79,15 +79,17 @@ function Checkpoint.open(name, model, run)
     Checkpoint)
 end
 
----@param state string
+---@param state vela.RunState
 function Checkpoint:save(state)
-  if not self.lock or state == self.state then return end
+  local before = self.state or { journal = {} }
+  local is_news = #state.journal > #before.journal or state.sampler and state.sampler ~= before.sampler
+  if not (self.lock and is_news) then return end
   local sealed = disk.seal(codec.encode { identity = self.identity, state = state }, LABEL)
   disk.must("write", self.path .. FILE, files.write(self.path .. FILE, sealed))
 end
 
 ---Saves if it is time to.
----@param get_state fun(): string
+---@param get_state fun(): vela.RunState
 function Checkpoint:offer(get_state)
   local began = terminal.now()
   if began < self.due then return end

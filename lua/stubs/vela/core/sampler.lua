@@ -4,11 +4,6 @@
 ---@class vela.core.Sampler
 local Sampler = {} -- luacheck: ignore 241
 
----Sets the Gaussian about which the chains start.
----@param mode number[]
----@param covariance any a matrix
-function Sampler:start(mode, covariance) end
-
 ---Goes on until each chain has `steps`, or about `seconds` have passed.
 ---@param steps integer
 ---@param seconds number
@@ -21,24 +16,34 @@ function Sampler:advance(steps, seconds, threads) end
 ---Frees the threads and workspaces that `advance` made.
 function Sampler:rest() end
 
----@return integer draws in each step of a chain
-function Sampler:width() end
-
 ---@return integer steps that every chain has; negative in warm-up
+---@return integer warmup which may have grown
 function Sampler:steps() end
 
 ---@return integer count of the density's evaluations, warm-up included
 function Sampler:evaluations() end
 
----The columns of one chain's draws, in the steps after `first` and up to `last`.
----@param chain integer
----@param first integer
----@param last integer
----@return any[] coordinates
----@return any log_density
----@return any diverged 0 or 1
----@return any too_deep 0 or 1
-function Sampler:draws(chain, first, last) end
+---@return vela.Column masses of the peaks as warm-up found them, the greatest being 1
+function Sampler:masses() end
+
+---@param coordinates vela.Column
+---@return vela.Column logarithms of each peak's share of that point, times its copies
+function Sampler:shares(coordinates) end
+
+---@param peak integer
+---@return string chart in which the chains move there
+function Sampler:chart(peak) end
+
+---Replaces the coordinates of each new draw by its quantities.
+---@param recorder fun(coordinates: vela.Column): vela.Column gives those, and then ln |Jacobian|
+function Sampler:record(recorder) end
+
+---@param keys (integer|"log_posterior"|"mode"|"diverged"|"too_deep")[] quantities, or facts of each draw
+---@param steps integer of each chain, which must have been recorded
+---@param origins number[] to add to the quantities
+---@param earlier table<integer|string, vela.Column> draws with which each chain begins
+---@return vela.Column[] columns chain after chain
+function Sampler:columns(keys, steps, origins, earlier) end
 
 ---@return string state all of it, draws included
 function Sampler:state() end
@@ -50,9 +55,15 @@ function Sampler:restore(state) end
 ---@class vela.core.sampler
 local sampler = {}
 
----@param target userdata|fun(coordinates: number[]): number a density
----@param plan table dimension, method, chains, seed and warmup; for NUTS, max_depth and target_accept
+---@param target vela.core.Target
+---@param plan table dimension, quantities, peaks, reach, method, chains, seed and warmup; for NUTS, most_warmup,
+---max_depth and target_accept
 ---@return vela.core.Sampler
 function sampler.new(target, plan) end
+
+---@param method "nuts"|"ensemble"
+---@param dimension integer
+---@return integer draws in each step of a chain
+function sampler.width(method, dimension) end
 
 return sampler

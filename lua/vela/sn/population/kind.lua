@@ -6,7 +6,6 @@ local Population = require("vela.sn.population.population").Population
 local Simulator = require "vela.sn.population.simulator"
 local Term = require "vela.model.term"
 local fail = require "vela.base.fail"
-local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 local nuisances = require "vela.sn.population.nuisances"
@@ -30,41 +29,6 @@ local function check_weights(mixture, term, model)
         term.name, 1 - least > most - 1 and least or most)
     end
   end
-end
-
-local NEARLY_EMPTY = 0.1 -- of the population's mean share
-
----@param components table<string, any>[]
----@return integer count of the parameters in their slots
-local function parameters_of(components)
-  local values = {}
-  for _, component in ipairs(components) do
-    for slot, value in pairs(component) do
-      if slot ~= "weight" and Expression.is(value) then values[#values + 1] = value end
-    end
-  end
-  return #Expression.find(values, "parameter")
-end
-
----As a population empties, its own parameters spread over their priors. Chains seldom find the way into that wide
----region, so they can agree with one another and still give it too little weight.
----@param mixture vela.Mixture
----@param draws vela.Reviewed
----@return string[] problems
-local function review_emptying(mixture, draws)
-  local problems, all = {}, mixture.components
-  local total = parameters_of(all)
-  for _, component in ipairs(all) do
-    local weight, others = component.weight, list.filter(all, function(other) return other ~= component end)
-    local has_own_parameters = parameters_of(others) < total
-    local shares = weight.varies and has_own_parameters and draws.at_all(functions.sum(weight) / weight.length)
-    if shares and shares:min() < NEARLY_EMPTY * shares:mean() then
-      problems[#problems + 1] = ("The population %s nearly empties: its share is %.2g on average, but falls to %.2g. "
-        .. "Chains can miss much of the posterior there, even if they agree. Give its weight a prior that stays clear "
-        .. "of zero."):format(component.name, shares:mean(), shares:min())
-    end
-  end
-  return problems
 end
 
 ---@param first table<string, any>
@@ -159,7 +123,7 @@ local function define(own)
     check = check_weights,
     mock = Simulator.mock,
     review = function(mixture, draws)
-      return list.join(review_quadrature(mixture, draws), review_edges(mixture, draws), review_emptying(mixture, draws))
+      return list.join(review_quadrature(mixture, draws), review_edges(mixture, draws))
     end,
     advise = function(mixture)
       return { hints = hints_of(mixture.components), exchanges = exchanges(mixture.components) }
