@@ -35,7 +35,6 @@ static struct transition move(const struct step *step, struct point *point, doub
 static void warm_up(const struct step *step) {
     const struct tuning *tuning = step->tuning;
     struct transition transitions[MOST_REGIONS];
-    double first_log_step = -log((double)tuning->dimension) / 4 - 0.5;
     for (size_t k = 0; k < tuning->region_count; k++) {
         struct point *point = point_at(tuning, step->scratch, k);
         struct visit *visit = visit_at(tuning, step->state, k);
@@ -49,7 +48,7 @@ static void warm_up(const struct step *step) {
             !(vector_dot(z, z, tuning->padded) < LOST * (double)tuning->dimension))
             point_start(step, k, START_SPREAD, point);
         if (step->index == 0)
-            visit->log_step = first_log_step;
+            visit->log_step = -log(1 + (double)tuning->regions[k].chart->shared) / 4 - 0.5;
         transitions[k] = move(step, point, visit->log_step);
     }
     for (size_t k = 0; k < tuning->region_count && step->probe->outcome == OUTCOME_OK; k++)

@@ -74,4 +74,20 @@ describe("a fit at a terminal", function()
     assert.equal("false\ttrue\n", prompt:enter "fit.converged, #fit:draws() > 0")
     assert.matches("Converged: ", prompt:enter "fit:extend { ess = 100 }")
   end)
+
+  it("shows its search and its warm-up too", function()
+    local result = run [[
+      local stages = {}
+      require("vela.base.progress").show = function(_, stage)
+        if stage ~= stages[#stages] then stages[#stages + 1] = stage end
+      end
+      require "vela.core.sampler"
+      local methods = debug.getregistry()["vela.sampler"].__index
+      local advance = methods.advance
+      function methods.advance(sampler, steps, _, threads) return advance(sampler, steps, 0, threads) end
+      smooth:sample()
+      print(table.concat(stages, ", "))
+    ]]
+    assert.equal("search, warm-up, sampling\n", result.out, result.err)
+  end)
 end)
