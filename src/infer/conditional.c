@@ -169,7 +169,7 @@ VECTORISED double conditional_fit(struct conditional *fit, const double *values,
         fit_polynomials(fit, &s, values, gradients);
         misfit = settle(fit, &s, gradients);
         bool is_promising =
-            misfit < (pass == 0 ? 0.5 : 0.9) * before || (misfit > ROUGH && pass < 2);
+            misfit < (pass == 0 ? 0.25 : 0.9) * before || (misfit > ROUGH && pass < 2);
         if (effort == EFFORT_TRIAL || !is_promising || misfit < EXACT)
             break;
     }

@@ -81,14 +81,6 @@ VECTORISED static bool take(struct selection *s, struct term term, double worst_
     return true;
 }
 
-static inline float float_dot(const float *a, const float *b, size_t n) {
-    float sum = 0;
-#pragma omp simd reduction(+ : sum) simdlen(32)
-    for (size_t i = 0; i < n; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
 /* The term that gains most, or 0 if none gains `least`. This is most of the work of learning a
  * chart. */
 VECTORISED static size_t best_term(const struct selection *s, double least) {
@@ -101,16 +93,20 @@ VECTORISED static size_t best_term(const struct selection *s, double least) {
         if (!d->usable[j])
             continue;
         const float *shape = d->shapes + j * n;
+        float square = 0, overlap = 0, along = 0;
+#pragma omp simd reduction(+ : square, overlap, along) simdlen(16)
+        for (size_t i = 0; i < n; i++) {
+            float weighted = shape[i] * s->along_unit[i];
+            square += weighted * shape[i];
+            overlap += weighted;
+            along += shape[i] * s->along_residuals[i];
+        }
         if (k == 0) {
-            float square = 0;
-#pragma omp simd reduction(+ : square) simdlen(32)
-            for (size_t i = 0; i < n; i++)
-                square += shape[i] * shape[i] * s->along_unit[i];
             s->squares[j] = unit * square;
             s->floors[j] = COLLINEAR * s->squares[j];
         }
-        float overlap = unit * float_dot(shape, s->along_unit, n);
-        double product = residual * float_dot(shape, s->along_residuals, n);
+        double product = residual * along;
+        overlap *= unit;
         s->squares[j] -= overlap * overlap;
         if (s->squares[j] > s->floors[j] && product * product > least * s->squares[j]) {
             least = product * product / s->squares[j];
