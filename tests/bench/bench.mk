@@ -17,7 +17,7 @@ build/stan/model_a: tests/bench/peers/model_a.stan | $(PEERS)/bin/cmdstan
 
 RACE = $(WITH_DATA) taskset -c 0,1 $(VELA) --quiet --out build/stan tests/bench/peers/race.lua $(PEERS)/bin/python
 bench-peers: $(VELA) build/stan/model_a
-	$(RACE)
+	$(RACE) $(SEEDS)
 
 # Once the peers are there, `make bench` also sets a gradient beside NumPyro's.
 bench: $(if $(wildcard $(PEERS)/bin/python),bench-numpyro)

@@ -1,6 +1,6 @@
 -- Model A in vela, NumPyro and Stan, one after another: the least bulk ESS of any parameter for each second.
 -- The argument is a Python that has NumPyro, and --out the folder of the compiled Stan model. A second argument,
--- "gradient", times only that.
+-- "gradient", times only that; a number is how many seeds the peers get.
 local settings = require "vela.base.settings"
 package.path = settings.root .. "/tests/?.lua;" .. package.path
 local diagnostics = require "vela.core.diagnostics"
@@ -10,7 +10,7 @@ local process = require "vela.host.process"
 local timing = require "support.timing"
 local vela = require "vela"
 
-local SEEDS, PEER_CHAINS = { 1, 2, 3 }, 2
+local OWN_SEEDS, PEER_SEEDS, PEER_CHAINS = 9, tonumber(arg[2]) or 3, 2
 local model = paper.model { cal = paper.A() }
 
 local function write_data()
@@ -62,7 +62,7 @@ if arg[2] == "gradient" then return end
 
 local medians = {}
 for _, name in ipairs { "vela", "numpyro", "stan" } do
-  medians[name] = timing.median(list.map(SEEDS, function(seed)
+  medians[name] = timing.median(list.generate(name == "vela" and OWN_SEEDS or PEER_SEEDS, function(seed)
     local seconds, ess, H0 = race(name, seed)
     print(("%-8s seed %d: %7.2f s, least ESS %5.0f, %7.1f a second%s"):format(name, seed, seconds, ess, ess / seconds,
       H0 and (", H0 %.2f ± %.2f"):format(H0:mean(), H0:sd()) or ""))
