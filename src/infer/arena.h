@@ -12,13 +12,13 @@ struct arena {
 
 /* Zeroed room for so many doubles, at a multiple of 64 bytes; or NULL. */
 static inline void *arena_take(struct arena *arena, size_t doubles) {
-    char *block = calloc(doubles + 9, sizeof(double));
+    void **block = calloc(doubles + 9, sizeof *block);
     arena->failed = arena->failed || !block;
     if (!block)
         return NULL;
-    *(void **)block = arena->last;
-    arena->last = (void **)block;
-    return block + 64 - (uintptr_t)block % 64;
+    *block = arena->last;
+    arena->last = block;
+    return (char *)block + 64 - (uintptr_t)block % 64;
 }
 
 static inline void arena_free(struct arena *arena) {

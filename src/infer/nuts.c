@@ -34,7 +34,7 @@ static struct transition move(const struct step *step, struct point *point, doub
 
 static void warm_up(const struct step *step) {
     const struct tuning *tuning = step->tuning;
-    struct transition transitions[MOST_REGIONS];
+    struct transition transitions[MOST_REGIONS] = {0};
     for (size_t k = 0; k < tuning->region_count; k++) {
         struct point *point = point_at(tuning, step->scratch, k);
         struct visit *visit = visit_at(tuning, step->state, k);

@@ -146,9 +146,9 @@ static void jump_chances(const struct tuning *tuning, double *chances) {
 
 void point_wander(const struct step *step, struct point *point, struct point *spare) {
     const struct tuning *tuning = step->tuning;
-    double log_shares[MOST_REGIONS], chances[MOST_REGIONS];
     if (tuning->region_count == 1)
         return;
+    double log_shares[MOST_REGIONS] = {0}, chances[MOST_REGIONS] = {0};
     share_out(tuning, part(step, point, POINT_X), step->trace, log_shares);
     for (size_t k = 0; k < tuning->region_count; k++)
         chances[k] = exp(log_shares[k] - point->log_share);

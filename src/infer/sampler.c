@@ -184,7 +184,7 @@ enum outcome sampler_advance(struct sampler *sampler, size_t steps, double secon
         size_t barrier = method->adapt ? method->next_barrier(tuning, tuning->adapted) : SIZE_MAX;
         round.goal = GSL_MIN(barrier, tuning->warmup + steps);
         run_workers(sampler->worker_count, work, &round);
-        if (round.outcome != OUTCOME_OK || sampler_steps(sampler) < barrier)
+        if (round.outcome != OUTCOME_OK || !method->adapt || sampler_steps(sampler) < barrier)
             return round.outcome;
         if (!method->adapt(tuning, round.goal, sampler->states, sampler->chain_count))
             return OUTCOME_NO_MEMORY;

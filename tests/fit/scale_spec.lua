@@ -19,7 +19,9 @@ describe("a hierarchy of 600 members", function()
 
   local function log_normal(i, tau) return log_gaussian(y[i], 0, math.sqrt(tau ^ 2 + errors[i] ^ 2)) end
   local taus = list.generate(200, function(k) return 0.4 + k / 300 end)
-  local logs = list.map(taus, function(tau) return list.sum(list.numbers(SIZE), function(i) return log_normal(i, tau) end) end)
+  local logs = list.map(taus, function(tau)
+    return list.sum(list.numbers(SIZE), function(i) return log_normal(i, tau) end)
+  end)
   local top = math.max(table.unpack(logs))
   local function integral(factor)
     return list.sum(list.numbers(#taus), function(k) return factor(taus[k]) * math.exp(logs[k] - top) / 300 end)
@@ -71,7 +73,8 @@ describe("members that are cut below, and measured,", function()
         sums = { one = sums.one + own, mean = sums.mean + own * mean, width = sums.width + own * width }
       end
     end
-    local cut = prior.truncated_normal(parameter("mean", prior.uniform(1, 5)), parameter("width", prior.uniform(0, 3)), 1.2)
+    local mean, width = parameter("mean", prior.uniform(1, 5)), parameter("width", prior.uniform(0, 3))
+    local cut = prior.truncated_normal(mean, width, 1.2)
     local fit = vela.model { vela.likelihood.normal { data = vela.table { y = y }, value = column "y", sigma = error,
       mean = parameter("R", cut, { size = #y }) } }:sample { seed = support.seed(1) }
     assert.is_true(fit.converged)

@@ -49,9 +49,4 @@ function axes.widths(peak)
   return axes.variances(point, #peak.coordinates, (chart.shape(peak.chart))) ^ 0.5
 end
 
----@param peak vela.core.Mode
----@param coordinates number[]|vela.Column
----@return vela.Column scores of those under its Gaussian
-function axes.scores(peak, coordinates) return chart.scores(peak.chart, coordinates) end
-
 return axes

@@ -58,7 +58,7 @@ function Climber:find(start, options, log_posterior)
     options)
   local results = self.witness(function() return { core.find(self:_density(log_posterior), start, options) } end)
   self.evaluations = self.evaluations + (results[1] and results[1].evaluations or 0)
-  return table.unpack(results, 1, 4)
+  return results[1], results[2], results[3], results[4]
 end
 
 ---@param starts (number[]|vela.Column)[]

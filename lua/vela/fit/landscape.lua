@@ -12,7 +12,7 @@ local LONGEST_WARMUP = 32 -- times the plan's
 ---@class (private) vela.Landscape
 ---@field model vela.Model in whose coordinates the rest is
 ---@field density userdata|function
----@field peaks vela.Peak[]
+---@field peaks vela.Peaks
 ---@field is_complete boolean false if there were too many to follow
 ---@field evaluations integer that the search took
 local Landscape = {}
