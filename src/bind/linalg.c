@@ -5,6 +5,7 @@
 #include "model/product.h"
 #include "model/quadratic.h"
 #include "model/semiseparable.h"
+#include "model/solver.h"
 #include "model/symmetric.h"
 
 #include <gsl/gsl_blas.h>
@@ -196,6 +197,11 @@ static int product_node(lua_State *L) {
     return node->data ? 1 : luaL_error(L, "not enough memory");
 }
 
+static int solver_node(lua_State *L) {
+    bind_push_node(L, &solver_node_type);
+    return 1;
+}
+
 LUA_MODULE(core, linalg) {
     static const luaL_Reg functions[] = {{"cholesky", cholesky},
                                          {"invert", invert},
@@ -212,6 +218,7 @@ LUA_MODULE(core, linalg) {
                                          {"defects", defects},
                                          {"quadratic_node", quadratic_node},
                                          {"product_node", product_node},
+                                         {"solver_node", solver_node},
                                          {0}};
     luaL_newlib(L, functions);
     return 1;

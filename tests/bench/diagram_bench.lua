@@ -42,3 +42,4 @@ report("a mean that does not reduce, with a fixed covariance", likelihood.multiv
 report("the same with C + A ^ 2 * V", likelihood.multivariate_normal, with(C + A ^ 2 * V, curved))
 report("for scale: the product of C and a vector", likelihood.normal,
   { data = rows, value = column "mu", mean = C * (w * column "z"), sigma = 1 })
+report("wCDM, with two free terms", likelihood.multivariate_normal, with(s * C + A ^ 2 * V))

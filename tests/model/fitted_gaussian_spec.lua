@@ -58,6 +58,7 @@ describe("a covariance with parameters", function()
     ["a fixed part and a singular one"] = { C + A ^ 2 * V, function(i, j) return c(i, j) + 1.69 * v(i, j) end },
     ["a singular fixed part"] = { V + C * A, function(i, j) return 1.3 * c(i, j) + v(i, j) end },
     ["no fixed part"] = { A * C, function(i, j) return 1.3 * c(i, j) end },
+    ["two free terms"] = { A * C + m ^ 2 * V, function(i, j) return 1.3 * c(i, j) + 0.01 * v(i, j) end },
   }
   for name, case in pairs(CASES) do
     it("has the Gaussian's density and gradient with " .. name, function()
@@ -89,7 +90,7 @@ describe("a covariance with parameters", function()
     support.fails(function() model_of(C - A * V) end, "not positive definite")
     support.fails(function() model_of(V + A * V) end, "neither term")
     support.fails(function() model_of(C + A * vela.matrix(square(N, math.atan))) end, "not symmetric")
-    support.fails(function() model_of(A * C + m ^ 2 * V) end, "only one term")
+    support.fails(function() model_of(m ^ 2 * C - A * V) end, "not positive definite")
   end)
 
   -- False alarms: under 1e-5, as the tolerance is five Monte Carlo errors.
@@ -117,6 +118,7 @@ describe("the scatter of distances", function()
     ["a number"] = { 0.15, function() return 0.15 end },
     ["a parameter"] = { s, function() return 0.15 end },
     ["a parameter times a column"] = { s * column "z", function(i) return 0.15 * z[i] end },
+    ["any expression"] = { s ^ column "z" / 9, function(i) return 0.15 ^ z[i] / 9 end },
   }
   for name, case in pairs(SCATTERS) do
     it("adds its square to the diagonal, with the offset integrated out, if it is " .. name, function()
@@ -140,8 +142,7 @@ describe("the scatter of distances", function()
     assert.equal(-math.huge, model:log_likelihood { m = -0.9, s = 0.1 })
   end)
 
-  it("cannot be negative, nor free in its shape beside a covariance", function()
-    support.fails(function() model_with(diagram:with_covariance(C), s + column "z") end, "one free value")
+  it("cannot be negative", function()
     support.fails(function() model_with(diagram:with_covariance(C), -0.1) end, "scatter of distances")
   end)
 end)

@@ -1,5 +1,5 @@
--- A Gaussian whose covariance is a fixed matrix plus a free multiple of another. The two are decomposed once, and a
--- gradient then costs no more than a product with the matrix.
+-- A Gaussian whose covariance holds parameters. With one free term it is decomposed once, and a gradient then costs no
+-- more than a product with the matrix. With more, each gradient factorises it.
 
 local Expression = require "vela.model.expression"
 local Gaussian = require "vela.model.gaussian"
@@ -66,6 +66,38 @@ local function new(fixed, scale, matrix, binder)
   return setmetatable(self, Gaussian) --[[@as vela.FittedGaussian]]
 end
 
+---@param parts vela.ScaledMatrix[]
+---@param diagonal vela.Value is added to theirs
+---@param binder vela.Binder
+---@return vela.FittedGaussian
+local function factorising(parts, diagonal, binder)
+  local n = parts[1].matrix:size()
+  local places = list.generate(n, function(i) return (i - 1) * n + i end)
+  local entries = vector.scatter(vector.filled(diagonal, n), places, n * n) + list.sum(parts, function(part)
+    return part.scale * Expression.of(list.generate(n * n, function(k)
+      return part.matrix:get((k - 1) // n + 1, (k - 1) % n + 1)
+    end))
+  end)
+  local self = { covariance = parts[1].matrix, errors = functions.sqrt(vector.gather(entries, places)), marks = {} }
+  function self.product(a, b)
+    local solved = Expression.node(linalg.solver_node(), { a, entries }, n + 1)
+    self.ln_det = vector.slice(solved, n + 1) -- any solution gives it, and so it needs none of its own
+    return functions.sum(vector.slice(solved, 1, n) * b)
+  end
+  function self.chi2(_, residuals)
+    local squares = self.product(residuals, residuals)
+    binder:limit(Expression.apply("min", Expression.finite_margin(self.ln_det), 0),
+      "the covariance is not positive definite: its determinant's logarithm", 0)
+    return projection.guarded(squares, residuals)
+  end
+  function self.correlated(_, noise, evaluate)
+    local entry = evaluate(entries)
+    local sum = Matrix._tabulate(n, function(i, j) return entry((i - 1) * n + j) end)
+    return linalg.times(assert(linalg.cholesky(sum)), noise)
+  end
+  return setmetatable(self, Gaussian) --[[@as vela.FittedGaussian]]
+end
+
 ---@param given any a matrix, its rows, or a sum with parameters
 ---@param size integer
 ---@param binder vela.Binder
@@ -73,9 +105,8 @@ end
 function fitted.gaussian(given, size, binder)
   local function checked(matrix) return Gaussian.covariance_of(matrix, size) end
   if getmetatable(given) ~= MatrixSum then return Gaussian.new(checked(given), binder:row_names(size)) end
-  local fixed, free, another = table.unpack(given.parts)
-  if another then fail "only one term of a covariance may hold parameters, as in C + A ^ 2 * V" end
-  return new(checked(fixed.matrix), free.scale, checked(free.matrix), binder)
+  local parts = list.map(given.parts, function(part) return { scale = part.scale, matrix = checked(part.matrix) } end)
+  return parts[3] and factorising(parts, 0, binder) or new(parts[1].matrix, parts[2].scale, parts[2].matrix, binder)
 end
 
 ---@param covariance vela.Matrix of the binder's table
@@ -88,7 +119,7 @@ function fitted.with_scatter(covariance, scatter, binder)
   local slopes, values = projection.linear_form(each)
   local function squares(k) return list.generate(n, function(i) return slopes and slopes:get(k, i) ^ 2 end) end
   if not slopes or values.length > 2 or list.sum(squares(2)) > 0 then
-    fail "beside a covariance, a scatter must be one free value, or that times columns"
+    return factorising({ { scale = 1, matrix = covariance } }, each ^ 2, binder)
   end
   return new(covariance, values:at(1) ^ 2, Matrix._diagonal(squares(1)), binder)
 end

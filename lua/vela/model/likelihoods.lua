@@ -106,7 +106,7 @@ local MULTIVARIATE_NORMAL = Term.define {
 ---@field value vela.Value what was measured, such as `vela.column "mB"`; or a list of parameters, for an outside prior
 ---@field mean vela.Value what the model expects of it; a list may hold numbers and scalar expressions
 ---@field covariance? vela.Matrix|vela.MatrixSum|number[][] where `data` carries none: a matrix, or a sum of them with
----parameters in one term, such as `C + A ^ 2 * V`
+---parameters, such as `C + A ^ 2 * V`
 ---@field data? vela.Table gives the columns their values
 
 ---Correlated Gaussian measurements, with gradients. The term's `ln_det` is the covariance's.

@@ -77,4 +77,7 @@ function linalg.quadratic_node(precision) end
 ---@return userdata node that gives the matrix times its one input
 function linalg.product_node(matrix) end
 
+---@return userdata node that src/model/solver.h describes
+function linalg.solver_node() end
+
 return linalg
