@@ -15,19 +15,22 @@ Groups.__index = Groups
 ---@param names string[] each row's supernova
 ---@return vela.data.Groups
 function Groups.new(names)
-  local index, first, duplicates = {}, {}, {}
-  for row, name in ipairs(names) do
-    local i = index[name]
+  local index, first, duplicates, count = {}, {}, {}, 0
+  for row = 1, #names do
+    local i = index[names[row]]
     if i then
       duplicates[i] = duplicates[i] or { first[i] }
       table.insert(duplicates[i], row)
     else
-      first[#first + 1] = row
-      index[name] = #first
+      count = count + 1
+      first[count], index[names[row]] = row, count
     end
   end
-  local picks, merged = list.join(first), {}
-  for k, i in ipairs(list.keys(duplicates)) do picks[i], merged[k] = #names + k, duplicates[i] end
+  local picks, merged = {}, {}
+  for i = 1, count do
+    if duplicates[i] then table.insert(merged, duplicates[i]) end
+    picks[i] = duplicates[i] and #names + #merged or first[i]
+  end
   return setmetatable({ first = first, duplicates = duplicates, size = #names, merged = merged,
     picks = column.new(picks) }, Groups)
 end
@@ -66,8 +69,10 @@ function rules.agreed(values, rows)
 end
 
 function rules.first_known(values, rows)
-  local known = list.find(rows, function(row) return values[row] ~= nil end)
-  return known and values[known]
+  for i = 1, #rows do
+    local value = values[rows[i]]
+    if value ~= nil then return value end
+  end
 end
 
 function rules.any(values, rows)

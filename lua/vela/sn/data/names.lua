@@ -26,7 +26,10 @@ end
 ---@param name string
 ---@return string key the same for every spelling: "SN 2008fv" and "2008fv_comb" give "2008fv"
 function names.key(name)
-  local key = name:lower():match "^%s*(.*%S)" or ""
+  local key = name:lower()
+  local start = key:match "^(%a*)%d%w*$"
+  if start and not PREFIXES[start] and not key:find("richmond", 2, true) then return key end -- as most names are
+  key = key:match "^%s*(.*%S)" or ""
   local letters, rest = key:match "^(%a[%a-]-)[ _-]?(%d.*)"
   if letters then key = PREFIXES[letters] and rest or letters .. rest end
   return key:match(IAU_WITH_SUFFIX) or key:find("richmond", 2, true) and key:match "^(.+)richmond$" or key

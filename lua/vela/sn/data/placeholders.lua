@@ -9,12 +9,9 @@ local LEAST_COUNT, LEAST_EXCESS = 5, 3
 ---@return number[] placeholders the commonest first
 local function placeholders(masses)
   local counts, commonest_measured = {}, 0
-  for i = 1, #masses do
-    local mass = masses[i]
-    if mass then
-      counts[mass] = (counts[mass] or 0) + 1
-      if mass % 0.5 ~= 0 then commonest_measured = math.max(commonest_measured, counts[mass]) end
-    end
+  for _, mass in pairs(masses:list()) do
+    counts[mass] = (counts[mass] or 0) + 1
+    if mass % 0.5 ~= 0 then commonest_measured = math.max(commonest_measured, counts[mass]) end
   end
   if commonest_measured == 0 then return {} end
   local least = math.max(LEAST_COUNT, LEAST_EXCESS * commonest_measured)

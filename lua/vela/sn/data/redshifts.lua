@@ -29,9 +29,10 @@ end
 ---@param groups vela.data.Groups
 ---@param z vela.Column by row
 local function refuse_conflicts(fields, groups, z)
-  for _, supernova in ipairs(list.keys(groups.duplicates)) do
-    local first = groups.first[supernova]
-    for _, row in ipairs(groups.duplicates[supernova]) do
+  for _, rows in ipairs(groups.merged) do
+    local first = rows[1]
+    for k = 2, #rows do
+      local row = rows[k]
       if math.abs(z[row] - z[first]) > LEEWAY + RELATIVE_LEEWAY * math.abs(z[first]) then
         fields:refuse(row, "its redshift is %g, but %g in row %d", z[row], z[first], first)
       end

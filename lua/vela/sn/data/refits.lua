@@ -97,7 +97,7 @@ end
 ---@param scatter vela.Column[] that the merging added to each row
 ---@return table<string, vela.Column> columns of shifts, for the systematics in which duplicates differ
 function refits.merged_shifts(rows, groups, measured, merged, scatter)
-  local columns, zeros = {}, column.new(list.filled(#rows, 0.0))
+  local columns, zeros = {}, measured[1] * 0
   for _, systematic in ipairs(next(groups.duplicates) and systematics.names(rows) or {}) do
     local names = list.map(subject.MEASURED, function(own) return ("d_%s.%s"):format(own, systematic) end)
     local shifts = list.map(names, function(own) return rows:has(own) and systematics.checked(rows, own) or zeros end)

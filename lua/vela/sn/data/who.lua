@@ -156,21 +156,23 @@ function who.match(seen, keys, seeks_second_names)
   for row, others in pairs(neighbours) do
     if not others[1] then seen.ra[row], crowded = nil, crowded + 1 end
   end
-  local parents, bearers = {}, {}
+  local parents, latest, namesakes = {}, {}, {} -- the last new bearer of each name, and those before such a row
   for row = 1, seen.count do
-    local others = bearers[keys[row]]
+    local key, near = keys[row], seeks_second_names and neighbours[row] or NONE
+    local others = latest[key] and { latest[key], table.unpack(namesakes[latest[key]] or NONE) }
     local same = others and list.find(others, function(other) return not are_namesakes(seen, row, other) end)
     if same then
       link(parents, same, row)
-    elseif keys[row] then
-      bearers[keys[row]] = others and { row, table.unpack(others, 1, CROWD) } or { row }
+    elseif key then
+      latest[key], namesakes[row] = row, others and list.slice(others, 1, math.min(#others, CROWD))
     end
-    for _, other in ipairs(neighbours[row] or NONE) do
-      local is_comparable = seeks_second_names and seen.ra[other]
-      if is_comparable and are_second_names(seen, keys, row, other) then link(parents, row, other) end
+    for k = 1, #near do
+      if seen.ra[near[k]] and are_second_names(seen, keys, row, near[k]) then link(parents, row, near[k]) end
     end
   end
-  return list.generate(seen.count, function(row) return root(parents, row) end), crowded
+  local firsts = {}
+  for row = 1, seen.count do firsts[row] = parents[row] and root(parents, row) or row end
+  return firsts, crowded
 end
 
 ---@param written string[] each row's name, with gaps
@@ -178,12 +180,13 @@ end
 ---@return table<string, string> catalogue each name's supernova: its IAU-style name, or else its first
 function who.catalogue(written, firsts)
   local best, catalogue = {}, {}
-  for row, first in ipairs(firsts) do
-    local name, rival = written[row], best[first]
+  for row = 1, #firsts do
+    local name, first = written[row], firsts[row]
+    local rival = best[first]
     if not rival or name and spellings.is_iau(name) and not spellings.is_iau(rival) then best[first] = name end
   end
-  for row, first in ipairs(firsts) do
-    if written[row] then catalogue[written[row]] = best[first] end
+  for row = 1, #firsts do
+    if written[row] then catalogue[written[row]] = best[firsts[row]] end
   end
   return catalogue
 end
