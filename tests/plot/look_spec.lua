@@ -24,6 +24,18 @@ describe("a plot's font", function()
   end)
 end)
 
+describe("a PNG file", function()
+  local function width(options)
+    local figure = plot(list.merged({ plot.points { data = rows, x = "x", y = "y" }, size = { 4, 3 } }, options))
+    return (string.unpack(">I4", support.read(figure:save(support.folder() .. "/plot.png")), 17))
+  end
+
+  it("has the dots an inch asked for", function()
+    assert.same({ 800, 1200 }, { width {}, width { dpi = 300 } })
+    support.fails(function() width { dpi = 0 } end, "dpi must be at least 30")
+  end)
+end)
+
 describe("points coloured by a column", function()
   local function points(by) return plot { plot.points { data = rows, x = "x", y = "y", colour_by = by } } end
 

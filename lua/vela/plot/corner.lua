@@ -18,6 +18,7 @@ local corner = {}
 local OPTIONS = { "names", "populations", "labels", "colours", "truths", "levels", "title", "size" }
 
 local MOST_NAMES, ROOMY = 60, 4
+local MOST_IN_PRINT = 10 -- more panels a side are wider than a page, and are only ever shown reduced
 
 ---One fit, or one population of a fit.
 ---@class vela.Overlay
@@ -214,6 +215,7 @@ function corner.corner(options)
   local ranges = list.map(names, function(name) return range_of(overlays, name, options) end)
   local grid = { columns = n, title = options.title, size = options.size or { n * inches + 0.9, n * inches + 1.1 },
     marks = marks.union(table.unpack(list.map(sources, function(samples) return samples.marks end))) }
+  grid.dpi = n > MOST_IN_PRINT and not options.size and math.max(100, 200 * MOST_IN_PRINT // n) or nil
   for row, y in ipairs(names) do
     for column, x in ipairs(list.slice(names, 1, row)) do
       local last, first = row == n, column == 1

@@ -28,14 +28,14 @@ local function new(fields)
 end
 
 ---The size of a figure in the points of its layout, which has a font of `style.EM`. A larger font magnifies them.
----@alias vela.Sheet { width: number, height: number, magnification: number, font: string? }
+---@alias vela.Sheet { width: number, height: number, magnification: number, font: string?, dpi: number? }
 
 ---The file formats.
 ---@type table<string, fun(sheet: vela.Sheet): vela.Device>
 Device.FORMATS = {
   png = function(sheet)
     local width, height = sheet.width, sheet.height
-    local dots = math.min(sheet.magnification * DOTS_PER_INCH / 72, MOST_DOTS / math.max(width, height))
+    local dots = math.min(sheet.magnification * (sheet.dpi or DOTS_PER_INCH) / 72, MOST_DOTS / math.max(width, height))
     return new { width = width, height = height, line = dots, point = dots / 3, tick = 1 / 5, pixels = width * dots,
       terminal = ('set terminal pngcairo size %.0f,%.0f font "%s,%d" fontscale %.4f rounded dashlength 2')
         :format(width * dots, height * dots, sheet.font or "sans", style.EM, 0.75 * dots) }

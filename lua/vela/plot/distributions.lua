@@ -142,7 +142,8 @@ function distributions.density(options)
   local layer = Layer._new("density", options, { "values", "bounds", "filled", "horizontal", "width", "dash" },
     "values")
   options = layer.options
-  local values = draws_of(layer, layer:_weights "values", layer:_numbers "values")
+  local values, shares = options.values, layer:_weights "values" ---@type any, any
+  if shares or not Layer._is_clean(values) then values = draws_of(layer, shares, layer:_numbers "values") end
   local curve = surface.curve(values, walls(values, options.bounds, "bounds", 1, 0))
   if curve and options.filled then
     local low, high = -math.huge, math.huge
@@ -211,7 +212,8 @@ function distributions.contours(options)
     if options.filled ~= false then
       layer:_add { kind = "fill", x = fill_x, y = fill_y, opacity = (options.opacity or 0.4) * i / #found }
     end
-    local line_x, line_y = joined(loops, NAN, NAN)
+    local line_x, line_y = fill_x, fill_y
+    if loops[2] then line_x, line_y = joined(loops, NAN, NAN) end
     layer:_add(layer:_line(line_x, line_y, { width = options.filled == false and 1.1 or 0.7 }))
   end
   return layer

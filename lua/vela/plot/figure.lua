@@ -35,7 +35,7 @@ function figure.sheet(plot)
   local inches = plot.options.size or { 1.4 + 4 * columns, 1.2 + 2.6 * rows }
   local magnification = (plot.options.font_size or style.EM) / style.EM
   return { width = 72 * inches[1] / magnification, height = 72 * inches[2] / magnification,
-    magnification = magnification, font = plot.options.font }
+    magnification = magnification, font = plot.options.font, dpi = plot.options.dpi }
 end
 
 ---@param pen vela.Pen

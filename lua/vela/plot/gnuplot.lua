@@ -21,6 +21,9 @@ local TRY_DISPLAY = 'if (strstrt(GPVAL_TERMINALS, " x11 ") > 0) { set terminal x
 local NO_DISPLAY = "unable to open display"
 -- Said of every script in the C locale, as on a cluster; it concerns only geographic axes.
 local NO_DEGREE_SIGN = "[^\n]*iconv failed to convert degree sign\n"
+-- Each panel sets a hundred of gnuplot's variables, which it seeks in the order of their making, datablocks included.
+-- A plot that draws nothing makes them first.
+local FIRST_PLOT, MANY_BLOCKS = "set table $nothing; plot x; unset table", 100
 local TOO_SMALL = "its panels and labels do not fit its size; give it a larger one, such as :with { size = { 9, 6 } }"
 local TOO_NARROW = 'it does not fit this terminal; choose fewer panels, or use :save "name.png"'
 
@@ -31,7 +34,7 @@ local TOO_NARROW = 'it does not fit this terminal; choose fewer panels, or use :
 local function assemble(plot, blocks, ...)
   local banner = marks.banner(marks.union(plot.marks, marks.of_run())):gsub("[^%w%[%] ]", "")
   return table.concat(list.join({ ("# Drawn by vela %s %s"):format(settings.version, banner), "set encoding utf8" },
-    blocks, { ... }, { "" }), "\n")
+    #blocks > MANY_BLOCKS and { FIRST_PLOT } or {}, blocks, { ... }, { "" }), "\n")
 end
 
 ---@param plot vela.Plot

@@ -13,6 +13,7 @@ local text = require "vela.plot.text"
 ---@field device vela.Device
 ---@field blocks vela.Datablocks
 ---@field commands string[]
+---@field last { x: number[]?, y: number[]?, block: string? } the fill just drawn, whose outline has the same data
 local Pen = {}
 Pen.__index = Pen
 
@@ -24,7 +25,9 @@ local LONG, PIECE = 500, 24
 ---@param device vela.Device
 ---@param blocks vela.Datablocks
 ---@return vela.Pen
-function Pen._new(device, blocks) return setmetatable({ device = device, blocks = blocks, commands = {} }, Pen) end
+function Pen._new(device, blocks)
+  return setmetatable({ device = device, blocks = blocks, commands = {}, last = {} }, Pen)
+end
 
 ---@param pattern string for `string.format`
 ---@param ... any
@@ -130,15 +133,19 @@ end
 ---@param stroke vela.Stroke
 ---@param name "x"|"y"
 ---@param axis vela.Axis
----@return number[]
+---@return number[] values the stroke's own, if none is moved
 local function bounded(stroke, name, axis)
   local from, to = axis.from or -1e30, axis.to or 1e30
   local low, high = math.min(from, to), math.max(from, to)
-  local least, values = axis.extent.log and stroke.kind ~= "points" and 0 or -math.huge, {}
-  for i, value in ipairs(stroke[name]) do
-    values[i] = value <= least and low or value == math.huge and high or value
+  local least, infinity = axis.extent.log and stroke.kind ~= "points" and 0 or -math.huge, math.huge
+  local given, values = stroke[name], nil
+  for i = 1, #given do
+    if given[i] <= least or given[i] == infinity then
+      values = values or list.join(given)
+      values[i] = given[i] <= least and low or high
+    end
   end
-  return values
+  return values or given
 end
 
 ---Of each run of points within one column of pixels, only the ends, the lowest and the highest can be seen.
@@ -233,7 +240,9 @@ function Pen:_draw(stroke, ink, x_axis, y_axis)
   end
   local shades = not self.device.text and stroke.shades or nil
   local is_in_pieces = is_long and stroke.kind == "line" and not stroke.dash
-  local block = self:_datablock(x, y, shades, is_in_pieces and PIECE or nil)
+  local is_outline = x == self.last.x and y == self.last.y and stroke.kind == "line" and not is_long
+  local block = is_outline and self.last.block or self:_datablock(x, y, shades, is_in_pieces and PIECE or nil)
+  self.last = stroke.kind == "fill" and { x = x, y = y, block = block } or {}
   local look = "lines " .. self:_line_style(stroke, ink)
   if stroke.kind == "points" then
     look = "points " .. self:_point_style(stroke, ink, shades ~= nil)

@@ -22,6 +22,7 @@ local text = require "vela.plot.text"
 ---@class vela.FigureOptions
 ---@field title? vela.Text above the plot
 ---@field size? number[] width and height in inches
+---@field dpi? number dots an inch of a PNG file; 200, or as few as 100 in a large corner or trace plot
 ---@field font? string a family that your system has, such as "serif" or "Times New Roman"; a sans serif unless given
 ---@field font_size? number of the labels, in points; 10. Lines and points grow with it
 ---@field marks? string[] more marks to show, such as those of a fit that the numbers came from
@@ -50,12 +51,12 @@ local text = require "vela.plot.text"
 local Plot = { __name = "plot" }
 Plot.__index = Plot
 
-local PLOT_OPTIONS = { "title", "x", "y", "x2", "y2", "legend", "frame", "size", "font", "font_size", "marks" }
-local PANELS_OPTIONS = { "columns", "widths", "heights", "share_x", "share_y", "title", "size", "font", "font_size",
-  "marks" }
+local PLOT_OPTIONS = { "title", "x", "y", "x2", "y2", "legend", "frame", "size", "dpi", "font", "font_size", "marks" }
+local PANELS_OPTIONS = { "columns", "widths", "heights", "share_x", "share_y", "title", "size", "dpi", "font",
+  "font_size", "marks" }
 local AXIS_OPTIONS = { "label", "range", "log", "reverse", "ticks", "numbers", "tilt", "of" }
 local LEGENDS = list.positions { "top left", "top right", "bottom left", "bottom right", "above", "right" }
-local LARGEST_INCHES = 200
+local LARGEST_INCHES, FEWEST_DOTS = 200, 30
 
 ---@param name string
 ---@param given any
@@ -132,6 +133,9 @@ function Plot:with(changes)
     fail("size is in inches, and at most %d", LARGEST_INCHES)
   end
   check_font(options.font, options.font_size)
+  if options.dpi ~= nil and check.number(options.dpi, "dpi") < FEWEST_DOTS then
+    fail("dpi must be at least %d, not %g", FEWEST_DOTS, options.dpi)
+  end
   if self.cells then
     if #changes > 0 then fail "a grid of panels takes no layers; add them to its plots first" end
     options.columns = check.count(options.columns or #self.cells, "columns")

@@ -104,17 +104,22 @@ local function line_width(line)
   return 0.64 * utf8.len(line) - 0.29 * narrow + 0.27 * wide + 0.2 * signs + 0.4 * ideographs
 end
 
+local measured = setmetatable({}, { __mode = "v" }) -- a grid measures the same few numbers for every trial of its ticks
+
 ---An estimate for DejaVu Sans, which is as wide as sans fonts get.
 ---@param piece vela.Text
 ---@param plain boolean? for a terminal, where every character is 0.6 wide
 ---@return number width in ems
 ---@return integer lines
 function text.measure(piece, plain)
+  local known = not plain and measured[piece]
+  if known then return known[1], known[2] end
   local shown, widest, lines = printable(tostring(piece)), 0, 0
   if type(piece) ~= "string" and not plain then shown = shown:gsub("[_^]", "") end
   for line in (shown .. "\n"):gmatch "(.-)\n" do
     widest, lines = math.max(widest, plain and 0.6 * utf8.len(line) or line_width(line)), lines + 1
   end
+  if not plain then measured[piece] = { widest, lines } end
   return widest, lines
 end
 

@@ -11,16 +11,19 @@ local series = require "vela.plot.series"
 local style = require "vela.plot.style"
 local text = require "vela.plot.text"
 
-local MOST_NAMES, MOST_ROWS, STRETCHES = 60, 8, 500
+local MOST_NAMES, MOST_ROWS = 60, 8
+local STRETCHES, IN_OVERVIEW = 500, 100 -- of a chain; the second where the plot has several columns
 
 ---A long chain keeps the lowest and highest draw of each short stretch, so that no excursion is lost.
----@param values number[]
+---@param values number[] with gaps
+---@param count integer
+---@param stretches integer
 ---@return number[] positions
-local function outline(values)
-  local kept, length = {}, math.ceil(#values / STRETCHES)
-  for first = 1, #values, length do
+local function outline(values, count, stretches)
+  local kept, length = {}, math.ceil(count / stretches)
+  for first = 1, count, length do
     local lowest, highest = first, first
-    for i = first, math.min(first + length - 1, #values) do
+    for i = first, math.min(first + length - 1, count) do
       if (values[i] or 0) < (values[lowest] or 0) then lowest = i end
       if (values[i] or 0) > (values[highest] or 0) then highest = i end
     end
@@ -33,17 +36,19 @@ end
 ---@param fit vela.Fit
 ---@param samples vela.Samples
 ---@param name string
+---@param stretches integer
 ---@param last boolean whether it is in the bottom row
 ---@return vela.Plot trace
 ---@return vela.Plot densities
-local function row(fit, samples, name, last)
+local function row(fit, samples, name, stretches, last)
   local draws, length, traces, densities = samples:_column(name), #samples.draws // fit.chains, {}, {}
   for chain = 1, fit.chains do
-    local values = list.slice(draws, (chain - 1) * length + 1, chain * length)
-    local kept, colour = outline(values), style.nth(style.CYCLE, chain)
+    local own = draws:take(list.generate(length, function(i) return (chain - 1) * length + i end))
+    local values = own:list()
+    local kept, colour = outline(values, length, stretches), style.nth(style.CYCLE, chain)
     traces[chain] = series.line { x = kept, y = list.map(kept, function(i) return values[i] end), width = 0.4,
       opacity = 0.7, colour = colour }
-    densities[chain] = distributions.density { values, bounds = samples:_bounds(name), width = 0.9, colour = colour,
+    densities[chain] = distributions.density { own, bounds = samples:_bounds(name), width = 0.9, colour = colour,
       horizontal = true }
   end
   local summary = fit:summary()[name]
@@ -70,10 +75,12 @@ local function trace(self, names, options)
   end
   local across = math.min(3, math.ceil(#names / MOST_ROWS))
   local grid = { columns = 2 * across, widths = {}, marks = marks.union(samples.marks, options.marks),
-    title = options.title,
+    title = options.title, dpi = across > 1 and 100 or nil,
     size = options.size or { 0.2 + 5.8 * across, 0.7 + 1.35 * math.ceil(#names / across) } }
   for i = 1, across do grid.widths[2 * i - 1], grid.widths[2 * i] = 6, 1 end
-  for i, name in ipairs(names) do grid[2 * i - 1], grid[2 * i] = row(self, samples, name, i > #names - across) end
+  for i, name in ipairs(names) do
+    grid[2 * i - 1], grid[2 * i] = row(self, samples, name, across > 1 and IN_OVERVIEW or STRETCHES, i > #names - across)
+  end
   return (Plot.panels(grid))
 end
 
