@@ -167,12 +167,24 @@ static int quantile(lua_State *L) {
     return 1;
 }
 
+static int histogram(lua_State *L) {
+    size_t length;
+    const double *places = bind_check_numbers(L, 1, &length);
+    lua_Integer bins = luaL_checkinteger(L, 2);
+    luaL_argcheck(L, bins >= 0, 2, "negative");
+    double *counts = bind_push_numbers(L, (size_t)bins);
+    for (lua_Integer k = 0; k < bins; k++)
+        counts[k] = 0;
+    for (size_t i = 0; i < length; i++)
+        if (places[i] >= 0 && places[i] < (double)bins)
+            counts[(size_t)places[i]]++;
+    return 1;
+}
+
 LUA_MODULE(core, column_math) {
-    static const luaL_Reg functions[] = {{"arithmetic", arithmetic},
-                                         {"totals", totals},
-                                         {"moments", moments},
-                                         {"quantile", quantile},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"arithmetic", arithmetic}, {"totals", totals},
+                                         {"moments", moments},       {"quantile", quantile},
+                                         {"histogram", histogram},   {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

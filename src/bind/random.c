@@ -1,5 +1,6 @@
 /* vela.core.random: independent, repeatable streams of random numbers. */
 #include "bind/bind.h"
+#include "bind/column.h"
 #include "infer/scramble.h"
 
 #include <gsl/gsl_cdf.h>
@@ -39,6 +40,16 @@ static int normal(lua_State *L) {
     return 1;
 }
 
+static int normals(lua_State *L) {
+    gsl_rng *random = check_random(L);
+    lua_Integer count = luaL_checkinteger(L, 2);
+    luaL_argcheck(L, count >= 0, 2, "negative");
+    double *values = bind_push_numbers(L, (size_t)count);
+    for (lua_Integer i = 0; i < count; i++)
+        values[i] = gsl_ran_gaussian_ziggurat(random, 1);
+    return 1;
+}
+
 static double student_below(double x, double nu) {
     if (isinf(x) || isinf(nu))
         return gsl_cdf_ugaussian_P(x);
@@ -74,8 +85,8 @@ static int integer(lua_State *L) {
 
 LUA_MODULE(core, random) {
     static const luaL_Reg methods[] = {
-        {"uniform", uniform}, {"normal", normal}, {"between", between}, {"gamma", standard_gamma},
-        {"integer", integer}, {"__gc", collect},  {NULL, NULL}};
+        {"uniform", uniform},      {"normal", normal},   {"normals", normals}, {"between", between},
+        {"gamma", standard_gamma}, {"integer", integer}, {"__gc", collect},    {NULL, NULL}};
     static const luaL_Reg functions[] = {{"new", create}, {NULL, NULL}};
     luaL_newmetatable(L, RANDOM_TYPE);
     luaL_setfuncs(L, methods, 0);

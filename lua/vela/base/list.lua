@@ -137,7 +137,11 @@ function list.filled(count, value) return list.generate(count, function() return
 
 ---@param count integer
 ---@return integer[] numbers from 1
-function list.numbers(count) return list.generate(count, function(i) return i end) end
+function list.numbers(count)
+  local numbers = {}
+  for i = 1, count do numbers[i] = i end
+  return numbers
+end
 
 ---@param total integer
 ---@param most integer

@@ -2,6 +2,7 @@
 
 local Draws = require "vela.checking.draws"
 local column = require "vela.core.column"
+local column_math = require "vela.core.column_math"
 local list = require "vela.base.list"
 local plot = require "vela.plot"
 
@@ -56,14 +57,7 @@ local function histogram(replicas, name, labelled)
     centres[i], source[2 * i - 1], source[2 * i] = lo + (i - 0.5) * width, i, i
     edges[2 * i - 1], edges[2 * i] = lo + (i - 1) * width, lo + i * width
   end
-  local function counts(rows)
-    local found, values = list.filled(bins, 0), (rows:column(name) - lo) / width
-    for _, place in pairs(values:list()) do
-      local bin = place // 1 + 1
-      if found[bin] then found[bin] = found[bin] + 1 end
-    end
-    return found
-  end
+  local function counts(rows) return column_math.histogram((rows:column(name) - lo) / width, bins):list() end
   local points = plot.points { x = centres, y = counts(replicas.observed), colour = "black",
     label = labelled and "data" or nil }
   return panel(list.join(bands(list.map(replicas.mocks, counts), edges, source, labelled), { points }), {
@@ -78,6 +72,7 @@ end
 ---@return vela.Plot
 local function trend(replicas, name, statistic)
   local groups = Draws.runs(replicas.observed:column(name):count(), TREND_BINS) -- missing values are sorted last
+  groups = list.map(groups, function(group) return column.new(group) end)
   local function grouped(rows, of, measure)
     local sorted = rows:column(of):take(rows:column(name):_order())
     return list.map(groups, function(group) return sorted[measure](sorted:take(group)) end)

@@ -60,7 +60,7 @@ local function new(fixed, scale, matrix, binder)
   end
   function self.chi2(_, residuals) return projection.guarded(self.product(residuals, residuals), residuals) end
   function self.correlated(_, noise, evaluate)
-    local scaled = column.new(list.generate(#noise, evaluate(spectrum))) ^ 0.5 * column.new(noise)
+    local scaled = column.new(list.generate(#noise, evaluate(spectrum))) ^ 0.5 * noise
     return linalg.times(own.base, linalg.times(own.transposed, scaled))
   end
   return setmetatable(self, Gaussian) --[[@as vela.FittedGaussian]]

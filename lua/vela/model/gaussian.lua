@@ -4,6 +4,7 @@ local Expression = require "vela.model.expression"
 local Matrix = require "vela.table.matrix"
 local Table = require "vela.table.table"
 local check = require "vela.base.check"
+local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local linalg = require "vela.core.linalg"
 local list = require "vela.base.list"
@@ -132,7 +133,7 @@ function Gaussian:term(residuals, observed)
     { observed = { observed }, count = self.covariance:size(), chi2 = chi2, scores = scores, ln_det = self.ln_det }
 end
 
----@param noise number[] independent, and standard normal
+---@param noise vela.Column independent, and standard normal
 ---@param _ function gives the true value of an expression, for a fitted covariance
 ---@return vela.Column noise with this covariance
 function Gaussian:correlated(noise, _)
@@ -160,15 +161,12 @@ end
 ---@return vela.Table? table none if what is measured is no plain column
 function Gaussian.mock(state, mock)
   if not state.column then return nil end
-  local random, mean, sigma = mock.random, mock.evaluate(state.mean), mock.evaluate(state.sigma or 1)
-  local nu = state.nu and mock.evaluate(state.nu)
-  local noise = list.map(mock.rows, function(row)
-    local normal = random:normal()
-    return nu and normal / math.sqrt(2 * random:gamma(nu(row) / 2) / nu(row)) or normal
-  end)
+  local random, nu = mock.random, state.nu and mock.evaluate(state.nu)
+  local noise = nu and column.new(list.map(mock.rows, function(row)
+    return random:normal() / math.sqrt(2 * random:gamma(nu(row) / 2) / nu(row))
+  end)) or random:normals(#mock.rows)
   if state.gaussian then noise = state.gaussian:correlated(noise, mock.evaluate) end
-  local drawn = list.map(mock.rows, function(row, i) return mean(row) + sigma(row) * noise[i] end)
-  return mock.template:with { [state.column] = drawn }
+  return mock.template:with { [state.column] = mock.at_rows(state.mean) + mock.at_rows(state.sigma or 1) * noise }
 end
 
 return Gaussian

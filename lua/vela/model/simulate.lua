@@ -50,8 +50,12 @@ function simulate.term(model, index, values, stream, size)
   end
   local function value_of(value) return model.joint:evaluate(value, values) end
   local function evaluate(value) return compile.by_row(value_of(value)) end
+  local function at_rows(value)
+    local found = value_of(value)
+    return size and type(found) ~= "number" and found:take(rows) or found
+  end
   return term:ask("mock",
-    { value_of = value_of, evaluate = evaluate, random = stream, template = template, rows = rows })
+    { value_of = value_of, evaluate = evaluate, at_rows = at_rows, random = stream, template = template, rows = rows })
     or fail("nothing can be drawn from this %s likelihood: only from populations, the ladder, and a normal, "
       .. "student_t or multivariate_normal with a plain column as value", term.name)
 end

@@ -42,6 +42,7 @@ local weights = require "vela.table.weights"
 ---@class (private) vela.Mock
 ---@field value_of fun(value: vela.Value): any a number or a column, at the true values
 ---@field evaluate fun(value: vela.Value): fun(row: integer): number the same by row
+---@field at_rows fun(value: vela.Value): any the same as a number, or as a column with a value for each of `rows`
 ---@field random vela.core.Random
 ---@field template vela.Table whose observables are to be replaced
 ---@field rows integer[] the row of the term's table that each of its rows is modelled on

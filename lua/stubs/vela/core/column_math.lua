@@ -26,4 +26,9 @@ function column_math.moments(values, weights) end
 ---@return number?
 function column_math.quantile(values, fraction, weights) end
 
+---@param places vela.Column|number[]
+---@param bins integer
+---@return vela.Column counts from 0 up to 1, from 1 up to 2, and so on
+function column_math.histogram(places, bins) end
+
 return column_math

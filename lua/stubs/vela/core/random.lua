@@ -9,6 +9,10 @@ function Random:uniform() end
 ---@return number
 function Random:normal() end
 
+---@param count integer
+---@return vela.Column values that so many calls of `normal` would give
+function Random:normals(count) end
+
 ---A standard normal, or a Student-t, cut to an interval.
 ---@param lo number
 ---@param hi number

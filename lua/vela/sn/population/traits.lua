@@ -138,22 +138,19 @@ end
 ---@param mock vela.Mock
 ---@return table<string, vela.Column> columns of their hosts' traits, missing where those of their rows are
 function traits.draw(bound, populations, mock)
-  local function by_row(values) return list.map(values, mock.evaluate) end
-  local gaussians = list.map(bound.gaussians, function(own)
-    return { means = by_row(own.means), lower = list.map(own.lower, by_row), variances = by_row(own.variances) }
+  local members = list.map(bound.gaussians, function(_, k) -- 1 where a supernova is of that population, else 0
+    return column.new(list.generate(#bound.gaussians, function(other) return other == k and 1 or 0 end))
+      :take(populations)
   end)
+  local function own(value_in)
+    return list.sum(bound.gaussians, function(gaussian, k) return members[k] * mock.at_rows(value_in(gaussian)) end)
+  end
   local columns, residuals = {}, {}
   for i, name in ipairs(bound.names) do
-    local given, values = mock.template:column(name):list(), {}
-    residuals[i] = {}
-    for n, k in ipairs(populations:list()) do
-      local gaussian, row = gaussians[k], mock.rows[n]
-      residuals[i][n] = math.sqrt(gaussian.variances[i](row)) * mock.random:normal()
-      local value = gaussian.means[i](row) + residuals[i][n]
-      for j, slope in ipairs(gaussian.lower[i]) do value = value + slope(row) * residuals[j][n] end
-      values[n] = given[n] and value
-    end
-    columns[name] = column.new(values, { kind = "number", length = #populations })
+    residuals[i] = own(function(gaussian) return gaussian.variances[i] end) ^ 0.5 * mock.random:normals(#populations)
+    local values = own(function(gaussian) return gaussian.means[i] end) + residuals[i]
+    for j = 1, i - 1 do values = values + own(function(gaussian) return gaussian.lower[i][j] end) * residuals[j] end
+    columns[name] = values + 0 * mock.template:column(name)
   end
   return columns
 end
