@@ -7,7 +7,7 @@ local layout = require "vela.base.layout"
 local list = require "vela.base.list"
 
 local GROUPS = { "tables", "catalogues", "plots", "flow", "calibrators", "hosts", "surveys", "parameters",
-  "expressions", "ladder", "dark_energy", "studies" }
+  "expressions", "ladder", "dark_energy", "covariances", "studies" }
 
 -- This process's own, and that of the programs that it has waited for, such as gnuplot.
 local function seconds()

@@ -22,11 +22,19 @@ local function run(time, scale)
   local fit = checks(time, model, "save evidence sensitivity predictive")
   time("significance", vela.significance, model_of(vela.cosmology.flat_lcdm(values)), fit)
   time("fix", model.fix, model, { wa = 0 })
-  time("profile at 9 values", model.profile, model, "w0", list.even_edges(-1.2, -0.8, 8))
+  local profile = time("profile at 9 values", model.profile, model, "w0", list.even_edges(-1.2, -0.8, 8))
+  time("plot.profile", function() return vela.plot.profile(profile):save "profile.png" end)
   time("fit:covariance", fit.covariance, fit, { "H0", "Omega_m", "w0", "wa" })
   time("bin, with weighted means", rows.bin, rows, "z", 20, { mu = { "mu", "weighted_mean", "mu_err" } })
   time("plot.hubble", function() return vela.plot.hubble(fit):save "hubble.png" end)
   time("plot.bao", function() return vela.plot.bao(fit):save "bao.png" end)
+  local w, Omega_m = parameter("w", uniform(-3, 0)), values.Omega_m
+  local custom = vela.cosmology.custom { E = function(at)
+    return vela.sqrt(Omega_m * (1 + at) ^ 3 + (1 - Omega_m) * (1 + at) ^ (3 + 3 * w))
+  end }
+  time("sample the distances, with a custom expansion", function()
+    return vela.model { likelihood.distances { data = rows, cosmology = custom } }:sample()
+  end)
 end
 
 return { USUAL = "w0wa from BAO, the CMB and 1800 independent distances", run = run }

@@ -19,7 +19,12 @@ local function run(time, scale)
   local model = real:with_data(time("simulate", real.simulate, real, truth))
   local fit = checks(time, model, "save loo evidence supernovae predictive")
   time("budget", fit.budget, fit, "p.M_B")
-  time("hubble_diagram", fit.hubble_diagram, fit)
+  local diagram = time("hubble_diagram, which is another fit", fit.hubble_diagram, fit)
+  time("save that for Cobaya", diagram.save, diagram, "release", { format = "cobaya" })
+  time("plot.hubble, with that fit", function() return vela.plot.hubble(fit):save "hubble.png" end)
+  local scaled = model:with_data { time("fit:data", fit.data, fit, 1):without_systematics()
+    :with_systematics(systematics, { scale = vela.parameter("A", vela.prior.uniform(0, 3)) }) }
+  time("sample, with a scale of the systematics", scaled.sample, scaled)
 end
 
 return { USUAL = "300 supernovae with a limit, a cut, outliers and systematics", run = run }
