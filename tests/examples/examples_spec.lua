@@ -35,6 +35,14 @@ local ALSO = {
     support.near(tonumber(stepwise), tonumber(joint), 0.15 * stepwise_sd)
     support.near(1, joint_sd / stepwise_sd, 0.1)
   end,
+  ["surveys/simulated_survey.lua"] = function(result) -- the dust too, and the errors then need no scale
+    local mended = result.out:match "constant taken out.*"
+    for name, truth in pairs { Omega_m = 0.3, alpha = 0.145, beta = 2.02, ["light.mean_R_B"] = 3.88,
+      ["massive.mean_R_B"] = 2.92, ["error_scale.150"] = 1, ["error_scale.1"] = 1, ["error_scale.10"] = 1 } do
+      local mean, sd = mended:match("\n" .. name .. " +(%S+) +(%S+)")
+      support.near(truth, tonumber(mean), 2.5 * sd, name)
+    end
+  end,
   ["populations/outliers.lua"] = function(result) -- the paper's five are the five least likely
     assert.matches("^" .. ("true,"):rep(5) .. "false", result.out:gsub("[^\n]* (%a+)\n", "%1,"):match "true.*")
   end,

@@ -59,7 +59,7 @@ return {
 
   ["surveys/host_methods.lua"] = { "Cepheids %(42%), A +H0 = ", 71.8, 0.3, OWN, is_long = true },
   ["surveys/other_surveys.lua"] = { "\nalpha +", 0.141, 0.02, "Betoule et al., Improved cosmological constraints" },
-  ["surveys/simulated_survey.lua"] = { "\nalpha +", 0.145, 0.003, TRUTH, is_long = true },
+  ["surveys/simulated_survey.lua"] = { "constant taken out.-\nbeta +", 2.02, 0.2, TRUTH, is_long = true },
   ["surveys/union3.lua"] = { "\nOmega_m +", 0.356, 0.012, "Rubin et al., Union Through UNITY", is_long = true },
   ["surveys/ztf_hosts.lua"] = { "\nlow.R_B +", 3.0775, 0.014, REFERENCE },
   ["surveys/union3_dust.lua"] = { "\nalpha +", 0.175, 0.014, POPULATIONS, is_long = true },
