@@ -11,6 +11,7 @@ local tables = { data = { read = require("vela.table.read").read,
   read_covariance = require("vela.table.covariance").read } }
 local save = require("vela.table.write").save
 require "vela.sn.vocabulary"
+require("vela.base.subject").EXPORTS = {} -- those need the whole of vela
 require "vela.table.cut"
 require "vela.table.reshape"
 
