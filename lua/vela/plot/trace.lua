@@ -78,8 +78,9 @@ local function trace(self, names, options)
     title = options.title, dpi = across > 1 and 100 or nil,
     size = options.size or { 0.2 + 5.8 * across, 0.7 + 1.35 * math.ceil(#names / across) } }
   for i = 1, across do grid.widths[2 * i - 1], grid.widths[2 * i] = 6, 1 end
+  local stretches = across > 1 and IN_OVERVIEW or STRETCHES
   for i, name in ipairs(names) do
-    grid[2 * i - 1], grid[2 * i] = row(self, samples, name, across > 1 and IN_OVERVIEW or STRETCHES, i > #names - across)
+    grid[2 * i - 1], grid[2 * i] = row(self, samples, name, stretches, i > #names - across)
   end
   return (Plot.panels(grid))
 end
