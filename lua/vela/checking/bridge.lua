@@ -11,17 +11,18 @@ local options = require "vela.fit.options"
 local settings = require "vela.base.settings"
 local target = require "vela.fit.target"
 
-local MOST_DRAWS = 3000 -- at which the density is evaluated; as many again come from the mixture
-local WARMUP = 200
+-- The draws at which the density is evaluated; as many again come from the mixture. The few are tried first.
+local FEW_DRAWS, MOST_DRAWS, SMALL_ERROR = 300, 1400, 0.01
+local WARMUP = 120
 local EVEN_SHARE = 0.05 -- of the mixture, which goes to every mode alike
 local MISSED_SHARE = 0.05 -- of the mass, which no mode without draws may have
 local TOLERANCE, MOST_ROUNDS = 1e-9, 1000
 
----@param logs vela.Column
+---@param logs number[]
 ---@return number logarithm of the sum of their exponentials
 local function log_sum(logs)
-  local top = logs:max()
-  return top == -math.huge and top or top + math.log((math.exp(1) ^ (logs - top)):sum())
+  local top = math.max(table.unpack(logs))
+  return top == -math.huge and top or top + math.log(list.sum(logs, function(own) return math.exp(own - top) end))
 end
 
 ---@param landscape vela.Landscape
@@ -39,10 +40,11 @@ local function warmed_up(landscape, fit, stream)
 end
 
 ---@param fit vela.Fit
+---@param count integer about how many
 ---@return integer[] rows whole steps, evenly spaced in each chain
-local function judging_rows(fit)
+local function judging_rows(fit, count)
   local length, walkers, rows = #fit:draws() // fit.chains, fit.run.walkers or 1, {}
-  local steps = list.spaced(length // walkers, math.max(16, MOST_DRAWS // (fit.chains * walkers)))
+  local steps = list.spaced(length // walkers, math.max(16, count // (fit.chains * walkers)))
   for chain = 0, fit.chains - 1 do
     for _, step in ipairs(steps) do
       for walker = 1, walkers do rows[#rows + 1] = chain * length + (step - 1) * walkers + walker end
@@ -51,57 +53,72 @@ local function judging_rows(fit)
   return rows
 end
 
----@param landscape vela.Landscape
----@param fit vela.Fit
----@param stream vela.core.Random
----@return vela.Column at_draws ln (posterior / mixture) at some draws
----@return vela.Column at_proposals the same at as many draws of the mixture
-local function log_ratios(landscape, fit, stream)
-  local model, sampler = landscape.model, warmed_up(landscape, fit, stream)
-  local masses, columns = sampler:masses(), fit:_columns(fit.model)
-  local charts = list.generate(#masses, function(k) return sampler:chart(k) end)
-  local weights = (1 - EVEN_SHARE) * masses / masses:sum() + EVEN_SHARE / #masses
-  local function log_ratio(point)
-    local log_density = model.space:log_density(point, true)
-    if log_density ~= log_density then target.raise(target.explain(model, "nan", point:list())) end
-    if log_density == -math.huge then return log_density end
-    local log_parts = column.new(list.map(charts, function(own, k)
-      local scores = chart.scores(own, point)
-      local log_part = math.log(weights[k]) - ((scores * scores):sum() or math.huge) / 2
-        - select(2, chart.point(own, scores))
-      return log_part == log_part and log_part or -math.huge
-    end))
-    return log_density + log_sum(sampler:shares(point)) - log_sum(log_parts) + #point * math.log(2 * math.pi) / 2
-  end
-  local visits = masses * 0
-  local at_draws = list.map(judging_rows(fit), function(row)
-    local point = landscape:locate(columns, row)
-    visits = visits + math.exp(1) ^ sampler:shares(point)
-    return log_ratio(point)
+---@class (private) vela.Bridge
+---@field landscape vela.Landscape
+---@field fit vela.Fit
+---@field stream vela.core.Random
+---@field sampler vela.core.Sampler
+---@field charts string[]
+---@field masses vela.Column the share of the posterior that warm-up found at each peak
+---@field weights vela.Column of the charts in the mixture
+
+---@param self vela.Bridge
+---@param point vela.Column coordinates
+---@return number logarithm of posterior / mixture there
+local function log_ratio(self, point)
+  local model = self.landscape.model
+  local log_density = model.space:log_density(point, true)
+  if log_density ~= log_density then target.raise(target.explain(model, "nan", point:list())) end
+  if log_density == -math.huge then return log_density end
+  local log_parts = list.map(self.charts, function(own, k)
+    local scores = chart.scores(own, point)
+    local _, log_jacobian = chart.point(own, scores)
+    local log_part = math.log(self.weights[k]) - ((scores * scores):sum() or math.huge) / 2 - log_jacobian
+    return log_part == log_part and log_part or -math.huge
   end)
-  for k, share in ipairs(model.joint.is_smooth and (masses / masses:sum()):list() or {}) do
-    if share > MISSED_SHARE and visits[k] < 1 then
+  return log_density + log_sum(self.sampler:shares(point):list()) - log_sum(log_parts)
+    + #point * math.log(2 * math.pi) / 2
+end
+
+---@param self vela.Bridge
+---@param rows integer[] of the fit's draws
+---@return vela.Column log_ratios there
+local function at_draws_of(self, rows)
+  local columns, visits = self.fit:_columns(self.fit.model, column.new(rows)), self.masses * 0
+  local ratios = list.generate(#rows, function(row)
+    local point = self.landscape:locate(columns, row)
+    visits = visits + math.exp(1) ^ self.sampler:shares(point)
+    return log_ratio(self, point)
+  end)
+  for k = 1, #visits do
+    if self.fit.model.joint.is_smooth and self.masses[k] > MISSED_SHARE and visits[k] < 1 then
       fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
     end
   end
-  return column.new(at_draws), column.new(list.map(at_draws, function()
-    local left, k = stream:uniform() - weights[1], 1
-    while left > 0 and k < #charts do left, k = left - weights[k + 1], k + 1 end
-    return log_ratio((chart.point(charts[k], list.generate(model.dimension, function() return stream:normal() end))))
-  end))
+  return column.new(ratios)
+end
+
+---@param self vela.Bridge
+---@return number log_ratio at a draw of the mixture
+local function at_proposal(self)
+  local left, k = self.stream:uniform() - self.weights[1], 1
+  while left > 0 and k < #self.charts do left, k = left - self.weights[k + 1], k + 1 end
+  local scores = list.generate(self.fit.model.dimension, function() return self.stream:normal() end)
+  return log_ratio(self, (chart.point(self.charts[k], scores)))
 end
 
 ---@param values vela.Column
 ---@return number variance of their mean, relative to its square, were they independent
 local function relative_variance(values) return (values:sd() / values:mean()) ^ 2 / #values end
 
----@param landscape vela.Landscape
----@param fit vela.Fit
----@param stream vela.core.Random
----@return number log_integral of likelihood times priors
+---@param self vela.Bridge
+---@param count integer about how many draws to use
+---@return number log_integral
 ---@return number error of it, after Frühwirth-Schnatter, with the chains' autocorrelation
-local function bridge(landscape, fit, stream)
-  local at_draws, at_proposals = log_ratios(landscape, fit, stream)
+local function cross(self, count)
+  local fit = self.fit
+  local at_draws = at_draws_of(self, judging_rows(fit, count))
+  local at_proposals = column.new(list.generate(#at_draws, function() return at_proposal(self) end))
   local function efficiency(values)
     local ess = diagnostics.describe({ values }, fit.chains, fit.run.walkers or 1, 1)[1].ess_bulk
     return math.min(1, (ess or #values) / #values)
@@ -119,6 +136,22 @@ local function bridge(landscape, fit, stream)
     end
   until math.abs(change) < TOLERANCE
   return estimate, math.sqrt(relative_variance(from_proposals) + relative_variance(from_draws) / efficiency(from_draws))
+end
+
+---@param landscape vela.Landscape
+---@param fit vela.Fit
+---@param stream vela.core.Random
+---@return number log_integral of likelihood times priors
+---@return number error
+local function bridge(landscape, fit, stream)
+  local sampler = warmed_up(landscape, fit, stream)
+  local masses = sampler:masses() / sampler:masses():sum()
+  local self = { landscape = landscape, fit = fit, stream = stream, sampler = sampler, masses = masses,
+    charts = list.generate(#masses, function(k) return sampler:chart(k) end),
+    weights = (1 - EVEN_SHARE) * masses + EVEN_SHARE / #masses }
+  local log_integral, error = cross(self, FEW_DRAWS)
+  if error < SMALL_ERROR then return log_integral, error end
+  return cross(self, MOST_DRAWS)
 end
 
 return bridge

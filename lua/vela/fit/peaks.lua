@@ -144,7 +144,7 @@ function Peaks:count_copies()
   local function gather(member, set)
     seen[member], member.copies = true, 0
     table.insert(set, member)
-    for _, other in ipairs(self) do
+    for _, other in ipairs(self --[=[@as vela.Peak[]]=]) do
       if not seen[other] and self:are_relabellings(member, other) then gather(other, set) end
     end
     return set

@@ -65,8 +65,8 @@ end
 local function settle(model, witness)
   local climber = Climber.new(model, witness)
   if not list.find(model.joint.declared, coordinates.is_hierarchical) then return climber, climber:first_peak() end
-  local position = column.new(model.space:start())
-  for round = 1, ROUNDS do
+  local position, top, outcome, fault, problem = column.new(model.space:start()), nil, nil, nil, nil
+  for _ = 1, ROUNDS do
     local before, pulls, first = climber.model, {}, 1
     for _, whole in ipairs(model.joint.declared) do
       pulls[whole] = coordinates.is_hierarchical(whole) and pull_on(before, position, whole, first) or nil
@@ -75,10 +75,11 @@ local function settle(model, witness)
     climber.model = setmetatable(list.merged(model, { space = model.space:pulled(pulls) }), getmetatable(model))
     climber.density = climber.model.space:density(true)
     local start = climber.model.space:inverse():elements(values_at(before, position))
-    local top, outcome, fault, problem = climber:first_peak(start)
-    if not top or round == ROUNDS then return climber, top, outcome, fault, problem end
+    top, outcome, fault, problem = climber:first_peak(start)
+    if not top then break end
     position = top.coordinates
   end
+  return climber, top, outcome, fault, problem
 end
 
 return settle
