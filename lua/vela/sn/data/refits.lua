@@ -102,7 +102,7 @@ function refits.merged_shifts(rows, groups, measured, merged, scatter)
     local names = list.map(subject.MEASURED, function(own) return ("d_%s.%s"):format(own, systematic) end)
     local shifts = list.map(names, function(own) return rows:has(own) and systematics.checked(rows, own) or zeros end)
     local function shift_at(row) return list.map(shifts, function(values) return values[row] end) end
-    local means = list.map(shifts, function(values) return values:take(groups.first_column):list() end)
+    local means = list.map(shifts, function(values) return values:take(groups.first):list() end)
     for supernova, own in pairs(groups.duplicates) do
       if list.find(own, function(row) return not list.equal(shift_at(row), shift_at(own[1])) end) then
         local extra = list.map(scatter, function(values) return values[supernova] end)
