@@ -15,9 +15,9 @@ local function fit(least_r, H0, calibrators)
   local f_low, r = parameter("f_low", uniform(0, 1)), parameter("r", uniform(least_r, 1))
   local mixture = { { f_low, old }, { (1 - f_low) * r, young }, { (1 - f_low) * (1 - r), old_high } }
   return vela.model { vela.likelihood.hubble_flow { data = flow, H0 = H0, mixture = mixture, plain = true },
-    calibrators, derived = { f_old = f_low + (1 - f_low) * (1 - r) } }:sample()
+    calibrators, derived = { f_old = f_low + (1 - f_low) * (1 - r) } }:sample { max_draws = 50000 }
 end
--- Towards r = 0 the young population empties and its parameters roam, so for Table 3 the prior stops at 0.3.
+-- Table 3's values of r come out if its prior stops at 0.3.
 local alone = fit(0.3, 70)
 local joint = fit(0.3, parameter("H0", uniform(50, 100)), vela.likelihood.calibrators { data = cal,
   hosts = vela.data.cepheid_hosts(), selection = { c = { -0.15, 0.15 } }, plain = true,
@@ -35,7 +35,8 @@ for _, name in ipairs { "young.sigma_R_B", "young.sigma_M_B" } do
   print(("At 68 %%, %s < %.3f and < %.3f."):format(name, alone:quantile(name, 0.68), joint:quantile(name, 0.68)))
 end
 
--- That bound shapes the r of the flow alone, as the whole prior shows.
+-- That bound shapes the r of the flow alone, as the whole prior shows. Near r = 0 the young population's
+-- parameters are free, so this fit needs more draws than the others.
 local whole = fit(0, 70)
 print("\n" .. tostring(vela.tabulate { { "flow, r from 0 to 1", whole }, names = { "r", "f_old" } }))
 local below = whole:draws("r"):map(function(r) return r < 0.3 end):mean()

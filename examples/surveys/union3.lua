@@ -14,7 +14,7 @@ local fit = vela.model {
     cosmology = vela.cosmology.flat_lcdm { Omega_m = Omega_m },
     mixture = { { f_old, old }, { 1 - f_old, young } }, outliers = { fraction = f_out } },
   derived = { delta_R_B = young:mean_R_B() - old:mean_R_B() },
-}:sample()
+}:sample { ess = 400 }
 print(fit)
 fit:save "union3"
 
