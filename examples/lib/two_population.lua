@@ -23,8 +23,8 @@ local function add_populations(paper, most)
   paper.f_old = parameter("f_old", uniform(0, 1))
   paper.two = { mixture = { { paper.f_old, paper.old }, { 1 - paper.f_old, paper.young } } }
 
-  -- Appendix B: of the high-stretch peak a share r is young, and the rest old. Towards r = 0 the young
-  -- population empties and its parameters roam their priors, hence the bound.
+  -- Appendix B: of the high-stretch peak a share r is young, and the rest old. Table 3's values of r come out if its
+  -- prior stops at 0.3.
   function paper.appendix_b(least_r)
     local f_low, r = parameter("f_low", uniform(0, 1)), parameter("r", uniform(least_r or 0.3, 1))
     local old_high = paper.old:with("old_high", { X1 = paper.young.X1, sigma_X1 = paper.young.sigma_X1 })

@@ -19,7 +19,7 @@ local function supernovae(index)
   return vela.data.read(arg[index] or folder .. "/other/" .. SURVEYS[index].file):supernovae()
 end
 
--- With 200 supernovae a uniform prior would let one population empty, and its parameters roam their priors.
+-- 200 supernovae cannot show that there are two populations, so the prior says that neither is rare.
 local uniform, f_old = vela.prior.uniform, vela.parameter("f_old", vela.prior.beta(6, 6))
 local old, young = vela.population("old", { X1 = uniform(-3, 0) }), vela.population("young", { X1 = uniform(0, 3) })
 

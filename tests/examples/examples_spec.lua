@@ -42,6 +42,12 @@ local ALSO = {
     support.near(0.12, support.number_after("\nmean +", result.out), 0.005)
     support.near(0.60, support.number_after("\ndispersion +", result.out), 0.005)
   end,
+  ["surveys/ztf_hosts.lua"] = function(result) -- 0.2 is over four times the Monte Carlo error of each difference
+    assert.matches("Converged", result.out)
+    for name, figures in pairs(require "sn.data.ztf_posterior") do
+      support.near(figures[1], support.number_after("\n" .. name .. " +", result.out), 0.2 * figures[2], name)
+    end
+  end,
 }
 
 -- False alarms: under 1e-4 in all.

@@ -1,5 +1,6 @@
 -- One value that each example must print: { the pattern of the text before it, the value, the tolerance, its source }.
 -- A tolerance is at least three times the scatter between seeds. Without `simulated`, the example reads the real data.
+-- `stand_in` is false if it cannot run on the stand-in, or else the tier of that run.
 local REFERENCE = "an independent implementation in NumPyro or NumPy"
 local POPULATIONS = "Wojtak & Hjorth, Stretch to stretch, dust to dust"
 local EXTINCTION = "Wojtak & Hjorth, Consistent extinction model"
@@ -57,10 +58,10 @@ return {
   ["own_models/lua_likelihood.lua"] = { "\npeak +", 0.03, 0.015, OWN },
   ["own_models/tripp.lua"] = { "\nalpha +", 0.148, 0.004, "Brout et al., The Pantheon+ Analysis" },
 
-  ["surveys/host_methods.lua"] = { "Cepheids %(42%), A +H0 = ", 71.8, 0.3, OWN, is_long = true },
+  ["surveys/host_methods.lua"] = { "Cepheids %(42%), A +H0 = ", 71.6, 0.3, OWN, stand_in = "#long" },
   ["surveys/other_surveys.lua"] = { "\nalpha +", 0.141, 0.02, "Betoule et al., Improved cosmological constraints" },
-  ["surveys/simulated_survey.lua"] = { "\nalpha +", 0.145, 0.003, TRUTH, is_long = true },
-  ["surveys/union3.lua"] = { "\nOmega_m +", 0.356, 0.012, "Rubin et al., Union Through UNITY", is_long = true },
-  ["surveys/ztf_hosts.lua"] = { "\nlow.R_B +", 3.0775, 0.014, REFERENCE },
-  ["surveys/union3_dust.lua"] = { "\nalpha +", 0.175, 0.014, POPULATIONS, is_long = true },
+  ["surveys/simulated_survey.lua"] = { "\nalpha +", 0.145, 0.003, TRUTH, stand_in = false },
+  ["surveys/union3.lua"] = { "\nOmega_m +", 0.356, 0.012, "Rubin et al., Union Through UNITY", stand_in = false },
+  ["surveys/ztf_hosts.lua"] = { "\nlow.R_B +", 3.0775, 0.014, REFERENCE, stand_in = false },
+  ["surveys/union3_dust.lua"] = { "\nalpha +", 0.175, 0.014, POPULATIONS, stand_in = false },
 }

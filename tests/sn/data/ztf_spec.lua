@@ -1,6 +1,4 @@
-local examples = require "support.examples"
 local files = require "vela.core.files"
-local reference = require "sn.data.ztf_posterior"
 local support = require "support"
 local tables = require "support.tables"
 local vela = require "vela"
@@ -45,14 +43,5 @@ describe("ZTF DR2", function()
     assert.equal(817, #sne)
     support.near(-1221.37, vela.model { vela.likelihood.hubble_flow { data = sne, H0 = 70,
       mixture = { { 0.45, low }, { 0.55 * 0.7, high }, { 0.55 * 0.3, high_red } } } }:log_likelihood {}, 0.05)
-  end)
-
-  -- False alarms: 0.2 is over four times the Monte Carlo error of each difference, so under 1e-4.
-  support.with_data("gives its posterior too #slow", function()
-    local out = examples.run "surveys/ztf_hosts.lua".out
-    assert.matches("Converged", out)
-    for name, figures in pairs(reference) do
-      support.near(figures[1], support.number_after("\n" .. name .. " +", out), 0.2 * figures[2], name)
-    end
   end)
 end)

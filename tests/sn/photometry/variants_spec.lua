@@ -89,7 +89,11 @@ end)
 
 -- False alarms: under 1e-4. The stand-in is drawn with H0 = 70 and w = −1, and each tolerance is three of its errors.
 describe("the examples, on mock photometry,", function()
-  local function printed(name) return require("support.examples").run(name, { simulated = true }).out end
+  local function printed(name)
+    local text = require("support.examples").run(name, { simulated = true }).out
+    assert.matches("SIMULATED", text)
+    return text
+  end
 
   it("find the true H0 #slow", function()
     support.near(70, support.number_after("\nH0 +", printed "light_curves/h0.lua"), 3.6)
