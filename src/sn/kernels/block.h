@@ -40,6 +40,26 @@ INLINE struct legendre_rule rule_for(const struct block *block, vec count) {
     return legendre_rule(&block->node->rules, v_largest(count));
 }
 
+/* Every row's integral over a thin dust is the same, so its errors add up. These nodes hold them to
+ * 1e-5, for a dust that is not exponential. */
+INLINE vec nodes_for_thin_dust(vec shape) {
+    return 11 + splat(0.6) * shape;
+}
+
+/* Of an integral of E^(shape-1) exp(-rate E) g(E), where g changes within 1 / sqrt(sharpness). */
+struct dust_sums {
+    vec value;
+    vec by_rate;  /* at fixed nodes */
+    vec by_scale; /* with E g'(E) in place of g */
+};
+
+/* By parts, shape value + rate by_rate + by_scale is zero, but for the rule's error. The nodes of
+ * a thin dust move with 1 / rate, and the slope of their sum is then without that error. */
+INLINE vec slope_in_rate(struct dust_sums sums, vec rate, vec shape, vec sharpness) {
+    vec error = shape * sums.value + rate * sums.by_rate + sums.by_scale;
+    return sums.by_rate - error * (rate * rough_inverse(rate * rate + shape * sharpness));
+}
+
 /* How far below its peak, in e-folds, an integrand is followed. That leaves out at most exp(-depth)
  * of a log-concave one, and far less of a bell: these depths lose about 2e-5. */
 static const real DENSITY_DEPTH = 10.5F, DUST_DEPTH = 11, RANGE_DEPTH = 9;

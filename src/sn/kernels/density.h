@@ -112,7 +112,11 @@ INLINE void choose_rule(const struct block *block, struct component *part, struc
         count += nodes_for_floor(&part->integrand, &part->window);
     if (block->node->options.finer)
         count = 2 * count + 24;
-    part->rule = rule_for(block, block->is_estimate ? splat(ESTIMATE_SHARE) * count : count);
+    if (block->is_estimate)
+        count *= splat(ESTIMATE_SHARE);
+    if (!form.is_exponential)
+        count = v_max(nodes_for_thin_dust(part->integrand.power + 1), count);
+    part->rule = rule_for(block, count);
 }
 
 /* Each case has loops of its own, with the others compiled out. */
@@ -215,7 +219,8 @@ INLINE void add_slopes(const struct population *p, const struct component *part,
     by_supernova->c -= scale * colour.mean - p->beta * u;
     by_supernova->var_magnitude += half_w;
     by->amplitude += part->factor * sum->total;
-    by->rate -= scale * sum->E;
+    struct dust_sums dust = {sum->total, -sum->E, slope_in_scale(&part->integrand, sum)};
+    by->rate += scale * slope_in_rate(dust, p->rate, p->shape, part->window.curvature);
     by->shape += scale * sum->log_E;
     by->var_R_B += 0.5 * scale * sum->wE2;
     by->M_B += u;

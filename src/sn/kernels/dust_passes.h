@@ -111,6 +111,7 @@ struct dust_integral {
     const struct gate *gate;
     bool cuts_c, cuts_magnitude, exponential;
     struct dust_node *first, *end;
+    vec sharpness; /* 1 / E^2, for the E over which the chance changes */
     vec value;
     struct omission error;
     struct gate by;
@@ -148,10 +149,12 @@ INLINE void place_nodes(struct dust_integral *sum, const struct method *method) 
     vec widths = rough_sqrt(2 * gate->rate * end) +
                  splat(exponential ? 1 : 1.3) * end * rough_sqrt(at_least(sharpness, TINY));
     real corner = exponential ? 0 : 4;
+    vec fewest = exponential ? splat(0) : nodes_for_thin_dust(gate->shape);
     struct legendre_rule rule =
         block->is_estimate
-            ? rule_for(block, 2 + corner + estimate_nodes(sum) * widths)
+            ? rule_for(block, v_max(fewest, 2 + corner + estimate_nodes(sum) * widths))
             : rule_across(block, widths * splat(sqrt((double)depth / DUST_DEPTH)), corner);
+    sum->sharpness = sharpness;
     sum->end = sum->first;
     for (const struct legendre_node *at = rule.first; at < rule.end; at++) {
         struct dust_node *node = sum->end++;
@@ -303,12 +306,18 @@ INLINE struct chance integrate_dust(const struct method *method, const struct ga
         add_magnitudes(&sum);
     }
     set_gate(by, &sum.by);
-    if (!cuts_c || !cuts_magnitude)
-        return (struct chance){.value = sum.value};
-    vec doubt = v_abs(sum.error.third) + v_abs(sum.error.fourth);
-    if (method->is_final || v_all_less(method->weight * doubt, method->c_allowed))
-        return (struct chance){.value = sum.value, .c_doubt = doubt};
-    return (struct chance){.value = nested_colours_pass(method, gate, sum.first, sum.end, by)};
+    struct chance chance = {.value = sum.value};
+    if (cuts_c && cuts_magnitude && !method->is_final) {
+        chance.c_doubt = v_abs(sum.error.third) + v_abs(sum.error.fourth);
+        if (!v_all_less(method->weight * chance.c_doubt, method->c_allowed))
+            chance =
+                (struct chance){.value = nested_colours_pass(method, gate, sum.first, sum.end, by)};
+    }
+    vec by_scale = gate->c_per_E * by->c_per_E + gate->margin_per_E * by->margin_per_E +
+                   2 * gate->var_R_B * by->var_R_B;
+    by->rate = slope_in_rate((struct dust_sums){chance.value, by->rate, by_scale}, gate->rate,
+                             gate->shape, sum.sharpness);
+    return chance;
 }
 
 /* The integral of E^(shape-1) exp(-rate E) times the chance given E. Each case has loops of its

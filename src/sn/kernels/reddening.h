@@ -197,3 +197,9 @@ INLINE struct moments integrate(const struct integrand *f, const struct window *
     }
     return sum;
 }
+
+/* As by_scale of struct dust_sums. E reddens, and multiplies R_B with its spread and its floor. */
+INLINE vec slope_in_scale(const struct integrand *f, const struct moments *sum) {
+    return f->precision * (f->excess * sum->E - sum->E2) + f->slope * sum->uE +
+           f->var_R_B * sum->wE2 + v_unequal(sum->by_gap, splat(0), f->gap * sum->by_gap);
+}

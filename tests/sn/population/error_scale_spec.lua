@@ -33,7 +33,7 @@ describe("error_scale", function()
     local options = { outliers = { fraction = 0.1 }, selection = { c = SELECTION.c } }
     local scaled = vela.model { populations.flow(data, slots, list.merged(options, { error_scale = scale })) }
     local plain, values = vela.model { populations.flow(restated(data), slots, options) }, { M_B = -19.3 }
-    support.near(plain:log_likelihood(values), scaled:log_likelihood(values), 1e-3)
+    support.near(plain:log_likelihood(values), scaled:log_likelihood(values), 1e-5)
     local function assert_alike(a, b, names, tolerance)
       for name in names:gmatch "%S+" do support.near(0, ((a[name] - b[name]) ^ 2):max() ^ 0.5, tolerance, name) end
     end

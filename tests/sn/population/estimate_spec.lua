@@ -7,7 +7,7 @@ local random = require "vela.core.random"
 local support = require "support"
 local vela = require "vela"
 
-local parameter, uniform, ROWS = vela.parameter, vela.prior.uniform, 40
+local parameter, uniform, ROWS, STEP = vela.parameter, vela.prior.uniform, 40, 0.015
 local CUTS = { c = { -0.2, 0.2 }, x1 = { -2.5, 2.5 } }
 local SELECTIONS = { "", "c", "c x1", "magnitude", "c magnitude", "x1 magnitude", "c x1 magnitude" }
 
@@ -33,7 +33,7 @@ local function model_of(number, data)
     local name, slot = own.name:match "^(%a+)%.(.*)"
     values[own.name] = truth[own.name] or populations[name or "old"][slot or own.name]
   end
-  return model.space:density(true), coordinates(model, values)
+  return model.space:density(true), coordinates(model, values), model, values
 end
 
 local function length(gradient) return math.sqrt((gradient ^ 2):sum()) end
@@ -56,6 +56,22 @@ local function assert_close(data, spread, limits)
       support.near(0, length(rough_gradient - gradient) / length(gradient), limits.gradient, "the gradient" .. what)
     end
   end
+end
+
+-- Moves one parameter from the truth to `value`, and checks the estimate's slope in ln value. An error that is the same
+-- in every row would add up, so its limit goes with the rows.
+local function assert_slope(density, model, values, name, value, what)
+  local function position(step) return coordinates(model, list.merged(values, { [name] = value * math.exp(step) })) end
+  local here, below, above = position(0), position(-STEP), position(STEP)
+  local function slope_by(way)
+    local gradient = program.gradient(density, here, 1, 1, way)
+    return list.sum(here, function(_, i) return gradient[i] * (above[i] - below[i]) end) / (2 * STEP)
+  end
+  local function estimate(at) return select(2, program.gradient(density, at, 1, 1, "estimate")) end
+  local slope = slope_by "estimate"
+  local limit = 3e-4 * ROWS + 5e-3 * math.abs(slope)
+  support.near((estimate(above) - estimate(below)) / (2 * STEP), slope, limit, what .. ", against differences")
+  support.near(slope_by "exact", slope, limit, what .. ", against the exact one")
 end
 
 describe("a rough chance of selection", function()
@@ -82,6 +98,19 @@ describe("the fast paths", function()
   it("keep the value, and still lead uphill, all over the priors and against their bounds", function()
     assert_close(sample, 4, far)
     assert_close(sample, 15, far)
+  end)
+
+  it("have the slope of their own value, and the exact slope, as a dust, a spread or a weight vanishes", function()
+    for number = 1, 2 * #SELECTIONS do
+      local density, _, model, values = model_of(number, sample)
+      values["young.gamma"] = values["young.gamma"] and 1 + number / 2
+      for name in ("f young.tau old.tau old.sigma_M_B old.sigma_X1 old.sigma_c_int old.sigma_R_B"):gmatch "%S+" do
+        for _, share in ipairs { 1, 0.1, 0.01, 1e-4 } do
+          local what = ("the slope of model %d at %g of %s"):format(number, share, name)
+          assert_slope(density, model, values, name, share * values[name], what)
+        end
+      end
+    end
   end)
 
   it("have a finite gradient at any corner of the priors", function()

@@ -167,7 +167,8 @@ function Mixture:density(extra_variance)
     x1 = (sn.x1 + shifts.x1) / unit, c = (sn.c + shifts.c) / unit,
     var_magnitude = sn.var_mB + (distances.variance + extra_variance) / area }, { __index = sn })
   return kernel.new("density", shared, list.map(list.map(self:weighted(true), floor.for_density), function(p)
-    local inputs = setmetatable(kernel.dust(p.weight / (area * unit), p.tau / unit, p.gamma), { __index = p })
+    local tau = p.tau == 0 and 0 or p.tau / unit -- the kernel skips the integral only for a scalar 0
+    local inputs = setmetatable(kernel.dust(p.weight / (area * unit), tau, p.gamma), { __index = p })
     inputs.M_B, inputs.X1, inputs.c_int = (p.M_B + distances.shift) / unit, p.X1 / unit, p.c_int / unit
     inputs.var_M_B, inputs.var_X1 = p.sigma_M_B ^ 2 / area, p.sigma_X1 ^ 2 / area
     inputs.var_c_int, inputs.var_R_B = p.sigma_c_int ^ 2 / area, p.sigma_R_B ^ 2
