@@ -19,12 +19,13 @@ INLINE void cut_slice(struct slice *slice, vec lo, struct normal at_lo, vec hi,
     slice->mass = normal_between(at_lo, at_hi);
 }
 
-INLINE void find_moments(struct slice *slice) {
+/* A wide slice keeps the whole normal's variance: then neither tail is shorter than its own. */
+INLINE void find_moments(struct slice *slice, bool is_wide) {
     const vec *ends = slice->ends, *heights = slice->heights;
     vec over_mass = v_inverse(at_least(slice->mass, TINY));
     vec mean = slice->mean = -(heights[0] + heights[1]) * over_mass;
-    slice->variance =
-        at_least(1 - (ends[0] * heights[0] + ends[1] * heights[1]) * over_mass - mean * mean, 0);
+    vec variance = 1 - (ends[0] * heights[0] + ends[1] * heights[1]) * over_mass - mean * mean;
+    slice->variance = is_wide ? splat(1) : at_least(variance, 0);
 }
 
 /* The mean of some chance over a slice, and the slopes of that in the slice's moments. */

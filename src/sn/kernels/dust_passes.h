@@ -19,6 +19,7 @@ INLINE void set_gate(struct gate *gate, const struct gate *from) {
 struct method {
     const struct block *block;
     bool is_final;    /* whether the quick way will stand, and needs no doubts */
+    bool is_wide;     /* as in find_moments */
     bool exponential; /* of the population in hand */
     bool nests_x1;    /* whether to integrate over stretch, or take it for a whole normal */
     vec c_allowed;    /* an integral whose c_doubt adds more than this is taken over colour too */
@@ -252,12 +253,12 @@ INLINE void add_colours(struct dust_integral *sum) {
 }
 
 /* The magnitude limit, with the colours that pass taken for a whole normal. */
-INLINE void add_magnitudes(struct dust_integral *sum) {
+INLINE void add_magnitudes(struct dust_integral *sum, bool is_wide) {
     const struct gate *gate = sum->gate;
     vec per_c = gate->margin_per_c;
     const struct slice uncut = {.mass = splat(1), .variance = splat(1)};
     for (struct dust_node *at = sum->first; sum->cuts_c && at < sum->end; at++)
-        find_moments(&at->colour);
+        find_moments(&at->colour, is_wide);
     for (struct dust_node *at = sum->first; at < sum->end; at++) {
         const struct slice *colour = sum->cuts_c ? &at->colour : &uncut;
         at->over_sd = v_rsqrt(gate->var_margin + gate->var_R_B * at->E * at->E +
@@ -269,7 +270,7 @@ INLINE void add_magnitudes(struct dust_integral *sum) {
         const struct slice *colour = sum->cuts_c ? &at->colour : &uncut;
         struct passing part = magnitude_passes(at->score, at->over_sd);
         struct average average = {part.value, -per_c * part.by_margin,
-                                  per_c * per_c * part.by_variance};
+                                  is_wide ? splat(0) : per_c * per_c * part.by_variance};
         vec by_margin = colour->mass * part.by_margin,
             by_variance = colour->mass * part.by_variance;
         add_node(sum, at,
@@ -296,14 +297,16 @@ INLINE struct chance integrate_dust(const struct method *method, const struct ga
     /* Each call of add_magnitudes is compiled without the work whose result it does not use. */
     if (!cuts_magnitude) {
         add_colours(&sum);
+    } else if (cuts_c && method->is_wide) {
+        add_magnitudes(&sum, true);
     } else if (!method->block->with_gradient) {
-        add_magnitudes(&sum);
+        add_magnitudes(&sum, false);
         set_gate(&sum.by, &NO_SLOPES);
     } else if (method->is_final) {
-        add_magnitudes(&sum);
+        add_magnitudes(&sum, false);
         sum.error.third = sum.error.fourth = splat(0);
     } else {
-        add_magnitudes(&sum);
+        add_magnitudes(&sum, false);
     }
     set_gate(by, &sum.by);
     struct chance chance = {.value = sum.value};

@@ -92,13 +92,15 @@ static void add_slice(const struct method *method, const struct gate *gate, cons
                       real sign, struct chance *sum, struct gate *by, vec by_ends[2]) {
     struct slice slice;
     cut_slice(&slice, ends[0], v_normal(ends[0]), ends[1], v_normal(ends[1]));
-    find_moments(&slice);
+    find_moments(&slice, method->is_wide);
     struct gate part;
     struct average average;
     add_chance(
         sum, sign * slice.mass,
         passes_over_stretch(method, gate, slice.mass, slice.mean, slice.variance, &part, &average));
     add_gate(by, sign * slice.mass, &part);
+    if (method->is_wide)
+        average.by_variance = splat(0);
     for (int side = 0; side < 2; side++)
         by_ends[side] = sign * slope_in_end(&slice, side, average);
     if (method->is_final)
@@ -179,12 +181,11 @@ struct part {
     vec share; /* of the first: the slope of the result in the mixture's chance */
 };
 
-_Static_assert(VECTORS_IN(struct part) <= POPULATION_STATE, "the state must fit");
+_Static_assert(2 * VECTORS_IN(struct part) <= POPULATION_STATE, "the state must fit, twice");
 
-static struct chance mixture_passes(struct method *method) {
+static struct chance mixture_passes(struct method *method, struct part *parts) {
     const struct block *block = method->block;
     const struct gate *gates = (const struct gate *)block->inputs;
-    struct part *parts = (struct part *)block->state;
     struct chance sum = {0};
     for (size_t k = 0; k < block->node->options.populations; k++) {
         method->exponential = is_exponential(operand_of(block, k, offsetof(struct gate, shape)));
@@ -196,11 +197,14 @@ static struct chance mixture_passes(struct method *method) {
     return sum;
 }
 
+INLINE vec rarity_of(vec chance) {
+    return at_most(-v_log(at_most(at_least(chance, TINY), 1)), RAREST);
+}
+
 /* Makes the method finer if the chance that it gave shows the need, and says whether it did. A
  * range that is too short only lowers the chance, so one that is set by that chance is safe. */
 INLINE bool refine(struct method *method, struct chance chance) {
-    vec rarity = at_most(-v_log(at_most(at_least(chance.value, TINY), 1)), RAREST);
-    vec allowed = splat(MOST_DOUBT) * chance.value;
+    vec rarity = rarity_of(chance.value), allowed = splat(MOST_DOUBT) * chance.value;
     /* The rarer a chance, the faster it changes with stretch. */
     vec x1_doubt = chance.x1_doubt * (1 + rarity) * (1 + rarity);
     bool nests_all =
@@ -219,16 +223,39 @@ INLINE bool refine(struct method *method, struct chance chance) {
     return adds_x1 || adds_c || was_short;
 }
 
+/* A whole normal has a shorter tail than a slice that is cut on its other side. The quick way can
+ * therefore understate a rare chance without limit, and give ln L a false peak. Wide slices
+ * overstate it, so an estimate is held above this share of their chance. */
+static const double LEAST_SHARE_OF_WIDE = 0.1;
+
+static vec held_above_wide(struct method method, struct part *parts, vec quick) {
+    size_t count = method.block->node->options.populations;
+    struct part *wide = parts + count;
+    method.is_wide = true;
+    method.rarity = rarity_of(quick);
+    vec share = splat(LEAST_SHARE_OF_WIDE), least = share * mixture_passes(&method, wide).value;
+    for (size_t k = 0; k < count; k++) {
+#define CHOOSE(field) parts[k].field = v_less(quick, least, share * wide[k].field, parts[k].field);
+#define CHOOSE_SLOPE(name) CHOOSE(by.name)
+        CHOOSE(value)
+        SELECTION_POPULATION_INPUTS(CHOOSE_SLOPE)
+    }
+    return v_max(least, quick);
+}
+
 INLINE vec mixture_selection(const struct block *block) {
     struct part *parts = (struct part *)block->state;
     const struct rowwise_options *options = &block->node->options;
     struct method method = {block, .is_final = block->is_estimate || options->quick,
                             .c_allowed = splat(INFINITY)};
-    struct chance found = mixture_passes(&method);
+    struct chance found = mixture_passes(&method, parts);
+    if (block->is_estimate && options->cuts_magnitude &&
+        !v_all_less(splat(LEAST_QUICK_CHANCE), found.value))
+        found.value = held_above_wide(method, parts, found.value);
     /* Without a limit, the chance may be a difference of larger numbers. */
     vec least_held = splat(BY_PRECISION(options->cuts_magnitude ? 1e-9 : 1e-2, -INFINITY));
     while (!method.is_final && v_all_less(least_held, found.value) && refine(&method, found))
-        found = mixture_passes(&method);
+        found = mixture_passes(&method, parts);
     /* A chance below TINY is not known. Overstating it is safe. */
     vec chance = at_least(held_if_less(least_held, found.value, found.value), TINY);
     parts->share = block->live * v_inverse(chance);

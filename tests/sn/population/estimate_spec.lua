@@ -113,6 +113,21 @@ describe("the fast paths", function()
     end
   end)
 
+  it("make no false peak where few pass the limit, and a cut takes half of the population", function()
+    local slots = list.merged(populations.young, { c_int = -0.15, sigma_c_int = 0.1, tau = 0.01, X1 = 1.9 })
+    for name, tilt in pairs { c = -9, x1 = 0.8 } do
+      local limit = { cut = parameter("cut", uniform(0, 20)), sigma = 0.05, [name] = tilt }
+      local model = vela.model { populations.flow(populations.sample(4), slots,
+        { selection = { [name] = name == "c" and { -0.15, 1 } or { -9, 1.9 }, magnitude = limit } }) }
+      for cut = 12, 19 do
+        local density, position = model.space:density(true), coordinates(model, { cut = cut })
+        local _, estimate = program.gradient(density, position, 1, 1, "estimate")
+        local _, exact = program.gradient(density, position)
+        assert.is_true(estimate - exact < 4 * math.log(10), ("%s, at %d: %g"):format(name, cut, estimate - exact))
+      end
+    end
+  end)
+
   it("have a finite gradient at any corner of the priors", function()
     local stream = random.new(2)
     for _, number in ipairs { 1, 9, 11, 13 } do
