@@ -140,6 +140,20 @@ describe("the fast paths", function()
     end
   end)
 
+  it("stay finite, as doubles do, with one population almost empty and the other far from the data", function()
+    local stream = random.new(3)
+    local density, _, model, values = model_of(4, sample)
+    local corner = { f = 1 - 4e-11, beta = 1.6e-19, ["old.sigma_M_B"] = 0.0115 }
+    local centre = coordinates(model, list.merged(values, corner))
+    for trial = 1, 40 do
+      local position = list.map(centre, function(u) return u + 6 * stream:normal() end)
+      for _, way in ipairs { "estimate", "value", "exact" } do
+        local gradient, value = program.gradient(density, position, 1, 1, way)
+        for i = 1, #centre do assert.equal(0, 0 * value * (gradient[i] or 0 / 0), way .. ", trial " .. trial) end
+      end
+    end
+  end)
+
   it("keep the value for errors too small for floats", function()
     assert_close(sample:with { var_mB = 1e-8, var_x1 = 1e-8, var_c = 1e-8, cov_mB_x1 = 0, cov_mB_c = 0, cov_x1_c = 0 },
       4, far)
