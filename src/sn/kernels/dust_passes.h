@@ -19,6 +19,7 @@ INLINE void set_gate(struct gate *gate, const struct gate *from) {
 struct method {
     const struct block *block;
     bool is_final;    /* whether the quick way will stand, and needs no doubts */
+    bool is_wide;     /* as in find_moments */
     bool exponential; /* of the population in hand */
     bool nests_x1;    /* whether to integrate over stretch, or take it for a whole normal */
     vec c_allowed;    /* an integral whose c_doubt adds more than this is taken over colour too */
@@ -111,6 +112,7 @@ struct dust_integral {
     const struct gate *gate;
     bool cuts_c, cuts_magnitude, exponential;
     struct dust_node *first, *end;
+    vec sharpness; /* 1 / E^2, for the E over which the chance changes */
     vec value;
     struct omission error;
     struct gate by;
@@ -148,10 +150,12 @@ INLINE void place_nodes(struct dust_integral *sum, const struct method *method) 
     vec widths = rough_sqrt(2 * gate->rate * end) +
                  splat(exponential ? 1 : 1.3) * end * rough_sqrt(at_least(sharpness, TINY));
     real corner = exponential ? 0 : 4;
+    vec fewest = exponential ? splat(0) : nodes_for_thin_dust(gate->shape);
     struct legendre_rule rule =
         block->is_estimate
-            ? rule_for(block, 2 + corner + estimate_nodes(sum) * widths)
+            ? rule_for(block, v_max(fewest, 2 + corner + estimate_nodes(sum) * widths))
             : rule_across(block, widths * splat(sqrt((double)depth / DUST_DEPTH)), corner);
+    sum->sharpness = sharpness;
     sum->end = sum->first;
     for (const struct legendre_node *at = rule.first; at < rule.end; at++) {
         struct dust_node *node = sum->end++;
@@ -249,12 +253,12 @@ INLINE void add_colours(struct dust_integral *sum) {
 }
 
 /* The magnitude limit, with the colours that pass taken for a whole normal. */
-INLINE void add_magnitudes(struct dust_integral *sum) {
+INLINE void add_magnitudes(struct dust_integral *sum, bool is_wide) {
     const struct gate *gate = sum->gate;
     vec per_c = gate->margin_per_c;
     const struct slice uncut = {.mass = splat(1), .variance = splat(1)};
     for (struct dust_node *at = sum->first; sum->cuts_c && at < sum->end; at++)
-        find_moments(&at->colour);
+        find_moments(&at->colour, is_wide);
     for (struct dust_node *at = sum->first; at < sum->end; at++) {
         const struct slice *colour = sum->cuts_c ? &at->colour : &uncut;
         at->over_sd = v_rsqrt(gate->var_margin + gate->var_R_B * at->E * at->E +
@@ -266,7 +270,7 @@ INLINE void add_magnitudes(struct dust_integral *sum) {
         const struct slice *colour = sum->cuts_c ? &at->colour : &uncut;
         struct passing part = magnitude_passes(at->score, at->over_sd);
         struct average average = {part.value, -per_c * part.by_margin,
-                                  per_c * per_c * part.by_variance};
+                                  is_wide ? splat(0) : per_c * per_c * part.by_variance};
         vec by_margin = colour->mass * part.by_margin,
             by_variance = colour->mass * part.by_variance;
         add_node(sum, at,
@@ -293,22 +297,30 @@ INLINE struct chance integrate_dust(const struct method *method, const struct ga
     /* Each call of add_magnitudes is compiled without the work whose result it does not use. */
     if (!cuts_magnitude) {
         add_colours(&sum);
+    } else if (cuts_c && method->is_wide) {
+        add_magnitudes(&sum, true);
     } else if (!method->block->with_gradient) {
-        add_magnitudes(&sum);
+        add_magnitudes(&sum, false);
         set_gate(&sum.by, &NO_SLOPES);
     } else if (method->is_final) {
-        add_magnitudes(&sum);
+        add_magnitudes(&sum, false);
         sum.error.third = sum.error.fourth = splat(0);
     } else {
-        add_magnitudes(&sum);
+        add_magnitudes(&sum, false);
     }
     set_gate(by, &sum.by);
-    if (!cuts_c || !cuts_magnitude)
-        return (struct chance){.value = sum.value};
-    vec doubt = v_abs(sum.error.third) + v_abs(sum.error.fourth);
-    if (method->is_final || v_all_less(method->weight * doubt, method->c_allowed))
-        return (struct chance){.value = sum.value, .c_doubt = doubt};
-    return (struct chance){.value = nested_colours_pass(method, gate, sum.first, sum.end, by)};
+    struct chance chance = {.value = sum.value};
+    if (cuts_c && cuts_magnitude && !method->is_final) {
+        chance.c_doubt = v_abs(sum.error.third) + v_abs(sum.error.fourth);
+        if (!v_all_less(method->weight * chance.c_doubt, method->c_allowed))
+            chance =
+                (struct chance){.value = nested_colours_pass(method, gate, sum.first, sum.end, by)};
+    }
+    vec by_scale = gate->c_per_E * by->c_per_E + gate->margin_per_E * by->margin_per_E +
+                   2 * gate->var_R_B * by->var_R_B;
+    by->rate = slope_in_rate((struct dust_sums){chance.value, by->rate, by_scale}, gate->rate,
+                             gate->shape, sum.sharpness);
+    return chance;
 }
 
 /* The integral of E^(shape-1) exp(-rate E) times the chance given E. Each case has loops of its
