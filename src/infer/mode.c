@@ -12,6 +12,8 @@ enum { MOST_RESTARTS = 60, STEPS_A_CURVATURE = 50, MOST_BACKTRACKS = 30, MEMORY 
 
 /* A predicted gain below this may be lost in the rounding of ln p, so the gradient judges. */
 #define ROUNDING 1e-7
+/* Far from any fit a stand-in may have peaks of its own, where ln p is this much lower. */
+#define MIRAGE 12.0
 
 /* Forces and steps are in scores; the rest is in the density's coordinates. */
 struct search {
@@ -137,7 +139,8 @@ static void climb(struct search *s) {
     }
 }
 
-static void search_with(struct search *s) {
+/* False if it ends on a peak that only the stand-in has. */
+static bool search_with(struct search *s) {
     struct mode *mode = s->mode;
     struct chart_parts parts = chart_parts(mode->chart);
     for (size_t i = 0; i < mode->chart->dimension; i++)
@@ -154,6 +157,9 @@ static void search_with(struct search *s) {
     } else {
         climb(s);
     }
+    return !s->surface.rough || !s->surface.probe->density->estimate ||
+           s->surface.probe->outcome != OUTCOME_OK ||
+           probe_evaluate(s->surface.probe, mode->position, NULL) > mode->log_density - MIRAGE;
 }
 
 void find_mode(struct surface surface, struct mode *mode) {
@@ -168,9 +174,18 @@ void find_mode(struct surface surface, struct mode *mode) {
     s.trace = arena_take(&arena, chart_scratch_length(n));
     s.steps = arena_take(&arena, MEMORY * n);
     s.changes = arena_take(&arena, MEMORY * n);
-    if (arena.failed)
+    double *start = arena_take(&arena, n);
+    if (arena.failed) {
         surface.probe->outcome = OUTCOME_NO_MEMORY;
-    else
-        search_with(&s);
+    } else {
+        size_t bytes = mode->chart->dimension * sizeof *start;
+        memcpy(start, mode->position, bytes);
+        if (!search_with(&s)) {
+            memcpy(mode->position, start, bytes);
+            s.surface.rough = false;
+            mode->steps_left = mode->climb == CLIMB_SCOUT ? 0 : mode->steps_left;
+            search_with(&s);
+        }
+    }
     arena_free(&arena);
 }

@@ -63,10 +63,8 @@ static void draw(const struct step *step) {
     struct point *point = point_at(tuning, step->scratch, 0);
     bool is_first = step->index == tuning->warmup;
     point_copy(tuning, point, kept_point(step, is_first ? point_choose_region(step) : 0));
-    if (step->index == tuning->adapted) {
+    if (step->index == tuning->adapted)
         point_rechart(step, point);
-        point_weigh(step, point);
-    }
     point_wander(step, point, point_at(tuning, step->scratch, 1));
     struct transition transition =
         move(step, point, tuning->regions[(size_t)point->region].log_step);

@@ -89,7 +89,7 @@ void point_weigh(const struct step *step, struct point *point) {
         share_out(step->tuning, part(step, point, POINT_X), step->trace, log_shares);
     point->log_share = log_shares[(size_t)point->region];
     bool is_estimate = step->tuning->has_gradient && step->probe->density->estimate;
-    if (step->draws && is_estimate && point->log_estimate > -INFINITY)
+    if (is_estimate && point->log_estimate > -INFINITY)
         point->log_density = probe_evaluate(step->probe, part(step, point, POINT_X), NULL);
 }
 

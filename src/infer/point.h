@@ -37,7 +37,7 @@ void point_copy(const struct tuning *tuning, struct point *to, const struct poin
 void point_place(const struct step *step, struct point *point);
 /* Fills in the scores and the force from x and the gradient, after the chart has changed. */
 void point_rechart(const struct step *step, struct point *point);
-/* Finds its share and, after warm-up, its exact density. */
+/* Finds its share and its exact density. */
 void point_weigh(const struct step *step, struct point *point);
 
 /* ln of the density that the chains draw from, in the scores of a point that has been weighed. */
