@@ -40,8 +40,8 @@ INLINE struct legendre_rule rule_for(const struct block *block, vec count) {
     return legendre_rule(&block->node->rules, v_largest(count));
 }
 
-/* Every row's integral over a thin dust is the same, so its errors add up. These nodes hold them to
- * 1e-5, for a dust that is not exponential. */
+/* Every row's integral over a thin dust is the same, so its errors add up. These are the fewest
+ * nodes for a dust that is not exponential. */
 INLINE vec nodes_for_thin_dust(vec shape) {
     return 11 + splat(0.6) * shape;
 }
