@@ -14,10 +14,14 @@
 #include <string.h>
 
 #define KEPT_MOMENTUM 0.5
-#define SHORT_TIME 1.2 /* a whole turn takes 2 pi */
-#define JITTER 0.15    /* of the step, so that no trajectory is periodic */
+#define JITTER 0.15 /* of the step, so that no trajectory is periodic */
 #define LEAST_NUTS_SHARE 0.02
-enum { CHANCES = 3, MOST_SHORT_LEAPS = 16 };
+enum { CHANCES = 3, SHORTENING = 3, MOST_SHORT_LEAPS = 16 };
+
+/* A whole turn takes 2 pi. Among many shared coordinates some always turn slowly. */
+static double short_time(const struct chart *chart) {
+    return fmin(1.8, 1.12 + (double)chart->shared / 800);
+}
 
 /* A stretch of the trajectory: its momenta's sum, and those at its ends in the order built. */
 struct span {
@@ -175,12 +179,33 @@ static struct point *until_it_turns(struct tree *tree) {
     return moved ? tree->chosen : NULL;
 }
 
-static struct point *for_leaps(struct tree *tree, size_t count) {
-    double highest = tree->start_energy - log(gsl_rng_uniform_pos(tree->step->random));
-    for (size_t i = 1; i <= CHANCES * count && extend(tree); i++)
+/* Leaps on, and tells whether the energy is below `highest` after some multiple of `count`. */
+static bool lands(struct tree *tree, size_t count, size_t chances, double highest) {
+    for (size_t i = 1; i <= chances * count && extend(tree); i++)
         if (i % count == 0 && tree->ends[0]->energy < highest)
-            return tree->ends[0];
-    return NULL;
+            return true;
+    return false;
+}
+
+/* Where the chart is poor every chance may be refused, again and again. So the trajectory is then
+ * taken in shorter steps. That is fair if the usual ones would be refused on the way back too. */
+static struct point *for_leaps(struct tree *tree, const struct point *start, size_t count) {
+    const struct tuning *tuning = tree->step->tuning;
+    double highest = tree->start_energy - log(gsl_rng_uniform_pos(tree->step->random));
+    if (lands(tree, count, CHANCES, highest))
+        return tree->ends[0];
+    struct tree again = *tree;
+    again.growing = again.ends;
+    again.signed_step /= -SHORTENING; /* the start's momentum is reversed */
+    point_copy(tuning, again.ends[0], start);
+    again.ends[0]->energy = tree->start_energy;
+    if (!lands(&again, SHORTENING * count, 1, highest))
+        return NULL;
+    double *momentum = point_vector(tuning, again.ends[0], POINT_MOMENTUM);
+    vector_map(momentum, momentum, 0, -1, tree->length);
+    point_copy(tuning, tree->chosen, again.ends[0]);
+    again.signed_step = -tree->signed_step;
+    return lands(&again, count, CHANCES, highest) ? NULL : tree->chosen;
 }
 
 struct transition trajectory_run(const struct step *step, double step_size, double *scratch,
@@ -189,11 +214,12 @@ struct transition trajectory_run(const struct step *step, double step_size, doub
     struct tree tree = {.step = step, .length = tuning->padded};
     tree.signed_step = step_size * gsl_ran_flat(step->random, 1 - JITTER, 1 + JITTER);
     plant(&tree, scratch, point);
-    double leaps = fmax(1, floor(SHORT_TIME / step_size + gsl_rng_uniform(step->random)));
-    double nuts_share =
-        LEAST_NUTS_SHARE + pow(tuning->regions[(size_t)point->region].misfit / 2, 2);
+    const struct region *region = &tuning->regions[(size_t)point->region];
+    double leaps =
+        fmax(1, floor(short_time(region->chart) / step_size + gsl_rng_uniform(step->random)));
+    double nuts_share = LEAST_NUTS_SHARE + pow(region->misfit / 2, 2);
     bool is_short = leaps <= MOST_SHORT_LEAPS && gsl_rng_uniform(step->random) > nuts_share;
-    struct point *end = is_short ? for_leaps(&tree, (size_t)leaps) : until_it_turns(&tree);
+    struct point *end = is_short ? for_leaps(&tree, point, (size_t)leaps) : until_it_turns(&tree);
     /* The transition is reversible under the stand-in, so Metropolis's test on the rest of the
      * target makes it exact (Liu, "Monte Carlo Strategies in Scientific Computing", section 9.4).
      */

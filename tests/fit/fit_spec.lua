@@ -106,7 +106,7 @@ describe("the verdict", function()
   it("counts divergences at a cliff", function()
     local x = parameter("x", prior.normal(0, 1))
     local model = vela.model { normal { value = vela.ifelse(x:gt(1), 100, 0), mean = 0, sigma = 1 } }
-    assert.matches("%d+ of %d+ trajectories diverged.*target_accept = 0.975", problems(model, { method = "nuts" }))
+    assert.matches("%d+ of %d+ trajectories diverged.*target_accept = 0.983", problems(model, { method = "nuts" }))
   end)
 
   it("has nothing to say of a step at a parameter, which the ensemble takes and the optimiser refuses", function()

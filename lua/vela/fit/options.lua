@@ -16,7 +16,7 @@ local settings = require "vela.base.settings"
 ---@field method? "nuts"|"ensemble" NUTS, unless the model has a plain Lua likelihood, or a parameter inside `:gt` or
 ---`:lt`
 ---@field warmup? integer steps of each chain that tune the sampler and are dropped (100 for four NUTS chains)
----@field target_accept? number NUTS: nearer 1 gives shorter, safer steps (0.85)
+---@field target_accept? number NUTS: nearer 1 gives shorter, safer steps (0.9)
 ---@field max_depth? integer NUTS: a trajectory doubles at most this many times (10)
 ---@field checkpoint? string a folder in which to keep the run, and from which to resume it
 
@@ -81,7 +81,7 @@ function options.of_sample(model, given)
   }
   if method == "nuts" then
     plan.max_depth = count_within(given.max_depth, 10, "max_depth", 1, 15)
-    plan.target_accept = check.number(given.target_accept == nil and 0.85 or given.target_accept, "target_accept")
+    plan.target_accept = check.number(given.target_accept == nil and 0.9 or given.target_accept, "target_accept")
     if plan.target_accept <= 0 or plan.target_accept >= 1 then
       fail("target_accept must lie between 0 and 1, not %s", plan.target_accept)
     end
