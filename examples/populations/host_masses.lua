@@ -5,9 +5,11 @@ local parameter, uniform = vela.parameter, vela.prior.uniform
 
 -- Pantheon+ writes 7 where it has no mass, and gives NGC 3147 three masses that lie 5.6 dex apart: those count as
 -- missing. A third of the masses have no error, and some have 0; they get 0.1 dex.
-local sne = vela.data.pantheon_plus():supernovae():with {
+local all = vela.data.pantheon_plus():supernovae()
+local errors = all:has "HOST_LOGMASS_ERR" and all:column "HOST_LOGMASS_ERR" or {} -- the stand-in has none
+local sne = all:with {
   log_mass = function(sn) return sn.log_mass ~= 7 and sn.host ~= "N3147" and sn.log_mass or nil end,
-  log_mass_err = function(sn) return (sn.HOST_LOGMASS_ERR or 0) > 0 and sn.HOST_LOGMASS_ERR or 0.1 end,
+  log_mass_err = function(_, row) return (errors[row] or 0) > 0 and errors[row] or 0.1 end,
 }
 local flow = sne:where(function(sn) return not sn.calibrator and sn.z > 0.015 and sn.z < 0.15 end)
   :without { "2010ai", "2009dc", "2007ci", "1998ab", "2006cz" }

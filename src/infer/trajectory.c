@@ -13,8 +13,8 @@
 #include <math.h>
 #include <string.h>
 
-#define KEPT_MOMENTUM 0.5
-#define JITTER 0.15 /* of the step, so that no trajectory is periodic */
+#define MOST_KEPT 0.5 /* of the momentum */
+#define JITTER 0.15   /* of the step, so that no trajectory is periodic */
 #define LEAST_NUTS_SHARE 0.02
 enum { CHANCES = 3, SHORTENING = 3, MOST_SHORT_LEAPS = 16 };
 
@@ -125,10 +125,11 @@ static void plant(struct tree *tree, double *scratch, struct point *start) {
     struct point *forward = tree->ends[0] = point_at(tuning, scratch, FORWARD);
     point_copy(tuning, forward, start);
     double *momentum = point_vector(tuning, forward, POINT_MOMENTUM);
-    double fresh = sqrt(1 - KEPT_MOMENTUM * KEPT_MOMENTUM);
+    /* A step of a quarter turn gives independent draws, which kept momentum would only spoil. */
+    double kept = fmax(0, fmin(MOST_KEPT, M_PI_2 - tree->signed_step)),
+           fresh = sqrt(1 - kept * kept);
     for (size_t i = 0; i < tuning->dimension; i++)
-        momentum[i] =
-            KEPT_MOMENTUM * momentum[i] + gsl_ran_gaussian_ziggurat(tree->step->random, fresh);
+        momentum[i] = kept * momentum[i] + gsl_ran_gaussian_ziggurat(tree->step->random, fresh);
     vector_map(point_vector(tuning, start, POINT_MOMENTUM), momentum, 0, -1, n);
     set_energy(tuning, forward);
     tree->start_energy = forward->energy;

@@ -1,6 +1,6 @@
 # `make try-tools` starts each benchmark, fuzzer and long study. One passes if it ends well or outlives TRY_SECONDS.
 TRY_SECONDS ?= 10
-TRY = $(WITH_DATA) timeout $(TRY_SECONDS) $(VELA) --quiet --out $(abspath build/tried)
+TRY = $(WITH_DATA) timeout $(TRY_SECONDS) $(VELA) --quiet --out $(abspath build/tried/$(notdir $@))
 OUTLIVES = > /dev/null || [ $$? = 124 ]
 
 TRIED_SCRIPTS := $(patsubst %,try/%,$(filter-out %/features_bench.lua,$(wildcard tests/bench/*_bench.lua)) \

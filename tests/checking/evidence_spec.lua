@@ -1,7 +1,5 @@
-local bridge = require "vela.checking.bridge"
 local column = require "vela.core.column"
 local exact = require "support.closed_forms"
-local random = require "vela.core.random"
 local support = require "support"
 local vela = require "vela"
 
@@ -110,32 +108,19 @@ describe("the evidence of 400 parameters", function()
 end)
 
 describe("the error of bridge sampling", function()
-  -- Autoregressive chains of two values, each the sinh of a Gaussian and so heavy in its tails.
-  local function estimate(seed, memory)
-    local stream, columns = random.new(support.seed(seed)), {}
-    for j = 1, 2 do
-      local values, z = {}, stream:normal()
-      for i = 1, 1200 do
-        z = memory * z + math.sqrt(1 - memory ^ 2) * stream:normal()
-        values[i] = (math.exp(z) - math.exp(-z)) / 2
-      end
-      columns[j] = column.new(values)
-    end
-    local function log_density(x)
-      local root = math.sqrt(1 + x * x)
-      return exact.log_normal(math.log(x + root), 0, 1) - math.log(root)
-    end
-    return bridge({ columns = columns, chains = 2, walkers = 1 },
-      function(x) return 7 + log_density(x[1]) + log_density(x[2]) end, stream)
-  end
+  -- Student's t in four dimensions, with ten degrees of freedom, which no chart fits exactly.
+  local x = parameter("x", prior.uniform(-100, 100), { size = 4 })
+  local model = vela.model { vela.likelihood.density { data = vela.table { y = { 0 } }, of = { "y" },
+    log_density = vela.column "y" - 7 * vela.log(1 + vela.sum(x ^ 2) / 10) } }
+  local log_evidence = 2 * math.log(10 * math.pi) - math.log(30) - 4 * math.log(200)
 
-  -- The chains with a memory of 0.9 have an ESS of about 120, and the evidence is refused below 100.
   it("matches the scatter between runs, with and without autocorrelation #slow", function()
-    for _, memory in ipairs { 0, 0.9 } do
+    for _, options in ipairs { { ess = 400 }, { method = "ensemble", ess = 400 } } do
       local scores = {}
-      for seed = 1, 320 do
-        local log_integral, error = estimate(seed, memory)
-        scores[seed] = (log_integral - 7) / error
+      for seed = 1, 60 do
+        options.seed = support.seed(seed)
+        local evidence = model:sample(options):evidence { seed = options.seed }
+        scores[seed] = (evidence.log_evidence - log_evidence) / evidence.error
       end
       support.near(0, column.new(scores):mean(), 0.55, "mean score")
       support.near(1, column.new(scores):sd(), 0.35, "scatter of the scores")
