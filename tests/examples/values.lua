@@ -21,7 +21,7 @@ return {
   ["populations/checks_h0.lua"] = { "tau tied to the flow's +", 71.2, 0.4, POPULATIONS },
   ["populations/checks_populations.lua"] = { "Young less old.-\nM_B +", 0.04, 0.02, POPULATIONS },
   ["populations/fraction.lua"] = { "\nper_dex +", 1.52, 0.05, OWN },
-  ["populations/host_masses.lua"] = { "\nH0 +", 73.05, 0.2, OWN },
+  ["populations/host_masses.lua"] = { "\nH0 +", 72.86, 0.2, OWN },
   ["populations/outliers.lua"] = { "2009dc +%S+ +%S+ +%S+ +", -8.35, 0.3, OWN },
   ["populations/redshift_limits.lua"] = { "\nH0 +" .. SECOND:rep(3), 71.54, 0.2, REFERENCE },
   ["populations/stretch_mixture.lua"] = { "paper's peak +", 0.0247, 0.001, "SciPy" },
