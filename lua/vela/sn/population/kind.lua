@@ -6,6 +6,7 @@ local Population = require("vela.sn.population.population").Population
 local Simulator = require "vela.sn.population.simulator"
 local Term = require "vela.model.term"
 local fail = require "vela.base.fail"
+local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 local nuisances = require "vela.sn.population.nuisances"
@@ -72,7 +73,12 @@ local function bends_of(p)
   if not Expression.of(p.tau).varies then return {} end
   local thinness = TYPICAL_TAU ^ 2 / (p.tau ^ 2 + FAINT_TAU ^ 2)
   -- The reddest supernovae weigh most, which steepens R_B's power of 1 / tau from 1 to 1.3.
-  return { R_B = { origin = p.beta, scale = thinness ^ 0.65 }, sigma_R_B = { origin = 0, scale = thinness ^ 0.5 } }
+  local R_B = { origin = p.beta, scale = thinness ^ 0.65 }
+  if not p.R_B_min then return { R_B = R_B, sigma_R_B = { origin = 0, scale = thinness ^ 0.5 } } end
+  -- Under a floor the data fix the mean of what is left above it. Where that lies 2 above the floor, it exceeds R_B by
+  -- about this much.
+  local excess = 0.6 * (functions.log_sum_exp(0, 4 * (p.sigma_R_B - 0.75)) / 4) ^ 2
+  return { R_B = list.merged(R_B, { origin = p.beta - excess }) }
 end
 
 ---@param components table<string, any>[]
