@@ -41,7 +41,7 @@ for _, group in ipairs(arg[1] and arg or GROUPS) do
   for line in runs[1]:lines() do
     local label, usual, memory = line:match "(.*)\t(.*)\t(.*)"
     local large, more = (runs[2]:read "l" or ""):match "\t(.*)\t(.*)"
-    rows[#rows + 1] = { "  " .. label, usual, large or "failed", memory, more or "" }
+    rows[#rows + 1] = { "  " .. label, usual, large or "-", memory, more or "" }
   end
   for i, run in ipairs(runs) do
     if not run:close() then rows.has_failed = true end

@@ -5,7 +5,7 @@ local diagnostics = require "vela.core.diagnostics"
 local list = require "vela.base.list"
 local vela = require "vela"
 
-local DIMENSION, SEEDS = 61, 5
+local DIMENSION, SEEDS = 61, 10
 
 local function median(values)
   table.sort(values)

@@ -21,6 +21,7 @@ local function run(time, scale)
   local diagram = rows:with_covariance(time("add two matrices", function() return C + V end))
   sample("sample, with a free scatter", likelihood.distances { data = diagram, cosmology = cosmology, scatter = s })
   sample("sample, with C + A ^ 2 * V", normal(C + A ^ 2 * V))
+  if scale > 1 then return end -- each gradient factorises the sum, which would take a thousand times as long
   time("optimize, with two free terms", function() return vela.model { normal(s * C + A ^ 2 * V) }:optimize() end)
 end
 
