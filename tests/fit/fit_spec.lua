@@ -36,7 +36,8 @@ describe("a fit", function()
 
   it("prints a row a quantity, and the verdict", function()
     assert.matches("^NUTS: 4 chains of %d+ draws, seed " .. require("vela.base.settings").seed .. "\n", tostring(fit))
-    assert.matches("\nscale +[45]%.%d%d +[01]%.[09]%d +[34]%.%d%d +[56]%.%d%d +%d+ +%d+ +[01]%.[09][09]%d\n", tostring(fit))
+    assert.matches("\nscale +[45]%.%d%d +[01]%.[09]%d +[34]%.%d%d +[56]%.%d%d +%d+ +%d+ +[01]%.[09][09]%d\n",
+      tostring(fit))
     assert.matches("\nConverged: .*no divergences%.$", tostring(fit))
   end)
 
