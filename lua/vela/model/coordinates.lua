@@ -188,7 +188,8 @@ local function map_of(parameter, start, bend, pull)
     return uncentred(prior, pull)
   elseif bend then
     local origin = (bend.origin - (lower + upper) / 2) * (2 * HALF_WIDTH / (upper - lower))
-    return composed(between(lower, upper), linear(origin, bend.scale))
+    local straight = composed(between(lower, upper), linear(origin, bend.scale))
+    return bend.is_heavy and composed(straight, STRETCHED) or straight
   elseif lower ~= -HUGE and upper ~= HUGE then
     return between(lower, upper)
   elseif lower == -HUGE and upper == HUGE then

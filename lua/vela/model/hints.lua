@@ -9,6 +9,7 @@ local list = require "vela.base.list"
 ---@class (private) vela.Bend
 ---@field origin vela.Value
 ---@field scale vela.Value positive, and about 1
+---@field is_heavy? boolean whether the posterior may have a long tail, which a logarithm shortens
 
 ---@class (private) vela.Hint
 ---@field typical? number
@@ -42,16 +43,19 @@ local function is_plain(value)
     and type(prior.upper - prior.lower) == "number" and prior.upper - prior.lower < math.huge
 end
 
----The bends that can be followed: of a plain parameter, and leaning only on plain ones that are not bent themselves.
+---@param bend vela.Bend?
+---@return vela.Parameter[]
+local function leant_on(bend) return bend and Expression.find({ bend.origin + bend.scale }, "parameter") or {} end
+
+---The bends that can be followed: of a plain parameter, and leaning only on plain ones that lean on none themselves.
 ---@param terms vela.Term[]
 ---@return table<vela.Expression, vela.Bend>
 function hints.bends(terms)
   local offered, safe = gather(terms, "bend"), {}
   for value, bend in pairs(offered) do
-    local both = Expression.of(bend.origin + bend.scale)
-    local function is_unsafe(other) return offered[other] or not is_plain(other) end
-    local leans_badly = list.find(Expression.find({ both }, "parameter"), is_unsafe)
-    if is_plain(value) and both.length == 1 and not leans_badly then safe[value] = bend end
+    local function is_unsafe(other) return leant_on(offered[other])[1] or not is_plain(other) end
+    local is_scalar = Expression.of(bend.origin + bend.scale).length == 1
+    if is_plain(value) and is_scalar and not list.find(leant_on(bend), is_unsafe) then safe[value] = bend end
   end
   return safe
 end

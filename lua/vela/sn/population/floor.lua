@@ -9,6 +9,7 @@ local floor = {}
 local LEAST_SD = 1e-6
 -- A mean that lies further below the floor, in standard deviations, is taken to lie there: R_B hugs the floor anyway.
 local FURTHEST_BELOW = 8
+local USUAL_GAP = 2 -- from the floor up to the mean
 local ESTIMATE_SLICES, SLICES, FINER_SLICES = 2, 5, 16
 
 local function max(a, b) return Expression.apply("max", a, b) end
@@ -47,6 +48,21 @@ function floor.mean_R_B(self)
   local mean, sd, score = floor.gaussian(self)
   local sums = tail_sums(score)
   return mean + sd * sums[2] / sums[1]
+end
+
+---The data fix the mean and the spread of what is left above the floor. As sigma_R_B grows those change ever less, so
+---its posterior has a long tail, along which R_B falls. To a few per cent, a mean that lies y sigma_R_B above the floor
+---needs an R_B that lies y − exp(−0.65 y²) / y above it. This follows that, to first order about a usual mean.
+---@param p table the slots
+---@param of_mean vela.Bend
+---@return table<string, vela.Bend> bends by slot
+function floor.bends(p, of_mean)
+  local y_squared = USUAL_GAP ^ 2 / (p.sigma_R_B ^ 2 + 0.01)
+  local cut = functions.exp(-0.65 * y_squared)
+  local slope, usual = 1 + cut * (1 / y_squared + 1.3), p.R_B_min + USUAL_GAP
+  local origin = usual - USUAL_GAP * cut / y_squared + slope * (of_mean.origin - usual)
+  return { R_B = { origin = origin, scale = slope * of_mean.scale },
+    sigma_R_B = { origin = 0, scale = 1, is_heavy = true } }
 end
 
 ---@param p table<string, vela.Value> the slots and `weight`

@@ -6,7 +6,7 @@ local Population = require("vela.sn.population.population").Population
 local Simulator = require "vela.sn.population.simulator"
 local Term = require "vela.model.term"
 local fail = require "vela.base.fail"
-local functions = require "vela.model.functions"
+local floor = require "vela.sn.population.floor"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 local nuisances = require "vela.sn.population.nuisances"
@@ -75,10 +75,7 @@ local function bends_of(p)
   -- The reddest supernovae weigh most, which steepens R_B's power of 1 / tau from 1 to 1.3.
   local R_B = { origin = p.beta, scale = thinness ^ 0.65 }
   if not p.R_B_min then return { R_B = R_B, sigma_R_B = { origin = 0, scale = thinness ^ 0.5 } } end
-  -- Under a floor the data fix the mean of what is left above it. Where that lies 2 above the floor, it exceeds R_B by
-  -- about this much.
-  local excess = 0.6 * (functions.log_sum_exp(0, 4 * (p.sigma_R_B - 0.75)) / 4) ^ 2
-  return { R_B = list.merged(R_B, { origin = p.beta - excess }) }
+  return floor.bends(p, R_B)
 end
 
 ---@param components table<string, any>[]
