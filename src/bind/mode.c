@@ -3,9 +3,8 @@
 #include "bind/column.h"
 #include "bind/matrix.h"
 #include "bind/target.h"
-#include "infer/workers.h"
 
-#include <gsl/gsl_math.h>
+#include <math.h>
 
 enum { TARGET = 1, STARTS, OPTIONS };
 
@@ -31,7 +30,6 @@ struct expedition {
     struct mode first;
     const atomic_bool *interrupt;
     size_t threads, count;
-    atomic_size_t next;
     struct mode *modes;
     struct probe *probes; /* what each one's had at its end */
 };
@@ -46,7 +44,6 @@ static void read_options(lua_State *L, struct expedition *all) {
     all->first.steps_left = (size_t)number_option(L, "steps", 1e9);
     all->first.tolerance = number_option(L, "tolerance", 0);
     all->first.across = has_option(L, "across") ? bind_check_vector(L, -1, n) : NULL;
-    all->threads = (size_t)number_option(L, "threads", 1);
     all->interrupt = bind_interrupt_flag(L);
     all->surface.rough = has_option(L, "rough");
     const gsl_matrix *known = has_option(L, "known") ? bind_check_matrix(L, -1) : NULL;
@@ -55,6 +52,7 @@ static void read_options(lua_State *L, struct expedition *all) {
     all->surface.known = known;
     bind_target(L, TARGET, n, &all->target);
     all->surface.has_gradient = !all->target.L;
+    all->threads = all->target.L ? 1 : (size_t)number_option(L, "threads", 1);
 }
 
 /* Pushes a table with the start, which becomes the end, as its coordinates. */
@@ -112,20 +110,13 @@ static int find(lua_State *L) {
 }
 
 /* A scout that meets trouble gives up, at minus infinity: it has gone where no fit need go. */
-static void scout_in_turn(void *context, size_t worker) {
-    (void)worker;
+static void send_scout(void *context, struct probe *probe, size_t index) {
     struct expedition *all = context;
-    struct probe probe;
     struct surface surface = all->surface;
-    surface.probe = &probe;
-    bool ready = probe_open(&probe, &all->target.density, 1, all->interrupt);
-    for (size_t i; (i = all->next++) < all->count;) {
-        probe.outcome = ready ? OUTCOME_OK : OUTCOME_NO_MEMORY;
-        probe.evaluations = 0;
-        find_mode(surface, &all->modes[i]);
-        all->probes[i] = probe;
-    }
-    probe_close(&probe);
+    all->probes[index] = *probe;
+    surface.probe = &all->probes[index];
+    surface.probe->evaluations = 0;
+    find_mode(surface, &all->modes[index]);
 }
 
 static int scout(lua_State *L) {
@@ -141,7 +132,11 @@ static int scout(lua_State *L) {
         lua_rawseti(L, -3, (lua_Integer)i + 1);
         lua_pop(L, 1);
     }
-    run_workers(all.target.L ? 1 : GSL_MIN(all.threads, all.count), scout_in_turn, &all);
+    struct probe probe;
+    if (!probe_open(&probe, &all.target.density, all.threads, all.interrupt))
+        probe.outcome = OUTCOME_NO_MEMORY;
+    probe_share(&probe, all.count, send_scout, &all);
+    probe_close(&probe);
     for (size_t i = 0; i < all.count; i++) {
         lua_rawgeti(L, -1, (lua_Integer)i + 1);
         fill_result(L, &all.modes[i], &all.probes[i]);

@@ -3,6 +3,7 @@
 #include "bind/target.h"
 #include "infer/point.h"
 #include "infer/snapshot.h"
+#include "infer/vectors.h"
 
 #include <stdlib.h>
 
@@ -170,6 +171,7 @@ static int record(lua_State *L) {
     const struct sampler *sampler = check_sampler(L);
     const struct tuning *tuning = &sampler->tuning;
     size_t count = tuning->row_length - DRAW_COORDINATES;
+    const double *origins = bind_check_vector(L, 3, count);
     for (struct chain *c = sampler->chains; c < sampler->chains + sampler->chain_count; c++)
         for (; tuning->warmup + c->recorded / sampler->width < c->steps; c->recorded++) {
             double *row = c->draws + c->recorded * tuning->row_length;
@@ -177,7 +179,7 @@ static int record(lua_State *L) {
             bind_push_vector(L, row + DRAW_COORDINATES, tuning->dimension);
             lua_call(L, 1, 1);
             const double *values = bind_check_vector(L, -1, count + 1);
-            memcpy(row + DRAW_COORDINATES, values, count * sizeof *values);
+            vector_step(row + DRAW_COORDINATES, values, -1, origins, count);
             row[DRAW_LOG_DENSITY] -= values[count];
             lua_pop(L, 1);
         }

@@ -1,12 +1,13 @@
 #include "infer/curvature.h"
 
-#include "infer/arena.h"
 #include "infer/scramble.h"
 #include "infer/vectors.h"
+#include "platform/arena.h"
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Differences, in widths of the density: small against it, and large against rounding. */
@@ -51,7 +52,7 @@ struct differences {
     const double *position;
     size_t dimension, shared;
     struct chart_parts parts;
-    double *gradient, *moved, *above, *below;
+    double *gradient;
 };
 
 /* Members go different ways, so that what they do to one another tends to cancel. */
@@ -60,45 +61,57 @@ static double step_at(const struct differences *d, size_t place) {
            (scramble(place) % 2 ? -1 : 1);
 }
 
-static bool slope_beside(const struct differences *d, size_t first, size_t end, double side,
-                         double *gradient) {
-    memcpy(d->moved, d->position, d->dimension * sizeof(double));
+/* `gradient` has room for the position after it. */
+static bool slope_beside(const struct differences *d, struct probe *probe, size_t first, size_t end,
+                         double side, double *gradient) {
+    double *moved = memcpy(gradient + d->dimension, d->position, d->dimension * sizeof *moved);
     for (size_t place = first; place < end; place++)
-        d->moved[d->parts.order[place]] += side * step_at(d, place);
-    struct surface exact = *d->surface;
-    exact.rough = false;
-    return isfinite(surface_slope(&exact, d->moved, gradient));
+        moved[d->parts.order[place]] += side * step_at(d, place);
+    struct surface exact = {probe, d->surface->has_gradient, .scale = d->surface->scale};
+    return isfinite(surface_slope(&exact, moved, gradient));
 }
 
 /* Moves some places together, and writes by place how the gradient falls for each whole step. */
-static void bend_along(const struct differences *d, size_t first, size_t end, double *falls) {
-    bool has_above = slope_beside(d, first, end, 1, d->above);
-    bool has_below = !(has_above && d->surface->rough) && slope_beside(d, first, end, -1, d->below);
+static void bend_along(const struct differences *d, struct probe *probe, size_t first, size_t end,
+                       double *falls) {
+    double *above = calloc(3 * d->dimension, sizeof *above), *below = above + d->dimension;
+    if (!above)
+        probe->outcome = OUTCOME_NO_MEMORY;
+    bool has_above = above && slope_beside(d, probe, first, end, 1, above);
+    bool has_below =
+        above && !(has_above && d->surface->rough) && slope_beside(d, probe, first, end, -1, below);
     for (size_t place = 0; place < d->dimension; place++) {
         size_t j = d->parts.order[place];
-        falls[place] = -difference(has_below ? d->below[j] : NAN, d->gradient[j],
-                                   has_above ? d->above[j] : NAN, 1);
+        falls[place] =
+            -difference(has_below ? below[j] : NAN, d->gradient[j], has_above ? above[j] : NAN, 1);
     }
+    free(above);
+}
+
+static size_t first_known(const struct differences *d) {
+    return d->dimension - (d->surface->known ? d->surface->known->size1 : 0);
+}
+
+static void take_row(void *context, struct probe *probe, size_t k) {
+    const struct differences *d = context;
+    double *row = d->parts.links + k * d->parts.padded, step = step_at(d, k);
+    if (d->parts.order[k] >= first_known(d))
+        return;
+    bend_along(d, probe, k, k + 1, row);
+    for (size_t i = 0; i < d->dimension; i++)
+        row[i] = isfinite(row[i]) ? row[i] / step : 0;
 }
 
 /* Writes the rows of minus the Hessian for the shared places where their links will be. */
-static void take_rows(const struct differences *d) {
-    const gsl_matrix *known = d->surface->known;
+static void take_rows(struct differences *d) {
     const size_t *order = d->parts.order;
-    size_t first_known = d->dimension - (known ? known->size1 : 0), n = d->parts.padded;
-    for (size_t k = 0; k < d->shared; k++) {
-        if (order[k] >= first_known)
-            continue;
-        double *row = d->parts.links + k * n, step = step_at(d, k);
-        bend_along(d, k, k + 1, row);
-        for (size_t i = 0; i < d->dimension; i++)
-            row[i] = isfinite(row[i]) ? row[i] / step : 0;
-    }
+    size_t first = first_known(d), n = d->parts.padded;
+    probe_share(d->surface->probe, d->shared, take_row, d);
     for (size_t k = 0; k < d->shared; k++)
-        for (size_t i = 0; order[k] >= first_known && i < d->dimension; i++)
+        for (size_t i = 0; order[k] >= first && i < d->dimension; i++)
             d->parts.links[k * n + i] =
-                order[i] >= first_known
-                    ? gsl_matrix_get(known, order[k] - first_known, order[i] - first_known)
+                order[i] >= first
+                    ? gsl_matrix_get(d->surface->known, order[k] - first, order[i] - first)
                 : i < d->shared ? d->parts.links[i * n + k]
                                 : 0;
 }
@@ -116,7 +129,7 @@ static bool set_width(const struct differences *d, size_t place, double curvatur
  * tiny, and lost in the rounding of the other's. */
 static void take_block(const struct differences *d, gsl_matrix *block) {
     size_t n = d->parts.padded, shared = d->shared, members = d->dimension - shared;
-    double *rows = d->parts.links, *width = d->parts.width, *link = d->above;
+    double *rows = d->parts.links, *width = d->parts.width, *link = d->gradient;
     for (size_t k = 0; k < shared; k++)
         set_width(d, k, rows[k * n + k]);
     for (size_t k = shared; k-- > 0;) {
@@ -166,24 +179,17 @@ static bool link_shared(const struct differences *d, double *memory) {
 bool surface_gaussian(const struct surface *surface, const double *position, struct chart *chart) {
     size_t n = chart->dimension, shared = chart->shared;
     struct arena arena = {0};
-    struct differences d = {surface,
-                            position,
-                            n,
-                            shared,
-                            chart_parts(chart),
-                            arena_take(&arena, n),
-                            arena_take(&arena, n),
-                            arena_take(&arena, n),
-                            arena_take(&arena, n)};
-    double *memory = arena_take(&arena, n + 2 * shared * shared);
-    bool definite = !arena.failed;
-    if (arena.failed) {
+    struct differences d = {surface, position,           n,
+                            shared,  chart_parts(chart), arena_doubles(&arena, 2 * n)};
+    double *memory = arena_doubles(&arena, n + 2 * shared * shared);
+    bool definite = !arena.has_failed;
+    if (arena.has_failed) {
         surface->probe->outcome = OUTCOME_NO_MEMORY;
     } else {
-        slope_beside(&d, 0, 0, 0, d.gradient);
+        slope_beside(&d, surface->probe, 0, 0, 0, d.gradient);
         take_rows(&d);
         if (shared < n)
-            bend_along(&d, shared, n, memory);
+            bend_along(&d, surface->probe, shared, n, memory);
         for (size_t i = shared; i < n; i++)
             definite &= set_width(&d, i, memory[i] / step_at(&d, i));
         definite &= shared == 0 || link_shared(&d, memory);

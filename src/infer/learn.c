@@ -4,9 +4,9 @@
  * first, and then always the coordinate that the rest explain best. */
 #include "infer/learn.h"
 
-#include "infer/arena.h"
 #include "infer/conditional.h"
 #include "infer/vectors.h"
+#include "platform/arena.h"
 #include "platform/vectorised.h"
 
 #include <gsl/gsl_blas.h>
@@ -27,9 +27,7 @@ enum { MOST_POWERED = 200, MOST_PAIRED = 10, MOST_TRIPLED = 5, MOST_PRODUCTS = 4
 #define POOR_MISFIT 0.5
 #define UNEXPLAINED 0.25
 #define MOST_KURTOSIS 10.0
-#define STRONG_MISFIT                                                                              \
-    1.0 /* once such a one is peeled off, those that it leant on look different                    \
-         */
+#define STRONG_MISFIT 1.0 /* once such a one is peeled off, those that it leant on change */
 
 /* Everything is by the places of `start`, and arrays of points have a row for each place. */
 struct lesson {
@@ -279,29 +277,29 @@ struct chart *chart_learn(const struct chart *start, const double *reach, const 
     size_t terms = 1 + k + 2 * GSL_MIN(k, MOST_POWERED) + MOST_PRODUCTS;
     struct arena arena = {0};
     struct lesson l = {n, k, count, chart_parts(start), .chart = chart_new(n, k)};
-    l.x = arena_take(&arena, n * count);
-    l.gradients = arena_take(&arena, n * count);
-    l.t = arena_take(&arena, (k + 1) * count);
-    l.t_by_x = arena_take(&arena, k * count);
-    l.values = arena_take(&arena, count);
-    l.own_links = arena_take(&arena, k);
-    l.link_scales = arena_take(&arena, k);
-    l.precision = arena_take(&arena, 2 * k * k);
-    l.plain = arena_take(&arena, k);
-    l.trial = arena_take(&arena, k);
-    l.places = arena_take(&arena, k + 1);
+    l.x = arena_doubles(&arena, n * count);
+    l.gradients = arena_doubles(&arena, n * count);
+    l.t = arena_doubles(&arena, (k + 1) * count);
+    l.t_by_x = arena_doubles(&arena, k * count);
+    l.values = arena_doubles(&arena, count);
+    l.own_links = arena_doubles(&arena, k);
+    l.link_scales = arena_doubles(&arena, k);
+    l.precision = arena_doubles(&arena, 2 * k * k);
+    l.plain = arena_doubles(&arena, k);
+    l.trial = arena_doubles(&arena, k);
+    l.places = arena_take(&arena, k + 1, sizeof *l.places);
     l.dictionary = (struct dictionary){.points = count, .t = l.t};
-    l.dictionary.terms = arena_take(&arena, 3 * terms);
-    l.dictionary.shapes = arena_take(&arena, terms * count / 2 + 1);
-    l.dictionary.usable = arena_take(&arena, terms);
-    l.dictionary.scratch = arena_take(&arena, terms + (MOST_TERMS + 5) * count);
+    l.dictionary.terms = arena_take(&arena, terms, sizeof(struct term));
+    l.dictionary.shapes = arena_take(&arena, terms * count, sizeof(float));
+    l.dictionary.usable = arena_take(&arena, terms, sizeof(bool));
+    l.dictionary.scratch = arena_doubles(&arena, terms + (MOST_TERMS + 5) * count);
     l.fit =
         (struct conditional){.dictionary = &l.dictionary,
                              .least_gain = LEAST_GAIN * fmax(1, (double)k / PLACES_FOR_LEAST_GAIN),
-                             .scratch = arena_take(&arena, 6 * count),
-                             .innovations = arena_take(&arena, count)};
+                             .scratch = arena_doubles(&arena, 6 * count),
+                             .innovations = arena_doubles(&arena, count)};
     struct chart *chart = NULL;
-    if (l.chart && !arena.failed) {
+    if (l.chart && !arena.has_failed) {
         l.made = chart_parts(l.chart);
         read_rows(&l, reach, rows);
         find_precision(&l, l.precision + k * k);

@@ -1,8 +1,8 @@
 /* Nocedal, "Updating quasi-Newton matrices with limited storage". */
 #include "infer/mode.h"
 
-#include "infer/arena.h"
 #include "infer/vectors.h"
+#include "platform/arena.h"
 #include "platform/vectorised.h"
 
 #include <gsl/gsl_math.h>
@@ -170,12 +170,12 @@ void find_mode(struct surface surface, struct mode *mode) {
                           &s.step,           &s.direction,   &s.trial,
                           &s.trial_gradient, &s.trial_force, &s.across};
     for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++)
-        *vectors[i] = arena_take(&arena, n);
-    s.trace = arena_take(&arena, chart_scratch_length(n));
-    s.steps = arena_take(&arena, MEMORY * n);
-    s.changes = arena_take(&arena, MEMORY * n);
-    double *start = arena_take(&arena, n);
-    if (arena.failed) {
+        *vectors[i] = arena_doubles(&arena, n);
+    s.trace = arena_doubles(&arena, chart_scratch_length(n));
+    s.steps = arena_doubles(&arena, MEMORY * n);
+    s.changes = arena_doubles(&arena, MEMORY * n);
+    double *start = arena_doubles(&arena, n);
+    if (arena.has_failed) {
         surface.probe->outcome = OUTCOME_NO_MEMORY;
     } else {
         size_t bytes = mode->chart->dimension * sizeof *start;

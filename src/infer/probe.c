@@ -1,6 +1,10 @@
 #include "infer/probe.h"
 
+#include "infer/workers.h"
+
 #include <math.h>
+#include <pthread.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +12,7 @@ bool probe_open(struct probe *probe, const struct density *density, size_t threa
                 const atomic_bool *interrupt) {
     *probe = (struct probe){.density = density,
                             .interrupt = interrupt,
+                            .threads = threads,
                             .workspace = density->workspace_new(density->source, threads),
                             .fault = calloc(density->dimension, sizeof(double))};
     return probe->workspace && probe->fault;
@@ -18,6 +23,45 @@ void probe_close(struct probe *probe) {
         probe->density->workspace_free(probe->workspace);
     free(probe->fault);
     *probe = (struct probe){0};
+}
+
+struct errands {
+    struct probe *whole;
+    probe_job *job;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+    pthread_mutex_t lock; /* guards `whole` and what follows */
+    size_t first_failed;
+};
+
+static void run_errands(void *context, size_t worker) {
+    (void)worker;
+    struct errands *all = context;
+    struct probe own, *whole = all->whole;
+    size_t index = 0;
+    if (!probe_open(&own, whole->density, 1, whole->interrupt))
+        own.outcome = OUTCOME_NO_MEMORY;
+    while (own.outcome == OUTCOME_OK && (index = all->next++) < all->count)
+        all->job(all->context, &own, index);
+    pthread_mutex_lock(&all->lock);
+    whole->evaluations += own.evaluations;
+    if (own.outcome != OUTCOME_OK && index < all->first_failed) {
+        all->first_failed = index;
+        whole->outcome = own.outcome;
+        if (own.outcome == OUTCOME_NAN)
+            memcpy(whole->fault, own.fault, whole->density->dimension * sizeof *own.fault);
+    }
+    pthread_mutex_unlock(&all->lock);
+    probe_close(&own);
+}
+
+void probe_share(struct probe *probe, size_t count, probe_job *job, void *context) {
+    struct errands all = {probe, job, context, count, 0, PTHREAD_MUTEX_INITIALIZER, SIZE_MAX};
+    if (probe->threads > 1 && count >= probe->threads && probe->outcome == OUTCOME_OK)
+        run_workers(probe->threads, run_errands, &all);
+    while (all.next < count)
+        job(context, probe, all.next++);
 }
 
 static bool any_nan(const double *values, size_t count) {

@@ -15,12 +15,19 @@ struct probe {
     double *fault;      /* where the density was NaN */
     size_t evaluations; /* of the gradient; of values too, if the density has no stand-in */
     enum outcome outcome;
+    size_t threads;
 };
 
 /* False when memory runs out. Close the probe either way; closing twice is safe. */
 bool probe_open(struct probe *probe, const struct density *density, size_t threads,
                 const atomic_bool *interrupt);
 void probe_close(struct probe *probe);
+
+typedef void probe_job(void *context, struct probe *probe, size_t index);
+
+/* Does the jobs below `count` side by side, on the probe's threads. It ends with the evaluations
+ * and the outcome that it would have had by doing them in turn. */
+void probe_share(struct probe *probe, size_t count, probe_job *job, void *context);
 
 /* ln p, and its gradient unless that is NULL. Once `outcome` is not OK every point gives minus
  * infinity at once, so that an algorithm winds up without checks of its own. */

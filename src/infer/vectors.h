@@ -9,10 +9,19 @@ static inline double log_add(double a, double b) {
     return fmax(a, b) + log1p(exp(-fabs(a - b)));
 }
 
+/* Sums are written in this, as gcc would add up the lanes of its own one after another. */
+typedef double four_doubles __attribute__((vector_size(32), aligned(8), may_alias));
+
 static inline double vector_dot(const double *a, const double *b, size_t length) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum) simdlen(8)
-    for (size_t i = 0; i < length; i++)
+    const four_doubles *x = (const four_doubles *)a, *y = (const four_doubles *)b;
+    four_doubles even = {0}, odd = {0};
+    for (size_t i = 0; i < length / 8 * 2; i += 2) {
+        even += x[i] * y[i];
+        odd += x[i + 1] * y[i + 1];
+    }
+    even += odd;
+    double sum = (even[0] + even[2]) + (even[1] + even[3]);
+    for (size_t i = length / 8 * 8; i < length; i++)
         sum += a[i] * b[i];
     return sum;
 }

@@ -1,9 +1,9 @@
 #include "infer/warmup.h"
 
-#include "infer/arena.h"
 #include "infer/learn.h"
 #include "infer/mixing.h"
 #include "infer/vectors.h"
+#include "platform/arena.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -159,12 +159,12 @@ static void pool(struct tuning *tuning, size_t index, double *const *states, siz
 bool warmup_adapt(struct tuning *tuning, size_t steps, double *const *states, size_t chains) {
     struct arena arena = {0};
     size_t most = chains * notes_kept(tuning);
-    struct notes notes = {arena_take(&arena, most), 0,
-                          arena_take(&arena, 2 * chart_scratch_length(tuning->dimension) + most +
-                                                 mixing_scratch_length(MOST_NOTES))};
+    struct notes notes = {arena_take(&arena, most, sizeof *notes.rows), 0,
+                          arena_doubles(&arena, 2 * chart_scratch_length(tuning->dimension) + most +
+                                                    mixing_scratch_length(MOST_NOTES))};
     bool may_double = steps == tuning->warmup && steps < tuning->most_warmup;
     double top = -INFINITY, heaviest_stuck = -INFINITY;
-    for (size_t k = 0; k < tuning->region_count && !arena.failed; k++) {
+    for (size_t k = 0; k < tuning->region_count && !arena.has_failed; k++) {
         struct region *region = &tuning->regions[k];
         pool(tuning, k, states, chains);
         if (!warmup_wants(tuning, region))
@@ -179,5 +179,5 @@ bool warmup_adapt(struct tuning *tuning, size_t steps, double *const *states, si
     if (heaviest_stuck > top + LOG_NEGLIGIBLE / 2)
         tuning->warmup *= 2;
     arena_free(&arena);
-    return !arena.failed;
+    return !arena.has_failed;
 }

@@ -3,7 +3,7 @@
  * and the sums run a band at a time. GSL's sparse matrices take one entry at a time. */
 #include "model/product.h"
 
-#include "model/arena.h"
+#include "platform/arena.h"
 #include "platform/vectorised.h"
 
 #include <gsl/gsl_cblas.h>

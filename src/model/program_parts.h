@@ -1,8 +1,8 @@
 /* The insides of a program, shared by the code that builds it and the code that runs it. */
 #pragma once
 
-#include "model/arena.h"
 #include "model/program.h"
+#include "platform/arena.h"
 
 struct slot {
     size_t length;

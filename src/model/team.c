@@ -35,7 +35,7 @@ static void announce(struct team *team) {
 }
 
 static size_t await_job(struct team *team, size_t last) {
-    for (int look = 0; look < LOOKS_BEFORE_SLEEP && team->job == last; look++)
+    for (int look = 0; last > 0 && look < LOOKS_BEFORE_SLEEP && team->job == last; look++)
         sched_yield();
     pthread_mutex_lock(&team->lock);
     while (team->job == last)

@@ -22,10 +22,10 @@ local function reviewed(model, columns)
   local inputs = list.map(list.spaced(#columns[1], REVIEWED_DRAWS), function(row)
     return list.generate(model.dimension, function(i) return columns[i][row] end)
   end)
-  local draws = {}
-  function draws.at_some(value)
+  local draws = { count = #inputs }
+  function draws.at_some(value, only_one)
     local program = model.joint:compile_once(value, function() return { value } end)
-    return list.map(inputs, function(input) return program:run(input)[1] end)
+    return list.map(only_one and { inputs[1] } or inputs, function(input) return program:run(input)[1] end)
   end
   return draws, inputs
 end

@@ -174,10 +174,10 @@ end
 ---@return boolean is_going_on
 local function reach(run, call, steps)
   local model = run.landscape.model
-  local recorder, origins = model.space:recorder(), column.new(list.join(run.origins, { 0.0 }))
+  local recorder = model.space:recorder()
   while run.sampler:steps() < steps - run.before do
     local outcome, position, problem = run.sampler:advance(steps - run.before, SLICE_SECONDS, settings.threads)
-    run.sampler:record(function(coordinates) return recorder:run(coordinates)[1] - origins end)
+    run.sampler:record(function(coordinates) return recorder:run(coordinates)[1] end, run.origins)
     if not note_outcome(model, call, outcome, position, problem) then return false end
     show(run, call)
     if call.checkpoint then call.checkpoint:offer(function() return run:state() end) end

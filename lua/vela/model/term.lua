@@ -48,7 +48,8 @@ local weights = require "vela.table.weights"
 ---@field rows integer[] the row of the term's table that each of its rows is modelled on
 
 ---@class (private) vela.Reviewed
----@field at_some fun(value: vela.Value): any[] its value at each of a few draws
+---@field at_some fun(value: vela.Value, only_one?: boolean): any[] its value at each of a few draws, or at the first
+---@field count integer of those
 
 ---@class (private) vela.Advice
 ---@field hints? table<vela.Expression, vela.Hint>

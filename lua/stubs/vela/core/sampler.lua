@@ -36,7 +36,8 @@ function Sampler:chart(peak) end
 
 ---Replaces the coordinates of each new draw by its quantities.
 ---@param recorder fun(coordinates: vela.Column): vela.Column gives those, and then ln |Jacobian|
-function Sampler:record(recorder) end
+---@param origins number[] to take off the quantities
+function Sampler:record(recorder, origins) end
 
 ---@param keys (integer|"log_posterior"|"mode"|"diverged"|"too_deep")[] quantities, or facts of each draw
 ---@param steps integer of each chain, which must have been recorded

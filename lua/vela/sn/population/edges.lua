@@ -37,7 +37,7 @@ end
 ---@param draws vela.Reviewed
 ---@return string[] problems
 local function review_edges(mixture, draws)
-  local found = {}
+  local found, least = {}, FALSE_ALARMS / #EDGES
   local function mean(value) return column.new(draws.at_some(value)):mean() or (0 / 0) end
   local selected = mixture.cuts and mixture:selection():roughly() or 0
   for _, edge in ipairs(EDGES) do
@@ -47,7 +47,8 @@ local function review_edges(mixture, draws)
     if cuts then
       local chances = Expression.apply("min", functions.exp(mixture:selection(cuts):roughly() - selected), 1)
       local of_none = functions.exp(functions.sum(Expression.apply("log1p", -chances)))
-      if mean(of_none) < FALSE_ALARMS / #EDGES then
+      local is_cleared = draws.at_some(of_none, true)[1] / draws.count > least -- by one draw, whatever the rest give
+      if not is_cleared and mean(of_none) < least then
         found[#found + 1] = ("%s %s %.3g, where it expects %.0f"):format(edge.column, edge.side, last,
           mean(functions.sum(chances)))
       end

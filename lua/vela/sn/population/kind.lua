@@ -5,6 +5,7 @@ local Mixture = require "vela.sn.population.mixture"
 local Population = require("vela.sn.population.population").Population
 local Simulator = require "vela.sn.population.simulator"
 local Term = require "vela.model.term"
+local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local floor = require "vela.sn.population.floor"
 local interval = require "vela.model.interval"
@@ -99,19 +100,17 @@ end
 ---@param draws vela.Reviewed
 ---@return string[] problems
 local function review_quadrature(mixture, draws)
-  local worst, culprit, size = 0, 1, #mixture.data
+  local worst, at_worst, size = 0, nil, #mixture.data
   local errors = list.map(draws.at_some(mixture:pointwise(true) - mixture:pointwise()), function(changes)
-    local largest = 0
-    for row = 1, size do
-      local change = math.abs(size == 1 and changes or changes[row] or math.huge)
-      if change > worst then worst, culprit = change, row end
-      largest = math.max(largest, change)
-    end
+    if size == 1 then changes = column.new { changes } end
+    local largest = changes:count() < size and math.huge or math.max(changes:max(), -changes:min())
+    if largest > worst then worst, at_worst = largest, changes end
     return largest
   end)
   table.sort(errors)
   local typical = errors[(#errors + 1) // 2]
   if typical <= TYPICAL_QUADRATURE_ERROR and worst <= WORST_QUADRATURE_ERROR then return {} end
+  local culprit = list.find(list.numbers(size), function(row) return math.abs(at_worst[row] or math.huge) == worst end)
   return { ("The reddening was integrated too coarsely: a finer quadrature changes ln L by up to %.2g (%s), and "
     .. "typically by %.2g, for one supernova. Check that supernova for an outlier, and keep the priors of the "
     .. "dispersions and of tau away from extremes."):format(worst, mixture.data:column("name")[culprit], typical) }

@@ -1,4 +1,4 @@
-#include "model/arena.h"
+#include "platform/arena.h"
 
 #include <stdint.h>
 #include <stdlib.h>
