@@ -192,7 +192,8 @@ struct program_density {
 };
 
 struct evaluator {
-    struct workspace *by_grade[GRADES]; /* only the first, unless the program has an estimate */
+    struct workspace *by_grade[GRADES]; /* up to the roughest */
+    enum grade roughest;
     size_t slot;
 };
 
@@ -209,8 +210,10 @@ static void *evaluator_new(const void *source, size_t threads) {
     if (!evaluator)
         return NULL;
     evaluator->slot = density->slot;
-    for (enum grade grade = 0; grade < (density->density.estimate ? GRADES : 1); grade++) {
-        struct request request = {&density->slot, 1, grade != GRADE_FLOAT, grade, threads};
+    evaluator->roughest = program_roughest(density->program);
+    for (enum grade grade = 0; grade <= evaluator->roughest; grade++) {
+        bool for_gradients = grade == GRADE_DOUBLE || grade == evaluator->roughest;
+        struct request request = {&density->slot, 1, for_gradients, grade, threads};
         if (!(evaluator->by_grade[grade] = workspace_new(density->program, request))) {
             evaluator_free(evaluator);
             return NULL;
@@ -231,19 +234,25 @@ static double evaluate(void *opaque, const double *position, double *gradient) {
     return run_grade(evaluator, takes_floats ? GRADE_FLOAT : GRADE_DOUBLE, position, gradient);
 }
 
-static double estimate(void *evaluator, const double *position, double *gradient) {
-    return run_grade(evaluator, GRADE_ESTIMATE, position, gradient);
+static double estimate(void *opaque, const double *position, double *gradient) {
+    const struct evaluator *evaluator = opaque;
+    return run_grade(evaluator, evaluator->roughest, position, gradient);
 }
 
 static int density(lua_State *L) {
     const struct program *program = check_handle(L)->program;
     size_t slot = check_slot(L, 2);
     struct program_density *made = bind_push_object(L, sizeof *made, 1, DENSITY_TYPE);
-    *made = (struct program_density){{program_slot_length(program, 0), made, evaluator_new,
-                                      evaluator_free, evaluate,
-                                      program_has_estimate(program) ? estimate : NULL},
-                                     program,
-                                     slot};
+    enum grade roughest = program_roughest(program);
+    made->density = (struct density){program_slot_length(program, 0),
+                                     made,
+                                     evaluator_new,
+                                     evaluator_free,
+                                     evaluate,
+                                     roughest > GRADE_DOUBLE ? estimate : NULL,
+                                     .is_estimate_rough = roughest == GRADE_ESTIMATE};
+    made->program = program;
+    made->slot = slot;
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
     return 1;
@@ -280,7 +289,7 @@ static void set_operations(lua_State *L, const struct operation *list,
         struct node *node = bind_push_node(L, &list[i].type);
         node->kind = list[i].kind;
         node->wide = wide ? &wide[i].type : NULL;
-        node->has_estimate = node->kind == NODE_EITHER;
+        node->roughest = node->kind == NODE_EITHER ? GRADE_ESTIMATE : GRADE_DOUBLE;
         lua_setfield(L, -2, list[i].name);
     }
 }

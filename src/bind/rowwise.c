@@ -27,7 +27,8 @@ static int create(lua_State *L) {
     };
     struct node *node = bind_push_node(L, &rowwise_node);
     node->kind = options.output == OUTPUT_DETAILS ? NODE_OPAQUE : NODE_KERNEL;
-    node->has_estimate = true;
+    bool has_nests = options.cuts_magnitude || (options.cuts_x1 && options.cuts_c);
+    node->roughest = has_nests ? GRADE_ESTIMATE : GRADE_FLOAT;
     if (!(node->data = rowwise_new(&options)))
         return luaL_error(L, "not enough memory for this likelihood");
     return 1;

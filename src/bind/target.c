@@ -63,8 +63,8 @@ void bind_target(lua_State *L, int index, size_t dimension, struct target *targe
     *target = (struct target){.function = lua_absindex(L, index), .problem = lua_gettop(L) + 1};
     if (lua_isfunction(L, index)) {
         target->L = L;
-        target->density = (struct density){dimension,         target, share_target, leave_target,
-                                           evaluate_function, NULL};
+        target->density = (struct density){dimension, target, share_target, leave_target,
+                                           .evaluate = evaluate_function};
     } else {
         target->density = *bind_check_density(L, index);
     }

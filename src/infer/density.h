@@ -1,6 +1,7 @@
 /* All that inference knows of a model: a log density on unbounded coordinates. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct density {
@@ -20,4 +21,5 @@ struct density {
      * finite wherever ln p is. Trajectories follow it, and ln p itself decides where they end, so
      * its error costs time and never accuracy. */
     double (*estimate)(void *workspace, const double *position, double *gradient);
+    bool is_estimate_rough; /* if not, only its rounding differs, and it may decide for itself */
 };

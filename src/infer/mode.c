@@ -157,7 +157,7 @@ static bool search_with(struct search *s) {
     } else {
         climb(s);
     }
-    return !s->surface.rough || !s->surface.probe->density->estimate ||
+    return !s->surface.rough || !s->surface.probe->density->is_estimate_rough ||
            s->surface.probe->outcome != OUTCOME_OK ||
            probe_evaluate(s->surface.probe, mode->position, NULL) > mode->log_density - MIRAGE;
 }

@@ -88,7 +88,7 @@ void point_weigh(const struct step *step, struct point *point) {
     if (step->tuning->region_count > 1)
         share_out(step->tuning, part(step, point, POINT_X), step->trace, log_shares);
     point->log_share = log_shares[(size_t)point->region];
-    bool is_estimate = step->tuning->has_gradient && step->probe->density->estimate;
+    bool is_estimate = step->tuning->has_gradient && step->probe->density->is_estimate_rough;
     if (is_estimate && point->log_estimate > -INFINITY)
         point->log_density = probe_evaluate(step->probe, part(step, point, POINT_X), NULL);
 }

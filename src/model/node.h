@@ -25,7 +25,7 @@ static inline size_t operand_index(const struct operand *operand, size_t i) {
 /* How much a node may give up for speed. */
 enum grade {
     GRADE_DOUBLE,
-    GRADE_FLOAT,    /* the same sums, in floats wherever those hold them; for values only */
+    GRADE_FLOAT,    /* the same sums, in floats wherever those hold them */
     GRADE_ESTIMATE, /* a stand-in, as in infer/density.h */
     GRADES,
 };
@@ -82,5 +82,5 @@ struct node {
     void *data;
     const struct node_type *wide; /* the same in vector code, for long operands */
     enum node_kind kind;
-    bool has_estimate; /* whether it is worth giving a program that holds it a stand-in */
+    enum grade roughest; /* that saves enough to be worth giving a program that holds it */
 };

@@ -116,7 +116,7 @@ size_t program_step(struct program *program, struct node node, const size_t *inp
     memcpy(kept, inputs, input_count * sizeof *kept);
     size_t output = add_whole_slot(program, length);
     program->steps[program->step_count++] = (struct step){node, kept, input_count, output};
-    program->has_estimate = program->has_estimate || node.has_estimate;
+    program->roughest = node.roughest > program->roughest ? node.roughest : program->roughest;
     return output;
 }
 
@@ -136,8 +136,8 @@ void program_finish(struct program *program, const size_t *outputs, size_t count
     }
 }
 
-bool program_has_estimate(const struct program *program) {
-    return program->has_estimate;
+enum grade program_roughest(const struct program *program) {
+    return program->roughest;
 }
 
 size_t program_slot_count(const struct program *program) {

@@ -31,8 +31,8 @@ void program_finish(struct program *program, const size_t *outputs, size_t count
 size_t program_slot_count(const struct program *program);
 size_t program_slot_length(const struct program *program, size_t slot);
 
-/* Whether it holds a node that has a cheaper form. */
-bool program_has_estimate(const struct program *program);
+/* That of any of its nodes. */
+enum grade program_roughest(const struct program *program);
 
 /* What a workspace is to compute. */
 struct request {

@@ -24,7 +24,7 @@ struct program {
     struct step *steps;
     size_t slot_count, step_count;
     size_t capacity; /* of both arrays */
-    bool has_estimate;
+    enum grade roughest;
 };
 
 static inline size_t scratch_length_of(const struct node_type *type, const struct call *call) {

@@ -61,11 +61,9 @@ function kernel.new(name, shared, populations, order, cuts)
       cuts = cuts or {} }, Kernel)
   end
   local self = made_for "exact"
-  -- In an estimate, sorting the inputs at every step would cost more than the order saves.
-  if self.populations < #populations or is_ordered and list.find(self.inputs, varies_by_row) then
-    self.cheaper = made_for "estimate"
-  end
-  if is_ordered then
+  if self.populations < #populations then self.cheaper = made_for "estimate" end
+  -- Sorting the inputs at every step would cost more than the order saves.
+  if is_ordered and not list.find(self.inputs, varies_by_row) then
     local sorted = Expression.of(order)
     self.inputs = list.map(self.inputs, function(input) return vector.gather(input, sorted) end)
     self.back = Expression.of(list.positions(order --[[@as integer[] ]]))
