@@ -20,9 +20,7 @@
 /* So many of the coordinates that fit worst have their powers in the dictionary, their products in
  * pairs, and their products in threes. */
 enum { MOST_POWERED = 200, MOST_PAIRED = 10, MOST_TRIPLED = 5, MOST_PRODUCTS = 45 + 30 };
-/* The least that a term must take off a misfit. It rises with the cost of looking for one. */
-#define LEAST_GAIN 0.004
-#define PLACES_FOR_LEAST_GAIN 250.0
+#define LEAST_GAIN 0.012  /* that a term must take off a misfit, to repay what it costs */
 #define SLIGHT_MISFIT 0.1 /* such a one is peeled off early, with no trial */
 #define POOR_MISFIT 0.5
 #define UNEXPLAINED 0.25
@@ -293,11 +291,10 @@ struct chart *chart_learn(const struct chart *start, const double *reach, const 
     l.dictionary.shapes = arena_take(&arena, terms * count, sizeof(float));
     l.dictionary.usable = arena_take(&arena, terms, sizeof(bool));
     l.dictionary.scratch = arena_doubles(&arena, terms + (MOST_TERMS + 5) * count);
-    l.fit =
-        (struct conditional){.dictionary = &l.dictionary,
-                             .least_gain = LEAST_GAIN * fmax(1, (double)k / PLACES_FOR_LEAST_GAIN),
-                             .scratch = arena_doubles(&arena, 6 * count),
-                             .innovations = arena_doubles(&arena, count)};
+    l.fit = (struct conditional){.dictionary = &l.dictionary,
+                                 .least_gain = LEAST_GAIN,
+                                 .scratch = arena_doubles(&arena, 6 * count),
+                                 .innovations = arena_doubles(&arena, count)};
     struct chart *chart = NULL;
     if (l.chart && !arena.has_failed) {
         l.made = chart_parts(l.chart);
