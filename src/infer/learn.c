@@ -23,7 +23,7 @@ enum { MOST_POWERED = 200, MOST_PAIRED = 10, MOST_TRIPLED = 5, MOST_PRODUCTS = 4
 #define LEAST_GAIN 0.012  /* that a term must take off a misfit, to repay what it costs */
 #define SLIGHT_MISFIT 0.1 /* such a one is peeled off early, with no trial */
 #define POOR_MISFIT 0.5
-#define UNEXPLAINED 0.25
+#define UNEXPLAINED 0.4
 #define MOST_KURTOSIS 10.0
 #define STRONG_MISFIT 1.0 /* once such a one is peeled off, those that it leant on change */
 

@@ -29,6 +29,7 @@ static struct point *kept_point(const struct step *step, size_t region) {
 static struct transition move(const struct step *step, struct point *point, double log_step) {
     const struct tuning *tuning = step->tuning;
     double *scratch = step->scratch + (tuning->region_count + 1) * point_length(tuning);
+    point_rescale(step, point, (struct point *)scratch);
     return trajectory_run(step, exp(log_step), scratch, point);
 }
 

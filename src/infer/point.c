@@ -12,6 +12,7 @@ enum { MOST_TRIES = 200 };
 #define ABSURD 1e5 /* a mean square of scores */
 /* So many jumps go to any region alike, so that a wrong mass loses none. */
 #define BLIND_SHARE 0.1
+#define RESCALING 0.6     /* the standard deviation of ln factor */
 #define VISITS_WEIGHT 3.0 /* against that of the masses that warm-up found */
 
 void point_copy(const struct tuning *tuning, struct point *to, const struct point *from) {
@@ -103,6 +104,21 @@ void point_offer(const struct step *step, struct point *point, struct point *pro
     point_weigh(step, proposal);
     if (point_accepts(step, log_factor + point_log_target(proposal) - point_log_target(point)))
         point_copy(step->tuning, point, proposal);
+}
+
+/* In many dimensions a trajectory hardly changes its distance from the centre, and so takes very
+ * long to cross a heavy tail (Ostmeyer, "Exponential speed up in Monte Carlo sampling through
+ * radial updates"). */
+void point_rescale(const struct step *step, struct point *point, struct point *spare) {
+    const struct tuning *tuning = step->tuning;
+    double misfit = tuning->regions[(size_t)point->region].misfit;
+    if (!(gsl_rng_uniform(step->random) < pow(2 * misfit, 2)))
+        return;
+    double log_factor = gsl_ran_gaussian_ziggurat(step->random, RESCALING);
+    point_copy(tuning, spare, point);
+    double *z = part(step, spare, POINT_SCORES);
+    vector_map(z, z, 0, exp(log_factor), tuning->dimension);
+    point_offer(step, point, spare, (double)tuning->dimension * log_factor);
 }
 
 void point_start(const struct step *step, size_t region, double spread, struct point *point) {

@@ -55,6 +55,9 @@ bool point_accepts(const struct step *step, double log_ratio);
 void point_offer(const struct step *step, struct point *point, struct point *proposal,
                  double log_factor);
 
+/* Offers a point its scores times a random factor, the more often the worse its chart is. */
+void point_rescale(const struct step *step, struct point *point, struct point *spare);
+
 /* Draws a start `spread` times as far from a region's peak as its Gaussian expects, or nearer if
  * the density is hopeless out there. */
 void point_start(const struct step *step, size_t region, double spread, struct point *point);

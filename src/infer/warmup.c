@@ -14,7 +14,7 @@
 #define LEAST_ESS 15.0
 #define LOG_NEGLIGIBLE (-12.0)
 #define POOR_STEP 0.1
-#define FAIR_TRIAL 300 /* steps of all chains between two barriers */
+#define FAIR_TRIAL 80 /* steps of all chains between two barriers */
 #define LONGEST_STEP M_PI_2
 #define GOOD_STEP 1.4 /* a chart that allows it is not worth fitting again */
 
@@ -147,7 +147,7 @@ static void pool(struct tuning *tuning, size_t index, double *const *states, siz
         /* Refusals grow as the square of the step. */
         double wanted = 1 - tuning->target_accept,
                factor = sqrt((wanted * all.steps + 1) / (all.refusals + 1));
-        region->log_step = fmin(log(LONGEST_STEP), region->log_step + log(fmin(2, factor)));
+        region->log_step = fmin(log(LONGEST_STEP), region->log_step + log(fmin(4, factor)));
         region->visits = all.steps / (double)(chains * tuning->adapted);
     }
     for (size_t chain = 0; chain < chains; chain++) {
