@@ -110,16 +110,15 @@ for _, size in ipairs { 9, 198 } do
   end)
 end
 
--- Student's t, with two degrees of freedom and so no variance, and with four.
+-- Student's t, with two degrees of freedom and so no variance.
+local function rank(x) return 0.5 + x / (2 * math.sqrt(2 + x ^ 2)) end
 for _, size in ipairs { 2, 20, 200 } do
   add(("%d independent heavy tails"):format(size), function()
-    local function rank(x) return 0.5 + x / (2 * math.sqrt(2 + x ^ 2)) end
     return { density(-1.5 * sum(log(2 + parameter("x", prior.flat(), { size = size }) ^ 2))) },
       function(v) return rank(v "x[1]"), rank(v "x[2]") end
   end)
   add(("one heavy tail in %d dimensions"):format(size), function()
-    local function rank(x) return 0.5 + x * (x ^ 2 + 6) / (2 * (x ^ 2 + 4) ^ 1.5) end
-    return { density(-(4 + size) / 2 * log(4 + sum(parameter("x", prior.flat(), { size = size }) ^ 2))) },
+    return { density(-(2 + size) / 2 * log(2 + sum(parameter("x", prior.flat(), { size = size }) ^ 2))) },
       function(v) return rank(v "x[1]"), rank(v "x[2]") end
   end)
 end
