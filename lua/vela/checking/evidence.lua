@@ -42,10 +42,10 @@ end
 
 ---Each prior in turn shrinks about the parameter's posterior median. Those of latents are measurements, and stay.
 ---@param draws vela.Draws
----@param log_mass number
+---@param change_of_mass fun(halved: table<vela.Parameter, number>): number
 ---@return table<string, number> changes in ln Z
-local function halve_priors(draws, log_mass)
-  local model, changes, involved = draws.model, {}, prior_mass.involved(draws.model)
+local function halve_priors(draws, change_of_mass)
+  local model, changes = draws.model, {}
   local medians, parts = {}, {}
   for j, member in ipairs(model.parameters) do
     medians[member] = draws.columns[j]:median()
@@ -61,8 +61,7 @@ local function halve_priors(draws, log_mass)
   for i, part in ipairs(parts) do
     local halved = {}
     for _, member in ipairs(members_of(part)) do halved[member] = medians[member] end
-    changes[part.name] = Draws.log_mean(log_ratios[i])
-      - (involved[part.whole] and prior_mass.of(model, halved) - log_mass or 0)
+    changes[part.name] = Draws.log_mean(log_ratios[i]) - change_of_mass(halved)
   end
   return changes
 end
@@ -90,8 +89,8 @@ function Evidence._of(self, options)
   local obstacle = Evidence._obstacle(draws)
   if obstacle then fail("there is no evidence, as %s", obstacle) end
   local log_integral, error = bridge(landscape_of(self), self, random.new(seed, -1))
-  local log_mass, mass_error = prior_mass.of(draws.model)
-  local halved = halve_priors(draws, log_mass)
+  local log_mass, mass_error, change_of_mass = prior_mass.of(draws.model)
+  local halved = halve_priors(draws, change_of_mass)
   local sensitivity = list.sum(list.keys(halved), function(name) return halved[name] end)
   return setmetatable({
     log_evidence = log_integral - log_mass, error = math.max(LEAST_ERROR, math.sqrt(error ^ 2 + mass_error ^ 2)),

@@ -13,6 +13,7 @@ local psis = require "vela.core.psis"
 local vector = require "vela.model.vector"
 
 local MOST_DOUBTFUL = 0.1 -- of the units; beyond it their errors, all of one sign, spoil the sum
+local MOST_VALUES, FEWEST_DRAWS = 2000000, 1000 -- of ln L, over all draws and rows; the second comes first
 local LEVEL = 0.5 -- a range of ln L over all draws within which the weights have no tail, but only numerical noise
 
 ---How well a fit predicts each supernova, or each host's calibrators, from all the others.
@@ -116,6 +117,8 @@ function Loo._error(elpd) return #elpd > 1 and math.sqrt(#elpd) * elpd:sd() or m
 ---@return vela.Loo? loo
 ---@return string? obstacle why there is none
 function Loo._attempt(draws)
+  local most = math.max(FEWEST_DRAWS, MOST_VALUES // draws.model.size)
+  if most < draws.count then draws = Draws.of(draws.fit, "LOO", most) end
   local units, doubtful = units_of(draws), {}
   local columns = { name = {}, elpd = {}, p_loo = {}, pareto_k = {} }
   local log_likelihoods, left_in = own_parameters.integrated(draws, totals_of(units))

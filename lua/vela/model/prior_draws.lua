@@ -1,8 +1,10 @@
 -- Draws from a model's joint prior.
 
+local Expression = require "vela.model.expression"
 local Prior = require "vela.model.prior"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
+local functions = require "vela.model.functions"
 local interval = require "vela.model.interval"
 local list = require "vela.base.list"
 
@@ -20,6 +22,11 @@ local MOST_TRIES = 100000
 ---@return vela.Column[] columns one for each member
 local function draw_members(parameter, at_draws, weights, random)
   local prior, draw, given = parameter.prior, Prior._families[parameter.prior.family].draw, {}
+  if draw and not list.find(prior.arguments, Expression.is) then
+    return list.map(parameter.members, function()
+      return column.new(list.map(weights, function() return draw(random, table.unpack(prior.arguments)) end))
+    end)
+  end
   local lower, upper = at_draws(prior.lower), at_draws(prior.upper)
   local arguments, positive = list.map(prior.arguments, at_draws), list.map(prior.positive, at_draws)
   return list.map(parameter.members, function(_, k)
@@ -44,7 +51,7 @@ end
 ---@param random vela.core.Random
 ---@param options? vela.PriorDrawOptions
 ---@return vela.Column[] columns one for each of `model.parameters`
----@return number[] weights whose mean is the integral of the priors; 0 outside a bound or a limit
+---@return vela.Column weights whose mean is the integral of the priors, but for the model's limits
 function prior_draws.weighted(model, count, random, options)
   local only, halved = (options or {}).only, (options or {}).halved or {}
   local weights = list.filled(count, 1.0)
@@ -73,8 +80,18 @@ function prior_draws.weighted(model, count, random, options)
       first = first + 1
     end
   end
-  local barriers = at_draws(model.joint.barriers)
-  return columns, list.map(weights, function(weight, i) return barriers(1, i) == 0 and weight or 0.0 end)
+  return columns, column.new(weights)
+end
+
+---@param model vela.Model
+---@param columns vela.Column[]
+---@param weights vela.Column
+---@return vela.Column weights 0 outside a limit
+function prior_draws.within_limits(model, columns, weights)
+  local program = model.joint:compile_once("within limits", function()
+    return { functions.ifelse(Expression.of(model.joint.barriers):gt(-math.huge), 1, 0) }
+  end)
+  return weights * program:map(columns)[1]
 end
 
 ---@param model vela.Model
@@ -99,7 +116,7 @@ function prior_draws.one(model, random)
   local greatest = greatest_weight(model)
   for _ = 1, MOST_TRIES do
     local columns, weights = prior_draws.weighted(model, 1, random)
-    if weights[1] > greatest * random:uniform() then
+    if prior_draws.within_limits(model, columns, weights)[1] > greatest * random:uniform() then
       local program = model.joint:compile_once("expressions", function() return model.joint.expressions end)
       return model.joint:named(program:elements(list.map(columns, function(draws) return draws[1] end)))
     end
