@@ -1,3 +1,2 @@
 # Nothing reads the floating-point flags, and without them a loop with a choice in it can be vectorised.
-$(OBJ)/sn/rowwise.o: CODE_GENERATION += -fno-trapping-math
 $(OBJ)/model/%.o: CODE_GENERATION += -fno-trapping-math
