@@ -69,7 +69,8 @@ describe("fit:hubble_diagram", function()
     local unlimited = populations.flow(populations.sample(30), list.merged(STILL, { M_B = uniform(-21, -18) }),
       { plain = false })
     support.fails(function() vela.model { unlimited }:sample { ess = 100 }:hubble_diagram() end, "magnitude limits")
-    support.fails(function() refitted(vela.data.hubble_diagram "union3", 100):hubble_diagram() end, "a hubble_flow")
+    local published = vela.table { z = { 0.1, 0.3, 0.6 }, mu = { 38.3, 41, 42.7 }, sigma = { 0.1, 0.1, 0.1 } }
+    support.fails(function() refitted(published, 100):hubble_diagram() end, "a hubble_flow")
   end)
 
   -- False alarms: under 1e-4, as both tolerances are four Monte Carlo errors.
