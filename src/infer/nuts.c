@@ -49,7 +49,7 @@ static void warm_up(const struct step *step) {
             !(vector_dot(z, z, tuning->padded) < LOST * (double)tuning->dimension))
             point_start(step, k, START_SPREAD, point);
         if (step->index == 0)
-            visit->log_step = -log(1 + (double)tuning->regions[k].chart->shared) / 4 - 0.5;
+            visit->log_step = warmup_first_log_step(&tuning->regions[k]);
         transitions[k] = move(step, point, visit->log_step);
     }
     for (size_t k = 0; k < tuning->region_count && step->probe->outcome == OUTCOME_OK; k++)

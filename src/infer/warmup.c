@@ -15,6 +15,7 @@
 #define LOG_NEGLIGIBLE (-12.0)
 #define POOR_STEP 0.1
 #define FAIR_TRIAL 80 /* steps of all chains between two barriers */
+#define ASTRAY 1e6    /* the factor by which a misfit has then grown */
 #define LONGEST_STEP M_PI_2
 #define GOOD_STEP 1.4 /* a chart that allows it is not worth fitting again */
 
@@ -47,6 +48,10 @@ size_t warmup_next_barrier(const struct tuning *tuning, size_t steps) {
     while ((size_t)barrier <= steps)
         barrier *= 2;
     return (size_t)barrier;
+}
+
+double warmup_first_log_step(const struct region *region) {
+    return -log(1 + (double)region->gaussian->shared) / 4 - 0.5;
 }
 
 void warmup_note(const struct step *step, const struct point *point, struct transition transition) {
@@ -156,6 +161,20 @@ static void pool(struct tuning *tuning, size_t index, double *const *states, siz
     }
 }
 
+/* For a chart that has led the chains astray: their notes would only teach another as bad. */
+static bool start_again(struct tuning *tuning, size_t index, double *const *states, size_t chains) {
+    struct region *region = &tuning->regions[index];
+    struct chart *chart = chart_copy(region->gaussian);
+    if (!chart)
+        return false;
+    free(region->chart);
+    region->chart = chart;
+    region->log_step = warmup_first_log_step(region);
+    for (size_t chain = 0; chain < chains; chain++)
+        *visit_at(tuning, states[chain], index) = (struct visit){.log_step = region->log_step};
+    return true;
+}
+
 bool warmup_adapt(struct tuning *tuning, size_t steps, double *const *states, size_t chains) {
     struct arena arena = {0};
     size_t most = chains * notes_kept(tuning);
@@ -166,13 +185,18 @@ bool warmup_adapt(struct tuning *tuning, size_t steps, double *const *states, si
     double top = -INFINITY, heaviest_stuck = -INFINITY;
     for (size_t k = 0; k < tuning->region_count && !arena.has_failed; k++) {
         struct region *region = &tuning->regions[k];
+        bool is_on_trial = tuning->adapted > 0 && tuning->adapted < tuning->warmup;
+        double worst = is_on_trial ? ASTRAY * (1 + region->misfit) : INFINITY;
         pool(tuning, k, states, chains);
         if (!warmup_wants(tuning, region))
             continue;
-        gather(tuning, k, states, chains, &notes);
-        refit(tuning, region, &notes);
+        bool is_astray = region->misfit > worst && start_again(tuning, k, states, chains);
+        if (!is_astray) {
+            gather(tuning, k, states, chains, &notes);
+            refit(tuning, region, &notes);
+        }
         top = fmax(top, region->log_mass);
-        if (may_double && !mixes(region->chart, &notes, chains))
+        if (may_double && (is_astray || !mixes(region->chart, &notes, chains)))
             heaviest_stuck = fmax(heaviest_stuck, region->log_mass);
     }
     tuning->log_top = top;

@@ -23,6 +23,8 @@ static inline struct visit *visit_at(const struct tuning *tuning, double *state,
 /* Whether a region is heavy enough to go on warming up in. */
 bool warmup_wants(const struct tuning *tuning, const struct region *region);
 
+double warmup_first_log_step(const struct region *region);
+
 /* Learns from the step that a visit has just taken. */
 void warmup_note(const struct step *step, const struct point *point, struct transition transition);
 
