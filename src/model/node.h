@@ -67,6 +67,7 @@ struct node_type {
 enum node_kind {
     NODE_OPAQUE,
     NODE_EITHER, /* stands for its first input, or in an estimate for its second */
+    NODE_ALIKE,  /* likewise, but for its second in floats too */
     NODE_KERNEL, /* much work a row; backward reads no value */
     NODE_ELEMENTWISE,
     NODE_PRODUCT,

@@ -28,5 +28,6 @@ extern const struct operation operations_scalar[], operations_plain[], operation
 /* stack(...):         the inputs end to end
  * gather(x, index):   x[index], counted from 1
  * scatter(x, index):  for each place, the sum of the x that `index` sends there
- * either(x, cheaper): x, or in an estimate `cheaper`; only the one that is taken is computed */
+ * either(x, cheaper): x, or in an estimate `cheaper`; only the one that is taken is computed
+ * alike(x, cheaper): the same, but floats take `cheaper` too */
 extern const struct operation structural_operations[];

@@ -24,8 +24,11 @@ static void find_places(struct plan *plan) {
     for (size_t i = 0; i < program->slot_count; i++) {
         size_t source = program->slots[i].whole;
         if (step < end && step->output == i) {
-            size_t choice = plan->request.grade == GRADE_ESTIMATE;
-            source = step->node.kind == NODE_EITHER ? step->inputs[choice] : i;
+            source = i;
+            if (step->node.kind == NODE_EITHER)
+                source = step->inputs[plan->request.grade == GRADE_ESTIMATE];
+            if (step->node.kind == NODE_ALIKE)
+                source = step->inputs[plan->request.grade != GRADE_DOUBLE];
             step++;
         }
         const struct place *from = &plan->places[source];

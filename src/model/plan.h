@@ -19,7 +19,7 @@ struct task {
 
 /* What becomes of a slot. All but the first two fields are of whole slots only. */
 struct place {
-    size_t whole, first;     /* as in the slot, but past every NODE_EITHER */
+    size_t whole, first;     /* as in the slot, but past every NODE_EITHER and NODE_ALIKE */
     const struct task *last; /* the last that reads it */
     bool is_shared;          /* with any step outside the loop that makes it */
     bool is_read_back;       /* by the backward pass of that loop */

@@ -55,5 +55,6 @@ const struct operation structural_operations[] = {
     {"gather", NODE_OPAQUE, {.forward = gather_forward, .backward = gather_backward}},
     {"scatter", NODE_OPAQUE, {.forward = scatter_forward, .backward = scatter_backward}},
     {"either", NODE_EITHER, {.forward = either_forward}},
+    {"alike", NODE_ALIKE, {.forward = either_forward}},
     {.name = NULL},
 };

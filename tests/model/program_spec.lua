@@ -194,4 +194,12 @@ describe("a program", function()
       assert.same({ 2870 * factor, 40 * factor }, { value, slopes[20] })
     end
   end)
+
+  it("takes the cheaper of two that are alike in floats too", function()
+    local x = compile.input(1, 20)
+    local density = compiled({ total { compile.alike(3 * x, 2 * x) * compile.either(x, x) } }, 20):density(1)
+    for way, factor in pairs { exact = 3, value = 2, estimate = 2 } do
+      assert.equal(2870 * factor, (select(2, core.gradient(density, list.numbers(20), 1, 1, way))))
+    end
+  end)
 end)

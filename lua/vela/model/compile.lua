@@ -61,11 +61,17 @@ operations.at = { internal = true, length = function(_, value) return value.leng
 function compile.at(value, input) return Expression.make("at", { input }, value) end
 
 operations.either = { arity = 2, internal = true }
+operations.alike = operations.either
 
 ---@param value vela.Expression
 ---@param cheaper vela.Expression nearly the same, and as long
 ---@return vela.Expression value in whose place a sampler's trajectories may take the cheaper one
 function compile.either(value, cheaper) return Expression.apply("either", value, cheaper) end
+
+---@param value vela.Expression
+---@param cheaper vela.Expression the same, to single precision
+---@return vela.Expression value in whose place all that works in floats takes the cheaper one
+function compile.alike(value, cheaper) return Expression.apply("alike", value, cheaper) end
 
 ---@param outputs vela.Value[]
 ---@param dimension integer the length of the input

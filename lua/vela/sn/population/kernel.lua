@@ -32,7 +32,8 @@ end
 ---@field rows integer
 ---@field populations integer
 ---@field cuts table<string, any>
----@field cheaper? vela.Kernel the one for an estimate, if that differs
+---@field cheaper? vela.Kernel one that a sampler may take in its place
+---@field choose fun(own: vela.Expression, cheaper: vela.Expression): vela.Expression which says when
 ---@field back? vela.Expression where each row stands among the inputs
 local Kernel = {}
 Kernel.__index = Kernel
@@ -61,9 +62,13 @@ function kernel.new(name, shared, populations, order, cuts)
       cuts = cuts or {} }, Kernel)
   end
   local self = made_for "exact"
-  if self.populations < #populations then self.cheaper = made_for "estimate" end
-  -- Sorting the inputs at every step would cost more than the order saves.
-  if is_ordered and not list.find(self.inputs, varies_by_row) then
+  if self.populations < #populations then
+    self.cheaper, self.choose = made_for "estimate", compile.either
+  elseif is_ordered and list.find(self.inputs, varies_by_row) then
+    -- In a sampler, sorting the inputs at every step would cost more than the order saves.
+    self.cheaper, self.choose = made_for "exact", compile.alike
+  end
+  if is_ordered then
     local sorted = Expression.of(order)
     self.inputs = list.map(self.inputs, function(input) return vector.gather(input, sorted) end)
     self.back = Expression.of(list.positions(order --[[@as integer[] ]]))
@@ -89,14 +94,14 @@ end
 ---@return vela.Expression sum over the rows
 function Kernel:total()
   local sum = self:_node("total", 1)
-  return self.cheaper and compile.either(sum, self.cheaper:total()) or sum
+  return self.cheaper and self.choose(sum, self.cheaper:total()) or sum
 end
 
 ---@param finer? boolean
 ---@return vela.Expression values one a row
 function Kernel:each(finer)
   local values = self:_unsorted(self:_node("each", self.rows, { finer = finer }))
-  return self.cheaper and compile.either(values, self.cheaper:each()) or values
+  return self.cheaper and self.choose(values, self.cheaper:each()) or values
 end
 
 ---@return vela.Expression values of a selection, one a row, to a few per cent: rare chances then cost no more
