@@ -21,8 +21,10 @@ static int reddening(lua_State *L) {
                                .rate = splat(rate),
                                .power = splat(shape - 1)};
     struct window window = place_window(&colour, DEPTH, false);
-    struct moments sum = integrate(&colour, &window, rules->at_least[NODES], false, false);
-    double log_peak = (shape - 1) * log(rate * window.peak[0]) - window.least[0] / 2;
+    vec exponent = -window.least / 2;
+    struct moments sum =
+        integrate(&colour, &window, rules->at_least[NODES], false, false, &exponent);
+    double log_peak = (shape - 1) * log(rate * window.peak[0]) + exponent[0];
     double height = rate * exp(log_peak - gsl_sf_lngamma(shape)) * ONE_OVER_SQRT_TWO_PI / sigma;
     double mean = sum.E[0] / sum.total[0];
     lua_pushnumber(L, height * window.span[0] * sum.total[0]);

@@ -120,12 +120,13 @@ INLINE void choose_rule(const struct block *block, struct component *part, struc
 }
 
 /* Each case has loops of its own, with the others compiled out. */
-INLINE struct moments moments_of(const struct component *part, struct form form) {
+INLINE struct moments moments_of(struct component *part, struct form form) {
+    const struct integrand *f = &part->integrand;
     if (form.is_floored)
-        return integrate(&part->integrand, &part->window, part->rule, form.is_exponential, true);
-    return form.is_exponential
-               ? integrate(&part->integrand, &part->window, part->rule, true, false)
-               : integrate(&part->integrand, &part->window, part->rule, false, false);
+        return integrate(f, &part->window, part->rule, form.is_exponential, true, &part->exponent);
+    if (form.is_exponential)
+        return integrate(f, &part->window, part->rule, true, false, &part->exponent);
+    return integrate(f, &part->window, part->rule, false, false, &part->exponent);
 }
 
 /* Each step is one long chain of results. So it is taken for several blocks in turn, and the

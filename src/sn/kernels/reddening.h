@@ -148,9 +148,11 @@ INLINE void add_floored(struct moments *sum, const struct integrand *f, vec E, v
     *share *= above.step + above.tail;
 }
 
-/* The integral is total * span * exp(-least / 2) * peak^power. */
+/* The integral is total * span * exp(-least / 2) * peak^power, and times exp of what this adds to
+ * `log_factor`. */
 INLINE struct moments integrate(const struct integrand *f, const struct window *window,
-                                struct legendre_rule rule, bool exponential, bool floored) {
+                                struct legendre_rule rule, bool exponential, bool floored,
+                                vec *log_factor) {
     /* The exponent, in powers of two, is a parabola in E less half the squared score. It is written
      * about the window's start, where no digits cancel. */
     vec off = f->excess - window->start, span = window->span, power = LOG2_E * f->power;
@@ -163,6 +165,7 @@ INLINE struct moments integrate(const struct integrand *f, const struct window *
     struct sample {
         vec E, log_E, over_sd, score, exponent;
     } samples[LEGENDRE_MOST], *at = samples;
+    vec top = splat(-1e30);
     for (const struct legendre_node *node = rule.first; node < rule.end; node++, at++) {
         /* Nodes even in sqrt(E) take the corner out of E^power. */
         vec t = exponential ? position_of(node) : position_of(node) * position_of(node);
@@ -174,7 +177,14 @@ INLINE struct moments integrate(const struct integrand *f, const struct window *
             at->log_E = v_log(E);
             exponent += power * at->log_E;
         }
-        at->exponent = at_most(exponent, BY_PRECISION(100, 400));
+        at->exponent = exponent;
+        top = v_max(exponent, top);
+    }
+    /* Far from the fit, the window's peak may be nowhere near the true one. */
+    if (v_largest(v_abs(top)) > 16) {
+        while (at-- > samples)
+            at->exponent -= top;
+        *log_factor += splat(M_LN2) * top;
     }
     struct moments sum = {0};
     at = samples;
