@@ -86,9 +86,10 @@ static struct integrand draw_integrand(bool typical, bool exponential) {
 
 static double log_integral(const struct integrand *f, double depth, int nodes, bool exponential) {
     struct window window = place_window(f, depth, exponential);
-    vec total = integrate(f, &window, rules.at_least[nodes], exponential, false).total;
+    vec exponent = -window.least / 2;
+    vec total = integrate(f, &window, rules.at_least[nodes], exponential, false, &exponent).total;
     double log_peak = exponential ? 0 : f->power[0] * log(window.peak[0]);
-    return log(total[0] * window.span[0]) - window.least[0] / 2 + log_peak;
+    return log(total[0] * window.span[0]) + exponent[0] + log_peak;
 }
 
 static double term(const struct integrand *f, int j, bool exponential) {
