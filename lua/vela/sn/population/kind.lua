@@ -100,7 +100,7 @@ end
 ---@param draws vela.Reviewed
 ---@return string[] problems
 local function review_quadrature(mixture, draws)
-  local worst, at_worst, size = 0, nil, #mixture.data
+  local worst, at_worst, size = 0, {}, #mixture.data
   local errors = list.map(draws.at_some(mixture:pointwise(true) - mixture:pointwise()), function(changes)
     if size == 1 then changes = column.new { changes } end
     local largest = changes:count() < size and math.huge or math.max(changes:max(), -changes:min())
