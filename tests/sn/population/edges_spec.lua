@@ -15,7 +15,7 @@ end
 -- The review at the true values.
 local function problem(data, selection)
   local model = vela.model(populations.flow(data, populations.old, { selection = selection }))
-  local at_truth = { at_some = function(value) return { model:evaluate(value, {}) } end }
+  local at_truth = { count = 1, at_some = function(value) return { model:evaluate(value, {}) } end }
   return review_edges(model.terms[1]._state, at_truth)[1]
 end
 
