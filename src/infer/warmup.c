@@ -19,7 +19,7 @@
 #define LONGEST_STEP M_PI_2
 #define GOOD_STEP 1.4 /* a chart that allows it is not worth fitting again */
 
-enum { MOST_NOTES = 80, FEWEST_NOTES = 16, NOTED_DOUBLES = 1 << 20 };
+enum { MOST_NOTES = 160, FEWEST_NOTES = 16, NOTED_DOUBLES = 1 << 20 };
 
 static size_t notes_kept(const struct tuning *tuning) {
     return GSL_MAX(FEWEST_NOTES, GSL_MIN(MOST_NOTES, NOTED_DOUBLES / 2 / tuning->padded));
@@ -82,8 +82,8 @@ struct notes {
     double *scratch;
 };
 
-/* The median of ln (target / the chart's density), which is ln mass where the chart is right,
- * and else higher. */
+/* The lowest tenth of ln (target / the chart's density), which is ln mass where the chart is right.
+ * Otherwise the typical ratio is too high, by about half its variance. */
 static double log_mass(const struct chart *chart, const struct notes *notes) {
     size_t n = chart_padded(chart->dimension);
     double *logs = notes->scratch, *z = logs + notes->count, *x = z + n, *trace = x + n;
@@ -93,7 +93,7 @@ static double log_mass(const struct chart *chart, const struct notes *notes) {
         logs[k] =
             notes->rows[k][2 * n] + vector_dot(z, z, n) / 2 + chart_forward(chart, z, x, trace);
     }
-    return gsl_stats_median(logs, 1, notes->count);
+    return gsl_stats_select(logs, 1, notes->count, notes->count / 10);
 }
 
 /* In warm-up every chain has as many notes. */

@@ -90,8 +90,10 @@ local function at_draws_of(self, rows)
     visits = visits + math.exp(1) ^ self.sampler:shares(point)
     return log_ratio(self, point)
   end)
-  for k = 1, #visits do
-    if self.fit.model.joint.is_smooth and self.masses[k] > MISSED_SHARE and visits[k] < 1 then
+  local function hill_of(k) return self.landscape.peaks[k].hill end
+  for _, peaks in ipairs(list.grouped(list.numbers(#visits), hill_of)) do
+    local is_missed = self.masses:take(peaks):sum() > MISSED_SHARE and visits:take(peaks):sum() < 1
+    if is_missed and self.fit.model.joint.is_smooth then
       fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
     end
   end
