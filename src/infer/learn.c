@@ -20,7 +20,7 @@
 /* So many of the coordinates that fit worst have their powers in the dictionary, their products in
  * pairs, and their products in threes. */
 enum { MOST_POWERED = 200, MOST_PAIRED = 10, MOST_TRIPLED = 5, MOST_PRODUCTS = 45 + 30 };
-#define LEAST_GAIN 0.012  /* that a term must take off a misfit, to repay what it costs */
+#define LEAST_GAIN 0.006  /* that a term must take off a misfit, to repay what it costs */
 #define SLIGHT_MISFIT 0.1 /* such a one is peeled off early, with no trial */
 #define POOR_MISFIT 0.5
 #define UNEXPLAINED 0.4
