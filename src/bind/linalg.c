@@ -112,6 +112,15 @@ static int times(lua_State *L) {
     return 1;
 }
 
+static int times_lower(lua_State *L) {
+    const gsl_matrix *lower = check_square(L, 1);
+    const gsl_vector vector = check_vector(L, 2, lower->size2);
+    gsl_vector_view product = push_vector(L, lower->size1);
+    gsl_vector_memcpy(&product.vector, &vector);
+    gsl_blas_dtrmv(CblasLower, CblasNoTrans, CblasNonUnit, lower, &product.vector);
+    return 1;
+}
+
 static int cross(lua_State *L) {
     const gsl_matrix *left = bind_check_matrix(L, 1), *right = bind_check_matrix(L, 2);
     luaL_argcheck(L, left->size2 == right->size2 && left->size1 && left->size2 && right->size1, 2,
@@ -210,6 +219,7 @@ LUA_MODULE(core, linalg) {
                                          {"solve_factored", solve_factored},
                                          {"whitened_triangle", whitened_triangle},
                                          {"times", times},
+                                         {"times_lower", times_lower},
                                          {"cross", cross},
                                          {"transpose", transpose},
                                          {"spectrum", spectrum},

@@ -93,7 +93,7 @@ local function factorising(parts, diagonal, binder)
   function self.correlated(_, noise, evaluate)
     local entry = evaluate(entries)
     local sum = Matrix._tabulate(n, function(i, j) return entry((i - 1) * n + j) end)
-    return linalg.times(assert(linalg.cholesky(sum)), noise)
+    return linalg.times_lower(assert(linalg.cholesky(sum)), noise)
   end
   return setmetatable(self, Gaussian) --[[@as vela.FittedGaussian]]
 end

@@ -137,7 +137,7 @@ end
 ---@param _ function gives the true value of an expression, for a fitted covariance
 ---@return vela.Column noise with this covariance
 function Gaussian:correlated(noise, _)
-  return linalg.times(self.lower or fail "an indefinite covariance cannot be simulated", noise)
+  return linalg.times_lower(self.lower or fail "an indefinite covariance cannot be simulated", noise)
 end
 
 ---Generalised least squares.

@@ -14,6 +14,12 @@ local STREAM = -4
 
 local later_seeds = {} ---@type table<integer, vela.core.Random>
 
+---A check draws hundreds of mocks of one term.
+local every_row = setmetatable({}, { __mode = "k", __index = function(known, term)
+  known[term] = list.numbers(term.size)
+  return known[term]
+end })
+
 ---@return integer seed `--seed` itself at first, and then a series that it fixes
 local function fresh_seed()
   local stream = later_seeds[settings.seed]
@@ -42,10 +48,10 @@ end
 ---@return vela.Table
 function simulate.term(model, index, values, stream, size)
   local term = model.terms[index]
-  local template, rows = term.data, list.numbers(size or term.size) ---@cast template -nil
+  local template, rows = term.data, every_row[term] ---@cast template -nil
   if size and term._kind.mock then
     if not term.pointwise then fail "a term with a covariance is simulated at its own rows: leave out `size`" end
-    rows = list.map(rows, function() return stream:integer(term.size) end)
+    rows = list.generate(size, function() return stream:integer(term.size) end)
     template = resampled(template, rows, ("mock%d_"):format(index))
   end
   local function value_of(value) return model.joint:evaluate(value, values) end

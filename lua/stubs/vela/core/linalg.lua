@@ -28,6 +28,11 @@ function linalg.solve(matrix, vector) end
 ---@return vela.Column product
 function linalg.times(matrix, vector) end
 
+---@param lower vela.Matrix of which only the lower triangle is read
+---@param vector vela.Column|number[]
+---@return vela.Column product
+function linalg.times_lower(lower, vector) end
+
 ---@param lower vela.Matrix the Cholesky factor of a matrix
 ---@param vector vela.Column|number[]
 ---@return vela.Column solution for that matrix
