@@ -3,7 +3,6 @@
 
 local Expression = require "vela.model.expression"
 local column = require "vela.core.column"
-local compile = require "vela.model.compile"
 local functions = require "vela.model.functions"
 local list = require "vela.base.list"
 local vector = require "vela.model.vector"
@@ -125,7 +124,7 @@ local function integrate(draws, totals, units, indices)
     local first, second = evens:take(starts + i), odds:take(starts + i)
     local sum, misfit = first + second, 2 * (first - second) / (first + second)
     return misfit:count() == #misfit and (misfit * misfit):mean() < AGREEMENT ^ 2
-      and compile.column(functions.log(Expression.of(sum * widths[indices[i]])) + top)
+      and (sum * widths[indices[i]]):map(math.log) + top
   end)
 end
 
