@@ -19,7 +19,7 @@
 #define LONGEST_STEP M_PI_2
 #define GOOD_STEP 1.4 /* a chart that allows it is not worth fitting again */
 
-enum { MOST_NOTES = 160, FEWEST_NOTES = 16, NOTED_DOUBLES = 1 << 20 };
+enum { MOST_NOTES = 240, FEWEST_NOTES = 16, NOTED_DOUBLES = 1 << 20 };
 
 static size_t notes_kept(const struct tuning *tuning) {
     return GSL_MAX(FEWEST_NOTES, GSL_MIN(MOST_NOTES, NOTED_DOUBLES / 2 / tuning->padded));

@@ -31,11 +31,11 @@ describe("on the Hubble flow #slow", function()
   end)
 end)
 
--- False alarms: a tenth of the seeds need more, so that five of ten do so with a chance of 2e-3.
+-- False alarms: a quarter of the seeds need more, so that twenty of forty do so with a chance of 6e-4.
 describe("a default fit #slow", function()
   support.with_data("of model A needs at most 15,000 gradients, its search included", function()
     local model, counts = paper.model { cal = paper.A() }, {}
-    for i = 1, 10 do counts[i] = model:sample { seed = support.seed(i) }.run.evaluations end
+    for i = 1, 40 do counts[i] = model:sample { seed = support.seed(i) }.run.evaluations end
     assert.is_true(require("vela.core.column").new(counts):median() <= 15000, table.concat(counts, " "))
   end)
 end)
