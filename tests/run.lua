@@ -41,7 +41,7 @@ local function start(spec)
   return running, { spec = spec, output = output }
 end
 
-local passed, failed, skipped = 0, 0, 0
+local passed, failed, skipped, failing = 0, 0, 0, {}
 
 -- A process that crashes, or in which a sanitizer finds a leak at its exit, fails whatever its tests said.
 local function report(job, crash)
@@ -55,6 +55,7 @@ local function report(job, crash)
     print(("FAILED %s: %s"):format(job.spec, crash or "it gave no totals"))
     failed = failed + 1
   end
+  if crash or failures ~= "0" then table.insert(failing, job.spec) end
   io.flush()
 end
 
@@ -71,5 +72,6 @@ while specs[1] or workers[1] do
   end
 end
 
+if failing[1] then print("Failures are above, in " .. table.concat(failing, ", ")) end
 print(("%d passed, %d failed, %d skipped"):format(passed, failed, skipped))
 os.exit(failed == 0 and passed + skipped > 0, true)
