@@ -10,7 +10,8 @@
 #include <string.h>
 
 /* Warm-up doubles until it has given each shared coordinate so many effective draws. It then stays
- * a small part of the run, however hard the density is. */
+ * a small part of the run, however hard the density is. A light region may prolong it only in
+ * proportion to its mass. */
 #define LEAST_ESS 15.0
 #define LOG_NEGLIGIBLE (-12.0)
 #define POOR_STEP 0.1
@@ -200,7 +201,7 @@ bool warmup_adapt(struct tuning *tuning, size_t steps, double *const *states, si
             heaviest_stuck = fmax(heaviest_stuck, region->log_mass);
     }
     tuning->log_top = top;
-    if (heaviest_stuck > top + LOG_NEGLIGIBLE / 2)
+    if ((double)steps < (double)tuning->most_warmup * exp(heaviest_stuck - top))
         tuning->warmup *= 2;
     arena_free(&arena);
     return !arena.has_failed;

@@ -31,6 +31,19 @@ describe("fit:evidence", function()
     agrees(math.log(2 / 1.5 ^ 2 / (2 + 1 / 1.5) ^ 3), fit:evidence())
   end)
 
+  it("counts both of two modes, and is refused if the draws miss one", function()
+    local x = parameter("x", prior.uniform(-10, 10))
+    local function bell(centre) return -0.5 * ((x - centre) / 0.2) ^ 2 - math.log(0.2 * math.sqrt(2 * math.pi)) end
+    local function fit_of(log_p)
+      return vela.model { vela.likelihood.density { data = vela.table { y = { 0 } }, of = { "y" },
+        log_density = log_p + vela.column "y" } }:sample()
+    end
+    local both = fit_of(vela.log_sum_exp(bell(-3), bell(3) + math.log(0.25)))
+    agrees(math.log(1.25 / 20), both:evidence())
+    local bridge, stream = require "vela.checking.bridge", require("vela.core.random").new(1, 1)
+    support.fails(function() bridge(both._source.landscape, fit_of(bell(-3)), stream) end, "the draws miss a mode")
+  end)
+
   local function measured_pair(x, y)
     return vela.model { normal { value = 3, mean = x, sigma = 0.1 }, normal { value = 1, mean = y, sigma = 0.1 } }
       :sample { ess = 8000 }:evidence()

@@ -15,7 +15,7 @@ local target = require "vela.fit.target"
 local FEW_DRAWS, MOST_DRAWS, SMALL_ERROR = 300, 1400, 0.01
 local WARMUP = 120
 local EVEN_SHARE = 0.05 -- of the mixture, which goes to every mode alike
-local MISSED_SHARE = 0.05 -- of the mass, which no mode without draws may have
+local MISSED_SHARE = 0.05 -- of the bridge, which no hill without draws may carry
 local TOLERANCE, MOST_ROUNDS = 1e-9, 1000
 
 ---@param logs number[]
@@ -59,55 +59,67 @@ end
 ---@field stream vela.core.Random
 ---@field sampler vela.core.Sampler
 ---@field charts string[]
----@field masses vela.Column the share of the posterior that warm-up found at each peak
 ---@field weights vela.Column of the charts in the mixture
+
+---@class (private) vela.BridgePoint
+---@field log_ratio number of posterior / mixture
+---@field shares vela.Column of it that belong to each peak
 
 ---@param self vela.Bridge
 ---@param point vela.Column coordinates
----@return number logarithm of posterior / mixture there
-local function log_ratio(self, point)
+---@return vela.BridgePoint
+local function judged(self, point)
   local model = self.landscape.model
   local log_density = model.space:log_density(point, true)
   if log_density ~= log_density then target.raise(target.explain(model, "nan", point:list())) end
-  if log_density == -math.huge then return log_density end
+  if log_density == -math.huge then return { log_ratio = log_density, shares = self.weights * 0 } end
   local log_parts = list.map(self.charts, function(own, k)
     local scores = chart.scores(own, point)
     local _, log_jacobian = chart.point(own, scores)
     local log_part = math.log(self.weights[k]) - ((scores * scores):sum() or math.huge) / 2 - log_jacobian
     return log_part == log_part and log_part or -math.huge
   end)
-  return log_density + log_sum(self.sampler:shares(point):list()) - log_sum(log_parts)
-    + #point * math.log(2 * math.pi) / 2
+  local log_shares = self.sampler:shares(point)
+  local log_mixture = log_sum(log_parts) - #point * math.log(2 * math.pi) / 2
+  return { log_ratio = log_density + log_sum(log_shares:list()) - log_mixture, shares = math.exp(1) ^ log_shares }
 end
 
 ---@param self vela.Bridge
 ---@param rows integer[] of the fit's draws
----@return vela.Column log_ratios there
-local function at_draws_of(self, rows)
-  local columns, visits = self.fit:_columns(self.fit.model, column.new(rows)), self.masses * 0
-  local ratios = list.generate(#rows, function(row)
-    local point = self.landscape:locate(columns, row)
-    visits = visits + math.exp(1) ^ self.sampler:shares(point)
-    return log_ratio(self, point)
-  end)
-  local function hill_of(k) return self.landscape.peaks[k].hill end
-  for _, peaks in ipairs(list.grouped(list.numbers(#visits), hill_of)) do
-    local is_missed = self.masses:take(peaks):sum() > MISSED_SHARE and visits:take(peaks):sum() < 1
-    if is_missed and self.fit.model.joint.is_smooth then
-      fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
-    end
-  end
-  return column.new(ratios)
+---@return vela.BridgePoint[]
+local function draws_at(self, rows)
+  local columns = self.fit:_columns(self.fit.model, column.new(rows))
+  return list.generate(#rows, function(row) return judged(self, self.landscape:locate(columns, row)) end)
 end
 
 ---@param self vela.Bridge
----@return number log_ratio at a draw of the mixture
-local function at_proposal(self)
+---@return vela.BridgePoint draw of the mixture
+local function propose(self)
   local left, k = self.stream:uniform() - self.weights[1], 1
   while left > 0 and k < #self.charts do left, k = left - self.weights[k + 1], k + 1 end
   local scores = list.generate(self.fit.model.dimension, function() return self.stream:normal() end)
-  return log_ratio(self, (chart.point(self.charts[k], scores)))
+  return judged(self, (chart.point(self.charts[k], scores)))
 end
+
+---On every hill the two ends carry the same part of the bridge, if the draws are right. Warm-up's masses would not show
+---that, since a poor chart can make a slight hill seem a hundred times heavier.
+---@param self vela.Bridge
+---@param draws vela.BridgePoint[]
+---@param proposals vela.BridgePoint[]
+---@param parts vela.Column of the bridge, that each proposal carries
+local function check_hills(self, draws, proposals, parts)
+  local visits = list.sum(draws, function(draw) return draw.shares end)
+  local carried = list.sum(proposals, function(proposal, i) return parts[i] * proposal.shares end)
+  for _, peaks in ipairs(self.landscape.peaks:hills()) do
+    if carried:take(peaks):sum() > MISSED_SHARE * carried:sum() and visits:take(peaks):sum() < 1 then
+      fail "there is no evidence, as the draws miss a mode of the posterior: sample the model again"
+    end
+  end
+end
+
+---@param points vela.BridgePoint[]
+---@return vela.Column
+local function log_ratios(points) return column.new(list.map(points, function(point) return point.log_ratio end)) end
 
 ---@param values vela.Column
 ---@return number variance of their mean, relative to its square, were they independent
@@ -119,8 +131,9 @@ local function relative_variance(values) return (values:sd() / values:mean()) ^ 
 ---@return number error of it, after Frühwirth-Schnatter, with the chains' autocorrelation
 local function cross(self, count)
   local fit = self.fit
-  local at_draws = at_draws_of(self, judging_rows(fit, count))
-  local at_proposals = column.new(list.generate(#at_draws, function() return at_proposal(self) end))
+  local draws = draws_at(self, judging_rows(fit, count))
+  local proposals = list.generate(#draws, function() return propose(self) end)
+  local at_draws, at_proposals = log_ratios(draws), log_ratios(proposals)
   local function efficiency(values)
     local ess = diagnostics.describe({ values }, fit.chains, fit.run.walkers or 1, 1)[1].ess_bulk
     return math.min(1, (ess or #values) / #values)
@@ -137,6 +150,7 @@ local function cross(self, count)
       fail "bridge sampling did not settle: the posterior is too far from a Gaussian for these draws; try fit:extend{}"
     end
   until math.abs(change) < TOLERANCE
+  check_hills(self, draws, proposals, from_proposals)
   return estimate, math.sqrt(relative_variance(from_proposals) + relative_variance(from_draws) / efficiency(from_draws))
 end
 
@@ -148,7 +162,7 @@ end
 local function bridge(landscape, fit, stream)
   local sampler = warmed_up(landscape, fit, stream)
   local masses = sampler:masses() / sampler:masses():sum()
-  local self = { landscape = landscape, fit = fit, stream = stream, sampler = sampler, masses = masses,
+  local self = { landscape = landscape, fit = fit, stream = stream, sampler = sampler,
     charts = list.generate(#masses, function(k) return sampler:chart(k) end),
     weights = (1 - EVEN_SHARE) * masses + EVEN_SHARE / #masses }
   local log_integral, error = cross(self, FEW_DRAWS)

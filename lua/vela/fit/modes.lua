@@ -14,7 +14,7 @@ local subject = require "vela.base.subject"
 local modes = {}
 
 local LEAST_LISTED = 0.01
--- A mode to which warm-up gave this share of the mass has been missed if it has under this part of that in the draws.
+-- A hill to which warm-up gave this share of the mass has been missed if it has under this part of that in the draws.
 local EXPECTED_SHARE, MISSED_PART = 0.05, 0.01
 local MOST_NAMED = 3
 
@@ -35,8 +35,9 @@ function modes.are_settled(run)
   local rows, labels = rows_of(run)
   if not (rows and labels) then return true end
   local masses = run.sampler:masses()
-  for k, share in ipairs(run.plan.method == "nuts" and (masses / masses:sum()):list() or {}) do
-    if share > EXPECTED_SHARE and #rows[k] < MISSED_PART * share * #labels then return false end
+  for _, peaks in ipairs(run.plan.method == "nuts" and run.landscape.peaks:hills() or {}) do
+    local share, drawn = masses:take(peaks):sum() / masses:sum(), list.sum(peaks, function(k) return #rows[k] end)
+    if share > EXPECTED_SHARE and drawn < MISSED_PART * share * #labels then return false end
   end
   local found = diagnostics.describe({ labels }, run.plan.chains, run.width, 1)[1]
   return not found.rhat or found.rhat < convergence.RHAT and (found.ess_bulk or 0) >= run.ess

@@ -106,6 +106,9 @@ function Peaks:add(top, is_term)
   return true
 end
 
+---@return integer[][] hills the indices of the peaks on each
+function Peaks:hills() return (list.grouped(list.numbers(#self), function(k) return self[k].hill end)) end
+
 ---@return integer count of those that probably matter
 function Peaks:rivals()
   local masses = list.map(self, Climber.log_mass)
