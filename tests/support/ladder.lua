@@ -1,4 +1,5 @@
 -- What the specs of the ladder, its dust models and its cosmologies share.
+local assert_gradient = require "support.gradient"
 local coordinates = require "support.coordinates"
 local support = require "support"
 local vela = require "vela"
@@ -45,19 +46,6 @@ function ladders.assert_same(expected, actual)
   end
 end
 
--- Compares the gradient that a sampler sees with central differences.
-function ladders.assert_gradient(model, values)
-  local position = coordinates(model, values)
-  local gradient = require("vela.core.program").gradient(model.space:density(true), position)
-  for k = 1, #position do
-    local function at(step)
-      local moved = table.move(position, 1, #position, 1, {})
-      moved[k] = moved[k] + step
-      return model.space:log_density(moved, true)
-    end
-    local slope = (at(1e-5) - at(-1e-5)) / 2e-5
-    support.near(slope, gradient[k], 1e-6 * (1 + math.abs(slope)), "slope in " .. model.parameters[k].name)
-  end
-end
+function ladders.assert_gradient(model, values) assert_gradient(model, coordinates(model, values), 1e-6) end
 
 return ladders
