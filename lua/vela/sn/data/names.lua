@@ -19,6 +19,7 @@ function names.is_iau(name) return name:find(IAU) ~= nil end
 ---@return boolean whether it is only a way to write that there is none, such as NA or a spreadsheet's #REF!
 function names.is_missing(name)
   if type(name) ~= "string" then return name == nil end
+  if name:find "^%a*%d" then return false end -- as most names are
   local form = records.form(name)
   return form == "empty" or form == "absent" or NOBODY[name:lower()] ~= nil or name:find "^#[%u/0]+[!?]$" ~= nil
 end

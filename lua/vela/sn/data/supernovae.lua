@@ -117,15 +117,15 @@ local function supernovae(rows, options)
   columns.calibrator, columns.host = calibrators(fields, groups, identity, options.hosts, say)
   for k, name in ipairs(light_curves.COLUMNS) do columns[name] = merged[k] end
   local carried = list.filter(rows:names(), function(name) return not columns[name] end)
-  for _, name in ipairs(carried) do columns[name] = carry(name, rows:column(name), groups) end
-  local shifts = refits.merged_shifts(rows, groups, measured, merged, scatter)
-  columns, carried = list.merged(columns, shifts), list.distinct(list.join(carried, list.keys(shifts)))
   for _, field in ipairs { "ra", "dec", "peak" } do -- other tables know a supernova by these
     local name = fields.sources[field] --[[@as string]]
     if list.contains(carried, name) then
       columns[name] = groups:reduce(rows:column(name), rows:column(name):kind(), rules.first_known)
     end
   end
+  for _, name in ipairs(carried) do columns[name] = columns[name] or carry(name, rows:column(name), groups) end
+  local shifts = refits.merged_shifts(rows, groups, measured, merged, scatter)
+  columns, carried = list.merged(columns, shifts), list.distinct(list.join(carried, list.keys(shifts)))
 
   local found = findings.collect { identity = identity, groups = groups, measured = measured, scatter = scatter,
     repaired = repaired, masses = masses, surveys = surveys, say = say }
