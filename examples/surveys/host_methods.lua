@@ -30,7 +30,7 @@ for _, method in ipairs { { "Cepheids", "cepheid" }, { "red giants", "trgb" }, {
     rows[#rows + 1] = { ("%s (%d), %s"):format(method[1], #cal, model[1]), fit }
     local H0s, least = fit:summary().H0, fit:posterior_predictive({ mocks = 200 }).table:sort "p":row(1)
     print(("%-32s H0 = %.2f ± %.2f; least predictive p %.2f (%s)"):format(rows[#rows][1], H0s.mean, H0s.sd, least.p,
-      least.statistic))
+      least.statistic), table.unpack(fit.marks))
     for _, problem in ipairs(fit.problems) do print("  " .. problem) end
   end
 end
