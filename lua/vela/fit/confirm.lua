@@ -19,6 +19,9 @@ local settings = require "vela.base.settings"
 local ROUNDS = 4
 local TOLERANCE, SETTLED = 1e-17, 1e-4 -- shortfalls in ln p: to aim for, and to accept
 local AGREEMENT = 0.01 -- between the curvature and a standard normal's
+-- A quadrature's slope jumps where its rule changes. That leaves noise in each entry of the curvature, which no round
+-- removes, and which adds up along a row as the root of its length. The later rounds allow for it, up to a limit.
+local STRICT_ROUNDS, LOOSEST_AGREEMENT = 2, 0.15
 local STEP = 1e-3 -- of differences, in coordinates
 local TRIAL_STEPS = { 1e-4, 1e-2 } -- the short one suits a curved valley, and the long one a rough density
 
@@ -60,15 +63,16 @@ end
 ---The gradient of a standard normal is minus the position. One slanting direction tries every axis at once.
 ---@param density userdata|function
 ---@param size integer
+---@param agreement number
 ---@return boolean
-local function is_standard(density, size)
+local function is_standard(density, size, agreement)
   local generator = random.new(1, 1)
   local direction = column.new(list.generate(size, function() return 0.5 + generator:uniform() end))
   return list.find(TRIAL_STEPS, function(step)
     local scale = direction * 0 + step / 1e-4
     local above, below = core.slope(density, step * direction, scale), core.slope(density, -step * direction, scale)
     local misfit, slope = (above - below) / (2 * step) + direction, (above + below) / 2
-    return misfit:count() == size and (misfit * misfit):max() < AGREEMENT ^ 2 and (slope * slope):sum() / 2 < SETTLED
+    return misfit:count() == size and (misfit * misfit):max() < agreement ^ 2 and (slope * slope):sum() / 2 < SETTLED
   end) ~= nil
 end
 
@@ -115,7 +119,8 @@ local function confirm(model, point, held, with_jacobian)
     if not found then return nil end
     subspace, blank = subspace:through(chart.node(found.chart)), chart.identity(list.numbers(#zero), shared)
     density = subspace:density(with_jacobian)
-    if is_standard(density, #zero) then
+    local noisy = math.min(LOOSEST_AGREEMENT, AGREEMENT * math.sqrt(math.max(1, shared)))
+    if is_standard(density, #zero, round < STRICT_ROUNDS and AGREEMENT or noisy) then
       local position = subspace:coordinates()
       return { model = straight, coordinates = position:elements(zero), position = position, shared = shared }
     end
