@@ -9,7 +9,7 @@ FUZZ_TARGETS := $(addprefix fuzz-,plain fitres ecsv vizier ipac cds numpy fits c
   photometry kcor surface)
 FUZZ_SOURCES := tests/fuzz/harness.c $(wildcard src/table/*.c src/platform/*.c src/salt/*.c) \
   $(patsubst %,src/%.c,host/blas host/system host/terminal model/product model/quadratic model/symmetric \
-    model/arena model/semiseparable model/solver infer/workers) \
+    model/semiseparable model/solver infer/workers) \
   $(patsubst %,src/sn/%.c,neighbours measurement merge) \
   $(patsubst %,src/bind/%.c,catalogue column column_math digest files fits json linalg matrix node numpy records source \
     salt spelling zip)
