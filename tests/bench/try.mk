@@ -22,5 +22,6 @@ $(TRIED_FEATURES): try/%: $(VELA)
 $(TRIED_RACES): try/%: $(VELA)
 	$(TRY) $* tests/bench/peers/mock_python.sh . $(OUTLIVES)
 
+# With a seed and a count, a change fails or passes alike each time.
 try-fuzzers: $(VELA)
-	$(MAKE) fuzz FUZZ_SECONDS=2 FUZZ_RUNS=200
+	$(MAKE) fuzz FUZZ_OPTIONS='-seed=1 -runs=100' FUZZ_SECONDS=10 FUZZ_RUNS=200

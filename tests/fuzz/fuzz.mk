@@ -2,6 +2,7 @@
 # The inputs that it keeps, and any that fails, go in build/fuzz/.
 # Leaks are looked for at exit only: after a single input, Lua's garbage passes for one.
 FUZZ_SECONDS ?= 60
+FUZZ_OPTIONS ?=
 FUZZ_BYTES := 1024
 fuzz-fits: FUZZ_BYTES := 11520
 fuzz-kcor: FUZZ_BYTES := 20160
@@ -25,4 +26,4 @@ build/vela-fuzz: $(FUZZ_SOURCES) $(wildcard src/table/*.h src/bind/*.h)
 $(FUZZ_TARGETS): fuzz-%: build/vela-fuzz
 	@mkdir -p build/fuzz/$*
 	VELA_FUZZ=$* $< -max_total_time=$(FUZZ_SECONDS) -max_len=$(FUZZ_BYTES) -timeout=10 -verbosity=0 -print_funcs=0 \
-	  -detect_leaks=0 -print_final_stats=1 -artifact_prefix=build/fuzz/$*- build/fuzz/$*
+	  $(FUZZ_OPTIONS) -detect_leaks=0 -print_final_stats=1 -artifact_prefix=build/fuzz/$*- build/fuzz/$*

@@ -131,6 +131,11 @@ describe("photometry", function()
       ["no kcor FITS"] = { POINTS, { filters = support.file "4000 1\n5000 1\n" } } } do
       support.fails(function() mocks.read(case[1], case[2]) end, message)
     end
+    local bytes, curves = support.read(KCOR), vela.data.read(KCOR, { part = "FilterTrans" })
+    local wave = curves:column(curves:names()[1])[1]
+    local at = assert(bytes:find(string.pack(">f", wave), bytes:find("FilterTrans", 1, true), true))
+    local falling = support.file(bytes:sub(1, at - 1) .. string.pack(">f", 1e6) .. bytes:sub(at + 4))
+    support.fails(function() mocks.read(POINTS, { filters = falling }) end, "wavelengths that rise")
     support.fails(function() fit(POINTS) end, "mwebv")
     support.fails(function() vela.data.photometry(POINTS, { mwebv = 0 }) end, "needs its filters")
   end)

@@ -81,6 +81,16 @@ local function plain(band, given, sources)
     magnitude = check.number(given.magnitude or 0, "the magnitude of the standard of " .. what) }
 end
 
+---@param t vela.Table of a kcor file
+---@return boolean whether it is all finite numbers, against wavelengths that rise
+local function holds_spectra(t)
+  local function is_flawed(name) return t:column(name):kind() == "text" or (t:column(name) * 0):count() < #t end
+  if #t < 2 or list.find(t:names(), is_flawed) or t:column(t:names()[1]):kind() == "boolean" then return false end
+  local waves = t:column(t:names()[1])
+  return waves[1] >= 0 and waves[#t] <= LONGEST
+    and not list.find(list.numbers(#t - 1), function(i) return waves[i + 1] <= waves[i] end)
+end
+
 ---A filter goes by its whole name, and by the letter that ends it. Names that begin with * are rest-frame copies.
 ---@param path string
 ---@param sources table[]
@@ -94,6 +104,9 @@ local function kcor(path, sources)
   sources[#sources + 1] = file.sources[1]
   local function part(name) return reading.table_in(file, { part = name }) end
   local offsets, curves, stars, found = part "ZPoff", part "FilterTrans", part "PrimarySED", {}
+  if not (holds_spectra(curves) and holds_spectra(stars)) then
+    file:refuse "it is damaged: its filters and standards must be finite numbers, against wavelengths that rise"
+  end
   local function against_wavelength(t, name) return { t:column(t:names()[1]), t:column(name) } end
   for i, row in offsets:rows() do
     local name, star = row["Filter Name"], row["Primary Name"]
