@@ -110,9 +110,14 @@ local function kcor(path, sources)
   local function against_wavelength(t, name) return { t:column(t:names()[1]), t:column(name) } end
   for i, row in offsets:rows() do
     local name, star = row["Filter Name"], row["Primary Name"]
+    local magnitude, offset = row["Primary Mag"], row["ZPoff(SNpot)"]
+    local is_named = type(name) == "string" and type(star) == "string" and curves:names()[i + 1]
+    if not (is_named and check.is_finite(magnitude) and check.is_finite(offset)) then
+      file:refuse("it is damaged: filter %d lacks a name, a curve, a standard or a magnitude", i)
+    end
     if not name:find "^%*" then
       found[name] = { curve = against_wavelength(curves, curves:names()[i + 1]), is_ab = star == "AB",
-        standard = against_wavelength(stars, star), magnitude = row["Primary Mag"] - row["ZPoff(SNpot)"] }
+        standard = against_wavelength(stars, star), magnitude = magnitude - offset }
       found[name:sub(-1)] = found[name]
     end
   end
