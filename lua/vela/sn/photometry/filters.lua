@@ -18,6 +18,10 @@ local LONGEST = 1e7 -- Å
 ---@field standard? vela.Column[] wavelengths and spectrum; AB without it
 ---@field is_ab boolean
 
+---@param values vela.Column
+---@return boolean whether any is not a finite number
+local function is_flawed(values) return values:kind() == "text" or (values * 0):count() < #values end
+
 ---@param t vela.Table whose first two columns are wavelengths and values, in that order unless their names say
 ---@param what string
 ---@return vela.Column[] spectrum in order of wavelength
@@ -25,8 +29,7 @@ function filters.spectrum(t, what)
   local names = t:names()
   if names[2] and names[2]:lower():find "^wave" then names[1], names[2] = names[2], names[1] end
   local spectrum = list.map(list.slice(names, 1, 2), function(name) return t:column(name) end)
-  local flawed = list.find(spectrum, function(own) return own:kind() == "text" or (own * 0):count() < #t end)
-  if flawed or #names < 2 or #t < 2 then
+  if list.find(spectrum, is_flawed) or #names < 2 or #t < 2 then
     fail("%s needs two columns, of wavelengths and values, with a number in each of two or more rows", what)
   end
   if list.first_repeat(spectrum[1]) then fail("%s has the same wavelength twice", what) end
@@ -84,9 +87,9 @@ end
 ---@param t vela.Table of a kcor file
 ---@return boolean whether it is all finite numbers, against wavelengths that rise
 local function holds_spectra(t)
-  local function is_flawed(name) return t:column(name):kind() == "text" or (t:column(name) * 0):count() < #t end
-  if #t < 2 or list.find(t:names(), is_flawed) or t:column(t:names()[1]):kind() == "boolean" then return false end
-  local waves = t:column(t:names()[1])
+  local columns = list.map(t:names(), function(name) return t:column(name) end)
+  local waves = columns[1]
+  if #t < 2 or list.find(columns, is_flawed) or waves:kind() == "boolean" then return false end
   return waves[1] >= 0 and waves[#t] <= LONGEST
     and not list.find(list.numbers(#t - 1), function(i) return waves[i + 1] <= waves[i] end)
 end
