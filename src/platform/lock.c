@@ -14,6 +14,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -151,20 +152,24 @@ static enum lock_outcome make_claim(struct attempt *attempt) {
 }
 
 static void *beat(void *argument) {
-    const struct lock *lock = argument;
+    struct lock *lock = argument;
+    lock->beating = true;
     while (poll(&(struct pollfd){.fd = lock->stop[0], .events = POLLIN}, 1, BEAT_MS) <= 0)
         utimensat(lock->folder, lock->claim, NULL, 0);
     return NULL;
 }
 
-/* Being out of threads is no reason to lose a fit, so the lock is kept even if this fails. */
-static bool start_heartbeat(struct lock *lock) {
+/* Being out of threads is no reason to lose a fit, so the lock is kept even if this fails.
+ * It waits for the thread, which may hold a lock of the allocator while it starts: a worker forked
+ * then would wait on that for ever. From there on the thread makes only system calls. */
+static void start_heartbeat(struct lock *lock) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before); /* signals are for the main thread */
     bool started = pthread_create(&lock->heartbeat, NULL, beat, lock) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
+    while (started && !lock->beating)
+        sched_yield();
 }
 
 static void close_descriptors(const struct lock *lock) {
@@ -203,7 +208,7 @@ enum lock_outcome lock_take(struct lock *lock, const char *path, const atomic_bo
         return outcome;
     }
     lock->holder = getpid();
-    lock->beating = start_heartbeat(lock);
+    start_heartbeat(lock);
     return LOCK_TAKEN;
 }
 

@@ -14,7 +14,7 @@ struct lock {
     char claim[NAME_MAX + 1];
     int file, folder;
     int stop[2]; /* a pipe: a byte in it ends the heartbeat */
-    bool beating;
+    atomic_bool beating;
     pthread_t heartbeat;
 };
 

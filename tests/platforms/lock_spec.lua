@@ -123,6 +123,14 @@ describe("where flock is no use,", function()
   end)
 end)
 
+describe("a lock's heartbeat", function()
+  it("has started before a batch forks its workers", function()
+    local result = mocked.run("late_thread", {}, ([[require("vela.base.settings").out = %q
+      print(vela.batch(2, function(i) return 7 * i end)[2])]]):format(support.folder()))
+    assert.same({ "14\n", "" }, { result.out, result.err })
+  end)
+end)
+
 describe("a lock that cannot be made", function()
   it("gives the cause", function()
     local lock, cause = files.lock(support.folder() .. "/absent/lock")
