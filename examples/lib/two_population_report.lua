@@ -74,7 +74,8 @@ function Report:populations()
   local old = paper.old:with("old", { alpha = uniform(0, 0.5), beta = uniform(0, 6) })
   local young = paper.young:with("young", { alpha = uniform(0, 0.5), beta = uniform(0, 6) })
   local slopes = model(old, young, { ["Δ alpha"] = young.alpha - old.alpha, ["Δ beta"] = young.beta - old.beta })
-  beside.fit("A slope for each population", slopes:sample(),
+  -- A chain may stay long in a thin shoulder at low young.beta, which holds 0.3 % of the posterior.
+  beside.fit("A slope for each population", slopes:sample { max_draws = 200000 },
     { { "Δ alpha", "consistent with 0" }, { "Δ beta", "consistent with 0" } })
 
   local function sigma(chi2) return ("%.1fσ"):format(vela.significance(chi2, 2).sigma) end

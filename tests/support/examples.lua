@@ -4,7 +4,8 @@ local support = require "support"
 
 local examples = {}
 
--- Asserts that the script ends well. options: simulated, seed, and the script's own arguments.
+-- Asserts that the script ends well, and that its fits converge even where it reads their problems itself.
+-- options: simulated, seed, and the script's own arguments.
 function examples.run(name, options)
   options = options or {}
   local command = { "--quiet", "--seed", support.seed(options.seed or 1), options.simulated and "--simulated" or nil }
@@ -12,6 +13,7 @@ function examples.run(name, options)
   for _, argument in ipairs(options.arguments or {}) do table.insert(command, argument) end
   local result = support.run(command)
   assert.equal(0, result.status, result.err)
+  assert(not result.out:find("NOT CONVERGED", 1, true), result.out)
   return result
 end
 
