@@ -66,7 +66,9 @@ static struct fits *check_unit(lua_State *L, int *type) {
 static int keyword(lua_State *L) {
     int type, absent = 0;
     struct fits *fits = check_unit(L, &type);
-    char *value = NULL;
+    char *value = NULL, card[FLEN_CARD];
+    /* Back to the top: a search begins where the last ended, and a keyword may be repeated. */
+    fits_read_record(fits->file, 0, card, &absent);
     fits_read_key_longstr(fits->file, luaL_checkstring(L, 3), &value, NULL, &absent);
     fits_clear_errmsg();
     lua_pushstring(L, absent ? NULL : value);

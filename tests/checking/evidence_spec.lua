@@ -44,6 +44,19 @@ describe("fit:evidence", function()
     support.fails(function() bridge(both._source.landscape, fit_of(bell(-3)), stream) end, "the draws miss a mode")
   end)
 
+  it("does the same for a Lua likelihood", function()
+    local x = parameter("x", prior.uniform(-10, 10))
+    local function fit_of(right_weight)
+      local function bell(at) return math.exp(-0.5 * (at / 0.5) ^ 2) / (0.5 * math.sqrt(2 * math.pi)) end
+      return vela.model { vela.likelihood.custom { parameters = { x },
+        log_likelihood = function(v) return math.log(bell(v.x + 3) + right_weight * bell(v.x - 3)) end } }:sample()
+    end
+    local both = fit_of(0.25)
+    agrees(math.log(1.25 / 20), both:evidence())
+    local bridge, stream = require "vela.checking.bridge", require("vela.core.random").new(1, 1)
+    support.fails(function() bridge(both._source.landscape, fit_of(0), stream) end, "the draws miss a mode")
+  end)
+
   local function measured_pair(x, y)
     return vela.model { normal { value = 3, mean = x, sigma = 0.1 }, normal { value = 1, mean = y, sigma = 0.1 } }
       :sample { ess = 8000 }:evidence()

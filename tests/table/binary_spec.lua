@@ -76,6 +76,20 @@ describe("a FITS file", function()
     assert.are.same({ "name", "x" }, read(both, { part = 2 }):names())
   end)
 
+  it("goes by the first card of a keyword that is repeated", function()
+    local function repeating(bytes, keyword, value)
+      local card, last = ("%-8s= %20s%50s"):format(keyword, value, ""), "END" .. (" "):rep(77)
+      local before, after = bytes:match("^(.*)" .. last .. (" "):rep(80) .. "(.*)$")
+      return before .. card .. last .. after
+    end
+    for _, name in ipairs { "image.fits", "table.fits" } do
+      local clean = read(fixture(name)):digest()
+      for _, keyword in ipairs { "NAXIS", "NAXIS1", "NAXIS2" } do
+        assert.equal(clean, read(repeating(fixture(name), keyword, 1)):digest(), name .. " " .. keyword)
+      end
+    end
+  end)
+
   it("is refused when it is cut short, or past a limit", function()
     local whole = fixture "table.fits"
     for size = 97, #whole - 1, 97 do refused(whole:sub(1, size)) end

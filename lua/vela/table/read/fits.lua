@@ -79,12 +79,11 @@ local function part_at(file, handle, unit)
   local part = { name = keyword "EXTNAME" or tostring(unit - 1),
     facts = keyword "VELAFACT" or keyword "vela_facts", -- as Astropy carries them over from ECSV
     marks = File.marks_in(("vela_marks: [%s]"):format(keyword "VELAMARK" or "")) }
-  local axes = count "NAXIS" -- once, since CFITSIO gives the cards of a repeated keyword in turn
   if (keyword "XTENSION" or ""):find "TABLE" then
     for j = 1, count "TFIELDS" do part[j] = column_array(file, handle, unit, j) end
-  elseif axes > 0 and count "NAXIS1" > 0 then
+  elseif count "NAXIS" > 0 and count "NAXIS1" > 0 then
     local shape = {}
-    for axis = axes, 1, -1 do shape[#shape + 1] = count("NAXIS" .. axis) end
+    for axis = count "NAXIS", 1, -1 do shape[#shape + 1] = count("NAXIS" .. axis) end
     part[1] = { shape = shape, load = function()
       return must(file, core.values(handle, unit, 0, shape[1] * (shape[2] or 1), "number"))
     end }
