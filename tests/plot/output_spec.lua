@@ -61,6 +61,12 @@ describe("saving a plot", function()
     end)
   end
 
+  it("ends with status 1 if an item of a batch could not save its plot", function()
+    local result = run(("print(vela.batch(1, function() p:save %q return 7 end)[1])"):format(support.file "" .. "/a.svg"))
+    assert.are.same({ 1, "7\n" }, { result.status, result.out })
+    assert.matches("in item 1 of a batch: a plot is missing", result.err)
+  end)
+
   it("reports a path that cannot be written, and goes on", function()
     local result = run(("print((p:save %q), 'went on')"):format(support.file "" .. "/a.svg"))
     assert.are.same({ 1, "nil\twent on\n" }, { result.status, result.out })

@@ -127,10 +127,6 @@ describe("the command", function()
       print(problem)]]
     assert.same({ 0, "Broken pipe\n" }, { result.status, result.out })
   end)
-
-  it("exits with 1 after a failure that let the script go on", function()
-    assert.equal(1, run_code "require('vela.base.settings').failed = true".status)
-  end)
 end)
 
 describe("a recorded failure", function()

@@ -17,7 +17,6 @@ local settings = {
   code = {}, -- the text of each -e, of the script and of each input at the prompt, as they start to run
   arguments = {}, -- the script's
   interactive = false, -- true while the prompt evaluates
-  failed = false, -- set when something has gone wrong, even if the script goes on: it then exits with status 1
 }
 
 return settings

@@ -3,6 +3,7 @@
 local Device = require "vela.plot.device"
 local errors = require "vela.base.errors"
 local fail = require "vela.base.fail"
+local failures = require "vela.base.failures"
 local figure = require "vela.plot.figure"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
@@ -99,7 +100,7 @@ end
 local function report(message)
   io.stdout:flush()
   io.stderr:write("vela: ", message, "\n")
-  settings.failed = true
+  failures.record("a plot is missing: " .. message)
   return nil, message
 end
 

@@ -76,7 +76,7 @@ local function conclude(status, prompted)
   local unheeded = prompted and {} or failures.take()
   for i = 1, math.min(#unheeded, MOST_REPORTED) do errors.report(unheeded[i]) end
   if #unheeded > MOST_REPORTED then errors.report(("and %d more failures"):format(#unheeded - MOST_REPORTED)) end
-  if status == 0 and (unheeded[1] or settings.failed and not prompted) then status = FAILED end
+  if status == 0 and unheeded[1] then status = FAILED end
   require("vela.batch.item_folder").tidy(status == 0)
   return status
 end
