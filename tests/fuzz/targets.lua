@@ -48,7 +48,7 @@ local function read_table(bytes, format)
   assert(#again == #t and table.concat(again.marks) == table.concat(t.marks), "the rows or marks changed")
   for _, column in ipairs(t:names()) do
     for i = 1, #t do
-      local before, after = t:column(column)[i], again:column(column)[i]
+      local before, after = t._columns[column][i], again._columns[column][i] -- `column` refuses bad weights
       assert(after == before or format ~= "csv" and before == "" and after == nil, "a cell changed")
     end
   end

@@ -67,6 +67,7 @@ describe("a chain's weights", function()
     local function mean(columns) return function() vela.table(columns):column "x":mean() end end
     support.fails(mean { x = { 1, 2 }, post = { 0, 0 }, weight = { 1, -1 } }, "cannot be -1", "row 2")
     support.fails(mean { x = { 1, 2 }, log_weight = { 0 / 0, 0 } }, "cannot be missing", "row 1")
+    support.fails(mean { x = { 1, 2 }, log_weight = { "0.5", "0.7>" } }, '"0.7>" in row 2')
     support.fails(mean { x = { 1, 2 }, log_weight = { 0, 0 }, weight = { 1, 2 } }, "disagree")
   end)
 

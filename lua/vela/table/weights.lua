@@ -77,6 +77,11 @@ end
 ---@return vela.Column weights logarithms become weights with a mean of 1
 local function weights_in(t, name)
   local values = t._columns[name]
+  if values:kind() == "text" and values:count() > 0 then
+    local word, place = list.find(values, function(value) return value and not tonumber(value) end)
+    fail("a chain's %s is text%s; make it numbers, or drop the column", name,
+      word and (", such as %q in row %d"):format(word, place) or "")
+  end
   local _, row = list.find(values, function(value)
     return not math.type(value) or value == math.huge or value < 0 and not is_logarithm(name)
   end)
