@@ -17,6 +17,12 @@ static inline atomic_bool *bind_interrupt_flag(lua_State *L) {
     return *(atomic_bool **)lua_getextraspace(L);
 }
 
+/* Sets a field of the table on top of the stack. */
+static inline void bind_set_number(lua_State *L, const char *name, double value) {
+    lua_pushnumber(L, value);
+    lua_setfield(L, -2, name);
+}
+
 /* Pushes a zeroed userdata that already has its metatable. Make it before the resource that it
  * will own, so that an error on the way leaks nothing. */
 static inline void *bind_push_object(lua_State *L, size_t size, int user_values, const char *type) {

@@ -63,11 +63,6 @@ static struct sample push_sample(lua_State *L, int weights_index) {
     return sample;
 }
 
-static void set_number(lua_State *L, const char *name, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, name);
-}
-
 struct totals {
     long double sum; /* gsl_stats_mean divides at each value, and makes NaN of an infinity */
     double least, most;
@@ -94,11 +89,11 @@ static int totals(lua_State *L) {
     lua_createtable(L, 0, 5);
     lua_pushinteger(L, (lua_Integer)found.count);
     lua_setfield(L, -2, "count");
-    set_number(L, "sum", (double)found.sum);
+    bind_set_number(L, "sum", (double)found.sum);
     if (found.count > 0) {
-        set_number(L, "mean", (double)(found.sum / found.count));
-        set_number(L, "min", found.least);
-        set_number(L, "max", found.most);
+        bind_set_number(L, "mean", (double)(found.sum / found.count));
+        bind_set_number(L, "min", found.least);
+        bind_set_number(L, "max", found.most);
     }
     return 1;
 }
@@ -128,9 +123,9 @@ static int moments(lua_State *L) {
     if (count > 0) {
         double mean = weights ? gsl_stats_wmean(weights, 1, values, 1, count)
                               : (double)(add_up(values, count).sum / count);
-        set_number(L, "mean", mean);
+        bind_set_number(L, "mean", mean);
         if (count > 1)
-            set_number(L, "sd", sd_of(sample, mean));
+            bind_set_number(L, "sd", sd_of(sample, mean));
     }
     return 1;
 }

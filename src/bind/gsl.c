@@ -17,6 +17,7 @@ enum { MOST_STEPS = 200 };
 
 FUNCTION(gaussian_pdf, gsl_ran_gaussian_pdf(NUMBER(1), NUMBER(2)))
 FUNCTION(gaussian_Q, gsl_cdf_gaussian_Q(NUMBER(1), NUMBER(2)))
+FUNCTION(ugaussian_Qinv, gsl_cdf_ugaussian_Qinv(NUMBER(1)))
 FUNCTION(gamma_pdf, gsl_ran_gamma_pdf(NUMBER(1), NUMBER(2), NUMBER(3)))
 FUNCTION(chisq_Q, gsl_cdf_chisq_Q(NUMBER(1), NUMBER(2)))
 FUNCTION(binomial_P, gsl_cdf_binomial_P(COUNT(1), NUMBER(2), COUNT(3)))
@@ -54,6 +55,7 @@ static int root(lua_State *L) {
 LUA_MODULE(core, gsl) {
     static const luaL_Reg functions[] = {{"gaussian_pdf", gaussian_pdf},
                                          {"gaussian_Q", gaussian_Q},
+                                         {"ugaussian_Qinv", ugaussian_Qinv},
                                          {"gamma_pdf", gamma_pdf},
                                          {"chisq_Q", chisq_Q},
                                          {"binomial_P", binomial_P},

@@ -8,11 +8,6 @@
 
 enum { TARGET = 1, STARTS, OPTIONS };
 
-static void set_number(lua_State *L, const char *name, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, name);
-}
-
 /* These leave the option on the stack, which keeps it alive. */
 static bool has_option(lua_State *L, const char *name) {
     lua_getfield(L, OPTIONS, name);
@@ -65,8 +60,8 @@ static double *push_result(lua_State *L, int start, size_t n) {
 }
 
 static void fill_result(lua_State *L, const struct mode *mode, const struct probe *probe) {
-    set_number(L, "log_density", probe->outcome == OUTCOME_OK ? mode->log_density : -INFINITY);
-    set_number(L, "shortfall", mode->shortfall);
+    bind_set_number(L, "log_density", probe->outcome == OUTCOME_OK ? mode->log_density : -INFINITY);
+    bind_set_number(L, "shortfall", mode->shortfall);
     lua_pushinteger(L, (lua_Integer)probe->evaluations);
     lua_setfield(L, -2, "evaluations");
 }

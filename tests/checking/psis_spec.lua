@@ -1,4 +1,4 @@
-local gaussian = require "vela.core.gaussian"
+local gsl = require "vela.core.gsl"
 local psis = require "vela.core.psis"
 local support = require "support"
 
@@ -16,7 +16,7 @@ describe("Pareto smoothing", function()
       { 1.5, 0.46661120673797896, 0.03949558348582746, 0.006641039282240829 },
       { 3.0, 1.1002420134750044, 0.2416790692067735, 0.0886213012518916 },
     } do
-      local weights, k = psis.smooth(log_ratios(function(u) return case[1] * gaussian.sigmas(u) end), 0.5)
+      local weights, k = psis.smooth(log_ratios(function(u) return case[1] * gsl.ugaussian_Qinv(u) end), 0.5)
       support.near(case[2], k, 1e-9)
       support.near(case[3], weights:max(), 1e-9)
       support.near(case[4], (weights * weights):sum(), 1e-9)

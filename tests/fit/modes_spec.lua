@@ -105,7 +105,7 @@ end)
 
 describe("populations that can trade places", function()
   local function population(name, X1) return vela.population(name,
-    populations.changed(populations.old, { X1 = X1, sigma_X1 = 0.3 })) end
+    list.merged(populations.old, { X1 = X1, sigma_X1 = 0.3 })) end
   local function flow(data, mixture) return vela.model { populations.flow(data, nil, { mixture = mixture }) } end
   local data = flow(populations.sample(90), { { 0.2, population("a", -2) }, { 0.3, population("b", 0) },
     { 0.5, population("c", 2) } }):simulate({}, { seed = 1 })[1]

@@ -1,6 +1,7 @@
 local coordinates = require "support.coordinates"
 local assert_gradient = require "support.gradient"
 local exact = require "support.exact"
+local list = require "vela.base.list"
 local prior_draws = require "vela.model.prior_draws"
 local random = require "vela.core.random"
 local support = require "support"
@@ -104,7 +105,7 @@ describe("a bound at zero", function()
       p[name] = parameter(name, prior.uniform(0, 1))
     end
     local data, z = populations.sample(4), vela.column "z"
-    local one = vela.population("one", populations.changed(populations.old,
+    local one = vela.population("one", list.merged(populations.old,
       { sigma_M_B = vela.ifelse(z:gt(0.05), p.high, p.low) }))
     local f = p.f * vela.sigmoid(p.slope * z)
     local model = vela.model {

@@ -42,7 +42,8 @@ describe("vector code", function()
   it("gives the normal distribution function of GSL, and its limits", function()
     local scores = list.join({ -HUGE, -1e9, HUGE }, list.generate(700, function(i) return i / 10 - 35.03 end))
     local logs = apply("log_normal_cdf", compile.input(1, #scores))
-    local program, below = compiled({ logs, total { logs } }, #scores), require("vela.core.gaussian").below
+    local program = compiled({ logs, total { logs } }, #scores)
+    local function below(x) return require("vela.core.gsl").gaussian_Q(-x, 1) end
     local results, slopes = program:run(scores)[1], core.gradient(program:density(2), scores)
     assert.same({ -HUGE, -5e17, 0, 1e9 }, { results[1], results[2], results[3], slopes[2] })
     for i = 4, #scores do

@@ -150,7 +150,7 @@ describe("vela.log_sum_exp", function()
   it("makes a mixture of two populations' rows, with gradients through the kernels", function()
     local data, f = populations.sample(21), parameter("f", prior.uniform(0, 1))
     local function free(name, slots)
-      return vela.population(name, populations.changed(slots,
+      return vela.population(name, list.merged(slots,
         { tau = prior.uniform(0, 0.3), R_B = prior.uniform(0, 8), M_B = prior.uniform(-21, -18),
           gamma = prior.uniform(1, 8) }))
     end

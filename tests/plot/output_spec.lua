@@ -62,7 +62,8 @@ describe("saving a plot", function()
   end
 
   it("ends with status 1 if an item of a batch could not save its plot", function()
-    local result = run(("print(vela.batch(1, function() p:save %q return 7 end)[1])"):format(support.file "" .. "/a.svg"))
+    local path = support.file "" .. "/a.svg"
+    local result = run(("print(vela.batch(1, function() p:save %q return 7 end)[1])"):format(path))
     assert.are.same({ 1, "7\n" }, { result.status, result.out })
     assert.matches("in item 1 of a batch: a plot is missing", result.err)
   end)

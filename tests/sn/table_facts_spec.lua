@@ -1,5 +1,6 @@
 -- A likelihood uses what its table holds, or refuses.
 local ladders = require "support.ladder"
+local list = require "vela.base.list"
 local populations = require "support.populations"
 local support = require "support"
 local vela = require "vela"
@@ -104,7 +105,7 @@ describe("with_data", function()
       multivariate_normal = { mean = m, covariance = COVARIANCE },
     } do
       local function model_of(data)
-        return vela.model { likelihood[kind](populations.changed(options, { data = data, value = column "y" })) }
+        return vela.model { likelihood[kind](list.merged(options, { data = data, value = column "y" })) }
       end
       local model = model_of(plain)
       local mock = model:simulate({ m = 0.5 }, { seed = 1 })[1]

@@ -1,6 +1,7 @@
 -- Small made-up samples and populations, for tests that need no catalogue.
 local Table = require "vela.table.table"
 local exact = require "support.exact"
+local list = require "vela.base.list"
 local random = require "vela.core.random"
 local vela = require "vela"
 
@@ -11,14 +12,6 @@ local populations = {
   young = { M_B = -19.33, sigma_M_B = 0.059, X1 = 0.60, sigma_X1 = 0.52, c_int = -0.075, sigma_c_int = 0.051,
     tau = 0.055, R_B = 4.074, sigma_R_B = 0.915, alpha = 0.175, beta = 2.797 },
 }
-
-function populations.changed(slots, changes)
-  local result = {}
-  for _, source in ipairs { slots, changes } do
-    for name, value in pairs(source) do result[name] = value end
-  end
-  return result
-end
 
 function populations.between(stream, lo, hi) return lo + (hi - lo) * stream:uniform() end
 
@@ -54,7 +47,7 @@ end
 
 -- A plain Hubble flow at H0 = 70 with one population, unless `options` says otherwise.
 function populations.flow(data, slots, options)
-  return vela.likelihood.hubble_flow(populations.changed({ data = data, H0 = 70, plain = true,
+  return vela.likelihood.hubble_flow(list.merged({ data = data, H0 = 70, plain = true,
     population = slots and vela.population("p", slots) }, options or {}))
 end
 

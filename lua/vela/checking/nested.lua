@@ -7,7 +7,6 @@ local check = require "vela.base.check"
 local compile = require "vela.model.compile"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
-local gaussian = require "vela.core.gaussian"
 local gsl = require "vela.core.gsl"
 local layout = require "vela.base.layout"
 local list = require "vela.base.list"
@@ -44,7 +43,7 @@ end
 local function of_gain(gain, dof, held, is_one_sided)
   local p = gsl.chisq_Q(gain, dof) / (is_one_sided and 2 or 1)
   return setmetatable({ delta_chi2 = gain, dof = dof, p = p, marks = held,
-    sigma = gain < GREATEST_CHI2 and math.abs(gaussian.sigmas(p / 2)) or math.sqrt(gain - dof) }, Significance)
+    sigma = gain < GREATEST_CHI2 and math.abs(gsl.ugaussian_Qinv(p / 2)) or math.sqrt(gain - dof) }, Significance)
 end
 
 ---@class (private) vela.Nested

@@ -8,7 +8,6 @@ local check = require "vela.base.check"
 local column = require "vela.core.column"
 local fail = require "vela.base.fail"
 local formula = require "vela.model.formula"
-local gaussian = require "vela.core.gaussian"
 local gsl = require "vela.core.gsl"
 local layout = require "vela.base.layout"
 local limits = require "vela.model.limits"
@@ -90,8 +89,8 @@ end
 ---@param draws vela.Draws
 ---@param weights vela.Column
 local function check_reached(draws, weights)
-  local reach = math.max(LEAST_REACH, gaussian.sigmas(1 / (draws.efficiency * draws.count)))
-  local function score_of(rank) return -gaussian.sigmas((rank - 0.5) / draws.count) end
+  local reach = math.max(LEAST_REACH, gsl.ugaussian_Qinv(1 / (draws.efficiency * draws.count)))
+  local function score_of(rank) return -gsl.ugaussian_Qinv((rank - 0.5) / draws.count) end
   local scores = column.new(list.generate(draws.count, score_of))
   for i, values in ipairs(draws.columns) do
     local mean, sd = Draws.weighted(scores, weights:take(values:_order()))

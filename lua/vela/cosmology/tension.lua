@@ -1,7 +1,7 @@
 local check = require "vela.base.check"
 local fail = require "vela.base.fail"
-local gaussian = require "vela.core.gaussian"
 local gaussians = require "vela.checking.gaussians"
+local gsl = require "vela.core.gsl"
 local list = require "vela.base.list"
 local marks = require "vela.base.marks"
 local observations = require "vela.checking.observations"
@@ -108,7 +108,7 @@ local function sigmas_between(first, second)
     end
   end
   if #difference == 1 or nearest > FURTHEST then return nearest end
-  return math.abs(gaussian.sigmas(gaussians.chance_beyond(difference, 0) / 2))
+  return math.abs(gsl.ugaussian_Qinv(gaussians.chance_beyond(difference, 0) / 2))
 end
 
 ---How many Gaussian sigmas lie between two independent measurements. Of a fit it takes H0, with all its modes and its

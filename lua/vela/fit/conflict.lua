@@ -5,7 +5,6 @@ local Expression = require "vela.model.expression"
 local Term = require "vela.model.term"
 local column = require "vela.core.column"
 local core = require "vela.core.mode"
-local gaussian = require "vela.core.gaussian"
 local gsl = require "vela.core.gsl"
 local list = require "vela.base.list"
 
@@ -101,7 +100,7 @@ local function conflict(landscape, draws, inputs)
   local others = Term.labels(model.terms)
   local label = table.remove(others, list.positions(model.terms)[culprit])
   local names = list.map(disputed, function(parameter) return parameter.name end)
-  local sigmas = gaussian.sigmas(math.max(least, 1e-300) / 2)
+  local sigmas = gsl.ugaussian_Qinv(math.max(least, 1e-300) / 2)
   return ("The likelihoods conflict: %s disagrees with %s on %s, by %.1fσ. This fit is a compromise that suits "
     .. "neither, so fit them apart, or in a model that has room for both."):format(label, list.some(others),
     list.some(names), sigmas)

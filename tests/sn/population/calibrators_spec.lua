@@ -37,7 +37,7 @@ describe("calibrators", function()
   it("are blinded at the user's own moduli as at their hosts'", function()
     local script = [[package.path = require "vela.base.settings".root .. "/tests/?.lua;" .. package.path
       local populations, uniform = require "support.populations", vela.prior.uniform
-      local p = vela.population("p", populations.changed(populations.young, { M_B = uniform(-21, -18) }))
+      local p = vela.population("p", require("vela.base.list").merged(populations.young, { M_B = uniform(-21, -18) }))
       local rows = populations.sample(40)
       local mode = vela.model { populations.flow(rows:head(39), nil, { population = p,
           H0 = vela.parameter("H0", uniform(50, 100)) }),

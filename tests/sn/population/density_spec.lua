@@ -1,11 +1,12 @@
 local exact = require "support.exact"
+local list = require "vela.base.list"
 local populations = require "support.populations"
 local random = require "vela.core.random"
 local support = require "support"
 local vela = require "vela"
 
 local PROMISED = 2e-4
-local changed, old, young = populations.changed, populations.old, populations.young
+local changed, old, young = list.merged, populations.old, populations.young
 
 local function assert_flow_exact(data, mixture)
   local parts = {}
@@ -123,7 +124,7 @@ describe("the population likelihood", function()
     local script = support.file(([[
       package.path = %q
       local populations = require "support.populations"
-      local slots = populations.changed(populations.old, { M_B = vela.prior.uniform(-21, -18) })
+      local slots = require("vela.base.list").merged(populations.old, { M_B = vela.prior.uniform(-21, -18) })
       local model = vela.model { populations.flow(populations.sample(2100), slots) }
       print(model:sample { chains = 2, warmup = 30, max_draws = 30 }:draws():digest())]]):format(package.path))
     local alone = support.run { "--threads", "1", script }.out

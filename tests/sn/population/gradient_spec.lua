@@ -1,4 +1,5 @@
 local assert_gradient = require "support.gradient"
+local list = require "vela.base.list"
 local populations = require "support.populations"
 local random = require "vela.core.random"
 local vela = require "vela"
@@ -36,7 +37,7 @@ describe("the population likelihood's gradient", function()
   it("reaches slots and weights that differ between supernovae, H0, velocities and the cosmology", function()
     local mass, step = vela.column "log_mass" - 10, parameter("step", uniform(-1, 1))
     local slots = {}
-    for name, value in pairs(populations.changed(populations.old, { gamma = 2 })) do
+    for name, value in pairs(list.merged(populations.old, { gamma = 2 })) do
       slots[name] = value * vela.exp(parameter(name, vela.prior.normal(0, name == "M_B" and 1e-3 or 0.1)) * mass)
     end
     slots.gamma = slots.gamma + 1

@@ -1,3 +1,4 @@
+local list = require "vela.base.list"
 local populations = require "support.populations"
 local support = require "support"
 local vela = require "vela"
@@ -48,7 +49,7 @@ describe("a model refuses", function()
     ["a prior that allows one"] = { function() vela.population("p", { tau = vela.prior.normal(0.1, 0.1) }) end,
       "p.tau cannot be negative, but the prior" },
     ["a negative dispersion among values"] = {
-      function() vela.model { flow(data, populations.changed(old, { sigma_X1 = f })) }:log_likelihood { f = -1 } end,
+      function() vela.model { flow(data, list.merged(old, { sigma_X1 = f })) }:log_likelihood { f = -1 } end,
       "p.sigma_X1 cannot be negative" },
     ["a shape below 1"] = { function() vela.population("p", { gamma = 0.5 }) end, "p.gamma must be between 1 and 20" },
     ["a misspelt slot"] = { function() vela.population("p", { sigma_MB = 0.1 }) end, 'did you mean "sigma_M_B"' },

@@ -1,10 +1,11 @@
 local exact = require "support.exact"
+local list = require "vela.base.list"
 local populations = require "support.populations"
 local random = require "vela.core.random"
 local support = require "support"
 local vela = require "vela"
 
-local changed, old, young = populations.changed, populations.old, populations.young
+local changed, old, young = list.merged, populations.old, populations.young
 
 -- ln of the chance of selection that vela divides by, from ln L with and without the selection.
 local function log_chance(data, options, selection)

@@ -1,5 +1,6 @@
 local coordinates = require "support.coordinates"
 local exact = require "support.exact"
+local list = require "vela.base.list"
 local populations = require "support.populations"
 local program = require "vela.core.program"
 local support = require "support"
@@ -65,7 +66,7 @@ describe("simulation", function()
     local distance = exact.flow_distance(one:row(1), 70)
     local limit = { cut = distance.modulus - 21.2, sigma = 0.2, x1 = 0.1, c = -1 }
     local function log_chance(changes)
-      return math.log(exact.chance(one:row(1), distance, populations.changed(populations.old, changes),
+      return math.log(exact.chance(one:row(1), distance, list.merged(populations.old, changes),
         { magnitude = limit }))
     end
     assert.is_true(log_chance {} < math.log(1e-9))
@@ -85,7 +86,7 @@ describe("simulation", function()
   it("gives any number of calibrators hosts of their own", function()
     local hosts = vela.data.hosts(vela.table { host = { "A", "B" }, supernovae = { "sn1", "sn2" }, mu = { 31, 33 },
       sigma = { 0.1, 0.1 } }, { shared_error = 0.02 })
-    local slots = populations.changed(populations.young, { M_B = uniform(-21, -18) })
+    local slots = list.merged(populations.young, { M_B = uniform(-21, -18) })
     local model = vela.model { vela.likelihood.calibrators { data = data:head(2), hosts = hosts,
       population = vela.population("cal", slots) } }
     local larger = model:with_data(model:simulate({ ["cal.M_B"] = -19.25 }, { size = 60 }))

@@ -5,6 +5,7 @@
 ---@class vela.core.gsl
 ---@field gaussian_pdf fun(x: number, sigma: number): number
 ---@field gaussian_Q fun(x: number, sigma: number): number
+---@field ugaussian_Qinv fun(chance: number): number the value that a unit Gaussian exceeds with that chance
 ---@field gamma_pdf fun(x: number, shape: number, scale: number): number
 ---@field chisq_Q fun(x: number, degrees: number): number
 ---@field binomial_P fun(successes: integer, chance: number, trials: integer): number

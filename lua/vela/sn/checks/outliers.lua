@@ -3,7 +3,7 @@
 local Expression = require "vela.model.expression"
 local Simulator = require "vela.sn.population.simulator"
 local column = require "vela.core.column"
-local gaussian = require "vela.core.gaussian"
+local gsl = require "vela.core.gsl"
 local list = require "vela.base.list"
 local mocks = require "vela.checking.mocks"
 local subject = require "vela.base.subject"
@@ -70,7 +70,7 @@ local function outlier_scores(draws, views, conditionals, stream)
   local surprises = column.concat(list.map(each, function(mock) return (expected - mock) / (#each - 1) - mock end))
   local sorted = surprises:_sorted()
   return list.map((expected - list.sum(observed)) / #each, function(surprise)
-    return gaussian.sigmas(math.max(chance_beyond(sorted, surprise), 1e-300) / 2)
+    return gsl.ugaussian_Qinv(math.max(chance_beyond(sorted, surprise), 1e-300) / 2)
   end)
 end
 

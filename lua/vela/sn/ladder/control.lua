@@ -11,7 +11,7 @@ local marks = require "vela.base.marks"
 local random = require "vela.core.random"
 local rows = require "vela.sn.ladder.rows"
 local settings = require "vela.base.settings"
-local sigmas = require("vela.core.gaussian").sigmas
+local sigmas = require("vela.core.gsl").ugaussian_Qinv
 
 ---A subsample's M_B beside those of random ones.
 ---@class vela.ControlTest
