@@ -12,10 +12,8 @@ static void push_diagnosis(lua_State *L, const struct diagnosis *d) {
         {"p84", d->p84},   {"rhat", d->rhat}, {"ess_bulk", d->ess_bulk}, {"ess_tail", d->ess_tail}};
     lua_newtable(L);
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
-        if (!isnan(fields[i].value)) {
-            lua_pushnumber(L, fields[i].value);
-            lua_setfield(L, -2, fields[i].name);
-        }
+        if (!isnan(fields[i].value))
+            bind_set_number(L, fields[i].name, fields[i].value);
 }
 
 static int describe(lua_State *L) {

@@ -63,7 +63,6 @@ LUA_MODULE(host, system) {
     lua_setfield(L, -2, "root");
     lua_pushinteger(L, blas_affordable_threads(platform_cores()));
     lua_setfield(L, -2, "cores");
-    lua_pushnumber(L, memory());
-    lua_setfield(L, -2, "memory");
+    bind_set_number(L, "memory", memory());
     return 1;
 }

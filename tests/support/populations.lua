@@ -48,7 +48,7 @@ end
 -- A plain Hubble flow at H0 = 70 with one population, unless `options` says otherwise.
 function populations.flow(data, slots, options)
   return vela.likelihood.hubble_flow(list.merged({ data = data, H0 = 70, plain = true,
-    population = slots and vela.population("p", slots) }, options or {}))
+    population = slots and vela.population("p", slots) }, options))
 end
 
 -- ln L of each row.

@@ -112,6 +112,7 @@ local function confirm(model, point, held, with_jacobian)
   local density = subspace:density(with_jacobian)
   local blank = members.chart(model, density, zero, members.OPTIMISING)
   local shared, known = chart.shape(blank), marginal.curvature(model, point.coordinates)
+  local noisy = math.min(LOOSEST_AGREEMENT, AGREEMENT * math.sqrt(math.max(1, shared)))
   for round = 0, ROUNDS do
     local found, outcome = core.find(density, zero, { chart = blank, guided = true, steps = round == 0 and 0 or nil,
       tolerance = TOLERANCE, threads = settings.threads, known = round == 0 and known or nil })
@@ -119,7 +120,6 @@ local function confirm(model, point, held, with_jacobian)
     if not found then return nil end
     subspace, blank = subspace:through(chart.node(found.chart)), chart.identity(list.numbers(#zero), shared)
     density = subspace:density(with_jacobian)
-    local noisy = math.min(LOOSEST_AGREEMENT, AGREEMENT * math.sqrt(math.max(1, shared)))
     if is_standard(density, #zero, round < STRICT_ROUNDS and AGREEMENT or noisy) then
       local position = subspace:coordinates()
       return { model = straight, coordinates = position:elements(zero), position = position, shared = shared }
